@@ -1,0 +1,130 @@
+//! The filter between Westwood's dialect and `rust-ini`, which is given only lines that it reads as the game does.
+
+use ::ini::{Ini, ParseOption};
+
+use super::{IniFile, Origin, Quoted, Report};
+
+/// Lines go to `rust-ini` this many at a time, so that its own copy of a large file stays small.
+const BATCH_LINES: usize = 512;
+
+pub(super) enum Line<'a> {
+    Header(&'a str),
+    Entry(&'a str, &'a str),
+}
+
+/// What the next line stands under.
+#[derive(Clone, Copy, PartialEq)]
+enum Under {
+    Nothing,
+    Title,
+    Header,
+    BrokenHeader,
+}
+
+/// Hands `accept` the headers and entries of `file` in order. The first is always a header.
+pub(super) fn read(file: IniFile, position: u32, report: &mut Report, mut accept: impl FnMut(Origin, Line)) {
+    let mut under = Under::Nothing;
+    let mut batch = Batch::default();
+    file.for_each_line(|number, line| {
+        let origin = Origin { file: position, line: number };
+        if let Some(clean) = filter(line, &mut under, origin, report) {
+            batch.push(clean, origin);
+            if batch.origins.len() == BATCH_LINES {
+                std::mem::take(&mut batch).parse(&mut accept);
+            }
+        }
+    });
+    batch.parse(&mut accept);
+}
+
+/// The part of `line` that is a header or an entry, if any.
+fn filter<'a>(line: &'a str, under: &mut Under, origin: Origin, report: &mut Report) -> Option<&'a str> {
+    let line = line.split(';').next()?.trim_matches(is_blank);
+    if line.starts_with('[') {
+        let header = line.find(']').map(|end| &line[..=end]);
+        *under = if header.is_some() { Under::Header } else { Under::BrokenHeader };
+        if header.is_none() {
+            report
+                .warn(origin, format_args!("{} never closes, so it and the keys under it are skipped", Quoted(line)))
+                .fix("add the `]`");
+        }
+        return header;
+    }
+    // `//` is no comment to the game, but shipped files use it as one where that does no harm.
+    let is_remark = line.is_empty() || line.starts_with("//");
+    match (*under, line.split_once('=')) {
+        (Under::BrokenHeader, _) | (_, Some((_, ""))) => {}
+        (Under::Header, Some(("", _))) => {
+            report.warn(origin, format_args!("{} has no key before its `=` and is skipped", Quoted(line)));
+        }
+        (Under::Header, Some(_)) => return Some(line),
+        _ if is_remark => {}
+        (_, Some(_)) => {
+            report
+                .warn(origin, format_args!("{} is above the first section and is skipped", Quoted(line)))
+                .fix("move it under a header");
+        }
+        (_, None) if line.ends_with(']') && !line.contains('[') => {
+            report.warn(origin, format_args!("{} has no `[` and is skipped", Quoted(line))).fix("add the `[`");
+        }
+        (Under::Header, None) => {
+            let warning = report.warn(origin, format_args!("{} has no `=` and is skipped", Quoted(line)));
+            match likely_entry(line) {
+                Some((key, value)) => {
+                    warning.fix(format_args!("did you mean {}?", Quoted(format_args!("{key}={value}"))))
+                }
+                None => warning.fix("join it to the line above, or start it with `;` if it is a comment"),
+            }
+        }
+        (Under::Nothing, None) => {
+            report.note(origin, "text above the first section is skipped").fix("start each comment line with `;`");
+            *under = Under::Title;
+        }
+        (Under::Title, None) => {}
+    }
+    None
+}
+
+/// Besides spaces: the end-of-file mark of DOS editors, and the byte order mark of a file pasted into another.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c.is_control() || c == '\u{feff}'
+}
+
+/// Reads `Volume50`, `Volume 50` and `Control: loop` as their authors meant them.
+fn likely_entry(line: &str) -> Option<(&str, &str)> {
+    let (key, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic())?);
+    let rest = rest.trim_start();
+    let value =
+        rest.strip_prefix(':').or(rest.starts_with(|c: char| c.is_ascii_digit() || c == '-').then_some(rest))?;
+    (!key.is_empty()).then_some((key, value.trim_start()))
+}
+
+/// Clean lines on their way to `rust-ini`, which keeps no line numbers.
+#[derive(Default)]
+struct Batch {
+    text: String,
+    origins: Vec<Origin>,
+}
+
+impl Batch {
+    fn push(&mut self, line: &str, origin: Origin) {
+        for c in line.chars() {
+            // Ordinary to the game. To `rust-ini` they join lines, split entries and start comments, unless escaped.
+            if matches!(c, '\\' | ':' | '#') {
+                self.text.push('\\');
+            }
+            self.text.push(c);
+        }
+        self.text.push('\n');
+        self.origins.push(origin);
+    }
+
+    fn parse(self, accept: &mut impl FnMut(Origin, Line)) {
+        let options = ParseOption { enabled_quote: false, enabled_escape: true, ..ParseOption::default() };
+        let ini = Ini::load_from_str_opt(&self.text, options).expect("the filter passes only headers and entries");
+        let lines = ini.iter().flat_map(|(header, entries)| {
+            header.map(Line::Header).into_iter().chain(entries.iter().map(|(key, value)| Line::Entry(key, value)))
+        });
+        self.origins.into_iter().zip(lines).for_each(|(origin, line)| accept(origin, line));
+    }
+}
