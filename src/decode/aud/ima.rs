@@ -1,0 +1,47 @@
+//! AUD codec 99: IMA ADPCM, rounded as the game rounds it.
+
+use crate::decode::Channels;
+
+const STEPS: [i32; 89] = [
+    7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 19, 21, 23, 25, 28, 31, 34, 37, 41, 45, 50, 55, 60, 66, 73, 80, 88, 97, 107,
+    118, 130, 143, 157, 173, 190, 209, 230, 253, 279, 307, 337, 371, 408, 449, 494, 544, 598, 658, 724, 796, 876, 963,
+    1060, 1166, 1282, 1411, 1552, 1707, 1878, 2066, 2272, 2499, 2749, 3024, 3327, 3660, 4026, 4428, 4871, 5358, 5894,
+    6484, 7132, 7845, 8630, 9493, 10442, 11487, 12635, 13899, 15289, 16818, 18500, 20350, 22385, 24623, 27086, 29794,
+    32767,
+];
+const STEP_CHANGES: [isize; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
+
+/// What carries over from one chunk to the next.
+#[derive(Default)]
+pub(super) struct State([Predictor; 2]);
+
+impl State {
+    /// Decodes `frames` frames, or as many as `payload` has: a last chunk often announces one too many.
+    pub fn decode(&mut self, payload: &[u8], channels: Channels, frames: usize, pcm: &mut Vec<i16>) {
+        // The channels take turns by the byte, and the low half of a byte is the earlier sample.
+        let halves = payload.chunks_exact(channels.count()).flat_map(|bytes| [(bytes, 0), (bytes, 4)]);
+        for (bytes, shift) in halves.take(frames) {
+            pcm.extend(self.0.iter_mut().zip(bytes).map(|(predictor, byte)| predictor.next(byte >> shift)));
+        }
+    }
+}
+
+#[derive(Default)]
+struct Predictor {
+    sample: i16,
+    step_index: usize,
+}
+
+impl Predictor {
+    fn next(&mut self, nibble: u8) -> i16 {
+        let step = STEPS[self.step_index];
+        let bit = |index: u8| i32::from(nibble >> index & 1);
+        // Each shift truncates by itself. One product, as in ffmpeg, drifts away from what the game plays.
+        let magnitude = (step >> 3) + bit(0) * (step >> 2) + bit(1) * (step >> 1) + bit(2) * step;
+        let sample = i32::from(self.sample) + if bit(3) == 0 { magnitude } else { -magnitude };
+        self.sample = sample.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        let change = STEP_CHANGES[usize::from(nibble & 7)];
+        self.step_index = self.step_index.saturating_add_signed(change).min(STEPS.len() - 1);
+        self.sample
+    }
+}

@@ -1,0 +1,64 @@
+//! A game folder, mounted as the game mounts it.
+
+use std::path::Path;
+
+use super::{SourceId, Sources, folder};
+use crate::Result;
+
+/// Where the CnCNet package keeps its files.
+const SUBFOLDERS: [&str; 2] = ["INI", "MIX"];
+
+/// What mounting a game folder did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Mounted {
+    /// The folders and archives that it added, in search order. Those that were there already are left out.
+    pub sources: Vec<SourceId>,
+    /// A sentence for each archive that it could not read.
+    pub warnings: Vec<String>,
+}
+
+impl Sources {
+    /// Adds a game's folders and archives. Nothing is added if a folder cannot be read.
+    pub fn mount_game(&mut self, folder: &Path) -> Result<Mounted> {
+        let mut staged = self.clone();
+        let mut game = vec![staged.add_directory(folder)?];
+        for subfolder in SUBFOLDERS.map(|name| folder.join(name)) {
+            if let Ok(found) = folder::locate(&subfolder)
+                && found.is_dir()
+            {
+                game.push(staged.add_directory(&folder.join(found.file_name().unwrap_or_default()))?);
+            }
+        }
+
+        let mut warnings = Vec::new();
+        for name in archive_names() {
+            let archive = game.iter().find_map(|&source| {
+                let copy = staged.copy_in(source, &name).transpose()?;
+                let added = copy.and_then(|copy| staged.add_inner_archive(&name, copy));
+                added.inspect_err(|error| warnings.push(error.to_string())).ok()
+            });
+            game.extend(archive);
+        }
+
+        game.retain(|&source| self.ids().all(|known| known != source));
+        *self = staged;
+        Ok(Mounted { sources: game, warnings })
+    }
+}
+
+/// The archives that stay mounted for the whole game, in its search order.
+///
+/// Those of a theater, a side or its speech are the host's to add and remove: the two sides' speech has the same names.
+fn archive_names() -> impl Iterator<Item = String> {
+    let named = |names: &'static [&str]| names.iter().map(|name| format!("{name}.MIX"));
+    let numbered = |stem: &'static str| (0..100).map(move |number| format!("{stem}{number:02}.MIX"));
+    named(&["PATCH", "PCACHE"])
+        .chain(numbered("EXPAND").rev())
+        .chain(numbered("ECACHE").rev())
+        .chain(numbered("ELOCAL").rev())
+        .chain(named(&["TIBSUN", "CACHE", "LOCAL", "CONQUER"]))
+        .chain(numbered("MAPS"))
+        .chain(named(&["MULTI", "SOUNDS01", "SOUNDS", "SCORES01", "SCORES"]))
+        .chain(numbered("MOVIES"))
+}
