@@ -1,0 +1,120 @@
+# shellcheck shell=bash disable=SC2034
+# What the scripts share. Source it; it sets strict mode.
+set -euo pipefail
+shopt -s inherit_errexit
+export LC_ALL=C
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+target_dir=$(realpath -m "${CARGO_TARGET_DIR:-$root/target}")
+# For what is slow to make and does not depend on our source: standard libraries and the Wine prefix.
+cache=$(realpath -m "${TS_SOUND_CACHE:-$target_dir/cache}")
+version=$(sed -n '0,/^version = /s/^version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+# Changes only if the C interface breaks.
+soname=libts_sound.so.1
+# Unlike the pc-windows-gnu targets, these import nothing that Windows 7 or Wine 8 lacks.
+windows_targets=(i686-win7-windows-gnu x86_64-win7-windows-gnu)
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+# need PROGRAM:DEBIAN_PACKAGE...: stops, naming everything that is missing.
+need() {
+    local pair programs=() packages=()
+    for pair; do
+        command -v "${pair%%:*}" >/dev/null || { programs+=("${pair%%:*}") && packages+=("${pair#*:}"); }
+    done
+    ((${#programs[@]} == 0)) || fail "not found: ${programs[*]}. On Debian: apt-get install ${packages[*]}"
+}
+
+# mingw TARGET: the prefix of that target's tools.
+mingw() {
+    echo "${1%%-*}-w64-mingw32"
+}
+
+need_mingw() {
+    need "$(mingw "$1")-gcc:gcc-mingw-w64-$(tr _ - <<<"${1%%-*}")-win32"
+}
+
+dll_exports() {
+    llvm-readobj --coff-exports "$1" | sed -n 's/^ *Name: //p' | sort
+}
+
+# Prints the folder that holds the source of Rust's standard library.
+rust_source() {
+    local source=${RUST_SRC_PATH:-$(rustc --print sysroot)/lib/rustlib/src/rust/library}
+    [[ -d $source/std ]] || fail "Rust's source is not in $source. Run 'rustup component add rust-src', or set RUST_SRC_PATH"
+    echo "$source"
+}
+
+# use_flags FLAG...: adds flags for rustc, in the form that lets a path hold spaces.
+use_flags() {
+    local flag inherited=()
+    [[ -v CARGO_ENCODED_RUSTFLAGS ]] || read -ra inherited <<<"${RUSTFLAGS:-}"
+    for flag in "${inherited[@]}" "$@"; do
+        export CARGO_ENCODED_RUSTFLAGS=${CARGO_ENCODED_RUSTFLAGS:+$CARGO_ENCODED_RUSTFLAGS$'\x1f'}$flag
+    done
+}
+
+# cargo_for TARGET COMMAND [ARGUMENT...]: cargo on this project, for one of windows_targets or for "native".
+cargo_for() {
+    local target=$1 command=$2
+    shift 2
+    if [[ $target == native ]]; then
+        cargo "$command" --target "$(triple native)" --locked --manifest-path "$root/Cargo.toml" "$@"
+    else
+        "$root/scripts/cross" "$target" "$command" --locked --manifest-path "$root/Cargo.toml" "$@"
+    fi
+}
+
+triple() {
+    if [[ $1 == native ]]; then rustc --print host-tuple; else echo "$1"; fi
+}
+
+# Keeps the builder's folders out of the panic messages in what we ship.
+hide_local_paths() {
+    local registry
+    cargo fetch --quiet --locked --manifest-path "$root/Cargo.toml"
+    for registry in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/*; do
+        use_flags "--remap-path-prefix=$registry=crates"
+    done
+}
+
+passed=0 failed=0
+
+# check NAME COMMAND...: runs one test, which stops at its first failing command. Its output is shown if it fails.
+check() {
+    local name=$1 log status
+    shift
+    log=$(mktemp)
+    set +e
+    (
+        set -e
+        "$@"
+    ) >"$log" 2>&1 </dev/null
+    status=$?
+    set -e
+    if ((status == 0)); then
+        echo "ok      $name"
+        passed=$((passed + 1))
+    else
+        echo "FAILED  $name"
+        sed 's/^/        /' "$log"
+        failed=$((failed + 1))
+    fi
+    rm "$log"
+}
+
+summary() {
+    echo "$passed passed, $failed failed"
+    ((failed == 0))
+}
+
+# code_block PAGE LANGUAGE [N]: prints the Nth sample in that language, so that the manual's samples are tested.
+code_block() {
+    awk -v fence="\`\`\`$2" -v wanted="${3:-1}" '
+        /^```/ { inside = $0 == fence && ++seen == wanted; next }
+        inside
+        END { exit seen < wanted }' "$1"
+}
