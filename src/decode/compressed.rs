@@ -3,6 +3,7 @@
 //! Readers and decoders are built directly: symphonia's registries are globals that are never freed.
 
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error as Fault;
@@ -24,6 +25,8 @@ pub(super) struct Compressed {
     format: Format,
     stated_frames: Option<u64>,
     decoded_frames: u64,
+    /// From the first packet's time to the last one's, which shows a hole in a file that states no length.
+    span: Option<Range<i64>>,
     /// Why a packet was skipped. It is reported at the end, so that the rest still plays.
     damage: Option<Error>,
 }
@@ -34,6 +37,7 @@ impl Compressed {
         let reader = formats::OggReader::try_new(Media::new(input, start)?.into(), Default::default());
         Self::new(reader.map_err(explain)?, |parameters, options| match parameters.codec {
             symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS => {
+                super::codebooks::check(parameters.extra_data.as_deref().unwrap_or_default())?;
                 codecs::VorbisDecoder::try_new(parameters, options).map_err(explain)
             }
             _ => Err(malformed("the Ogg file holds another codec than Vorbis, such as Opus")),
@@ -78,13 +82,15 @@ impl Compressed {
             format,
             stated_frames: track.num_frames.filter(|&frames| frames > 0),
             decoded_frames: 0,
+            span: None,
             damage: None,
             reader: Box::new(reader),
         })
     }
 
     fn end(&mut self) -> Result<Progress> {
-        match (self.damage.take(), self.stated_frames) {
+        let spanned = self.span.as_ref().and_then(|span| span.end.checked_sub(span.start)?.try_into().ok());
+        match (self.damage.take(), self.stated_frames.or(spanned)) {
             (Some(damage), _) => Err(damage),
             (None, Some(stated)) if self.decoded_frames < stated => Err(malformed(format_args!(
                 "the file is cut short or damaged: it has {} of its {stated} frames",
@@ -109,6 +115,8 @@ impl Codec for Compressed {
         if packet.track_id != self.track {
             return Ok(Progress::More);
         }
+        let start = packet.pts.saturating_add(packet.trim_start);
+        self.span.get_or_insert(start.get()..start.get()).end = start.saturating_add(packet.dur).get();
         match self.decoder.decode(&packet) {
             Ok(audio) if Format::new(audio.spec().rate(), audio.num_planes()) == Ok(self.format) => {
                 audio.copy_to_vec_interleaved(pcm);

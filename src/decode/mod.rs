@@ -1,6 +1,8 @@
 //! Audio files as 16-bit PCM. A file's content picks its decoder, never its name.
 
 mod aud;
+#[cfg(feature = "vorbis")]
+mod codebooks;
 #[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]
 mod compressed;
 mod decoder;

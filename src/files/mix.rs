@@ -126,3 +126,25 @@ fn unseal(sealed: &[u8]) -> [u8; 56] {
     }
     key
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+    use crate::files::testing::{game_data, reader};
+
+    /// It has no list of names, so its members are reached through the entries.
+    #[test]
+    fn a_real_encrypted_archive_opens() {
+        let Some(data) = game_data() else { return };
+        let archive = std::fs::read(data.join("mix/cameomd.mix")).unwrap();
+        let directory = Directory::read(reader(&archive)).unwrap();
+        assert!(!directory.entries.is_empty());
+        for &entry in &directory.entries {
+            let mut header = [0; 6];
+            directory.open(entry, reader(&archive)).unwrap().read_exact(&mut header).unwrap();
+            assert_eq!(header, [0, 0, 60, 0, 48, 0], "{:08X} is not a cameo of 60 by 48 pixels", entry.id);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+use super::*;
+
+const PCM: [i16; 6] = [100, -200, 300, -400, 500, -600];
+
+fn sized(id: &[u8; 4], size: u32, body: &[u8]) -> Vec<u8> {
+    [id, &size.to_le_bytes(), body].concat()
+}
+
+fn chunk(id: &[u8; 4], body: &[u8]) -> Vec<u8> {
+    sized(id, body.len() as u32, body)
+}
+
+fn fmt(tag: u16, channels: u16, rate: u32, block_len: u16, bits: u16) -> Vec<u8> {
+    let fields = [tag, channels, rate as u16, (rate >> 16) as u16, 0, 0, block_len, bits];
+    chunk(b"fmt ", fields.map(u16::to_le_bytes).as_flattened())
+}
+
+fn mono() -> Vec<u8> {
+    fmt(1, 1, 8000, 2, 16)
+}
+
+fn data() -> Vec<u8> {
+    chunk(b"data", &bytes_of(&PCM))
+}
+
+fn riff(chunks: &[Vec<u8>]) -> Vec<u8> {
+    chunk(b"RIFF", &[b"WAVE", &chunks.concat()[..]].concat())
+}
+
+pub fn wav(pcm: &[i16]) -> Vec<u8> {
+    riff(&[mono(), chunk(b"data", &bytes_of(pcm))])
+}
+
+#[test]
+fn extra_chunks_may_stand_anywhere() {
+    let (list, fact) = (chunk(b"LIST", b"INFOnonsense"), chunk(b"fact", &[2, 0, 0, 0]));
+    assert_eq!(pcm(&riff(&[chunk(b"JUNK", &[0; 28]), mono(), list.clone(), fact, data(), list])), PCM);
+    assert_eq!(pcm(&riff(&[data(), mono()])), PCM);
+}
+
+#[test]
+fn a_chunk_of_odd_size_may_have_any_pad_byte_or_none() {
+    for pad in [&b"\0"[..], b"d", b""] {
+        assert_eq!(pcm(&riff(&[mono(), chunk(b"bext", b"odd"), pad.to_vec(), data()])), PCM, "{pad:?}");
+    }
+}
+
+#[test]
+fn an_incomplete_last_frame_is_dropped() {
+    assert_eq!(pcm(&riff(&[mono(), chunk(b"data", &bytes_of(&PCM)[..11])])), PCM[..5]);
+}
+
+#[test]
+fn sizes_that_were_never_filled_in_mean_the_rest_of_the_file() {
+    for size in [0, 0x7FFF_F000, 0x7FFF_FFFF, u32::MAX] {
+        let body = [b"WAVE".to_vec(), mono(), sized(b"data", size, &bytes_of(&PCM))].concat();
+        assert_eq!(pcm(&sized(b"RIFF", size, &body)), PCM);
+        assert_eq!(pcm(&chunk(b"RIFF", &body)), PCM);
+    }
+}
+
+#[test]
+fn an_empty_data_chunk_does_not_play_the_chunk_after_it() {
+    assert_refused(&riff(&[mono(), chunk(b"data", b""), chunk(b"LIST", b"INFO")]), "no audio");
+}
+
+#[test]
+fn id3_tags_are_skipped() {
+    assert_eq!(pcm(&[id3_tag(), id3_tag(), wav(&PCM), id3_tag()].concat()), PCM);
+}
+
+#[test]
+fn a_file_cut_short_plays_its_whole_frames() {
+    let file = wav(&PCM);
+    assert_eq!(warned(&file[..file.len() - 3], "cut short"), PCM[..4]);
+    (12..46).for_each(|len| assert!(Decoder::open(reader(&file[..len])).is_err(), "{len}"));
+    assert_eq!(warned(&riff(&[mono(), sized(b"data", 1 << 30, &bytes_of(&PCM))]), "cut short"), PCM);
+}
+
+#[test]
+fn a_stated_adpcm_length_counts_only_within_the_last_block() {
+    // Blocks of 8 bytes have 9 frames, and the 6 bytes left over have 5.
+    for (stated, frames) in [(20_u32, 20), (23, 23), (24, 23), (11, 23), (0, 23)] {
+        let file = riff(&[fmt(0x11, 1, 8000, 8, 4), chunk(b"fact", &stated.to_le_bytes()), chunk(b"data", &[0; 22])]);
+        assert_eq!(pcm(&file).len(), frames, "{stated}");
+    }
+}
+
+#[test]
+fn floats_beyond_full_scale_are_clipped() {
+    let floats = [0.5, 2.0, -2.0, f32::INFINITY, f32::NAN].map(f32::to_le_bytes);
+    let file = riff(&[fmt(3, 1, 8000, 4, 32), chunk(b"data", floats.as_flattened())]);
+    assert_eq!(pcm(&file), [16384, 32767, -32768, 32767, 0]);
+}
+
+#[test]
+fn formats_that_cannot_be_played_are_named() {
+    let refused = |format, words| assert_refused(&riff(&[format, data()]), words);
+    refused(fmt(1, 6, 8000, 12, 16), "6 channels");
+    refused(fmt(1, 0, 8000, 2, 16), "0 channels");
+    refused(fmt(1, 1, 0, 2, 16), "0 Hz");
+    refused(fmt(1, 1, 384_001, 2, 16), "384001 Hz");
+    refused(fmt(1, 1, 8000, 2, 0), "0 bits");
+    refused(fmt(0x55, 1, 8000, 1, 0), "encoding 0x0055");
+    refused(fmt(0x11, 1, 8000, 0, 4), "blocks of 0 bytes");
+    refused(chunk(b"fmt ", &[1; 14]), "too short");
+    refused(Vec::new(), "no `fmt` chunk");
+    assert_eq!(clean(&riff(&[fmt(1, 1, 384_000, 2, 16), data()])).format.rate, 384_000);
+}
