@@ -144,7 +144,7 @@ fn an_mp3_whose_length_was_never_filled_in_plays() {
 pub fn compressed_formats() -> impl Iterator<Item = &'static str> {
     let formats = [
         ("-f flac", cfg!(feature = "flac")),
-        ("-f mp3", cfg!(feature = "mp3")),
+        ("-f mp3 -b:a 128k", cfg!(feature = "mp3")),
         ("-f ogg -c:a libvorbis -page_duration 50000", cfg!(feature = "vorbis")),
     ];
     formats.into_iter().filter_map(|(options, is_built)| is_built.then_some(options))
@@ -172,8 +172,8 @@ fn a_compressed_file_cut_short_plays_what_it_has() {
 fn a_compressed_file_plays_on_past_a_hole() {
     for options in compressed_formats() {
         let Some(mut file) = encode(1, options) else { return };
-        let (whole, hole) = (pcm(&file), file.len() * 3 / 4);
-        file[hole..hole + 300].fill(0);
+        let (whole, hole) = (pcm(&file), file.len() * 15 / 20..file.len() * 16 / 20);
+        file[hole].fill(0);
         let holed = warned(&file, "damaged");
         assert!(holed.windows(500).any(|part| whole.ends_with(part)), "{options}");
     }
