@@ -2,6 +2,9 @@
 
 #[allow(dead_code)]
 mod bank;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[allow(dead_code, unused_imports)]
 mod decode;
 mod error;

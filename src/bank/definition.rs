@@ -5,57 +5,33 @@ use crate::ini::{Entry, Quoted, Report, Section, Value};
 
 const MAX_LOOPS: i32 = 100_000;
 
-/// A key of a sound's section.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Key {
-    Sounds,
-    Priority,
-    Volume,
-    MinVolume,
-    Range,
-    Limit,
-    Loop,
-    Delay,
-    FShift,
-    VShift,
-    Control,
-    Type,
-    Attack,
-    Decay,
-    /// Stands in for `Loop`, and so has no value of its own.
-    LoopLimit,
+/// Declares `Key`, whose variants are spelt as the keys are.
+macro_rules! keys {
+    ($($key:ident)*) => {
+        /// A key of a sound's section.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Key {
+            $($key,)*
+        }
+
+        impl Key {
+            pub const ALL: &[Self] = &[$(Self::$key,)*];
+            const NAMES: &[&str] = &[$(stringify!($key),)*];
+
+            pub fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+        }
+    };
 }
 
-impl Key {
-    /// In the order of the variants.
-    pub const NAMES: [&str; 15] = [
-        "Sounds",
-        "Priority",
-        "Volume",
-        "MinVolume",
-        "Range",
-        "Limit",
-        "Loop",
-        "Delay",
-        "FShift",
-        "VShift",
-        "Control",
-        "Type",
-        "Attack",
-        "Decay",
-        "LoopLimit",
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-}
+keys!(Sounds Priority Volume MinVolume Range Limit Loop LoopLimit Delay FShift VShift Control Type Attack Decay);
 
 /// A sound, and the entry that gave it each value.
 #[derive(Clone)]
 pub(crate) struct Definition<'a> {
     pub sound: Sound,
-    entries: [Option<&'a Entry>; Key::NAMES.len()],
+    entries: [Option<&'a Entry>; Key::ALL.len()],
 }
 
 impl<'a> Definition<'a> {
@@ -89,7 +65,7 @@ impl<'a> Definition<'a> {
     }
 
     fn read_shared_keys(&mut self, section: &'a Section, report: &mut Report) {
-        report_unknown_keys(section, &Key::NAMES, report);
+        report_unknown_keys(section, Key::NAMES, report);
         let sound = &mut self.sound;
         let mut reader = Reader { section, report, entries: &mut self.entries };
         reader.read(Key::Priority, &mut sound.priority, values::priority);

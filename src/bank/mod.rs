@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub(crate) use definition::Definition;
+pub(crate) use definition::{Definition, Key};
 pub use sound::{Control, Sound, SoundId, SoundType};
 
 use crate::ini::{Diagnostic, Document, Entry, IniFile, Quoted, Report, Section, Value, fold};
@@ -24,6 +24,9 @@ const MAX_SOUNDS: usize = 65_535;
 pub(crate) const SOUND_LIST: &str = "SoundList";
 pub(crate) const DEFAULTS: &str = "Defaults";
 pub(crate) const GENERAL: &str = "General";
+/// The sections that are not a sound's.
+pub(crate) const OWN_SECTIONS: [&str; 3] = [SOUND_LIST, DEFAULTS, GENERAL];
+pub(crate) const CHANNELS_KEY: &str = "Channels";
 /// What rules and maps write for "no sound".
 pub(crate) const NO_SOUND: &str = "<none>";
 
@@ -109,9 +112,8 @@ fn listed<'a>(list: &'a Section, report: &mut Report) -> Result<Vec<&'a Entry>> 
 }
 
 fn channels(general: &Section, report: &mut Report) -> Option<usize> {
-    const KEY: &str = "Channels";
-    definition::report_unknown_keys(general, &[KEY], report);
-    let mut value = Value::new(general.get(KEY)?, report);
+    definition::report_unknown_keys(general, &[CHANNELS_KEY], report);
+    let mut value = Value::new(general.get(CHANNELS_KEY)?, report);
     let channels = usize::try_from(value.whole()?).unwrap_or(0);
     Some(value.hold(channels, CHANNELS))
 }

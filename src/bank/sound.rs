@@ -1,6 +1,6 @@
 //! One sound, as SOUND.INI defines it.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 /// A sound's position in `[SoundList]`, counted from 0. Maps store these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -116,5 +116,13 @@ impl Sound {
             attack_count: 0,
             decay_count: 0,
         }
+    }
+
+    /// Which samples are the attacks, the body and the decays. Counts that leave no body are void.
+    pub(crate) fn parts(&self) -> [Range<usize>; 3] {
+        let (attacks, decays, all) =
+            (usize::from(self.attack_count), usize::from(self.decay_count), self.samples.len());
+        let body = if attacks + decays < all { attacks..all - decays } else { 0..all };
+        [0..body.start, body.clone(), body.end..all]
     }
 }

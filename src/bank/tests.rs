@@ -1,4 +1,3 @@
-use super::definition::Key;
 use super::*;
 
 fn load(texts: &[&str]) -> (Bank, Vec<Diagnostic>) {

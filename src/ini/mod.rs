@@ -12,7 +12,7 @@ use std::hash::Hash;
 
 pub(crate) use number::Number;
 pub use report::{Diagnostic, Severity};
-pub(crate) use report::{Quoted, Report};
+pub(crate) use report::{Fixable, Quoted, Report, closest};
 pub(crate) use value::{Value, words};
 
 use crate::{ErrorKind, Result};
@@ -103,6 +103,8 @@ pub(crate) struct Document {
     /// In the order of their first headers.
     pub sections: Vec<Section>,
     positions: HashMap<Box<str>, usize>,
+    /// Every header in the order read, with the position of its section.
+    headers: Vec<(Origin, usize)>,
 }
 
 impl Document {
@@ -129,11 +131,19 @@ impl Document {
         self.positions.get(&fold(name)).map(|&position| &self.sections[position])
     }
 
+    /// The section that a line stands in.
+    pub fn section_at(&self, line: Origin) -> Option<&Section> {
+        let &(header, position) = self.headers[..self.headers.partition_point(|&(header, _)| header <= line)].last()?;
+        (header.file == line.file).then(|| &self.sections[position])
+    }
+
     fn open(&mut self, name: &str, origin: Origin) -> usize {
-        *self.positions.entry(fold(name)).or_insert_with(|| {
+        let position = *self.positions.entry(fold(name)).or_insert_with(|| {
             self.sections.push(Section { name: name.into(), origin, entries: Vec::new() });
             self.sections.len() - 1
-        })
+        });
+        self.headers.push((origin, position));
+        position
     }
 }
 

@@ -32,10 +32,19 @@ pub struct Diagnostic {
     pub fix: Option<String>,
 }
 
+impl Diagnostic {
+    /// The cause and the fix as one sentence.
+    pub(crate) fn advice(&self) -> impl Display {
+        fmt::from_fn(|f| {
+            f.write_str(&self.message)?;
+            self.fix.iter().try_for_each(|fix| write!(f, "; {fix}"))
+        })
+    }
+}
+
 impl Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.file, self.line, self.message)?;
-        self.fix.iter().try_for_each(|fix| write!(f, "; {fix}"))
+        write!(f, "{}:{}: {}", self.file, self.line, self.advice())
     }
 }
 
@@ -80,6 +89,11 @@ impl Report {
         }
         self.findings.push(Finding { severity, origin, message: message.to_string(), fix: None });
         Fixable(self.findings.last_mut().map(|finding| &mut finding.fix))
+    }
+
+    /// Forgets the diagnostics about other lines than those `wanted`.
+    pub fn retain(&mut self, wanted: impl Fn(Origin) -> bool) {
+        self.findings.retain(|finding| wanted(finding.origin));
     }
 
     /// The diagnostics in the order of `files` and their lines.

@@ -1,4 +1,3 @@
-use super::report::closest;
 use super::*;
 
 /// The entries in force as `[Section] key=value`, and the diagnostics.

@@ -3,8 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::report::Fixable;
-use super::{Entry, Number, Quoted, Report};
+use super::{Entry, Fixable, Number, Quoted, Report};
 
 /// The items of a list.
 pub(crate) fn words(list: &str) -> impl Iterator<Item = &str> {
