@@ -158,4 +158,21 @@ mod tests {
         let (rules, map) = ("[General]\nSuspendPriority=1", "[General]\nSuspendPriority=9");
         assert_eq!([&[][..], &[rules], &[rules, map]].map(|files| load(files).suspend_priority()), [20, 1, 9]);
     }
+
+    #[test]
+    fn a_map_is_laid_over_the_stock_teams() {
+        let Some(folder) = crate::files::testing::game_data() else { return };
+        let [rules, ai, firestorm] = ["RULES.INI", "AI.INI", "AIFS.INI"]
+            .map(|name| std::fs::read_to_string(folder.join("ts").join(name)).unwrap());
+        let stock = load(&[&rules, &ai, &firestorm]);
+        let with = |priority| stock.types().iter().filter(|team| team.priority == priority).count();
+        assert_eq!((stock.types().len(), [4, 8, 12].map(with)), (420, [59, 199, 162]));
+        assert_eq!((stock.suspend_priority(), stock.diagnostics()), (1, &[][..]));
+        assert_eq!((stock.priority("0832C790-G"), stock.priority("08820200-G")), (Some(8), Some(8)));
+
+        let map = "[General]\nSuspendPriority=5\n[TeamTypes]\n0=Convoy\n[Convoy]\nMax=1\n[0832C790-G]\nPriority=30";
+        let played = load(&[&rules, &ai, &firestorm, map]);
+        assert_eq!((played.types().len(), played.suspend_priority()), (421, 5));
+        assert_eq!(["0832C790-G", "08820200-G", "Convoy"].map(|id| played.priority(id)), [Some(30), Some(8), Some(7)]);
+    }
 }

@@ -1,6 +1,8 @@
 //! SOUND.INI as an immutable table of sounds.
 
 mod definition;
+#[cfg(test)]
+mod real_files;
 mod sound;
 #[cfg(test)]
 mod tests;

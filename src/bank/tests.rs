@@ -341,3 +341,10 @@ fn a_list_may_have_65535_sounds_and_no_more() {
         (ErrorKind::TooLarge, "[SoundList] has 65536 sounds; the limit is 65,535")
     );
 }
+
+#[test]
+fn attacks_come_first_and_decays_last_unless_they_leave_no_body() {
+    let parts = |keys| clean(&format!("Sounds=a b c d e f\n{keys}")).parts();
+    assert_eq!(parts("Attack=2\nDecay=3"), [0..2, 2..3, 3..6]);
+    assert_eq!(parts("Attack=3\nDecay=3"), [0..0, 0..6, 6..6]);
+}

@@ -259,3 +259,23 @@ fn a_suggestion_is_the_nearest_name_and_never_a_far_one() {
     assert_eq!(meant("MinVol"), Some("MinVolume"));
     assert_eq!([meant("Pitch"), meant("Lo"), meant("Lamp"), meant("MaxValume")], [None; 4]);
 }
+
+#[test]
+fn a_line_stands_in_the_section_of_the_last_header_of_its_own_file() {
+    let files = [IniFile::new("a.ini", b"\n[A]\n\n[B]\n[A]\n"), IniFile::new("b.ini", b"\n[B]")];
+    let document = Document::read(&files, &mut Report::default()).unwrap();
+    let name = |(file, line)| document.section_at(Origin { file, line }).map_or("none", |section| &section.name);
+    assert_eq!(
+        [(0, 1), (0, 2), (0, 3), (0, 4), (0, 6), (1, 1), (1, 2)].map(name),
+        ["none", "A", "A", "B", "A", "none", "B"]
+    );
+}
+
+#[test]
+fn a_report_can_be_narrowed_to_some_lines() {
+    let files = [IniFile::new("a.ini", b"[S]\nx\ny")];
+    let mut report = Report::default();
+    Document::read(&files, &mut report).unwrap();
+    report.retain(|origin| origin.line == 3);
+    assert_eq!(report.finish(&files).iter().map(|found| found.line).collect::<Vec<_>>(), [3]);
+}

@@ -45,7 +45,7 @@ fn volumes(section: &Section, report: &mut Report) {
         {
             Value::new(entry, report)
                 .warn(format_args!("means {value} %, which is next to silent: a number above 1 is a percentage"))
-                .fix("nothing is louder than 100; if you do mean a percentage, add a `%`");
+                .fix("write 100 for the loudest there is, or add a `%` if you do mean it");
         }
     }
 }

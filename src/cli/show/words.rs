@@ -105,9 +105,9 @@ fn limit(sound: &Sound) -> String {
 }
 
 fn priority(sound: &Sound, channels: usize) -> String {
-    let equal = format!("one of priority {} that is over a tenth quieter", sound.priority);
-    let victim = if sound.priority == 0 { equal } else { format!("a sound of lower priority, or of {equal}") };
-    format!("With all {channels} voices busy it takes that of {victim}, or else is refused.")
+    let victim = if sound.priority == 0 { "a sound" } else { "a sound of lower priority, or one" };
+    let equal = "of equal priority that is over a tenth quieter";
+    format!("With all {channels} voices busy it replaces {victim} {equal}. If there is none, it is refused.")
 }
 
 fn queue(sound: &Sound) -> Option<String> {

@@ -1,0 +1,52 @@
+//! The manual's examples do what it shows.
+
+#![cfg(feature = "cli")]
+
+mod cli_support;
+
+use cli_support::{Desk, wav};
+
+/// The code blocks of `page` in `language`.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let page = page.replace("\r\n", "\n");
+    page.split("```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))
+        .map(String::from)
+        .collect()
+}
+
+/// Runs the page's examples of `command`, and compares their output with the page's.
+fn assert_shown(page: &str, desk: &Desk, command: &str) {
+    let sessions = blocks(page, "console");
+    let examples: Vec<_> = sessions
+        .iter()
+        .filter_map(|session| session.strip_prefix("$ ts-sound ")?.split_once('\n'))
+        .filter(|(line, _)| line.starts_with(command))
+        .collect();
+    assert!(!examples.is_empty(), "the page has no example of {command}");
+    for (line, shown) in examples {
+        assert_eq!(desk.run(line).out.replace('\\', "/"), shown);
+    }
+}
+
+#[test]
+fn the_modding_guide_shows_real_output() {
+    let page = include_str!("../docs/modding.md");
+    let desk = Desk::new().with("SOUND.INI", &blocks(page, "ini")[0]).with("SIREN.WAV", wav(&[1; 12_000]));
+    assert_shown(page, &desk, "check");
+    assert_shown(page, &desk, "show");
+}
+
+#[test]
+fn the_teams_page_shows_real_output() {
+    let page = include_str!("../docs/teams.md");
+    assert_shown(page, &Desk::new().with("my.map", &blocks(page, "ini")[0]), "teams");
+}
+
+#[test]
+fn the_references_example_has_no_mistake() {
+    let desk = Desk::new().with("SOUND.INI", &blocks(include_str!("../docs/sound-ini.md"), "ini")[0]);
+    desk.run("check SOUND.INI --no-samples").says("2 sounds checked: 0 warnings, 0 notes");
+}
