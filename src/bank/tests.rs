@@ -247,7 +247,7 @@ fn one_loudness_shift_goes_only_down() {
 
 #[test]
 fn shifts_round_to_whole_percent_with_halves_away_from_zero() {
-    let sound = clean("FShift=-2.5 2.4\nVShift=0.5");
+    let sound = clean("FShift=-2.5% 2.4%\nVShift=0.5");
     assert_eq!((sound.fshift, sound.vshift), (-3..=2, -1..=0));
 }
 

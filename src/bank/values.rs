@@ -93,7 +93,7 @@ pub(super) fn sample_count(value: &mut Value) -> Option<u8> {
 }
 
 pub(super) fn delay(value: &mut Value) -> Option<RangeInclusive<u32>> {
-    let (first, second) = one_or_two(value, "ms")?;
+    let (first, second) = one_or_two(value, |number| number.rest == "ms" && !number.has_point)?;
     let second = second.unwrap_or(first);
     let unit_ms = if first.has_point || second.has_point { 1000.0 } else { 1.0 };
     let [low, high] = span(value, [first.value * unit_ms, second.value * unit_ms], 0.0..=MAX_DELAY_MS);
@@ -109,7 +109,7 @@ pub(super) fn vshift(value: &mut Value) -> Option<RangeInclusive<i32>> {
 }
 
 fn shift(value: &mut Value, alone: fn(f64) -> [f64; 2], bounds: RangeInclusive<f64>) -> Option<RangeInclusive<i32>> {
-    let ends = match one_or_two(value, "%")? {
+    let ends = match one_or_two(value, |number| number.rest == "%")? {
         (only, None) => alone(only.value.abs()),
         (first, Some(second)) => [first.value, second.value],
     };
@@ -117,12 +117,12 @@ fn shift(value: &mut Value, alone: fn(f64) -> [f64; 2], bounds: RangeInclusive<f
     Some(low as i32..=high as i32)
 }
 
-/// The first numbers of a list. Each may be followed by its `unit`.
-fn one_or_two<'a>(value: &mut Value<'a, '_>, unit: &str) -> Option<(Number<'a>, Option<Number<'a>>)> {
+/// The first numbers of a list. Each may be followed by the unit that it is read in.
+fn one_or_two<'a>(value: &mut Value<'a, '_>, has_unit: fn(Number) -> bool) -> Option<(Number<'a>, Option<Number<'a>>)> {
     let mut numbers = words(value.text()).filter_map(Number::real);
     let (first, second) = (value.expect(numbers.next(), "one number, or two for a range")?, numbers.next());
     let used = [Some(first), second].into_iter().flatten();
-    let is_clean = used.clone().all(|number| number.rest.is_empty() || number.rest == unit && !number.has_point);
+    let is_clean = used.clone().all(|number| number.rest.is_empty() || has_unit(number));
     if !is_clean || words(value.text()).count() > used.clone().count() {
         let read = std::fmt::from_fn(|f| {
             write!(f, "{}", first.value)?;

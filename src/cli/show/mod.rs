@@ -115,7 +115,7 @@ fn place(origin: Origin, files: &[IniFile]) -> String {
 /// Each value, written so that it could be pasted into the section.
 fn values(sound: &Sound) -> [(Key, String); 14] {
     let samples = sound.samples.join(" ");
-    let fits = samples.len() <= MAX_COLUMN_WIDTH;
+    let fits = samples.chars().count() <= MAX_COLUMN_WIDTH;
     [
         (Key::Sounds, if fits { samples } else { format!("({}, below)", counted(sound.samples.len(), "sample")) }),
         (Key::Priority, sound.priority.to_string()),
