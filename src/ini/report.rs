@@ -136,6 +136,7 @@ impl Fixable<'_> {
 
 /// The one of `known` that `word` misspells, by up to one slip in three letters, or else cuts short.
 pub(crate) fn closest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+    // Comparing takes time by the square of the length.
     if word.len() > Quoted::<&str>::MAX_CHARS {
         return None;
     }

@@ -279,3 +279,17 @@ fn a_report_can_be_narrowed_to_some_lines() {
     report.retain(|origin| origin.line == 3);
     assert_eq!(report.finish(&files).iter().map(|found| found.line).collect::<Vec<_>>(), [3]);
 }
+
+#[test]
+fn a_word_too_long_to_quote_gets_no_suggestion() {
+    let has_suggestion = |length| closest(&"x".repeat(length), [&*"x".repeat(length + 1)]).is_some();
+    assert_eq!([60, 61].map(has_suggestion), [true, false]);
+}
+
+#[test]
+fn keys_can_be_merged_within_each_file_alone() {
+    let files = [IniFile::new("a.ini", b"[S]\n1=A\n1=B"), IniFile::new("b.ini", b"[S]\n1=C")];
+    let document = Document::read(&files, &mut Report::default()).unwrap();
+    let merged = document.sections[0].merged_within_files();
+    assert_eq!(merged.iter().map(|entry| &*entry.value).collect::<Vec<_>>(), ["B", "C"]);
+}

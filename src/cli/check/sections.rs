@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crate::bank::{OWN_SECTIONS, SOUND_LIST, Table};
 use crate::ini::{Document, Origin, Quoted, Report, Section, Value, closest, fold};
 
-/// How many pairs of names may be compared in search of misspellings, so that a huge list stays quick.
-const MAX_COMPARISONS: usize = 2_000_000;
+/// How many pairs of letters may be compared in search of misspellings, so that a huge list stays quick.
+const MAX_COMPARISONS: u64 = 200_000_000;
 
 pub fn check(document: &Document, table: &Table, report: &mut Report) {
     if table.sounds.is_empty() {
@@ -30,8 +30,9 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
 }
 
 fn unlisted(sections: &[&Section], without_section: &[&str], report: &mut Report) {
-    let searches = MAX_COMPARISONS / without_section.len().max(1);
-    for (count, section) in sections.iter().enumerate() {
+    let comparisons: u64 = without_section.iter().map(|name| (name.len() as u64).pow(2)).sum();
+    let searches = MAX_COMPARISONS / comparisons.max(1);
+    for (count, section) in (0..).zip(sections) {
         let header = Quoted(format_args!("[{}]", section.name));
         let meant = (count < searches).then(|| closest(&section.name, without_section.iter().copied())).flatten();
         let warning =
