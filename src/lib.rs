@@ -1,21 +1,53 @@
-//! A sound manager for Command & Conquer: Tiberian Sun.
+//! A sound manager for Command & Conquer: Tiberian Sun. It decides which sounds get a voice, and how each play is built
+//! from its samples, as a mod's SOUND.INI says. C and C++ programs use it through `include/ts_sound.h`.
+//!
+//! ```no_run
+//! use ts_sound::{Config, Manager, PlayParams};
+//!
+//! let (mut manager, mut mixer) = Manager::with_mixer(Config::default())?;
+//! manager.mount_game("C:/Westwood/SUN")?;
+//! let gun = manager.find("GUN18").ok_or("GUN18 is not listed")?;
+//! manager.play(gun, PlayParams::default().pan(-0.5))?;
+//!
+//! // On the audio thread:
+//! let mut block = [[0.0; 2]; 480];
+//! mixer.render(&mut block);
+//!
+//! // Every frame:
+//! manager.tick(16);
+//! while let Some(event) = manager.poll_event() {
+//!     println!("{event}");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-#[allow(dead_code)]
+mod audio;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "the command asks more of it"))]
 mod bank;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[allow(dead_code, unused_imports)]
 mod decode;
+mod engine;
 mod error;
-#[allow(dead_code)]
+mod ffi;
 mod files;
-#[allow(dead_code)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "the command asks more of it"))]
 mod ini;
+mod manager;
+mod output;
+mod save;
+mod sync;
 mod teams;
 
+pub use audio::{Repeat, SinkFormat, SinkStatus};
 pub use bank::{Control, Sound, SoundId, SoundType};
+pub use engine::{
+    Counters, EmitterInfo, Event, EventKind, Group, GroupLevels, Party, Place, PlayId, PlayParams, PlayState, Reason,
+};
 pub use error::{Error, ErrorKind, Result};
-pub use files::{FileLayer, FileReader, Mounted, SourceId};
+pub use files::{FileLayer, FileReader};
 pub use ini::{Diagnostic, IniFile, Severity};
+pub use manager::{Config, Manager, PlayError, Stats};
+pub use output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Mixer, Refiller};
 pub use teams::{TeamType, Teams};

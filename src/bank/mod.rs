@@ -63,6 +63,13 @@ impl Bank {
         &self.sounds
     }
 
+    pub fn sound(&self, id: SoundId) -> Result<&Arc<Sound>> {
+        let count = self.sounds.len();
+        let unknown =
+            || ErrorKind::Argument.because(format_args!("there is no sound {}; the table has {count}", id.index()));
+        self.sounds.get(id.index()).ok_or_else(unknown)
+    }
+
     pub fn find(&self, name: &str) -> Option<SoundId> {
         self.ids.get(&fold(name)).copied()
     }

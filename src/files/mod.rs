@@ -14,7 +14,6 @@ mod window;
 
 use std::io::{self, Read, Seek};
 
-pub use game::Mounted;
 pub use sources::SourceId;
 pub(crate) use sources::Sources;
 pub(crate) use window::Window;

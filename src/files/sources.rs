@@ -126,6 +126,10 @@ impl Sources {
         }
     }
 
+    pub fn first(&self) -> Option<SourceId> {
+        self.ids().next()
+    }
+
     pub(super) fn ids(&self) -> impl Iterator<Item = SourceId> {
         self.sources.iter().map(|source| source.id)
     }

@@ -1,0 +1,84 @@
+//! Writes the C header to `OUT_DIR`. A test fails if `include/ts_sound.h` differs, and `make header` copies it there.
+
+use std::error::Error;
+use std::{env, fs, path::PathBuf};
+
+use cbindgen::{Builder, Config, DocumentationStyle, Language, Layout, SortKey, Style};
+
+/// The files of `src/ffi` that make up the header, in its order.
+const TOPICS: [&str; 13] = [
+    "result",
+    "host_buffers",
+    "lifecycle",
+    "host_files",
+    "sources",
+    "sounds",
+    "plays",
+    "output",
+    "levels",
+    "events",
+    "places",
+    "streams",
+    "teams",
+];
+
+const WIDTH: usize = 120;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=src/ffi");
+    // Tests give it to `cc`, to build the C harnesses.
+    println!("cargo::rustc-env=TS_SOUND_TARGET={}", env::var("TARGET")?);
+
+    let mut config = Config::default();
+    config.header = Some(fs::read_to_string("src/ffi/preamble.h")?);
+    config.trailer = Some("#endif".into());
+    (config.language, config.style, config.sort_by) = (Language::C, Style::Both, SortKey::None);
+    (config.no_includes, config.cpp_compat, config.usize_is_size_t) = (true, true, true);
+    (config.documentation_style, config.function.args, config.tab_width) =
+        (DocumentationStyle::C99, Layout::Horizontal, 4);
+    config.line_length = usize::MAX / 2;
+
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    let topics: String =
+        TOPICS.map(|topic| fs::read_to_string(format!("src/ffi/{topic}.rs"))).into_iter().collect::<Result<_, _>>()?;
+    let source =
+        format!("/// The sound manager.\npub struct TsSound;\n{}", with_raw_pointers(&topics.replace("//!", "//")));
+    fs::write(out_dir.join("ffi.rs"), source)?;
+
+    let mut header = Vec::new();
+    Builder::new().with_config(config).with_src(out_dir.join("ffi.rs")).generate()?.write(&mut header);
+    let header = String::from_utf8(header)?.replace("\n\n#define", "\n#define");
+    let header: String = header.lines().map(finish).collect();
+    Ok(fs::write(out_dir.join("ts_sound.h"), header)?)
+}
+
+/// Spells `In<T>` and `Out<T>` as the pointers that they are, since cbindgen would make a typedef of each.
+fn with_raw_pointers(source: &str) -> String {
+    let mut source = source.to_owned();
+    for (wrapper, pointer) in [("In<", "*const "), ("Out<", "*mut ")] {
+        while let Some(start) = source.find(wrapper) {
+            source.remove(start + source[start..].find('>').expect("the source compiles"));
+            source.replace_range(start..start + wrapper.len(), pointer);
+        }
+    }
+    source
+}
+
+/// Puts `TS_CALL` where MSVC wants it, which is not where cbindgen can, and wraps the declaration.
+fn finish(line: &str) -> String {
+    let is_declaration = line.ends_with(");") && !line.trim_start().starts_with(['/', '*']);
+    if !is_declaration {
+        return format!("{line}\n");
+    }
+    let name = line.find("(*").map(|at| at + 1).or(line.find("ts_")).unwrap_or(0);
+    let line = format!("{}TS_CALL {}", &line[..name], &line[name..]).replace("struct ", "");
+    let indent = " ".repeat(line.rfind('(').map_or(0, |at| at + 1));
+    let mut lines = vec![String::new()];
+    for part in line.split_inclusive(", ") {
+        match lines.last_mut() {
+            Some(last) if last.len() + part.trim_end().len() <= WIDTH => last.push_str(part),
+            _ => lines.push(format!("{indent}{part}")),
+        }
+    }
+    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+}

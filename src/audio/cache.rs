@@ -1,0 +1,103 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Kit;
+use crate::bank::{Sound, SoundId};
+use crate::decode::Sample;
+
+/// Decoded samples, kept within a budget. Those of the sound that was played longest ago go first.
+pub(crate) struct Cache {
+    budget: usize,
+    bytes: usize,
+    /// The host's own samples. They cannot be read again, so they stay, outside the budget.
+    added: HashMap<String, Arc<Sample>>,
+    /// Samples from files. `None` remembers a miss.
+    read: HashMap<String, Option<Arc<Sample>>>,
+    /// By sound id, so that playing a cached sound hashes no name.
+    kits: Vec<Option<Cached>>,
+    uses: u64,
+}
+
+struct Cached {
+    kit: Arc<Kit>,
+    last_use: u64,
+}
+
+impl Cache {
+    pub(crate) fn new(budget: usize) -> Self {
+        Self { budget, bytes: 0, added: HashMap::new(), read: HashMap::new(), kits: Vec::new(), uses: 0 }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(crate) fn is_over_budget(&self) -> bool {
+        self.bytes > self.budget
+    }
+
+    pub(crate) fn add(&mut self, name: &str, sample: Sample) {
+        self.added.insert(name.to_ascii_uppercase(), Arc::new(sample));
+        self.kits.clear();
+    }
+
+    pub(crate) fn added(&self, name: &str) -> Option<Arc<Sample>> {
+        self.added.get(&name.to_ascii_uppercase()).cloned()
+    }
+
+    /// Forgets all that came from files, misses too. Live plays keep their own samples.
+    pub(crate) fn forget_files(&mut self) {
+        self.kits.clear();
+        self.read.clear();
+        self.bytes = 0;
+    }
+
+    /// The samples of a sound. `read` is asked for each that is not known yet.
+    pub(crate) fn kit(&mut self, id: SoundId, sound: &Sound, mut read: impl FnMut(&str) -> Option<Sample>) -> Arc<Kit> {
+        self.uses += 1;
+        if let Some(Some(cached)) = self.kits.get_mut(id.index()) {
+            cached.last_use = self.uses;
+            return Arc::clone(&cached.kit);
+        }
+        let kit = Arc::new(Kit::new(sound.samples.iter().map(|name| self.sample(name, &mut read))));
+        self.kits.resize_with(self.kits.len().max(id.index() + 1), || None);
+        self.kits[id.index()] = Some(Cached { kit: Arc::clone(&kit), last_use: self.uses });
+        kit
+    }
+
+    /// Drops samples that no play uses until the rest fit the budget.
+    pub(crate) fn trim(&mut self) {
+        while self.is_over_budget() {
+            self.drop_unused_samples();
+            if !self.is_over_budget() || self.drop_oldest_idle_kit().is_none() {
+                return;
+            }
+        }
+    }
+
+    fn sample(&mut self, name: &str, read: impl FnOnce(&str) -> Option<Sample>) -> Option<Arc<Sample>> {
+        self.added(name).or_else(|| {
+            let known = self.read.entry(name.to_ascii_uppercase());
+            known.or_insert_with(|| read(name).inspect(|sample| self.bytes += size(sample)).map(Arc::new)).clone()
+        })
+    }
+
+    fn drop_unused_samples(&mut self) {
+        self.read.retain(|_, known| match known {
+            Some(sample) if Arc::strong_count(sample) == 1 => {
+                self.bytes -= size(sample);
+                false
+            }
+            _ => true,
+        });
+    }
+
+    fn drop_oldest_idle_kit(&mut self) -> Option<Cached> {
+        let idle = self.kits.iter_mut().filter(|slot| slot.as_ref().is_some_and(|c| Arc::strong_count(&c.kit) == 1));
+        idle.min_by_key(|slot| slot.as_ref().map(|cached| cached.last_use))?.take()
+    }
+}
+
+fn size(sample: &Sample) -> usize {
+    size_of_val(&*sample.pcm)
+}

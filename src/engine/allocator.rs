@@ -1,0 +1,94 @@
+//! Who gets a voice: `Limit` first, then `Priority`.
+
+use std::cmp::Ordering;
+
+use super::Reason;
+use super::loudness::Loudness;
+use super::plays::Serial;
+
+/// What a play brings to a contest.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Claim {
+    pub(super) serial: Serial,
+    pub(super) priority: u8,
+    pub(super) loudness: Loudness,
+}
+
+/// How a newcomer fares against one rule.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Contest {
+    Unopposed,
+    Beats(Serial, Reason),
+    LosesTo(Serial, Reason),
+}
+
+impl Contest {
+    pub(super) fn loser(self) -> Option<Serial> {
+        match self {
+            Self::Beats(loser, _) => Some(loser),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a newcomer stops a copy of its sound that is as loud as itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Manners {
+    Interrupts,
+    Defers,
+}
+
+pub(super) trait Claims: Iterator<Item = Claim> + Clone {}
+impl<T: Iterator<Item = Claim> + Clone> Claims for T {}
+
+/// The newcomer against the copies of its sound that have begun. A `limit` of 0 is none.
+pub(super) fn contest_limit(newcomer: Claim, manners: Manners, copies: impl Claims, limit: usize) -> Contest {
+    if limit == 0 || copies.clone().count() < limit {
+        return Contest::Unopposed;
+    }
+    let Some(copy) = oldest_of_quietest(copies, |quietest, copy| !copy.is_above(quietest)) else {
+        return Contest::Unopposed;
+    };
+    if copy.loudness.is_within_a_percent_of(newcomer.loudness) {
+        match manners {
+            Manners::Interrupts => Contest::Beats(copy.serial, Reason::Interrupt),
+            Manners::Defers => Contest::LosesTo(copy.serial, Reason::Limit),
+        }
+    } else if newcomer.loudness.is_above(copy.loudness) {
+        Contest::Beats(copy.serial, Reason::Limit)
+    } else {
+        Contest::LosesTo(copy.serial, Reason::Limit)
+    }
+}
+
+/// The newcomer against the plays that hold the voices.
+pub(super) fn contest_voice(newcomer: Claim, holders: impl Claims, channels: usize) -> Contest {
+    if holders.clone().count() < channels {
+        return Contest::Unopposed;
+    }
+    match first_to_give_way(holders) {
+        None => Contest::Unopposed,
+        Some(holder) if outranks(newcomer, holder) => Contest::Beats(holder.serial, Reason::Priority),
+        Some(holder) => Contest::LosesTo(holder.serial, Reason::Priority),
+    }
+}
+
+/// Of the lowest priority, the oldest that is about as quiet as the quietest.
+pub(super) fn first_to_give_way(holders: impl Claims) -> Option<Claim> {
+    let lowest = holders.clone().map(|holder| holder.priority).min()?;
+    let weakest = holders.filter(move |holder| holder.priority == lowest);
+    oldest_of_quietest(weakest, |quietest, holder| !quietest.is_over_a_tenth_below(holder))
+}
+
+fn oldest_of_quietest(claims: impl Claims, ties: impl Fn(Loudness, Loudness) -> bool) -> Option<Claim> {
+    let quietest = claims.clone().map(|claim| claim.loudness).reduce(Loudness::min)?;
+    claims.filter(|claim| ties(quietest, claim.loudness)).min_by_key(|claim| claim.serial)
+}
+
+fn outranks(newcomer: Claim, holder: Claim) -> bool {
+    match newcomer.priority.cmp(&holder.priority) {
+        Ordering::Greater => true,
+        Ordering::Equal => holder.loudness.is_over_a_tenth_below(newcomer.loudness),
+        Ordering::Less => false,
+    }
+}

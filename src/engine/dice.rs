@@ -1,0 +1,33 @@
+use std::ops::RangeInclusive;
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+/// Random draws that are the same on every platform.
+pub(super) struct Dice(Pcg32);
+
+impl Dice {
+    pub(super) fn new(seed: u32) -> Self {
+        Self(Pcg32::seed_from_u64(seed.into()))
+    }
+
+    /// Dice for one play. Each request costs the manager one draw, so editing a sound changes no other's luck.
+    pub(super) fn split(&mut self) -> Self {
+        Self(Pcg32::new(self.0.next_u64(), 0))
+    }
+
+    pub(super) fn below(&mut self, count: u32) -> u32 {
+        match count {
+            0 | 1 => 0,
+            _ => ((u128::from(self.0.next_u64()) * u128::from(count)) >> 64) as u32,
+        }
+    }
+
+    pub(super) fn shift(&mut self, percent: &RangeInclusive<i32>) -> i32 {
+        percent.start().wrapping_add_unsigned(self.below(percent.end().abs_diff(*percent.start()) + 1))
+    }
+
+    pub(super) fn delay(&mut self, ms: &RangeInclusive<u32>) -> u32 {
+        ms.start() + self.below(ms.end() - ms.start() + 1)
+    }
+}

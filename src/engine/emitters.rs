@@ -1,0 +1,215 @@
+//! Sounds that are kept at a place, and start again whenever they can be heard.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::place::Bearing;
+use super::play::{Origin, Play};
+use super::{Cycles, Engine, Group, IsRevealed, Place, PlayId, PlayParams, Reason, Request, Room};
+use crate::audio::Audio;
+use crate::bank::{Bank, Sound, SoundId};
+
+pub(crate) const MAX_EMITTERS: usize = 4096;
+const SHORTEST_RETRY_MS: u32 = 250;
+
+/// An emitter, as the host sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EmitterInfo {
+    /// The key that it was added under.
+    pub key: u64,
+    /// Its sound.
+    pub sound: SoundId,
+    /// Where it is.
+    pub place: Place,
+    /// The caller's volume.
+    pub volume: f32,
+    /// The slider that it obeys.
+    pub group: Group,
+    /// Whether it is kept silent.
+    pub suspended: bool,
+    /// Its play, if one is live.
+    pub play: Option<PlayId>,
+}
+
+pub(crate) struct Emitter {
+    id: SoundId,
+    sound: Arc<Sound>,
+    place: Place,
+    params: PlayParams,
+    state: State,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    /// Its first play is still to come.
+    New,
+    Playing(PlayId),
+    Silent {
+        until_ms: u64,
+    },
+    Suspended,
+}
+
+impl State {
+    const READY: Self = Self::Silent { until_ms: 0 };
+}
+
+impl Emitter {
+    pub(crate) fn new(id: SoundId, sound: Arc<Sound>, place: Place, params: PlayParams) -> Self {
+        Self { id, sound, place, params, state: State::New }
+    }
+
+    /// One from a save: it has had its attack.
+    pub(crate) fn restored(self, suspended: bool) -> Self {
+        Self { state: if suspended { State::Suspended } else { State::READY }, ..self }
+    }
+
+    pub(crate) fn is_endless(&self) -> bool {
+        Cycles::of(&self.sound) == Cycles::Endless
+    }
+
+    pub(crate) fn info(&self, key: u64) -> EmitterInfo {
+        let PlayParams { volume, group, .. } = self.params;
+        let suspended = self.state == State::Suspended;
+        EmitterInfo { key, sound: self.id, place: self.place, volume, group, suspended, play: self.play() }
+    }
+
+    fn play(&self) -> Option<PlayId> {
+        match self.state {
+            State::Playing(play) => Some(play),
+            _ => None,
+        }
+    }
+}
+
+pub(super) struct Emitters(BTreeMap<u64, Emitter>);
+
+impl Emitters {
+    pub(super) fn new() -> Self {
+        Self(BTreeMap::new())
+    }
+
+    pub(super) fn note_end(&mut self, play: &mut Play, reason: Reason, now_ms: u64) {
+        let (Origin::Emitter(key) | Origin::EmitterRestart(key)) = play.origin else { return };
+        let Some(emitter) = self.0.get_mut(&key) else { return };
+        if !emitter.is_endless() {
+            self.0.remove(&key);
+        } else if matches!(reason, Reason::OutOfRange | Reason::Stopped) {
+            emitter.state = State::READY;
+        } else {
+            let wait_ms = play.sequencer.draw_delay(&play.sound).max(SHORTEST_RETRY_MS);
+            emitter.state = State::Silent { until_ms: now_ms + u64::from(wait_ms) };
+        }
+    }
+}
+
+impl Engine {
+    pub(crate) fn emitters(&self) -> &BTreeMap<u64, Emitter> {
+        &self.emitters.0
+    }
+
+    pub(crate) fn add_emitter(&mut self, key: u64, emitter: Emitter) {
+        self.remove_emitter(key);
+        self.emitters.0.insert(key, emitter);
+    }
+
+    pub(crate) fn remove_emitter(&mut self, key: u64) -> Option<()> {
+        if let Some(play) = self.emitters.0.remove(&key)?.play() {
+            self.stop(play, 0);
+        }
+        Some(())
+    }
+
+    pub(crate) fn clear_emitters(&mut self) {
+        while let Some((&key, _)) = self.emitters.0.first_key_value() {
+            self.remove_emitter(key);
+        }
+    }
+
+    pub(crate) fn move_emitter(&mut self, key: u64, place: Place, is_revealed: IsRevealed) -> Option<()> {
+        let emitter = self.emitters.0.get_mut(&key)?;
+        emitter.place = place;
+        if let Some(play) = emitter.play() {
+            self.set_place(play, place, is_revealed);
+        }
+        Some(())
+    }
+
+    pub(crate) fn set_emitter_suspended(&mut self, key: u64, suspended: bool) -> Option<()> {
+        if let Some(play) = self.emitters.0.get(&key)?.play().filter(|_| suspended) {
+            self.stop(play, 0);
+        }
+        // Stopping a sound that plays once has removed its emitter.
+        if let Some(emitter) = self.emitters.0.get_mut(&key)
+            && suspended != (emitter.state == State::Suspended)
+        {
+            emitter.state = if suspended { State::Suspended } else { State::READY };
+        }
+        Some(())
+    }
+
+    /// Finds each emitter's sound in a new table. Removes those whose name is gone, and gives their keys and sounds.
+    pub(crate) fn rebind_emitters(&mut self, bank: &Bank) -> Vec<(u64, Arc<Sound>)> {
+        let mut gone = Vec::new();
+        for (&key, emitter) in &mut self.emitters.0 {
+            match bank.find(&emitter.sound.name) {
+                Some(id) => (emitter.id, emitter.sound) = (id, Arc::clone(&bank.sounds()[id.index()])),
+                None => gone.push((key, Arc::clone(&emitter.sound))),
+            }
+        }
+        for &(key, _) in &gone {
+            self.remove_emitter(key);
+        }
+        gone
+    }
+
+    /// The first emitter among `keys` that should start now. The caller loads its samples, and then starts it.
+    pub(crate) fn next_due_emitter(
+        &mut self,
+        keys: impl std::ops::RangeBounds<u64>,
+        is_revealed: IsRevealed,
+    ) -> Option<(u64, SoundId)> {
+        let (view, now_ms) = (self.view.as_ref()?, self.clock.game_ms());
+        for (&key, emitter) in self.emitters.0.range_mut(keys) {
+            match emitter.state {
+                State::New => {}
+                State::Silent { until_ms } if until_ms <= now_ms => {}
+                _ => continue,
+            }
+            let is_audible = emitter.params.volume > 0.0
+                && emitter.sound.volume > 0.0
+                && Bearing::of(&emitter.sound, emitter.place, Some(view), is_revealed).fade > 0.0;
+            if is_audible || !emitter.is_endless() {
+                return Some((key, emitter.id));
+            }
+            emitter.state = State::READY;
+        }
+        None
+    }
+
+    /// Starts an emitter that is due. An endless one is content to be refused, since it will try again.
+    pub(crate) fn start_emitter(
+        &mut self,
+        key: u64,
+        audio: Audio,
+        room: Room,
+        is_revealed: IsRevealed,
+    ) -> Result<(), Reason> {
+        let emitter = &self.emitters.0[&key];
+        let (origin, params) = match emitter.state {
+            State::New => (Origin::Emitter(key), emitter.params),
+            _ => (Origin::EmitterRestart(key), emitter.params.skip_attack()),
+        };
+        let (sound, id, params) = (Arc::clone(&emitter.sound), Some(emitter.id), params.place(emitter.place));
+        match (
+            self.request_for(origin, Request { sound, id, audio, params, room }, is_revealed),
+            self.emitters.0.get_mut(&key),
+        ) {
+            (Ok(play), Some(emitter)) => emitter.state = State::Playing(play),
+            (Err(reason), None) => return Err(reason),
+            _ => {}
+        }
+        Ok(())
+    }
+}

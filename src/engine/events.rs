@@ -1,0 +1,124 @@
+//! What became of each request, and why.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::PlayId;
+use crate::bank::{Sound, SoundId};
+
+pub(crate) const MAX_EVENTS: usize = 2048;
+
+/// One step in the life of a play. Its `Display` is a sentence for a modder.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// Why, unless the play simply got a free voice or began a rest.
+    pub reason: Option<Reason>,
+    /// The play that it happened to.
+    pub subject: Party,
+    /// The play on the other side of a contest.
+    pub other: Option<Party>,
+    /// The host's clock at the last tick.
+    pub time_ms: u32,
+    /// The length of the rest that begins, or the time that was spent in the queue.
+    pub wait_ms: u32,
+    /// The `Channels` in force.
+    pub channels: u32,
+    /// The events just before this one that the log had no room to keep.
+    pub missed: u32,
+}
+
+/// What happened to a play. Each request has exactly one of the last four.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// It got its first voice.
+    Started,
+    /// It lost a contest and waits in the queue.
+    Queued,
+    /// It waits out a `Delay`.
+    Resting,
+    /// It got a voice again after a rest.
+    Resumed,
+    /// It was turned away when it was requested.
+    Refused,
+    /// It was stopped to make way.
+    Displaced,
+    /// It was queued or resting, and then got no voice.
+    Dropped,
+    /// It came to its end, or the game ended it.
+    Ended,
+}
+
+/// What decided an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The sound was at its `Limit`, so loudness decided between copies.
+    Limit,
+    /// The sound was at its `Limit`, and `INTERRUPT` let the new copy in.
+    Interrupt,
+    /// Every voice was in use, so `Priority` decided, or loudness between equals.
+    Priority,
+    /// Its `Volume`, the caller's volume or its fade was 0.
+    Inaudible,
+    /// None of its samples loads.
+    NoSample,
+    /// 1,024 plays were live.
+    Full,
+    /// The host could not make a buffer for it.
+    NoBuffer,
+    /// `Channels` was lowered.
+    Channels,
+    /// It played to its end.
+    Finished,
+    /// The game stopped it.
+    Stopped,
+    /// It went out of range, or the shroud changed.
+    OutOfRange,
+    /// The output stood still for longer than the play had left.
+    Stalled,
+    /// Its file could not be read to the end.
+    ReadFailed,
+}
+
+/// A play, as it was at an event.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Party {
+    /// Its handle. A refused request has one too, which is gone already.
+    pub play: PlayId,
+    /// Its sound's id in the table now in force. Nothing for a stream, a sink, a file image or a name that is gone.
+    pub sound: Option<SoundId>,
+    /// Its loudness, from 0 to 1.
+    pub loudness: f32,
+    /// The definition that it plays under, with its name, `Priority` and `Limit`.
+    pub definition: Arc<Sound>,
+}
+
+/// The latest events that have not been polled.
+pub(super) struct EventLog {
+    events: VecDeque<Event>,
+    missed: u32,
+}
+
+impl EventLog {
+    pub(super) fn new() -> Self {
+        Self { events: VecDeque::with_capacity(MAX_EVENTS), missed: 0 }
+    }
+
+    pub(super) fn push(&mut self, event: Event) {
+        if self.events.len() == MAX_EVENTS {
+            self.events.pop_front();
+            self.missed = self.missed.saturating_add(1);
+        }
+        self.events.push_back(event);
+    }
+
+    pub(super) fn poll(&mut self) -> Option<Event> {
+        let event = self.events.pop_front()?;
+        Some(Event { missed: std::mem::take(&mut self.missed), ..event })
+    }
+}

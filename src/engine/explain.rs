@@ -1,0 +1,86 @@
+//! Events in words.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::plays::MAX_PLAYS;
+use super::{Event, EventKind, Party, Reason};
+
+impl Display for Party {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.definition.name, self.play)
+    }
+}
+
+impl Display for Reason {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Limit => "the sound is at its Limit",
+            Self::Interrupt => "the sound is at its Limit and has INTERRUPT",
+            Self::Priority => "every voice is in use",
+            Self::Inaudible => "it is out of range, hidden by the shroud, or at volume 0",
+            Self::NoSample => "none of its samples loads",
+            Self::Full => return write!(f, "the limit of {MAX_PLAYS} live plays is reached"),
+            Self::NoBuffer => "the host could not make a buffer",
+            Self::Channels => "Channels was lowered",
+            Self::Finished => "it played to its end",
+            Self::Stopped => "the game stopped it",
+            Self::OutOfRange => "it is now out of range, or hidden by the shroud",
+            Self::Stalled => "the output has stalled",
+            Self::ReadFailed => "its file could not be read",
+        })
+    }
+}
+
+impl Display for Event {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let verb = match self.kind {
+            EventKind::Resting => return write!(f, "{} rests for {} ms", self.subject, self.wait_ms),
+            EventKind::Started => "started",
+            EventKind::Queued => "was queued",
+            EventKind::Resumed => "resumed",
+            EventKind::Refused => "was refused",
+            EventKind::Displaced => "was displaced",
+            EventKind::Dropped => "was dropped",
+            EventKind::Ended => "ended",
+        };
+        write!(f, "{} {verb}", self.subject)?;
+        if self.wait_ms > 0 {
+            write!(f, " after {} ms in the queue", self.wait_ms)?;
+        }
+        match (self.reason, &self.other) {
+            (Some(reason), Some(other)) => self.explain_contest(f, reason, other),
+            (Some(Reason::Inaudible), _) if self.subject.definition.volume == 0.0 => f.write_str(": it has Volume=0"),
+            (Some(reason), None) => write!(f, ": {reason}"),
+            (None, _) => Ok(()),
+        }
+    }
+}
+
+impl Event {
+    fn explain_contest(&self, f: &mut Formatter<'_>, reason: Reason, other: &Party) -> fmt::Result {
+        let (newcomer, holder) = match self.kind {
+            EventKind::Displaced => (other, &self.subject),
+            _ => (&self.subject, other),
+        };
+        let newcomer_won = matches!(self.kind, EventKind::Started | EventKind::Resumed | EventKind::Displaced);
+        let (new, held) = (&newcomer.definition, &holder.definition);
+        let loudness = format_args!("({:.2} against {:.2})", newcomer.loudness, holder.loudness);
+        if reason == Reason::Priority {
+            write!(f, ": all {} voices are in use, and ", self.channels)?;
+        } else {
+            write!(f, ": Limit={} is reached, and ", new.limit)?;
+        }
+        match reason {
+            Reason::Interrupt => write!(f, "INTERRUPT lets {newcomer} replace {holder}"),
+            Reason::Limit if newcomer_won => write!(f, "{newcomer} is louder than {holder} {loudness}"),
+            Reason::Limit => write!(f, "it is no louder than {holder} {loudness}"),
+            _ if new.priority != held.priority => {
+                write!(f, "{newcomer} has Priority={} against {} of {holder}", new.priority, held.priority)
+            }
+            _ if newcomer_won => {
+                write!(f, "at equal Priority={} {newcomer} is clearly louder than {holder} {loudness}", new.priority)
+            }
+            _ => write!(f, "at equal Priority={} it is not clearly louder than {holder} {loudness}", new.priority),
+        }
+    }
+}

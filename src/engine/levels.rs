@@ -1,0 +1,103 @@
+/// The slider that a play obeys.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Group {
+    /// Sound effects, which share `Channels` voices.
+    #[default]
+    Effects = 0,
+    /// EVA. Outside `Channels`.
+    Speech = 1,
+    /// The score. Outside `Channels`.
+    Music = 2,
+    /// A movie's sound track. Outside `Channels`.
+    Movie = 3,
+    /// Effects that ignore the effects slider, but share its voices.
+    System = 4,
+}
+
+impl Group {
+    pub(crate) const ALL: [Self; 5] = [Self::Effects, Self::Speech, Self::Music, Self::Movie, Self::System];
+
+    /// The numbers are those of the C interface and of saves.
+    pub(crate) fn from_number(number: u32) -> Option<Self> {
+        Self::ALL.get(number as usize).copied()
+    }
+
+    pub(super) fn shares_channels(self) -> bool {
+        matches!(self, Self::Effects | Self::System)
+    }
+}
+
+/// The factors that apply to a group's plays, each from 0 to 1, as they stand in any fade under way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GroupLevels {
+    /// The group's slider.
+    pub level: f32,
+    /// The group's passing second factor.
+    pub duck: f32,
+    /// The level of everything.
+    pub master: f32,
+}
+
+/// One of the factors in [`GroupLevels`].
+#[derive(Clone, Copy)]
+pub(crate) enum Fader {
+    Level(Group),
+    Duck(Group),
+    Master,
+}
+
+#[derive(Default)]
+pub(crate) struct Levels {
+    groups: [Ramp; Group::ALL.len()],
+    ducks: [Ramp; Group::ALL.len()],
+    master: Ramp,
+}
+
+impl Levels {
+    pub(super) fn set(&mut self, fader: Fader, target: f32, ms_left: u32) {
+        let ramp = match fader {
+            Fader::Level(group) => &mut self.groups[group as usize],
+            Fader::Duck(group) => &mut self.ducks[group as usize],
+            Fader::Master => &mut self.master,
+        };
+        *ramp = Ramp { now: if ms_left == 0 { target } else { ramp.now }, target, ms_left };
+    }
+
+    /// Moves the fades on, and tells whether there were any.
+    pub(super) fn advance(&mut self, ms: u32) -> bool {
+        let ramps = self.groups.iter_mut().chain(&mut self.ducks).chain([&mut self.master]);
+        ramps.filter(|ramp| ramp.ms_left > 0).map(|ramp| ramp.advance(ms)).count() > 0
+    }
+
+    pub(crate) fn of(&self, group: Group) -> GroupLevels {
+        let index = group as usize;
+        GroupLevels { level: self.groups[index].now, duck: self.ducks[index].now, master: self.master.now }
+    }
+
+    pub(super) fn product(&self, group: Group) -> f64 {
+        let GroupLevels { level, duck, master } = self.of(group);
+        f64::from(level) * f64::from(duck) * f64::from(master)
+    }
+}
+
+struct Ramp {
+    now: f32,
+    target: f32,
+    ms_left: u32,
+}
+
+impl Default for Ramp {
+    fn default() -> Self {
+        Self { now: 1.0, target: 1.0, ms_left: 0 }
+    }
+}
+
+impl Ramp {
+    fn advance(&mut self, ms: u32) {
+        let ms_left = self.ms_left.saturating_sub(ms);
+        self.now = self.target + (self.now - self.target) * (ms_left as f32 / self.ms_left as f32);
+        self.ms_left = ms_left;
+    }
+}

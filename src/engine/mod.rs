@@ -1,0 +1,187 @@
+//! The rules: which plays live, which have a voice, and what each voice plays.
+//!
+//! The engine is pure. Requests, time and "this voice has ended" come in; orders for the output and events go out.
+
+mod admission;
+mod allocator;
+mod clock;
+mod control;
+mod dice;
+mod emitters;
+mod events;
+mod explain;
+mod levels;
+mod loudness;
+mod orders;
+mod place;
+mod play;
+mod plays;
+mod roster;
+mod sequencer;
+mod tick;
+mod voices;
+
+use std::sync::Arc;
+
+pub(crate) use admission::Request;
+pub use emitters::EmitterInfo;
+pub(crate) use emitters::{Emitter, MAX_EMITTERS};
+pub use events::{Event, EventKind, Party, Reason};
+pub(crate) use levels::Fader;
+pub use levels::{Group, GroupLevels};
+pub(crate) use orders::{Ending, Mix, Order, Progress, Room, VoiceId};
+pub use place::Place;
+pub(crate) use place::{IsRevealed, View};
+pub(crate) use play::held_to;
+pub use play::{PlayParams, PlayState};
+pub use plays::PlayId;
+pub use roster::Counters;
+pub(crate) use sequencer::{Cycles, Plan};
+pub(crate) use voices::MAX_VOICES;
+
+use crate::bank::{Sound, SoundId};
+use clock::Clock;
+use dice::Dice;
+use emitters::Emitters;
+use events::EventLog;
+use levels::Levels;
+use play::Phase;
+use plays::{MAX_PLAYS, Plays, Serial};
+use roster::Roster;
+use voices::Voices;
+
+pub(crate) struct Engine {
+    plays: Plays,
+    voices: Voices,
+    emitters: Emitters,
+    roster: Roster,
+    levels: Levels,
+    channels: usize,
+    view: Option<View>,
+    clock: Clock,
+    dice: Dice,
+    events: EventLog,
+    /// Kept between passes over the plays, so that none allocates.
+    pass: Vec<Serial>,
+}
+
+/// Why an event happens, and the play on the other side.
+type Cause = (Reason, Option<Party>);
+
+impl Engine {
+    pub(crate) fn new(seed: u32, channels: usize) -> Self {
+        Self {
+            plays: Plays::new(),
+            voices: Voices::new(),
+            emitters: Emitters::new(),
+            roster: Roster::default(),
+            levels: Levels::default(),
+            channels,
+            view: None,
+            clock: Clock::default(),
+            dice: Dice::new(seed),
+            events: EventLog::new(),
+            pass: Vec::with_capacity(MAX_PLAYS),
+        }
+    }
+
+    /// Takes the ids of a new table.
+    pub(crate) fn enrol(&mut self, sounds: &[Arc<Sound>]) {
+        self.roster.enrol(sounds);
+    }
+
+    pub(crate) fn take_orders(&mut self) -> impl Iterator<Item = (VoiceId, Order)> {
+        self.voices.orders.drain(..)
+    }
+
+    pub(crate) fn poll_event(&mut self) -> Option<Event> {
+        self.events.poll()
+    }
+
+    pub(crate) fn state(&self, play: PlayId) -> PlayState {
+        self.plays.find(play).map_or(PlayState::Gone, |play| play.state())
+    }
+
+    pub(crate) fn party(&self, play: PlayId) -> Option<Party> {
+        Some(self.plays.find(play)?.party())
+    }
+
+    pub(crate) fn voice_of(&self, play: PlayId) -> Option<VoiceId> {
+        self.plays.find(play)?.voice()
+    }
+
+    /// The length of the fade of a play that has been stopped and can still be heard.
+    pub(crate) fn fade_ms(&self, play: PlayId) -> Option<u32> {
+        self.voices.fade_ms(play)
+    }
+
+    pub(crate) fn channels(&self) -> usize {
+        self.channels
+    }
+
+    pub(crate) fn voices_in_use(&self) -> usize {
+        self.plays.voices_in_use()
+    }
+
+    pub(crate) fn live_plays(&self) -> usize {
+        self.plays.oldest_first().len()
+    }
+
+    pub(crate) fn counters(&self, sound: SoundId) -> Counters {
+        self.roster.counters(sound)
+    }
+
+    pub(crate) fn levels(&self, group: Group) -> GroupLevels {
+        self.levels.of(group)
+    }
+
+    /// Visits the plays, oldest first, but not one that an earlier visit has ended.
+    fn for_each_play(&mut self, mut visit: impl FnMut(&mut Self, Serial)) {
+        let mut pass = std::mem::take(&mut self.pass);
+        pass.extend_from_slice(self.plays.oldest_first());
+        for serial in pass.drain(..) {
+            if self.plays.find(serial.handle()).is_some() {
+                visit(self, serial);
+            }
+        }
+        self.pass = pass;
+    }
+
+    /// The one way out for every play. A voice that it still has fades over `fade_ms`.
+    fn conclude(&mut self, serial: Serial, kind: EventKind, cause: Cause, fade_ms: u32) {
+        let play = &mut self.plays[serial];
+        if let Some(voice) = play.voice().filter(|&voice| self.voices.play_of(voice) == Some(serial)) {
+            self.voices.fade(voice, fade_ms.min(play.audio.longest_fade_ms()));
+        }
+        self.emitters.note_end(play, cause.0, self.clock.game_ms());
+        self.log(serial, kind, Some(cause));
+        self.plays.remove(serial);
+    }
+
+    fn end(&mut self, serial: Serial, reason: Reason) {
+        self.conclude(serial, EventKind::Ended, (reason, None), 0);
+    }
+
+    fn log(&mut self, serial: Serial, kind: EventKind, cause: Option<Cause>) {
+        let play = &self.plays[serial];
+        if let Some(key) = play.name_key() {
+            self.roster.record(key).counters.count(kind);
+        }
+        let wait_ms = match play.phase {
+            Phase::Queued { waited_ms } => waited_ms,
+            Phase::AboutToRest { ms } | Phase::Resting { left_ms: ms } if kind == EventKind::Resting => ms,
+            _ => 0,
+        };
+        let (reason, other) = cause.unzip();
+        self.events.push(Event {
+            kind,
+            reason,
+            subject: play.party(),
+            other: other.flatten(),
+            time_ms: self.clock.host_ms(),
+            wait_ms,
+            channels: self.channels as u32,
+            missed: 0,
+        });
+    }
+}

@@ -1,0 +1,159 @@
+//! The live plays, and the handles that name them.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use super::allocator::Claims;
+use super::play::Play;
+use super::roster::NameKey;
+
+pub(crate) const MAX_PLAYS: usize = 1024;
+
+/// Twice the plays, so that on average a request passes over at most one slot that is in use.
+const SLOTS: usize = 2 * MAX_PLAYS;
+
+/// The handle of a play. Once the play is gone, its handle names nothing for at least a thousand million requests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PlayId(pub(crate) u32);
+
+impl fmt::Display for PlayId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}", self.0)
+    }
+}
+
+/// A request's place in the order of all requests: the lower, the older.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Serial(u64);
+
+impl Serial {
+    /// The top bit stays clear, because older callers keep handles in an `int` where -1 is none.
+    pub(super) fn handle(self) -> PlayId {
+        PlayId(self.0 as u32 & (u32::MAX >> 1))
+    }
+
+    fn slot(self) -> usize {
+        self.handle().0 as usize % SLOTS
+    }
+}
+
+pub(super) struct Plays {
+    slots: Box<[Option<Play>]>,
+    last: Serial,
+    oldest_first: SortedSet<Serial>,
+    /// The copies that count toward a `Limit`.
+    begun: SortedSet<(NameKey, Serial)>,
+    /// The plays with one of the `Channels` voices.
+    holders: SortedSet<Serial>,
+}
+
+impl Plays {
+    pub(super) fn new() -> Self {
+        Self {
+            slots: (0..SLOTS).map(|_| None).collect(),
+            last: Serial(0),
+            oldest_first: SortedSet::new(),
+            begun: SortedSet::new(),
+            holders: SortedSet::new(),
+        }
+    }
+
+    pub(super) fn next_serial(&mut self) -> Serial {
+        loop {
+            self.last.0 += 1;
+            if self.last.handle().0 != 0 && self.slots[self.last.slot()].is_none() {
+                return self.last;
+            }
+        }
+    }
+
+    pub(super) fn insert(&mut self, play: Play) {
+        let serial = play.serial;
+        self.oldest_first.insert(serial);
+        self.slots[serial.slot()] = Some(play);
+    }
+
+    pub(super) fn remove(&mut self, serial: Serial) {
+        if let Some(key) = self[serial].name_key() {
+            self.begun.remove((key, serial));
+        }
+        self.holders.remove(serial);
+        self.oldest_first.remove(serial);
+        self.slots[serial.slot()] = None;
+    }
+
+    pub(super) fn note_voice_taken(&mut self, serial: Serial) {
+        if let Some(key) = self[serial].name_key() {
+            self.begun.insert((key, serial));
+        }
+        if self[serial].group.shares_channels() {
+            self.holders.insert(serial);
+        }
+    }
+
+    pub(super) fn note_voice_given_up(&mut self, serial: Serial) {
+        self.holders.remove(serial);
+    }
+
+    pub(super) fn find(&self, handle: PlayId) -> Option<&Play> {
+        self.slots[handle.0 as usize % SLOTS].as_ref().filter(|play| play.serial.handle() == handle)
+    }
+
+    pub(super) fn oldest_first(&self) -> &[Serial] {
+        &self.oldest_first.0
+    }
+
+    pub(super) fn voices_in_use(&self) -> usize {
+        self.holders.0.len()
+    }
+
+    pub(super) fn holders_but(&self, except: Option<Serial>) -> impl Claims {
+        self.holders.0.iter().filter(move |&&serial| Some(serial) != except).map(|&serial| self[serial].claim())
+    }
+
+    /// The other copies of a play's sound that have begun.
+    pub(super) fn copies_of(&self, play: &Play) -> impl Claims {
+        let (name, own) = (play.name_key(), play.serial);
+        let from = &self.begun.0[self.begun.0.partition_point(|&(key, _)| Some(key) < name)..];
+        let copies = from.iter().take_while(move |&&(key, _)| Some(key) == name);
+        copies.filter(move |&&(_, serial)| serial != own).map(|&(_, serial)| self[serial].claim())
+    }
+}
+
+impl Index<Serial> for Plays {
+    type Output = Play;
+
+    fn index(&self, serial: Serial) -> &Play {
+        self.slots[serial.slot()].as_ref().expect("the engine keeps no serial of a play that is gone")
+    }
+}
+
+impl IndexMut<Serial> for Plays {
+    fn index_mut(&mut self, serial: Serial) -> &mut Play {
+        self.slots[serial.slot()].as_mut().expect("the engine keeps no serial of a play that is gone")
+    }
+}
+
+/// Unlike a tree, it never allocates after it is made.
+struct SortedSet<T>(Vec<T>);
+
+impl<T: Ord> SortedSet<T> {
+    fn new() -> Self {
+        // A request that finds the table full is in it until it has been refused.
+        Self(Vec::with_capacity(MAX_PLAYS + 1))
+    }
+
+    fn insert(&mut self, value: T) {
+        if self.0.last().is_none_or(|last| *last < value) {
+            self.0.push(value);
+        } else if let Err(index) = self.0.binary_search(&value) {
+            self.0.insert(index, value);
+        }
+    }
+
+    fn remove(&mut self, value: T) {
+        if let Ok(index) = self.0.binary_search(&value) {
+            self.0.remove(index);
+        }
+    }
+}

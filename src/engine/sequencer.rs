@@ -1,0 +1,169 @@
+//! How a play is built from its sound's samples: `Control`, `Attack`, `Decay`, `Loop`, `Delay` and the shifts.
+
+use std::ops::Range;
+
+use super::dice::Dice;
+use crate::audio::SampleSet;
+use crate::bank::{Control, Sound};
+
+/// What one voice plays without a break: an attack, cycles of the body, a decay.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    pub(crate) attack: Option<u8>,
+    pub(crate) body: SampleSet,
+    pub(crate) cycles: Cycles,
+    pub(crate) decay: Option<u8>,
+    pub(crate) pitch_shift: i32,
+}
+
+/// The cycles of a body that are left, with the one under way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cycles {
+    Times(u32),
+    Endless,
+    /// The voice ends after this cycle, without the decay, and the play rests.
+    OneThenRest,
+}
+
+impl Cycles {
+    pub(crate) const LAST: Self = Self::Times(1);
+
+    /// What is left after the cycle under way.
+    pub(crate) fn after_one(self) -> Option<Self> {
+        match self {
+            Self::LAST | Self::OneThenRest => None,
+            Self::Times(count) => Some(Self::Times(count - 1)),
+            Self::Endless => Some(Self::Endless),
+        }
+    }
+
+    pub(super) fn of(sound: &Sound) -> Self {
+        match sound.loop_count {
+            _ if !sound.control.contains(Control::LOOP) => Self::LAST,
+            0 => Self::Endless,
+            count => Self::Times(count),
+        }
+    }
+}
+
+/// Positions in a sound's `Sounds=` line, by role.
+pub(crate) struct Roles {
+    pub(crate) attacks: Range<u8>,
+    pub(crate) body: Range<u8>,
+    pub(crate) decays: Range<u8>,
+}
+
+impl Roles {
+    pub(crate) fn of(sound: &Sound) -> Self {
+        let count = sound.samples.len() as u8;
+        let leaves_a_body = sound.attack_count + sound.decay_count < count;
+        let body = if leaves_a_body { sound.attack_count..count - sound.decay_count } else { 0..count };
+        Self { attacks: 0..body.start, decays: body.end..count, body }
+    }
+
+    pub(super) fn without_attacks(&self, loaded: SampleSet) -> SampleSet {
+        loaded.within(self.body.start..self.decays.end)
+    }
+}
+
+/// The choices of one play.
+pub(super) struct Sequencer {
+    dice: Dice,
+    playable: SampleSet,
+    pitch_shift: i32,
+    loudness_factor: f64,
+    /// What the play's next voice will start with. Nothing until it has begun.
+    to_come: Option<Plan>,
+}
+
+impl Sequencer {
+    pub(super) fn new(sound: &Sound, playable: SampleSet, mut dice: Dice) -> Self {
+        let pitch_shift = dice.shift(&sound.fshift);
+        let loudness_factor = (1.0 + f64::from(dice.shift(&sound.vshift)) / 100.0).clamp(0.0, 1.0);
+        Self { dice, playable, pitch_shift, loudness_factor, to_come: None }
+    }
+
+    pub(super) fn loudness_factor(&self) -> f64 {
+        self.loudness_factor
+    }
+
+    pub(super) fn has_samples(&self) -> bool {
+        !self.playable.is_empty()
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        self.to_come.is_some()
+    }
+
+    pub(super) fn has_end(&self) -> bool {
+        self.to_come.is_some_and(|plan| plan.cycles != Cycles::Endless)
+    }
+
+    pub(super) fn draw_delay(&mut self, sound: &Sound) -> u32 {
+        self.dice.delay(&sound.delay_ms)
+    }
+
+    pub(super) fn predelay(&mut self, sound: &Sound) -> Option<u32> {
+        (sound.control.contains(Control::PREDELAY) && has_delay(sound)).then(|| self.draw_delay(sound))
+    }
+
+    /// The plan for a voice that the play has just got. `turn` is its sound's place in a `SEQUENTIAL` body.
+    pub(super) fn next_plan(&mut self, sound: &Sound, turn: &mut u32) -> Plan {
+        let plan = self.to_come.unwrap_or_else(|| self.choose(sound, turn));
+        match plan.cycles.after_one() {
+            Some(cycles) if has_delay(sound) => {
+                self.to_come = Some(Plan { attack: None, cycles, ..plan });
+                Plan { cycles: Cycles::OneThenRest, ..plan }
+            }
+            _ => *self.to_come.insert(plan),
+        }
+    }
+
+    /// Leaves only the decay to come.
+    pub(super) fn finish(&mut self) {
+        if let Some(plan) = &mut self.to_come {
+            *plan = Plan { attack: None, body: SampleSet::default(), cycles: Cycles::LAST, ..*plan };
+        }
+    }
+
+    /// How long to rest before what is to come, if anything is. A decay alone follows at once.
+    pub(super) fn rest(&mut self, sound: &Sound) -> Option<u32> {
+        let plan = self.to_come?;
+        if plan.body.is_empty() { plan.decay.map(|_| 0) } else { Some(self.draw_delay(sound)) }
+    }
+
+    fn choose(&mut self, sound: &Sound, turn: &mut u32) -> Plan {
+        let roles = Roles::of(sound);
+        let attack = self.draw_one(roles.attacks);
+        let body = self.choose_body(sound.control, roles.body, turn);
+        let decay = self.draw_one(roles.decays);
+        let cycles = if body.is_empty() { Cycles::LAST } else { Cycles::of(sound) };
+        Plan { attack, body, cycles, decay, pitch_shift: self.pitch_shift }
+    }
+
+    fn draw_one(&mut self, among: Range<u8>) -> Option<u8> {
+        let loaded = self.playable.within(among);
+        loaded.iter().nth(self.dice.below(loaded.len()) as usize)
+    }
+
+    fn choose_body(&mut self, control: Control, body: Range<u8>, turn: &mut u32) -> SampleSet {
+        let (loaded, count) = (self.playable.within(body.clone()), body.len() as u32);
+        let chosen = if control.contains(Control::ALL) {
+            return loaded;
+        } else if control.contains(Control::RANDOM) {
+            self.dice.below(count)
+        } else if control.contains(Control::SEQUENTIAL) {
+            let taken = *turn % count;
+            *turn = taken + 1;
+            taken
+        } else {
+            0
+        };
+        let stand_in = loaded.first_from(body.start + chosen as u8).or(loaded.first());
+        stand_in.map(SampleSet::only).unwrap_or_default()
+    }
+}
+
+fn has_delay(sound: &Sound) -> bool {
+    *sound.delay_ms.end() > 0
+}

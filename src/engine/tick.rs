@@ -1,0 +1,81 @@
+//! What time does: voices end or stall, rests run out, and the queue tries again.
+
+use super::clock::LONGEST_STEP_MS;
+use super::play::Phase;
+use super::plays::Serial;
+use super::{Ending, Engine, EventKind, Progress, Reason, Room, VoiceId};
+
+const LONGEST_QUEUE_MS: u32 = 2000;
+
+impl Engine {
+    /// The output has played a voice's last frame.
+    pub(crate) fn voice_ended(&mut self, voice: VoiceId, ending: Ending) {
+        let play = self.voices.play_of(voice);
+        self.voices.cut(voice);
+        match (play, ending) {
+            (None, _) => {}
+            (Some(serial), Ending::Complete) => self.end(serial, self.plays[serial].natural_end),
+            (Some(serial), Ending::BeforeRest) => self.rest(serial),
+        }
+    }
+
+    fn rest(&mut self, serial: Serial) {
+        let play = &mut self.plays[serial];
+        let Some(ms) = play.sequencer.rest(&play.sound) else { return self.end(serial, Reason::Finished) };
+        play.phase = Phase::AboutToRest { ms };
+        self.plays.note_voice_given_up(serial);
+        self.log(serial, EventKind::Resting, None);
+    }
+
+    /// Reads the host's clock, so that what the tick finds is dated by it. Gives nothing while paused.
+    pub(crate) fn begin_tick(&mut self, now_ms: u32) -> Option<u32> {
+        self.clock.tick(now_ms)
+    }
+
+    pub(crate) fn advance(&mut self, elapsed_ms: u32, mut progress: impl FnMut(VoiceId) -> Progress) {
+        for voice in self.voices.ids() {
+            if self.voices.is_overdue(voice, elapsed_ms, || progress(voice)) {
+                self.give_up(voice);
+            }
+        }
+        let step_ms = elapsed_ms.min(LONGEST_STEP_MS);
+        if self.levels.advance(step_ms) {
+            self.remix_all();
+        }
+        self.for_each_play(|engine, serial| engine.wait(serial, step_ms));
+    }
+
+    /// The game waits for some sounds to end, so they must, even on a dead device.
+    fn give_up(&mut self, voice: VoiceId) {
+        match self.voices.play_of(voice) {
+            None => self.voices.cut(voice),
+            Some(serial) if self.plays[serial].sequencer.has_end() => {
+                self.voices.cut(voice);
+                self.end(serial, Reason::Stalled);
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn wait(&mut self, serial: Serial, step_ms: u32) {
+        let play = &mut self.plays[serial];
+        play.phase = match play.phase {
+            _ if play.paused => return,
+            Phase::Playing(_) => return,
+            Phase::Queued { waited_ms } => Phase::Queued { waited_ms: waited_ms + step_ms },
+            Phase::AboutToRest { ms } => Phase::Resting { left_ms: ms },
+            Phase::Resting { left_ms } => Phase::Resting { left_ms: left_ms.saturating_sub(step_ms) },
+        };
+        let is_last_try = match play.phase {
+            Phase::Queued { waited_ms } => waited_ms >= LONGEST_QUEUE_MS,
+            Phase::Resting { left_ms: 0 } => true,
+            _ => return,
+        };
+        // Nobody is there to take an error, so a voice with no buffer waits for one like any that has lost its own.
+        if let Err(cause) = self.admit(serial, Room::Available)
+            && is_last_try
+        {
+            self.conclude(serial, EventKind::Dropped, cause, 0);
+        }
+    }
+}

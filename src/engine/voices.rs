@@ -1,0 +1,168 @@
+//! The voices that the output has been told to play: those of live plays, and the fading tails of stopped ones.
+
+use std::collections::VecDeque;
+
+use super::clock::LONGEST_STEP_MS;
+use super::levels::Levels;
+use super::loudness::Loudness;
+use super::plays::{MAX_PLAYS, Serial};
+use super::{Group, Mix, Order, Plan, PlayId, Progress, VoiceId};
+use crate::audio::Audio;
+
+const MAX_TAILS: usize = 32;
+pub(crate) const MAX_VOICES: usize = MAX_PLAYS + MAX_TAILS;
+
+/// The shortest fade that does not click.
+const STOP_FADE_MS: u32 = 5;
+
+/// How much longer than its audio a stall may last before a voice is given up.
+const STALL_GRACE_MS: u64 = 500;
+
+/// A play's own part of its mix.
+#[derive(Clone, Copy)]
+pub(super) struct Signal {
+    pub(super) group: Group,
+    pub(super) loudness: Loudness,
+    pub(super) pan: f32,
+}
+
+impl Signal {
+    fn mix(self, levels: &Levels) -> Mix {
+        Mix { level: (self.loudness.get() * levels.product(self.group)) as f32, pan: self.pan }
+    }
+}
+
+struct Voice {
+    play: Serial,
+    signal: Signal,
+    mix: Mix,
+    held: bool,
+    /// Only a tail has one.
+    fade_ms: Option<u32>,
+    heard: u64,
+    stalled_ms: u64,
+}
+
+pub(super) struct Voices {
+    slots: Vec<Option<Voice>>,
+    free: Vec<VoiceId>,
+    /// Oldest first.
+    tails: VecDeque<VoiceId>,
+    pub(super) orders: Vec<(VoiceId, Order)>,
+}
+
+impl Voices {
+    pub(super) fn new() -> Self {
+        Self {
+            slots: Vec::with_capacity(MAX_VOICES),
+            free: Vec::with_capacity(MAX_VOICES),
+            tails: VecDeque::with_capacity(MAX_TAILS),
+            orders: Vec::with_capacity(MAX_VOICES),
+        }
+    }
+
+    pub(super) fn start(
+        &mut self,
+        play: Serial,
+        audio: Audio,
+        plan: Plan,
+        signal: Signal,
+        levels: &Levels,
+        held: bool,
+    ) -> VoiceId {
+        let voice = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(None);
+            VoiceId(self.slots.len() as u16 - 1)
+        });
+        let mix = signal.mix(levels);
+        self.slots[voice.index()] = Some(Voice { play, signal, mix, held, fade_ms: None, heard: 0, stalled_ms: 0 });
+        self.orders.push((voice, Order::Start { audio, plan, mix, held }));
+        voice
+    }
+
+    /// Every voice that is in use, and some that are not.
+    pub(super) fn ids(&self) -> impl Iterator<Item = VoiceId> + use<> {
+        VoiceId::all().take(self.slots.len())
+    }
+
+    /// The live play that has this voice. A tail has none.
+    pub(super) fn play_of(&self, voice: VoiceId) -> Option<Serial> {
+        self.slots[voice.index()].as_ref().filter(|state| state.fade_ms.is_none()).map(|state| state.play)
+    }
+
+    pub(super) fn set_signal(&mut self, voice: VoiceId, signal: Signal, levels: &Levels) {
+        if let Some(state) = &mut self.slots[voice.index()] {
+            state.signal = signal;
+            self.remix(voice, levels);
+        }
+    }
+
+    pub(super) fn remix(&mut self, voice: VoiceId, levels: &Levels) {
+        let Some(state) = &mut self.slots[voice.index()] else { return };
+        let mix = state.signal.mix(levels);
+        if std::mem::replace(&mut state.mix, mix) != mix {
+            self.orders.push((voice, Order::Mix(mix)));
+        }
+    }
+
+    pub(super) fn hold(&mut self, voice: VoiceId, held: bool) {
+        if self.slots[voice.index()].as_mut().is_some_and(|state| std::mem::replace(&mut state.held, held) != held) {
+            self.orders.push((voice, Order::Hold(held)));
+        }
+    }
+
+    pub(super) fn finish(&mut self, voice: VoiceId) {
+        self.orders.push((voice, Order::Finish));
+    }
+
+    /// Turns a voice into a tail. One that is held is silent already, and is cut.
+    pub(super) fn fade(&mut self, voice: VoiceId, ms: u32) {
+        let Some(state) = self.slots[voice.index()].as_mut().filter(|state| !state.held) else {
+            return self.cut(voice);
+        };
+        let ms = if ms == 0 { STOP_FADE_MS } else { ms }.min(state.fade_ms.unwrap_or(u32::MAX));
+        if state.fade_ms.replace(ms).is_none() {
+            if self.tails.len() == MAX_TAILS {
+                self.cut(self.tails[0]);
+            }
+            self.tails.push_back(voice);
+        }
+        self.orders.push((voice, Order::Fade(ms)));
+    }
+
+    /// Brings a group's slow fades to an end within `ms`.
+    pub(super) fn hurry_tails(&mut self, group: Group, ms: u32) {
+        for index in (0..self.tails.len()).rev() {
+            let tail = self.tails[index];
+            if self.slots[tail.index()].as_ref().is_some_and(|state| state.signal.group == group) {
+                self.fade(tail, ms);
+            }
+        }
+    }
+
+    pub(super) fn cut(&mut self, voice: VoiceId) {
+        self.tails.retain(|&tail| tail != voice);
+        self.slots[voice.index()] = None;
+        self.free.push(voice);
+        self.orders.push((voice, Order::Cut));
+    }
+
+    pub(super) fn fade_ms(&self, play: PlayId) -> Option<u32> {
+        let mut tails = self.tails.iter().filter_map(|tail| self.slots[tail.index()].as_ref());
+        tails.find(|tail| tail.play.handle() == play)?.fade_ms
+    }
+
+    /// Watches a voice over one tick, and tells whether it has stood still for longer than it had left to play.
+    pub(super) fn is_overdue(&mut self, voice: VoiceId, elapsed_ms: u32, progress: impl FnOnce() -> Progress) -> bool {
+        let Some(state) = self.slots[voice.index()].as_mut().filter(|state| !state.held) else { return false };
+        let progress = progress();
+        state.stalled_ms = match state.stalled_ms {
+            _ if progress.heard != state.heard => 0,
+            // The whole process may have been suspended, and the output with it.
+            0 => elapsed_ms.min(LONGEST_STEP_MS).into(),
+            stalled_ms => stalled_ms + u64::from(elapsed_ms),
+        };
+        state.heard = progress.heard;
+        progress.left_ms.is_some_and(|left_ms| state.stalled_ms >= left_ms.saturating_add(STALL_GRACE_MS))
+    }
+}

@@ -1,0 +1,22 @@
+//! The C interface: it checks, converts, and calls the safe API. `build.rs` writes the header from these files, so their
+//! doc comments are for C programmers.
+
+#![allow(unsafe_code)]
+
+mod arguments;
+mod boundary;
+mod events;
+mod host_buffers;
+mod host_files;
+mod levels;
+mod lifecycle;
+mod output;
+mod places;
+mod plays;
+mod result;
+mod shared;
+mod sounds;
+mod sources;
+mod streams;
+mod teams;
+mod text;

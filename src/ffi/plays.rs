@@ -1,0 +1,182 @@
+//! Starting plays, and controlling them.
+
+use libc::{c_void, size_t};
+
+use super::arguments::{In, Out, finite, versioned};
+use super::boundary::{self, Answer, Failure, existed};
+use super::levels::group;
+use super::places::TsPlace;
+use super::result::TsResult;
+use super::shared::{TsSound, ask, call};
+use super::sounds::{TS_SOUND_NONE, TsSoundId, sound_to_play, to_c};
+use crate::{Manager, PlayId, PlayParams, PlayState};
+
+/// The handle of a play. 0 is none, and the top bit is never set. Once its play is gone, it stays gone.
+pub type TsPlay = u32;
+
+/// What ts_sound_state returns. A play rests during a Delay, and is queued while it waits for a voice.
+pub const TS_STATE_GONE: i32 = 0;
+pub const TS_STATE_PLAYING: i32 = 1;
+pub const TS_STATE_RESTING: i32 = 2;
+pub const TS_STATE_QUEUED: i32 = 3;
+
+/// A flag of TsPlayParams: start with the body.
+pub const TS_PLAY_SKIP_ATTACK: u32 = 1;
+/// A flag of TsPlayParams, for ts_sound_stream only: loop until stopped or finished.
+pub const TS_PLAY_LOOP: u32 = 2;
+
+/// How a sound is to be played.
+#[repr(C)]
+pub struct TsPlayParams {
+    pub struct_size: u32,
+    /// 0 to 1. Zero is not the default here: it is refused as inaudible.
+    pub volume: f32,
+    /// -1 (left) to 1 (right).
+    pub pan: f32,
+    /// A TS_GROUP_*.
+    pub group: u32,
+    /// TS_PLAY_* bits.
+    pub flags: u32,
+    /// Null: no place. Otherwise the view decides fade and pan.
+    pub place: In<TsPlace>,
+}
+versioned!(TsPlayParams, pointers from place to place);
+
+impl TsPlayParams {
+    /// `own_flags` are those that the caller handles itself.
+    pub(super) fn checked(&self, own_flags: u32) -> Answer<PlayParams> {
+        if self.flags & !(TS_PLAY_SKIP_ATTACK | own_flags) != 0 {
+            return Err(Failure::argument(format_args!(
+                "flags {:#x} has a bit that this call does not take",
+                self.flags
+            )));
+        }
+        let mut params = unplaced(self.volume, self.pan)?.group(group(self.group)?);
+        if self.flags & TS_PLAY_SKIP_ATTACK != 0 {
+            params = params.skip_attack();
+        }
+        Ok(self.place.read_unless_null("place")?.map_or(params, |place| params.place(place.into())))
+    }
+}
+
+fn unplaced(volume: f32, pan: f32) -> Answer<PlayParams> {
+    Ok(PlayParams::default().volume(finite(volume, "volume")?).pan(finite(pan, "pan")?))
+}
+
+/// The body of a function that starts a play. `*out` is 0 unless it succeeds.
+pub(super) fn start(
+    manager: Out<TsSound>,
+    out: Out<TsPlay>,
+    body: impl FnOnce(&mut Manager) -> Answer<PlayId>,
+) -> TsResult {
+    boundary::result(|| out.fill("out", 0, || Ok(manager.get("manager")?.enter(body)?.0)))
+}
+
+/// Plays a sound as an effect. Samples that are not cached are read now. Returns a handle, or 0 if it was not played:
+/// ts_sound_last_error and the event log say why. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_play(manager: Out<TsSound>, sound: TsSoundId, volume: f32, pan: f32) -> TsPlay {
+    ask(manager, 0, |manager| {
+        let params = unplaced(volume, pan)?;
+        Ok(manager.play(sound_to_play(sound)?, params)?.0)
+    })
+}
+
+/// Plays a sound with a group, flags or a place. Returns TS_OK and a handle, also if the play is queued or resting; or else
+/// a TS_REFUSED_*, or TS_ERR_HOST if no buffer could be made, and a handle of 0. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_play_ex(
+    manager: Out<TsSound>,
+    sound: TsSoundId,
+    params: In<TsPlayParams>,
+    out: Out<TsPlay>,
+) -> TsResult {
+    start(manager, out, |manager| {
+        let params = params.read("params")?.checked(0)?;
+        Ok(manager.play(sound_to_play(sound)?, params)?)
+    })
+}
+
+/// Decodes the image of an audio file and plays it once, with a `priority` held to 0..255 and no Limit. The image may be
+/// freed on return. Returns as ts_sound_play_ex, or TS_ERR_FORMAT or TS_ERR_TOO_LARGE. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_play_image(
+    manager: Out<TsSound>,
+    file: In<c_void>,
+    size: size_t,
+    priority: i32,
+    params: In<TsPlayParams>,
+    out: Out<TsPlay>,
+) -> TsResult {
+    start(manager, out, |manager| {
+        Ok(manager.play_image(
+            file.bytes(size, "file")?,
+            priority.clamp(0, 255) as u8,
+            params.read("params")?.checked(0)?,
+        )?)
+    })
+}
+
+/// Returns a play's TS_STATE_* as of the last tick or request, and TS_STATE_GONE on an error. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_state(manager: Out<TsSound>, play: TsPlay) -> i32 {
+    ask(manager, TS_STATE_GONE, |manager| {
+        Ok(match manager.state(PlayId(play)) {
+            PlayState::Gone => TS_STATE_GONE,
+            PlayState::Playing => TS_STATE_PLAYING,
+            PlayState::Resting => TS_STATE_RESTING,
+            PlayState::Queued => TS_STATE_QUEUED,
+        })
+    })
+}
+
+/// Returns the sound of a live play, or TS_SOUND_NONE if it is gone or is a stream, a sink or an image. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_sound_of(manager: Out<TsSound>, play: TsPlay) -> TsSoundId {
+    ask(manager, TS_SOUND_NONE, |manager| Ok(to_c(manager.sound_of(PlayId(play)))))
+}
+
+/// Returns 1 while a play has a voice, or has been stopped and is still fading as of the last tick; else 0. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_is_sounding(manager: Out<TsSound>, play: TsPlay) -> i32 {
+    ask(manager, 0, |manager| Ok(manager.is_sounding(PlayId(play)).into()))
+}
+
+/// Fades a play out over `fade_ms`, or 5 ms if that is 0, without its decay. The handle is gone at once. A stream has
+/// closed its file on return, so it fades for 4000 ms at most. Returns TS_OK or TS_STALE. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_stop(manager: Out<TsSound>, play: TsPlay, fade_ms: u32) -> TsResult {
+    call(manager, |manager| existed(manager.stop(PlayId(play), fade_ms)))
+}
+
+/// Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
+/// Returns TS_OK or TS_STALE. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_finish(manager: Out<TsSound>, play: TsPlay) -> TsResult {
+    call(manager, |manager| existed(manager.finish(PlayId(play))))
+}
+
+/// Breaks off a loop's cycle and goes to its decay at once. Other plays are left alone. Returns TS_OK or TS_STALE.
+/// Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_leave_loop(manager: Out<TsSound>, play: TsPlay) -> TsResult {
+    call(manager, |manager| existed(manager.leave_loop(PlayId(play))))
+}
+
+/// Changes the caller's volume of a play. Returns TS_OK or TS_STALE. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_set_volume(manager: Out<TsSound>, play: TsPlay, volume: f32) -> TsResult {
+    call(manager, |manager| existed(manager.set_volume(PlayId(play), finite(volume, "volume")?)))
+}
+
+/// Changes the pan of a play, unless it has a place. Returns TS_OK or TS_STALE. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_set_pan(manager: Out<TsSound>, play: TsPlay, pan: f32) -> TsResult {
+    call(manager, |manager| existed(manager.set_pan(PlayId(play), finite(pan, "pan")?)))
+}
+
+/// Freezes one play, which keeps its voice, or with 0 lets it go on. Returns TS_OK or TS_STALE. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_set_play_paused(manager: Out<TsSound>, play: TsPlay, paused: i32) -> TsResult {
+    call(manager, |manager| existed(manager.set_play_paused(PlayId(play), paused != 0)))
+}

@@ -1,0 +1,201 @@
+//! A manager as C has it: shared between threads, and called back into by mistake.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+
+use parking_lot::Mutex;
+use try_lock::TryLock;
+
+use super::arguments::Out;
+use super::boundary::{self, Answer, Failure};
+use super::result::{TS_ERR_ARGUMENT, TS_ERR_INTERNAL, TS_ERR_REENTRANT, TsResult};
+use crate::{Manager, Mixer, Refiller};
+
+/// The sound manager.
+pub struct TsSound {
+    /// Nothing while it is being destroyed.
+    manager: Gate<Option<Manager>>,
+    side: Side,
+    noted_pause: AtomicU8,
+    broken: AtomicBool,
+}
+
+/// What another thread may use while the game thread is busy, even reading a file.
+pub(super) enum Side {
+    Audio(TryLock<Mixer>),
+    Timer(Gate<Refiller>),
+}
+
+const NOTHING_NOTED: u8 = 2;
+
+/// The body of a function that is a call on the manager.
+pub(super) fn call(manager: Out<TsSound>, body: impl FnOnce(&mut Manager) -> Answer) -> TsResult {
+    boundary::result(|| manager.get("manager")?.enter(body))
+}
+
+/// The body of a function that has nothing to check but the manager.
+pub(super) fn tell(manager: Out<TsSound>, body: impl FnOnce(&mut Manager)) -> TsResult {
+    call(manager, |manager| {
+        body(manager);
+        Ok(())
+    })
+}
+
+/// The body of a function that asks the manager for a value, and gives `none` on any failure.
+pub(super) fn ask<T>(manager: Out<TsSound>, none: T, body: impl FnOnce(&mut Manager) -> Answer<T>) -> T {
+    boundary::value(none, || manager.get("manager")?.enter(body))
+}
+
+impl TsSound {
+    pub(super) fn new(manager: Manager, side: Side) -> Self {
+        Self {
+            manager: Gate::new(Some(manager)),
+            side,
+            noted_pause: AtomicU8::new(NOTHING_NOTED),
+            broken: AtomicBool::new(false),
+        }
+    }
+
+    pub(super) fn enter<T>(&self, body: impl FnOnce(&mut Manager) -> Answer<T>) -> Answer<T> {
+        self.check_usable()?;
+        self.manager.enter(&self.broken, |manager| {
+            let manager = manager.as_mut().ok_or(Failure::Null("manager"))?;
+            let answer = body(manager);
+            if self.noted_pause.load(Relaxed) != NOTHING_NOTED {
+                self.apply_noted_pause(manager);
+            }
+            answer
+        })
+    }
+
+    /// From a callback, this is noted and applied when the call in progress ends.
+    pub(super) fn set_paused(&self, paused: bool) -> Answer {
+        self.noted_pause.store(paused.into(), Relaxed);
+        if self.is_in_callback() { Ok(()) } else { self.enter(|_| Ok(())) }
+    }
+
+    pub(super) fn refill(&self) -> Answer {
+        self.check_usable()?;
+        let Side::Timer(refiller) = &self.side else { return Ok(()) };
+        refiller.enter(&self.broken, |refiller| {
+            refiller.refill();
+            Ok(())
+        })?;
+        if self.noted_pause.load(Relaxed) == NOTHING_NOTED { Ok(()) } else { self.enter(|_| Ok(())) }
+    }
+
+    pub(super) fn render(&self, render: impl FnOnce(&mut Mixer)) -> Answer {
+        self.check_usable()?;
+        let Side::Audio(mixer) = &self.side else {
+            return Err(Failure::Fixed(TS_ERR_ARGUMENT, "this manager plays in the host's buffers, and has no mixer"));
+        };
+        let mut mixer = mixer.try_lock().ok_or(Failure::Fixed(TS_ERR_REENTRANT, "another thread is rendering"))?;
+        let fuse = Fuse(&self.broken);
+        render(&mut mixer);
+        fuse.defuse();
+        Ok(())
+    }
+
+    /// Releases buffers and files while callbacks can still be told that they may not call in.
+    pub(super) fn shut_down(&self) -> Answer {
+        self.manager.enter(&AtomicBool::new(false), |manager| {
+            *manager = None;
+            Ok(())
+        })
+    }
+
+    pub(super) fn check_not_in_callback(&self) -> Answer {
+        if self.is_in_callback() {
+            return Err(Failure::Fixed(TS_ERR_REENTRANT, "a callback may not call back into its manager"));
+        }
+        Ok(())
+    }
+
+    fn check_usable(&self) -> Answer {
+        self.check_not_in_callback().and_then(|()| check_whole(&self.broken))
+    }
+
+    fn is_in_callback(&self) -> bool {
+        self.manager.is_held_here() || matches!(&self.side, Side::Timer(refiller) if refiller.is_held_here())
+    }
+
+    /// Pausing calls the host, which may note another wish. It gets a few turns, since it may never settle.
+    fn apply_noted_pause(&self, manager: &mut Manager) {
+        let wishes = std::iter::repeat_with(|| self.noted_pause.swap(NOTHING_NOTED, Relaxed)).take(4);
+        wishes.take_while(|&wish| wish != NOTHING_NOTED).for_each(|wish| manager.set_paused(wish != 0));
+    }
+}
+
+/// A lock that knows which thread holds it.
+pub(super) struct Gate<T> {
+    value: Mutex<T>,
+    /// 0 for none. A thread only ever finds its own id here if it has put it there.
+    holder: AtomicUsize,
+}
+
+impl<T> Gate<T> {
+    pub(super) fn new(value: T) -> Self {
+        Self { value: Mutex::new(value), holder: AtomicUsize::new(0) }
+    }
+
+    fn is_held_here(&self) -> bool {
+        let holder = self.holder.load(Relaxed);
+        holder != 0 && holder == this_thread()
+    }
+
+    fn enter<R>(&self, broken: &AtomicBool, body: impl FnOnce(&mut T) -> Answer<R>) -> Answer<R> {
+        struct Holding<'a>(&'a AtomicUsize);
+        impl Drop for Holding<'_> {
+            fn drop(&mut self) {
+                self.0.store(0, Relaxed);
+            }
+        }
+        let mut value = self.value.lock();
+        // The thread that was waited for may have panicked.
+        check_whole(broken)?;
+        self.holder.store(this_thread(), Relaxed);
+        let (_holding, fuse) = (Holding(&self.holder), Fuse(broken));
+        let answer = body(&mut value);
+        fuse.defuse();
+        answer
+    }
+}
+
+/// Marks the manager as broken if a panic unwinds past it.
+struct Fuse<'a>(&'a AtomicBool);
+
+impl Fuse<'_> {
+    fn defuse(self) {
+        std::mem::forget(self);
+    }
+}
+
+impl Drop for Fuse<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+fn check_whole(broken: &AtomicBool) -> Answer {
+    if broken.load(Relaxed) {
+        return Err(Failure::Fixed(
+            TS_ERR_INTERNAL,
+            "this manager has had an internal fault; destroy it and make another",
+        ));
+    }
+    Ok(())
+}
+
+/// The system's id. Rust's own would allocate, and leave a thread-local destructor behind when the library is unloaded.
+fn this_thread() -> usize {
+    #[cfg(windows)]
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        safe fn GetCurrentThreadId() -> u32;
+    }
+    #[cfg(windows)]
+    return GetCurrentThreadId() as usize;
+    #[cfg(unix)]
+    // SAFETY: it has no preconditions.
+    return unsafe { libc::pthread_self() } as usize;
+}

@@ -1,0 +1,87 @@
+use std::io::Write;
+use std::ops::RangeInclusive;
+
+use crate::error::{ErrorKind, Result};
+use crate::ini::Severity;
+
+const SAMPLE_RATES: RangeInclusive<u32> = 8000..=192_000;
+
+/// The shortest still covers 500 ms between refills, with room for the write cursor's lead.
+const BUFFER_MS: RangeInclusive<u32> = 600..=2500;
+
+pub(super) type Log = Box<dyn FnMut(Severity, &str) + Send>;
+pub(super) type Shroud = Box<dyn FnMut(u32) -> bool + Send>;
+
+/// How a [`Manager`](super::Manager) is set up.
+#[must_use]
+pub struct Config {
+    pub(super) sample_rate: u32,
+    pub(super) seed: u32,
+    pub(super) cache_bytes: usize,
+    pub(super) buffer_ms: u32,
+    pub(super) log: Log,
+    pub(super) is_revealed: Shroud,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            sample_rate: 48_000,
+            seed: 0,
+            cache_bytes: 64 << 20,
+            buffer_ms: 1000,
+            // A game with no console has nowhere to report that it has none.
+            log: Box::new(|_, message| drop(writeln!(std::io::stderr(), "ts-sound: {message}"))),
+            is_revealed: Box::new(|_| true),
+        }
+    }
+}
+
+impl Config {
+    /// The output's rate, from 8,000 to 192,000 Hz. The default is 48,000.
+    pub fn sample_rate(self, sample_rate: u32) -> Self {
+        Self { sample_rate, ..self }
+    }
+
+    /// The same seed and the same calls give the same choices. The default is 0.
+    pub fn seed(self, seed: u32) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How much decoded audio is kept. The default is 64 MiB.
+    pub fn cache_bytes(self, cache_bytes: usize) -> Self {
+        Self { cache_bytes, ..self }
+    }
+
+    /// The length of each host buffer, from 600 to 2,500 ms, and so of the longest stall that a loop survives. The
+    /// default is 1,000.
+    pub fn buffer_ms(self, buffer_ms: u32) -> Self {
+        Self { buffer_ms, ..self }
+    }
+
+    /// Takes INI diagnostics, and warnings about files and buffers. By default they go to standard error.
+    pub fn log(self, log: impl FnMut(Severity, &str) + Send + 'static) -> Self {
+        Self { log: Box::new(log), ..self }
+    }
+
+    /// Tells whether the player can see a cell. By default every cell is revealed.
+    pub fn is_revealed(self, is_revealed: impl FnMut(u32) -> bool + Send + 'static) -> Self {
+        Self { is_revealed: Box::new(is_revealed), ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        within("sample_rate", self.sample_rate, SAMPLE_RATES)?;
+        within("buffer_ms", self.buffer_ms, BUFFER_MS)
+    }
+}
+
+fn within(name: &str, value: u32, range: RangeInclusive<u32>) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(ErrorKind::Argument.because(format_args!(
+        "{name} is {value}; it must be from {} to {}",
+        range.start(),
+        range.end()
+    )))
+}

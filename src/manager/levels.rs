@@ -1,0 +1,46 @@
+//! The sliders, and the number of voices.
+
+use super::Manager;
+use crate::bank::CHANNELS;
+use crate::engine::{Fader, Group, GroupLevels, held_to};
+
+/// A play's amplitude is (its loudness x its group's level x its group's duck x the master level) ^ (5/3). Fades move
+/// with the ticks.
+impl Manager {
+    /// Sets a group's slider.
+    pub fn set_group_level(&mut self, group: Group, level: f32) {
+        self.set_fader(Fader::Level(group), level, 0);
+    }
+
+    /// Fades a group's second factor, as for music under speech. 1 undoes it.
+    pub fn set_duck(&mut self, group: Group, level: f32, fade_ms: u32) {
+        self.set_fader(Fader::Duck(group), level, fade_ms);
+    }
+
+    /// Fades the level of everything.
+    pub fn set_master_level(&mut self, level: f32, fade_ms: u32) {
+        self.set_fader(Fader::Master, level, fade_ms);
+    }
+
+    /// The factors that apply to a group now.
+    pub fn levels(&self, group: Group) -> GroupLevels {
+        self.engine.levels(group)
+    }
+
+    /// Overrides the INI's `Channels`, held to 4..32, or with `None` goes back to it. Plays that no longer fit are
+    /// displaced.
+    pub fn set_channels(&mut self, channels: Option<usize>) {
+        self.channels = channels.map(|channels| channels.clamp(*CHANNELS.start(), *CHANNELS.end()));
+        self.apply_channels();
+    }
+
+    pub(super) fn apply_channels(&mut self) {
+        let channels = self.channels.unwrap_or(self.bank.channels());
+        self.notice_ended_voices();
+        self.command(|engine, _| engine.set_channels(channels));
+    }
+
+    fn set_fader(&mut self, fader: Fader, level: f32, fade_ms: u32) {
+        self.command(|engine, _| engine.set_level(fader, held_to(level, 0.0), fade_ms));
+    }
+}

@@ -1,0 +1,120 @@
+//! The safe API. It joins the table, the samples, the engine and an output, and decides nothing itself.
+
+mod config;
+mod emitters;
+mod levels;
+mod loading;
+mod playing;
+mod queries;
+mod sources;
+mod streams;
+
+pub use config::Config;
+pub use playing::PlayError;
+pub use queries::Stats;
+
+use crate::audio::{Cache, Sink, Stream};
+use crate::bank::Bank;
+use crate::engine::{Engine, PlayId};
+use crate::error::Result;
+use crate::files::Sources;
+use crate::ini::Severity;
+use crate::output::{BufferApi, BufferOutput, Mixer, MixerOutput, Output, Refiller};
+
+/// The sound manager, for the game thread.
+///
+/// Calls on a play or an emitter answer whether it still existed. Volumes, levels and pans are held to their ranges,
+/// and NaN counts as 0.
+pub struct Manager {
+    config: Config,
+    bank: Bank,
+    generation: u32,
+    /// The host's choice, which outranks the INI's.
+    channels: Option<usize>,
+    sources: Sources,
+    cache: Cache,
+    engine: Engine,
+    output: Box<dyn Output>,
+    streams: Vec<(PlayId, Stream)>,
+    sinks: Vec<(PlayId, Sink)>,
+}
+
+impl Manager {
+    /// A manager that mixes. The [`Mixer`] goes to the audio thread.
+    pub fn with_mixer(config: Config) -> Result<(Self, Mixer)> {
+        config.check()?;
+        let (output, mixer) = MixerOutput::new(config.sample_rate);
+        Ok((Self::new(config, Box::new(output)), mixer))
+    }
+
+    /// A manager that plays each voice in one of the host's buffers. The [`Refiller`] may go to a timer thread.
+    pub fn with_buffers(config: Config, api: Box<dyn BufferApi>) -> Result<(Self, Refiller)> {
+        config.check()?;
+        let (output, refiller) = BufferOutput::new(api, config.sample_rate, config.buffer_ms);
+        Ok((Self::new(config, Box::new(output)), refiller))
+    }
+
+    fn new(config: Config, output: Box<dyn Output>) -> Self {
+        let bank = Bank::default();
+        Self {
+            engine: Engine::new(config.seed, bank.channels()),
+            cache: Cache::new(config.cache_bytes),
+            config,
+            bank,
+            generation: 0,
+            channels: None,
+            sources: Sources::default(),
+            output,
+            streams: Vec::new(),
+            sinks: Vec::new(),
+        }
+    }
+
+    /// Moves time on: frees the voices that have ended, starts plays that were waiting, and feeds streams and buffers.
+    /// Call it every frame with a millisecond clock, which may start anywhere and wrap.
+    pub fn tick(&mut self, now_ms: u32) {
+        let elapsed_ms = self.engine.begin_tick(now_ms);
+        self.fill_streams();
+        self.notice_ended_voices();
+        if let Some(elapsed_ms) = elapsed_ms {
+            self.engine.advance(elapsed_ms, |voice| self.output.progress(voice));
+        }
+        self.settle();
+        self.refill();
+        self.cache.trim();
+    }
+
+    /// Releases every buffer, and goes on with those of `api`. With none, plays wait where they are for the next.
+    pub fn set_buffer_api(&mut self, api: Option<Box<dyn BufferApi>>) -> Result<()> {
+        self.output.set_buffer_api(api)
+    }
+
+    /// Lets the engine decide something, and has it carried out.
+    fn command<T>(&mut self, decide: impl FnOnce(&mut Engine, &mut Config) -> T) -> T {
+        let answer = decide(&mut self.engine, &mut self.config);
+        self.settle();
+        answer
+    }
+
+    fn settle(&mut self) {
+        self.close_stopped_feeds();
+        for (voice, order) in self.engine.take_orders() {
+            self.output.obey(voice, order);
+        }
+    }
+
+    fn notice_ended_voices(&mut self) {
+        self.output.find_ended(&mut |voice, ending| self.engine.voice_ended(voice, ending));
+        self.settle();
+    }
+
+    fn refill(&mut self) {
+        if let Some(warning) = self.output.refill() {
+            self.warn(&warning);
+        }
+    }
+
+    fn warn(&mut self, message: &str) {
+        (self.config.log)(Severity::Warning, message);
+    }
+}

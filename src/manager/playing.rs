@@ -1,0 +1,135 @@
+//! Starting plays, and controlling them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Manager;
+use crate::audio::{Audio, Kit};
+use crate::bank::{Sound, SoundId};
+use crate::engine::{Engine, Group, IsRevealed, Place, PlayId, PlayParams, Reason, Request, Room, held_to};
+use crate::error::Error;
+
+/// Why a request gave no play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// The rules turned it away, which is normal in a battle. The event log has the figures.
+    Refused(Reason),
+    /// Something is wrong with the request, a file or the host.
+    Failed(Error),
+}
+
+impl From<Error> for PlayError {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl fmt::Display for PlayError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(reason) => write!(f, "the play was refused: {reason}"),
+            Self::Failed(error) => error.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for PlayError {}
+
+impl Manager {
+    /// Requests a sound. A play that is queued or resting is a success. Samples that are not cached are read now.
+    pub fn play(&mut self, sound: SoundId, params: PlayParams) -> Result<PlayId, PlayError> {
+        let audio = Audio::Kit(self.kit(sound)?);
+        self.request(Arc::clone(self.bank.sound(sound)?), Some(sound), audio, params)
+    }
+
+    /// Plays the image of an audio file once, with no `Limit`. It is decoded on every call.
+    pub fn play_image(&mut self, file: &[u8], priority: u8, params: PlayParams) -> Result<PlayId, PlayError> {
+        const NAME: &str = "(file image)";
+        let kit = Kit::new([Some(Arc::new(self.decode_image(NAME, file)?))]);
+        self.request(Arc::new(Sound { priority, ..unlisted(NAME) }), None, Audio::Kit(Arc::new(kit)), params)
+    }
+
+    /// Ends a play without its decay, over `fade_ms` or else 5 ms. Its handle is gone at once. A stream has closed its
+    /// file on return, so it fades for 4 seconds at most.
+    pub fn stop(&mut self, play: PlayId, fade_ms: u32) -> bool {
+        self.control(|engine, _| engine.stop(play, fade_ms))
+    }
+
+    /// Stops every play of a group, and hurries any slower fade in it. Its emitters start again at the next view.
+    pub fn stop_group(&mut self, group: Group, fade_ms: u32) {
+        self.command(|engine, _| engine.stop_group(group, fade_ms));
+    }
+
+    /// Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
+    pub fn finish(&mut self, play: PlayId) -> bool {
+        self.close_sink(play);
+        self.control(|engine, _| engine.finish(play))
+    }
+
+    /// Breaks off a loop's cycle and goes to its decay at once. Other plays are left alone.
+    pub fn leave_loop(&mut self, play: PlayId) -> bool {
+        self.notice_ended_voices();
+        let is_in_decay = self.engine.voice_of(play).is_some_and(|voice| self.output.progress(voice).in_decay);
+        is_in_decay || self.control(|engine, _| engine.leave_loop(play))
+    }
+
+    /// Changes the caller's volume of a play.
+    pub fn set_volume(&mut self, play: PlayId, volume: f32) -> bool {
+        self.control(|engine, _| engine.set_volume(play, held_to(volume, 0.0)))
+    }
+
+    /// Changes the pan of a play that has no place.
+    pub fn set_pan(&mut self, play: PlayId, pan: f32) -> bool {
+        self.control(|engine, _| engine.set_pan(play, held_to(pan, -1.0)))
+    }
+
+    /// Moves a play, or gives it a place. Out of range it stops for good.
+    pub fn set_place(&mut self, play: PlayId, place: Place) -> bool {
+        self.control(|engine, is_revealed| engine.set_place(play, place, is_revealed))
+    }
+
+    /// Freezes one play, which keeps its voice, or lets it go on.
+    pub fn set_play_paused(&mut self, play: PlayId, paused: bool) -> bool {
+        self.control(|engine, _| engine.set_play_paused(play, paused))
+    }
+
+    /// Silences and freezes everything, as when the game loses the focus, or lets it go on.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.command(|engine, _| engine.set_paused(paused));
+    }
+
+    pub(super) fn control(&mut self, act: impl FnOnce(&mut Engine, IsRevealed) -> Option<()>) -> bool {
+        self.command(|engine, config| act(engine, &mut config.is_revealed)).is_some()
+    }
+
+    pub(super) fn request(
+        &mut self,
+        sound: Arc<Sound>,
+        id: Option<SoundId>,
+        audio: Audio,
+        params: PlayParams,
+    ) -> Result<PlayId, PlayError> {
+        self.notice_ended_voices();
+        self.admit(|engine, room, is_revealed| engine.request(Request { sound, id, audio, params, room }, is_revealed))
+    }
+
+    /// Lets the engine admit a play, knowing whether the output has room for it.
+    pub(super) fn admit<T>(
+        &mut self,
+        request: impl FnOnce(&mut Engine, Room, IsRevealed) -> Result<T, Reason>,
+    ) -> Result<T, PlayError> {
+        let reserved = self.output.reserve();
+        let room = if reserved.is_ok() { Room::Available } else { Room::NoBuffer };
+        let answer = self.command(|engine, config| request(engine, room, &mut config.is_revealed));
+        answer.map_err(|reason| match (reason, reserved) {
+            (Reason::NoBuffer, Err(error)) => PlayError::Failed(error),
+            _ => PlayError::Refused(reason),
+        })
+    }
+}
+
+/// The definition of a play that no INI lists.
+pub(super) fn unlisted(name: &str) -> Sound {
+    Sound { priority: u8::MAX, limit: 0, ..Sound::named(name) }
+}

@@ -1,0 +1,75 @@
+//! Where files come from.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Manager;
+use super::loading::read_inis;
+use crate::error::{ErrorKind, Result};
+use crate::files::{FileLayer, SourceId};
+use crate::ini::Diagnostic;
+
+const GAME_INIS: [&str; 2] = ["SOUND.INI", "SOUND01.INI"];
+
+/// Folders and file layers are searched before archives, and otherwise in the order added.
+impl Manager {
+    /// Adds a folder, whose files are found in any letter case.
+    pub fn add_directory(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.sources.add_directory(path.as_ref())?;
+        self.cache.forget_files();
+        Ok(())
+    }
+
+    /// Adds a MIX archive, from disk or from a source that is there already.
+    pub fn add_archive(&mut self, name_or_path: impl AsRef<Path>) -> Result<()> {
+        self.sources.add_archive(name_or_path.as_ref())?;
+        self.cache.forget_files();
+        Ok(())
+    }
+
+    /// Adds the host's own files, under a `name` for messages and for removing them.
+    pub fn add_file_layer(&mut self, name: &str, layer: Arc<dyn FileLayer>) {
+        self.sources.add_layer(name, layer);
+        self.cache.forget_files();
+    }
+
+    /// Adds a game's folder and archives in the game's own order, and loads its SOUND.INI and SOUND01.INI. Either is
+    /// enough. On an error nothing has changed.
+    pub fn mount_game(&mut self, folder: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
+        let mut sources = self.sources.clone();
+        for warning in sources.mount_game(folder.as_ref())?.warnings {
+            self.warn(&warning);
+        }
+        let inis = read_inis(&sources, &GAME_INIS)?;
+        if inis.is_empty() {
+            return Err(ErrorKind::Io
+                .because("neither SOUND.INI nor SOUND01.INI is there")
+                .about(folder.as_ref().display()));
+        }
+        let diagnostics = self.load_read_inis(&inis)?;
+        self.sources = sources;
+        Ok(diagnostics)
+    }
+
+    /// Removes the source that was added under `name`, with any archive inside it, and stops the streams that read
+    /// from them. None of their files is open on return.
+    pub fn remove_source(&mut self, name: &str) -> bool {
+        self.sources.find(name).map(|source| self.remove(source)).is_some()
+    }
+
+    /// Removes every source. Samples that were added from memory stay.
+    pub fn clear_sources(&mut self) {
+        while let Some(source) = self.sources.first() {
+            self.remove(source);
+        }
+    }
+
+    fn remove(&mut self, source: SourceId) {
+        let removed = self.sources.remove(source);
+        for (play, _) in self.streams.extract_if(.., |(_, stream)| removed.contains(&stream.source)) {
+            self.engine.stop(play, 0);
+        }
+        self.settle();
+        self.cache.forget_files();
+    }
+}

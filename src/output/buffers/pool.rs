@@ -1,0 +1,47 @@
+use super::{Buffer, BufferApi, BufferError, BufferFormat};
+
+/// Enough for the most voices and tails that `Channels` allows.
+const MAX_IDLE: usize = 64;
+
+/// Stopped buffers that wait for a voice, since making one is slow.
+pub(super) struct Pool {
+    pub(super) format: BufferFormat,
+    idle: Vec<Box<dyn Buffer>>,
+    /// Nothing while the host has no device.
+    api: Option<Box<dyn BufferApi>>,
+}
+
+impl Pool {
+    pub(super) fn new(format: BufferFormat, api: Option<Box<dyn BufferApi>>) -> Self {
+        Self { format, idle: Vec::with_capacity(MAX_IDLE), api }
+    }
+
+    pub(super) fn has_device(&self) -> bool {
+        self.api.is_some()
+    }
+
+    pub(super) fn can_pan(&self) -> bool {
+        self.api.as_ref().is_some_and(|api| api.can_pan())
+    }
+
+    pub(super) fn reserve(&mut self) -> Result<(), BufferError> {
+        let buffer = self.take()?;
+        self.idle.push(buffer);
+        Ok(())
+    }
+
+    pub(super) fn take(&mut self) -> Result<Box<dyn Buffer>, BufferError> {
+        match (self.idle.pop(), &mut self.api) {
+            (Some(buffer), _) => Ok(buffer),
+            (None, Some(api)) => api.create(self.format),
+            (None, None) => Err(BufferError::Failed("the buffers are released, and no new API has been set".into())),
+        }
+    }
+
+    /// A buffer that will not stop is released, which silences it too.
+    pub(super) fn give_back(&mut self, mut buffer: Box<dyn Buffer>) {
+        if buffer.stop().is_ok() && self.idle.len() < MAX_IDLE {
+            self.idle.push(buffer);
+        }
+    }
+}

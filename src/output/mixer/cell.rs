@@ -1,0 +1,132 @@
+//! All that the game thread and the audio thread share.
+//!
+//! A voice's cell holds the latest of what the game wants rather than a queue of orders, so nothing can overflow and
+//! no stop is lost, however long rendering stalls.
+
+use super::voice::Voice;
+use crate::engine::Ending;
+use crate::output::gain::Gains;
+use crate::sync::Ordering::{Acquire, Relaxed, Release};
+use crate::sync::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, Baton};
+
+pub(super) struct Cells {
+    pub(super) all: Box<[Cell]>,
+    /// No cell from here on has ever been used.
+    used: AtomicUsize,
+    /// Counts the voices that have ended, so that the game need not look at each.
+    endings: AtomicU32,
+}
+
+/// What the game wants of a voice.
+#[derive(Clone, Copy)]
+pub(super) struct Wishes {
+    pub(super) gains: Gains,
+    pub(super) held: bool,
+    pub(super) finishing: bool,
+    pub(super) fade_ms: Option<u32>,
+}
+
+pub(super) struct Cell {
+    /// The audio thread takes it to render a block. The game takes it only while the cell is not live, and turns to
+    /// another cell if it cannot, so a live voice is never kept from the audio thread.
+    voice: Baton<Option<Voice>>,
+    live: AtomicBool,
+    gains: AtomicU64,
+    held: AtomicBool,
+    finishing: AtomicBool,
+    /// 0 for none.
+    fade_ms: AtomicU32,
+    heard: AtomicU64,
+    ending: AtomicU8,
+}
+
+const ENDINGS: [Option<Ending>; 3] = [None, Some(Ending::Complete), Some(Ending::BeforeRest)];
+
+impl Cells {
+    pub(super) fn new(count: usize) -> Self {
+        Self { all: (0..count).map(|_| Cell::new()).collect(), used: AtomicUsize::new(0), endings: AtomicU32::new(0) }
+    }
+
+    /// Makes a free cell live with the voice in `voice`, unless the audio thread is still in it.
+    pub(super) fn try_start(&self, index: usize, voice: &mut Option<Voice>, wishes: Wishes) -> bool {
+        let cell = &self.all[index];
+        let Some(mut slot) = cell.voice.try_lock() else { return false };
+        *slot = voice.take();
+        cell.wish(wishes);
+        cell.heard.store(0, Relaxed);
+        cell.ending.store(0, Relaxed);
+        drop(slot);
+        cell.live.store(true, Release);
+        if index >= self.used.load(Relaxed) {
+            self.used.store(index + 1, Relaxed);
+        }
+        true
+    }
+
+    pub(super) fn endings(&self) -> u32 {
+        self.endings.load(Acquire)
+    }
+
+    /// On the audio thread: has `render` move each live voice on.
+    pub(super) fn for_each_voice(&self, mut render: impl FnMut(&mut Voice, Wishes)) {
+        for cell in self.all[..self.used.load(Relaxed)].iter().filter(|cell| cell.live.load(Acquire)) {
+            let Some(mut slot) = cell.voice.try_lock() else { continue };
+            let Some(voice) = slot.as_mut().filter(|_| cell.ending().is_none()) else { continue };
+            render(voice, cell.wishes());
+            cell.heard.store(voice.heard(), Release);
+            if let ending @ Some(_) = voice.ending() {
+                cell.ending.store(ENDINGS.iter().position(|&code| code == ending).unwrap_or_default() as u8, Release);
+                self.endings.fetch_add(1, Release);
+            }
+        }
+    }
+}
+
+impl Cell {
+    fn new() -> Self {
+        Self {
+            voice: Baton::new(None),
+            live: AtomicBool::new(false),
+            gains: AtomicU64::new(0),
+            held: AtomicBool::new(false),
+            finishing: AtomicBool::new(false),
+            fade_ms: AtomicU32::new(0),
+            heard: AtomicU64::new(0),
+            ending: AtomicU8::new(0),
+        }
+    }
+
+    pub(super) fn wish(&self, wishes: Wishes) {
+        let [left, right] = wishes.gains.map(|gain| u64::from(gain.to_bits()));
+        self.gains.store(left | right << 32, Relaxed);
+        self.held.store(wishes.held, Relaxed);
+        self.finishing.store(wishes.finishing, Relaxed);
+        self.fade_ms.store(wishes.fade_ms.unwrap_or(0), Relaxed);
+    }
+
+    pub(super) fn wishes(&self) -> Wishes {
+        let gains = self.gains.load(Relaxed);
+        Wishes {
+            gains: [gains as u32, (gains >> 32) as u32].map(f32::from_bits),
+            held: self.held.load(Relaxed),
+            finishing: self.finishing.load(Relaxed),
+            fade_ms: Some(self.fade_ms.load(Relaxed)).filter(|&ms| ms > 0),
+        }
+    }
+
+    /// Frees the voice's samples here, on the game's side. If the audio thread is in it, the next start does.
+    pub(super) fn cut(&self) {
+        self.live.store(false, Relaxed);
+        if let Some(mut slot) = self.voice.try_lock() {
+            *slot = None;
+        }
+    }
+
+    pub(super) fn heard(&self) -> u64 {
+        self.heard.load(Acquire)
+    }
+
+    pub(super) fn ending(&self) -> Option<Ending> {
+        ENDINGS[usize::from(self.ending.load(Acquire))]
+    }
+}

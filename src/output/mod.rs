@@ -1,0 +1,47 @@
+//! From the engine's orders to sound: one way of rendering a voice, and two places to put it.
+
+mod buffers;
+mod gain;
+mod kernels;
+mod mixer;
+mod playhead;
+mod resampler;
+mod tape;
+
+pub(crate) use buffers::BufferOutput;
+pub use buffers::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Refiller};
+pub(crate) use kernels::Step;
+pub use mixer::Mixer;
+pub(crate) use mixer::MixerOutput;
+
+use crate::engine::{Ending, Order, Progress, VoiceId};
+use crate::error::{ErrorKind, Result};
+
+/// The game thread's side of an output.
+pub(crate) trait Output: Send {
+    fn obey(&mut self, voice: VoiceId, order: Order);
+
+    /// Reports each voice whose last frame has been played.
+    fn find_ended(&mut self, report: &mut dyn FnMut(VoiceId, Ending));
+
+    fn progress(&mut self, voice: VoiceId) -> Progress;
+
+    /// Makes sure that one more voice can start, before any play is stopped for it.
+    fn reserve(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Writes ahead, for an output that does not pull its audio. Gives a warning if there is a new one.
+    fn refill(&mut self) -> Option<String> {
+        None
+    }
+
+    fn set_buffer_api(&mut self, _: Option<Box<dyn BufferApi>>) -> Result<()> {
+        Err(ErrorKind::Argument.because("this manager uses the built-in mixer, and has no buffers"))
+    }
+}
+
+/// The whole frames nearest above `ms` at `rate`.
+fn frames_in(ms: u32, rate: u32) -> u64 {
+    (u64::from(ms) * u64::from(rate)).div_ceil(1000)
+}
