@@ -46,62 +46,90 @@
 // Rises when the interface gains something. Nothing is ever changed or removed.
 #define TS_ABI_VERSION 1
 
+// Values of TsResult.
+#define TS_OK 0
+
+// The play, emitter or source no longer exists.
+#define TS_STALE 1
+
+// There is nothing to report.
+#define TS_EMPTY 2
+
+// The sound is at its Limit, and the new copy is no louder than the quietest.
+#define TS_REFUSED_LIMIT 3
+
+// Every voice is held by a play that it cannot displace.
+#define TS_REFUSED_PRIORITY 4
+
+// Its Volume, the caller's volume or its fade is 0.
+#define TS_REFUSED_INAUDIBLE 5
+
+// None of its samples loads, or the sound is TS_SOUND_NONE.
+#define TS_REFUSED_NO_SAMPLE 6
+
+// 1024 plays are live.
+#define TS_REFUSED_FULL 7
+
+// A null pointer, an unknown id, group or flag, NaN, infinity, or a bad struct_size.
+#define TS_ERR_ARGUMENT -1
+
+// A file or a save is not what it should be.
+#define TS_ERR_FORMAT -2
+
+// A limit was passed.
+#define TS_ERR_TOO_LARGE -3
+
+// A file is missing or cannot be read.
+#define TS_ERR_IO -4
+
+// The host could not make a sound buffer.
+#define TS_ERR_HOST -5
+
+// A callback called back into its manager.
+#define TS_ERR_REENTRANT -6
+
+// A fault in the library. The manager answers every later call with this, and can still be destroyed.
+#define TS_ERR_INTERNAL -7
+
 // What a TsBufferApi callback returns for a lost buffer: DSERR_BUFFERLOST, 0x88780096.
 #define TS_BUFFER_ERROR_LOST -2005401450
 
 // Bits for TsBufferApi's get_status, as DSBSTATUS_*.
 #define TS_BUFFER_STATUS_PLAYING 1
-
 #define TS_BUFFER_STATUS_LOST 2
-
 #define TS_BUFFER_STATUS_LOOPING 4
 
 // Levels for the log callback.
 #define TS_LOG_ERROR 1
-
 #define TS_LOG_WARNING 2
-
 #define TS_LOG_NOTE 3
+
+// No sound. Playing it is TS_REFUSED_NO_SAMPLE, not an error.
+#define TS_SOUND_NONE -1
 
 // Bits of TsSoundInfo's control, one for each word of Control=.
 #define TS_CONTROL_LOOP 1
-
 #define TS_CONTROL_RANDOM 2
-
 #define TS_CONTROL_ALL 4
-
 #define TS_CONTROL_PREDELAY 8
-
 #define TS_CONTROL_INTERRUPT 16
-
 #define TS_CONTROL_ATTACK 32
-
 #define TS_CONTROL_DECAY 64
-
 #define TS_CONTROL_AMBIENT 128
-
 #define TS_CONTROL_SEQUENTIAL 256
-
 #define TS_CONTROL_QUEUE 512
 
 // Bits of TsSoundInfo's type_flags, for the words of Type= that have an effect. SHROUD sets TS_TYPE_UNSHROUDED.
 #define TS_TYPE_SCREEN 1
-
 #define TS_TYPE_LOCAL 2
-
 #define TS_TYPE_GLOBAL 4
-
 #define TS_TYPE_UNSHROUDED 8
-
 #define TS_TYPE_SHROUDED 16
 
 // What ts_sound_state returns. A play rests during a Delay, and is queued while it waits for a voice.
 #define TS_STATE_GONE 0
-
 #define TS_STATE_PLAYING 1
-
 #define TS_STATE_RESTING 2
-
 #define TS_STATE_QUEUED 3
 
 // A flag of TsPlayParams: start with the body.
@@ -112,11 +140,8 @@
 
 // The groups. Effects and system sounds share the Channels voices; the others are outside them, and keep theirs.
 #define TS_GROUP_EFFECTS 0
-
 #define TS_GROUP_SPEECH 1
-
 #define TS_GROUP_MUSIC 2
-
 #define TS_GROUP_MOVIE 3
 
 // Effects that ignore the effects slider.
@@ -157,11 +182,8 @@
 
 // Every voice was in use, so Priority decided, or loudness between equals.
 #define TS_REASON_PRIORITY 3
-
 #define TS_REASON_INAUDIBLE 4
-
 #define TS_REASON_NO_SAMPLE 5
-
 #define TS_REASON_FULL 6
 
 // The host could not make a buffer.
@@ -429,53 +451,6 @@ typedef struct TsSinkStatus {
     uint64_t frames_heard;
     uint64_t frames_written;
 } TsSinkStatus;
-
-#define TS_OK 0
-
-// The play, emitter or source no longer exists.
-#define TS_STALE 1
-
-// There is nothing to report.
-#define TS_EMPTY 2
-
-// The sound is at its Limit, and the new copy is no louder than the quietest.
-#define TS_REFUSED_LIMIT 3
-
-// Every voice is held by a play that it cannot displace.
-#define TS_REFUSED_PRIORITY 4
-
-// Its Volume, the caller's volume or its fade is 0.
-#define TS_REFUSED_INAUDIBLE 5
-
-// None of its samples loads, or the sound is TS_SOUND_NONE.
-#define TS_REFUSED_NO_SAMPLE 6
-
-// 1024 plays are live.
-#define TS_REFUSED_FULL 7
-
-// A null pointer, an unknown id, group or flag, NaN, infinity, or a bad struct_size.
-#define TS_ERR_ARGUMENT -1
-
-// A file or a save is not what it should be.
-#define TS_ERR_FORMAT -2
-
-// A limit was passed.
-#define TS_ERR_TOO_LARGE -3
-
-// A file is missing or cannot be read.
-#define TS_ERR_IO -4
-
-// The host could not make a sound buffer.
-#define TS_ERR_HOST -5
-
-// A callback called back into its manager.
-#define TS_ERR_REENTRANT -6
-
-// A fault in the library. The manager answers every later call with this, and can still be destroyed.
-#define TS_ERR_INTERNAL -7
-
-// No sound. Playing it is TS_REFUSED_NO_SAMPLE, not an error.
-#define TS_SOUND_NONE -1
 
 #ifdef __cplusplus
 extern "C" {

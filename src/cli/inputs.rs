@@ -91,7 +91,7 @@ impl Mod {
 
     fn add_source(&mut self, path: &Path) -> Outcome<()> {
         if path.is_dir() {
-            let mut warnings = self.sources.mount_game(path)?.warnings;
+            let mut warnings = self.sources.mount_game(path)?;
             warnings.retain(|warning| !self.warnings.contains(warning));
             self.warnings.extend(warnings);
         } else {

@@ -2,25 +2,16 @@
 
 use std::path::Path;
 
-use super::{SourceId, Sources, folder};
+use super::{Sources, folder};
 use crate::Result;
 
 /// Where the CnCNet package keeps its files.
 const SUBFOLDERS: [&str; 2] = ["INI", "MIX"];
 
-/// What mounting a game folder did.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Mounted {
-    /// The folders and archives that it added, in search order. Those that were there already are left out.
-    pub sources: Vec<SourceId>,
-    /// A sentence for each archive that it could not read.
-    pub warnings: Vec<String>,
-}
-
 impl Sources {
-    /// Adds a game's folders and archives. Nothing is added if a folder cannot be read.
-    pub fn mount_game(&mut self, folder: &Path) -> Result<Mounted> {
+    /// Adds a game's folders and archives, and gives a sentence for each archive that it could not read. Nothing is
+    /// added if a folder cannot be read.
+    pub fn mount_game(&mut self, folder: &Path) -> Result<Vec<String>> {
         let mut staged = self.clone();
         let mut game = vec![staged.add_directory(folder)?];
         for subfolder in SUBFOLDERS.map(|name| folder.join(name)) {
@@ -41,9 +32,8 @@ impl Sources {
             game.extend(archive);
         }
 
-        game.retain(|&source| self.ids().all(|known| known != source));
         *self = staged;
-        Ok(Mounted { sources: game, warnings })
+        Ok(warnings)
     }
 }
 

@@ -14,8 +14,7 @@ mod window;
 
 use std::io::{self, Read, Seek};
 
-pub use sources::SourceId;
-pub(crate) use sources::Sources;
+pub(crate) use sources::{SourceId, Sources};
 pub(crate) use window::Window;
 
 use crate::{Error, ErrorKind};

@@ -473,11 +473,11 @@ mod games {
             ("stranger.mix", &signed("STRANGER", &[])),
         ]);
         let mut sources = Sources::default();
-        let mounted = sources.mount_game(game.path()).unwrap();
+        let warnings = sources.mount_game(game.path()).unwrap();
         let order = "loose PATCH PCACHE EXPAND99 EXPAND01 ECACHE01 ECACHE00 ELOCAL05 TIBSUN CACHE LOCAL CONQUER MAPS01 \
                      MULTI SOUNDS01 SOUNDS SCORES01 SCORES MOVIES01";
         assert_eq!(texts(&sources, "x").join(" "), order);
-        assert_eq!((mounted.sources.len(), mounted.warnings.len()), (19, 0));
+        assert_eq!((sources.ids().count(), warnings.len()), (19, 0));
 
         add(&mut sources, "SPEECH01.MIX");
         assert_eq!(texts(&sources, "x").pop().unwrap(), "SPEECH01");
@@ -503,7 +503,7 @@ mod games {
     fn a_damaged_archive_is_a_warning_and_the_next_copy_is_used() {
         let game = folder(&[("tibsun.mix", &signed("TIBSUN", &["SOUNDS"])), ("sounds.mix", b"rubbish")]);
         let mut sources = Sources::default();
-        let warnings = sources.mount_game(game.path()).unwrap().warnings;
+        let warnings = sources.mount_game(game.path()).unwrap();
         assert!(matches!(&warnings[..], [warning] if warning.contains("sounds.mix: not a MIX")), "{warnings:?}");
         assert_eq!(texts(&sources, "x"), ["TIBSUN", "SOUNDS"]);
     }
@@ -514,7 +514,7 @@ mod games {
         let mut sources = Sources::default();
         sources.mount_game(game.path()).unwrap();
         assert_fails(sources.mount_game(&game.path().join("nowhere")), ErrorKind::Io, "nowhere");
-        assert_eq!(sources.mount_game(game.path()).unwrap().sources, []);
+        sources.mount_game(game.path()).unwrap();
         assert_eq!(texts(&sources, "x"), ["TIBSUN"]);
     }
 }

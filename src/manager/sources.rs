@@ -37,7 +37,7 @@ impl Manager {
     /// enough. On an error nothing has changed.
     pub fn mount_game(&mut self, folder: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
         let mut sources = self.sources.clone();
-        for warning in sources.mount_game(folder.as_ref())?.warnings {
+        for warning in sources.mount_game(folder.as_ref())? {
             self.warn(&warning);
         }
         let inis = read_inis(&sources, &GAME_INIS)?;
