@@ -7,6 +7,7 @@ mod cli_support;
 use std::process::Stdio;
 
 use cli_support::{Desk, Run, game_data, wav};
+use ts_sound::{Config, Manager};
 
 const GUN: &str = "[SoundList]\n1=Gun\n[Gun]\nLimit=1\nRange=1";
 
@@ -29,6 +30,28 @@ fn a_game_folder_gives_its_ini_files_from_archives_and_subfolders() {
         .says("Limit 2 game/INI/Sound01.ini:2")
         .says("Priority 3 mine.ini:2")
         .says("game/gun.wav");
+}
+
+#[test]
+fn the_command_and_the_manager_find_the_same_in_a_game_folder() {
+    let desk = Desk::new()
+        .with("local.mix", mix_with_sound_ini("[SoundList]\n1=Good\n2=Junk\n3=Gone\n[Good]\nLimit=200"))
+        .with("INI/sound01.ini", "[SoundList]\n4=Spare")
+        .with("good.wav", wav(&[1; 8]))
+        .with("junk.wav", "x")
+        .with("spare.wav", "x")
+        .with("spare.aud", wav(&[1; 8]));
+    let (mut manager, _mixer) = Manager::with_mixer(Config::default()).unwrap();
+    let diagnostics = manager.mount_game(desk.path("")).unwrap();
+    desk.run("check .").says(&diagnostics[0].message).says("4 sounds checked");
+    for (name, is_heard) in [("Good", true), ("Junk", false), ("Gone", false), ("Spare", true)] {
+        assert_eq!(manager.preload(manager.find(name).unwrap()), Ok(is_heard), "{name}");
+        assert_eq!(
+            desk.run(&format!("show {name} .")).says("It plays").out.contains("Nothing is heard"),
+            !is_heard,
+            "{name}"
+        );
+    }
 }
 
 #[test]
