@@ -1,0 +1,72 @@
+/* `make bench`: the C interface, beside OpenAL Soft. docs/performance.md explains the figures. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "bench.h"
+
+double now_ns(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return time.tv_sec * 1e9 + time.tv_nsec;
+}
+
+void require(int holds, const char *what) {
+    if (holds) return;
+    fprintf(stderr, "failed: %s (%s)\n", what, ts_sound_last_error());
+    exit(1);
+}
+
+void keep_best(double *best, double time) {
+    if (*best == 0 || time < *best) *best = time;
+}
+
+const int16_t *tone(void) {
+    static int16_t pcm[SAMPLE_RATE];
+    for (int i = 0; i < SAMPLE_RATE; i++) pcm[i] = (int16_t)lrint(16384 * sin(2 * M_PI * 1000 * i / SAMPLE_RATE));
+    return pcm;
+}
+
+static void TS_CALL ignore(void *user, int32_t level, const char *message) {
+    (void)user, (void)level, (void)message;
+}
+
+void load(TsSound *manager, const void *ini, size_t size) {
+    const TsIniFile file = {sizeof file, "bench", ini, size}, *files = &file;
+    require(ts_sound_load_ini(manager, &files, 1) == TS_OK, "load the INI");
+}
+
+TsSound *manager_with(const char *ini, const TsBufferApi *buffers) {
+    const TsSoundConfig config = {.struct_size = sizeof config, .sample_rate = RATE, .buffers = buffers, .log = ignore};
+    TsSound *manager;
+    require(ts_sound_create(&config, &manager) == TS_OK, "create a manager");
+    if (!ini) return manager;
+
+    enum { BYTES = 2 * SAMPLE_RATE };
+    static uint8_t aud[12 + BYTES] = {SAMPLE_RATE & 255, SAMPLE_RATE >> 8, BYTES & 255, BYTES >> 8, [10] = 2};
+    memcpy(aud + 12, tone(), BYTES);
+    require(ts_sound_add_sample(manager, "TONE", aud, sizeof aud) == TS_OK, "add the tone");
+    load(manager, ini, strlen(ini));
+    ts_sound_preload_all(manager);
+    return manager;
+}
+
+TsPlay play_in_group(TsSound *manager, TsSoundId sound, uint32_t group, float volume) {
+    const TsPlayParams params = {.struct_size = sizeof params, .volume = volume, .group = group};
+    TsPlay play;
+    ts_sound_play_ex(manager, sound, &params, &play);
+    return play;
+}
+
+void render_block(TsSound *manager) {
+    static float block[2 * BLOCK];
+    require(ts_sound_render(manager, block, BLOCK) == TS_OK, "render");
+}
+
+int main(void) {
+    compare_with_openal();
+    measure_the_rest();
+    return 0;
+}
