@@ -14,7 +14,7 @@ pub(super) const NESTING_LIMIT: usize = 8;
 
 /// A folder, archive or file layer that was added. An id is never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct SourceId(u32);
+pub(crate) struct SourceId(pub(super) u32);
 
 /// Every source, in the order added. A clone is cheap, and shares the listings and directories.
 #[derive(Clone, Default)]
