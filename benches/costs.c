@@ -62,10 +62,11 @@ static void contests(void) {
     row("a refusal, with 32 voices busy", refusal, "ns");
 }
 
-/* Beside the 32 that play, half are resting, and half are queued and try again at every tick. */
+/* A third are playing, as music once the voices are full; a third rest; a third are queued, and try at every tick. */
 static void tick_with(int plays, const char *what) {
     TsSound *manager = busy_manager(NULL);
-    for (int i = CHANNELS; i < plays; i++) require(ts_sound_play(manager, i % 2 ? QUEUED : RESTING, 1, 0), "wait");
+    for (int i = CHANNELS; i < plays / 3; i++) require(play_in_group(manager, LOOP, TS_GROUP_MUSIC, 1), "play");
+    for (int i = plays / 3; i < plays; i++) require(ts_sound_play(manager, i % 2 ? QUEUED : RESTING, 1, 0), "wait");
     double best = 0;
     for (int round = 0; round < ROUNDS; round++) {
         const double start = now_ns();

@@ -122,4 +122,10 @@ void compare_with_openal(void) {
     row("mixing, against its cubic (ns per voice and frame)", ours, cubic);
     row("starting a cached sound (ns)", our_start, their_start);
     ts_sound_destroy(manager);
+    ALCcontext *context = alcGetCurrentContext();
+    alDeleteSources(VOICES, sources);
+    alDeleteBuffers(1, &buffer);
+    alcMakeContextCurrent(NULL);
+    alcDestroyContext(context);
+    alcCloseDevice(device);
 }

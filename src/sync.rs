@@ -1,4 +1,4 @@
-//! What the game thread and the audio thread share.
+//! The primitives that the game thread and the audio thread share. `tests/loom.rs` puts checked ones in their place.
 
 pub(crate) use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 

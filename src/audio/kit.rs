@@ -34,8 +34,8 @@ impl SampleSet {
         Self(1 << index)
     }
 
-    pub(crate) fn within(self, range: Range<u8>) -> Self {
-        let below = |end: u8| ((1u64 << end) - 1) as u32;
+    pub(crate) fn within(self, range: Range<usize>) -> Self {
+        let below = |end: usize| ((1u64 << end) - 1) as u32;
         Self(self.0 & below(range.end) & !below(range.start))
     }
 
@@ -52,7 +52,7 @@ impl SampleSet {
     }
 
     pub(crate) fn first_from(self, index: u8) -> Option<u8> {
-        let rest = self.within(index..32);
+        let rest = self.within(index.into()..32);
         (!rest.is_empty()).then(|| rest.0.trailing_zeros() as u8)
     }
 

@@ -23,6 +23,9 @@ pub(crate) const CHANNELS: RangeInclusive<usize> = 4..=32;
 const DEFAULT_CHANNELS: usize = 16;
 const MAX_SOUNDS: usize = 65_535;
 
+/// What a game calls its lists, in the order that they are laid over each other.
+pub(crate) const SOUND_INIS: [&str; 2] = ["SOUND.INI", "SOUND01.INI"];
+
 pub(crate) const SOUND_LIST: &str = "SoundList";
 pub(crate) const DEFAULTS: &str = "Defaults";
 pub(crate) const GENERAL: &str = "General";

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::settings::{self, Setting};
 use super::{Outcome, terminal};
+use crate::bank::SOUND_INIS;
 use crate::files::Sources;
 use crate::ini::MAX_INI_BYTES;
 use crate::{IniFile, Severity};
-
-const SOUND_INIS: [&str; 2] = ["SOUND.INI", "SOUND01.INI"];
 
 /// What every command about sounds takes.
 #[derive(clap::Args)]

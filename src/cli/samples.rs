@@ -13,13 +13,10 @@ pub enum Probe {
 impl Probe {
     pub fn of(name: &str, sources: &Sources) -> Self {
         let mut warnings = Vec::new();
-        let decoded = sources.first_decoded(name, &mut |warning| warnings.push(warning), |copy| {
-            Ok((Sample::decode(copy.reader)?, copy.label))
-        });
+        let decoded = sources.read_sample(name, &mut |warning| warnings.push(warning));
         let exists = |extension: &&str| sources.copies(&format!("{name}{extension}")).next().is_some();
         match decoded {
-            Ok(((Sample { format, pcm }, warning), file)) => {
-                warnings.extend(warning.map(|warning| format!("{file}: {warning}")));
+            Ok((Sample { format, pcm }, file)) => {
                 let seconds = (pcm.len() / format.channels.count()) as f64 / f64::from(format.rate);
                 Self::Found { file, seconds, warnings }
             }

@@ -6,7 +6,7 @@ use super::allocator::{self, Contest};
 use super::place::Bearing;
 use super::play::{Origin, Phase, Play};
 use super::plays::{MAX_PLAYS, Serial};
-use super::sequencer::{Roles, Sequencer};
+use super::sequencer::Sequencer;
 use super::{Cause, Engine, EventKind, IsRevealed, PlayId, PlayParams, Reason, Room};
 use crate::audio::Audio;
 use crate::bank::{Sound, SoundId};
@@ -53,8 +53,8 @@ impl Engine {
         if let Some((_, key)) = listing {
             self.roster.record(key).counters.count_request();
         }
-        let playable =
-            if params.skips_attack { Roles::of(&sound).without_attacks(audio.loaded()) } else { audio.loaded() };
+        let [_, body, decays] = sound.parts();
+        let playable = audio.loaded().within(if params.skips_attack { body.start } else { 0 }..decays.end);
         let bearing = match params.place {
             Some(place) => Bearing::of(&sound, place, self.view.as_ref(), is_revealed),
             None => Bearing::unplaced(params.pan),
@@ -108,7 +108,7 @@ impl Engine {
         let for_voice = match at_limit {
             Contest::LosesTo(..) => Contest::Unopposed,
             _ if !play.group.shares_channels() => Contest::Unopposed,
-            _ => allocator::contest_voice(claim, self.plays.holders_but(at_limit.loser()), self.channels),
+            _ => allocator::contest_voice(claim, self.plays.holders(), at_limit.loser(), self.channels),
         };
         let contests = [at_limit, for_voice];
         if room == Room::NoBuffer && !contests.iter().any(|contest| matches!(contest, Contest::LosesTo(..))) {
@@ -146,7 +146,7 @@ impl Engine {
     pub(crate) fn set_channels(&mut self, channels: usize) {
         self.channels = channels;
         while self.plays.voices_in_use() > channels
-            && let Some(holder) = allocator::first_to_give_way(self.plays.holders_but(None))
+            && let Some(holder) = allocator::first_to_give_way(self.plays.holders())
         {
             self.conclude(holder.serial, EventKind::Displaced, (Reason::Channels, None), 0);
         }

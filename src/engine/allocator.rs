@@ -61,9 +61,9 @@ pub(super) fn contest_limit(newcomer: Claim, manners: Manners, copies: impl Clai
     }
 }
 
-/// The newcomer against the plays that hold the voices.
-pub(super) fn contest_voice(newcomer: Claim, holders: impl Claims, channels: usize) -> Contest {
-    if holders.clone().count() < channels {
+/// The newcomer against the plays that hold the voices, of which `Limit` may just have stopped one.
+pub(super) fn contest_voice(newcomer: Claim, holders: &[Claim], stopped: Option<Serial>, channels: usize) -> Contest {
+    if holders.len() < channels || stopped.is_some_and(|copy| holders.iter().any(|holder| holder.serial == copy)) {
         return Contest::Unopposed;
     }
     match first_to_give_way(holders) {
@@ -74,9 +74,9 @@ pub(super) fn contest_voice(newcomer: Claim, holders: impl Claims, channels: usi
 }
 
 /// Of the lowest priority, the oldest that is about as quiet as the quietest.
-pub(super) fn first_to_give_way(holders: impl Claims) -> Option<Claim> {
-    let lowest = holders.clone().map(|holder| holder.priority).min()?;
-    let weakest = holders.filter(move |holder| holder.priority == lowest);
+pub(super) fn first_to_give_way(holders: &[Claim]) -> Option<Claim> {
+    let lowest = holders.iter().map(|holder| holder.priority).min()?;
+    let weakest = holders.iter().copied().filter(move |holder| holder.priority == lowest);
     oldest_of_quietest(weakest, |quietest, holder| !quietest.is_over_a_tenth_below(holder))
 }
 

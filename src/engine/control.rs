@@ -46,6 +46,7 @@ impl Engine {
         play.sequencer.finish();
         if play.sequencer.rest(&play.sound).is_some() {
             self.voices.fade(voice, 0);
+            self.plays.note_voice_given_up(serial);
             self.give_voice(serial);
         } else {
             self.end(serial, Reason::Stopped);
@@ -124,6 +125,7 @@ impl Engine {
         if let Some(voice) = play.voice() {
             self.voices.set_signal(voice, play.signal(), &self.levels);
             self.voices.hold(voice, play.paused || self.clock.is_paused());
+            self.plays.note_new_loudness(serial);
         }
         Some(())
     }

@@ -22,7 +22,7 @@ impl Loudness {
     }
 
     pub(super) fn min(self, other: Self) -> Self {
-        Self(self.0.min(other.0))
+        if other.0 < self.0 { other } else { self }
     }
 
     pub(super) fn is_above(self, other: Self) -> bool {

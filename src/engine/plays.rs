@@ -3,9 +3,10 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use super::allocator::Claims;
+use super::allocator::{Claim, Claims};
 use super::play::Play;
 use super::roster::NameKey;
+use crate::bank::CHANNELS;
 
 pub(crate) const MAX_PLAYS: usize = 1024;
 
@@ -43,8 +44,8 @@ pub(super) struct Plays {
     oldest_first: SortedSet<Serial>,
     /// The copies that count toward a `Limit`.
     begun: SortedSet<(NameKey, Serial)>,
-    /// The plays with one of the `Channels` voices.
-    holders: SortedSet<Serial>,
+    /// The plays with one of the `Channels` voices, side by side, since each request looks at them all.
+    holders: Vec<Claim>,
 }
 
 impl Plays {
@@ -54,7 +55,7 @@ impl Plays {
             last: Serial(0),
             oldest_first: SortedSet::new(),
             begun: SortedSet::new(),
-            holders: SortedSet::new(),
+            holders: Vec::with_capacity(*CHANNELS.end()),
         }
     }
 
@@ -77,7 +78,7 @@ impl Plays {
         if let Some(key) = self[serial].name_key() {
             self.begun.remove((key, serial));
         }
-        self.holders.remove(serial);
+        self.note_voice_given_up(serial);
         self.oldest_first.remove(serial);
         self.slots[serial.slot()] = None;
     }
@@ -87,12 +88,21 @@ impl Plays {
             self.begun.insert((key, serial));
         }
         if self[serial].group.shares_channels() {
-            self.holders.insert(serial);
+            self.holders.push(self[serial].claim());
         }
     }
 
     pub(super) fn note_voice_given_up(&mut self, serial: Serial) {
-        self.holders.remove(serial);
+        if let Some(index) = self.holders.iter().position(|holder| holder.serial == serial) {
+            self.holders.swap_remove(index);
+        }
+    }
+
+    pub(super) fn note_new_loudness(&mut self, serial: Serial) {
+        let claim = self[serial].claim();
+        if let Some(holder) = self.holders.iter_mut().find(|holder| holder.serial == serial) {
+            *holder = claim;
+        }
     }
 
     pub(super) fn find(&self, handle: PlayId) -> Option<&Play> {
@@ -104,11 +114,11 @@ impl Plays {
     }
 
     pub(super) fn voices_in_use(&self) -> usize {
-        self.holders.0.len()
+        self.holders.len()
     }
 
-    pub(super) fn holders_but(&self, except: Option<Serial>) -> impl Claims {
-        self.holders.0.iter().filter(move |&&serial| Some(serial) != except).map(|&serial| self[serial].claim())
+    pub(super) fn holders(&self) -> &[Claim] {
+        &self.holders
     }
 
     /// The other copies of a play's sound that have begun.

@@ -46,26 +46,6 @@ impl Cycles {
     }
 }
 
-/// Positions in a sound's `Sounds=` line, by role.
-pub(crate) struct Roles {
-    pub(crate) attacks: Range<u8>,
-    pub(crate) body: Range<u8>,
-    pub(crate) decays: Range<u8>,
-}
-
-impl Roles {
-    pub(crate) fn of(sound: &Sound) -> Self {
-        let count = sound.samples.len() as u8;
-        let leaves_a_body = sound.attack_count + sound.decay_count < count;
-        let body = if leaves_a_body { sound.attack_count..count - sound.decay_count } else { 0..count };
-        Self { attacks: 0..body.start, decays: body.end..count, body }
-    }
-
-    pub(super) fn without_attacks(&self, loaded: SampleSet) -> SampleSet {
-        loaded.within(self.body.start..self.decays.end)
-    }
-}
-
 /// The choices of one play.
 pub(super) struct Sequencer {
     dice: Dice,
@@ -133,20 +113,20 @@ impl Sequencer {
     }
 
     fn choose(&mut self, sound: &Sound, turn: &mut u32) -> Plan {
-        let roles = Roles::of(sound);
-        let attack = self.draw_one(roles.attacks);
-        let body = self.choose_body(sound.control, roles.body, turn);
-        let decay = self.draw_one(roles.decays);
+        let [attacks, body, decays] = sound.parts();
+        let attack = self.draw_one(attacks);
+        let body = self.choose_body(sound.control, body, turn);
+        let decay = self.draw_one(decays);
         let cycles = if body.is_empty() { Cycles::LAST } else { Cycles::of(sound) };
         Plan { attack, body, cycles, decay, pitch_shift: self.pitch_shift }
     }
 
-    fn draw_one(&mut self, among: Range<u8>) -> Option<u8> {
+    fn draw_one(&mut self, among: Range<usize>) -> Option<u8> {
         let loaded = self.playable.within(among);
         loaded.iter().nth(self.dice.below(loaded.len()) as usize)
     }
 
-    fn choose_body(&mut self, control: Control, body: Range<u8>, turn: &mut u32) -> SampleSet {
+    fn choose_body(&mut self, control: Control, body: Range<usize>, turn: &mut u32) -> SampleSet {
         let (loaded, count) = (self.playable.within(body.clone()), body.len() as u32);
         let chosen = if control.contains(Control::ALL) {
             return loaded;
@@ -159,7 +139,7 @@ impl Sequencer {
         } else {
             0
         };
-        let stand_in = loaded.first_from(body.start + chosen as u8).or(loaded.first());
+        let stand_in = loaded.first_from(body.start as u8 + chosen as u8).or(loaded.first());
         stand_in.map(SampleSet::only).unwrap_or_default()
     }
 }

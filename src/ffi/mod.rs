@@ -19,4 +19,6 @@ mod sounds;
 mod sources;
 mod streams;
 mod teams;
+#[cfg(test)]
+mod tests;
 mod text;

@@ -2,7 +2,7 @@
 
 use super::name::is_plain;
 use super::{FileReader, Opened, Sources, Window, unreadable};
-use crate::decode::EXTENSIONS;
+use crate::decode::{EXTENSIONS, Sample};
 use crate::{Error, ErrorKind, Result};
 
 impl Sources {
@@ -10,6 +10,16 @@ impl Sources {
     pub fn read(&self, file_name: &str, limit: usize) -> Result<Option<Vec<u8>>> {
         let Some(copy) = self.copies(file_name).next().transpose()? else { return Ok(None) };
         read_whole(copy.reader, limit).map(Some).map_err(|error| error.about(copy.label))
+    }
+
+    /// The sample called `name`, and the label of the file that it is from.
+    pub fn read_sample(&self, name: &str, warn: &mut dyn FnMut(String)) -> Result<(Sample, String)> {
+        let ((sample, warning), label) =
+            self.first_decoded(name, warn, |copy| Ok((Sample::decode(copy.reader)?, copy.label)))?;
+        if let Some(warning) = warning {
+            warn(format!("{label}: {warning}"));
+        }
+        Ok((sample, label))
     }
 
     /// The first file for the sample or stream called `name` that `decode` accepts. Each extension is tried through

@@ -82,7 +82,7 @@ impl Manager {
         let sound = self.bank.sound(id)?;
         let mut warn = |message: String| (self.config.log)(Severity::Warning, &message);
         let kit = self.cache.kit(id, sound, |name| {
-            let read = read_sample(&self.sources, name, &mut warn);
+            let read = self.sources.read_sample(name, &mut warn).map(|(sample, _)| sample);
             read.map_err(|error| warn(format!("sample {name} of {} does not load: {error}", sound.name))).ok()
         });
         self.cache.trim();
@@ -107,13 +107,4 @@ impl Manager {
 pub(super) fn read_inis<'a>(sources: &Sources, names: &[&'a str]) -> Result<Vec<ReadIni<'a>>> {
     let read = |&name| Ok(sources.read(name, MAX_INI_BYTES)?.map(|data| (name, data)));
     names.iter().map(read).filter_map(Result::transpose).collect()
-}
-
-fn read_sample(sources: &Sources, name: &str, warn: &mut dyn FnMut(String)) -> Result<Sample> {
-    let (label, (sample, warning)) =
-        sources.first_decoded(name, warn, |file| Ok((file.label, Sample::decode(file.reader)?)))?;
-    if let Some(warning) = warning {
-        warn(format!("{label}: {warning}"));
-    }
-    Ok(sample)
 }

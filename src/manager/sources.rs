@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use super::Manager;
 use super::loading::read_inis;
+use crate::bank::SOUND_INIS;
 use crate::error::{ErrorKind, Result};
 use crate::files::{FileLayer, SourceId};
 use crate::ini::Diagnostic;
-
-const GAME_INIS: [&str; 2] = ["SOUND.INI", "SOUND01.INI"];
 
 /// Folders and file layers are searched before archives, and otherwise in the order added.
 impl Manager {
@@ -40,7 +39,7 @@ impl Manager {
         for warning in sources.mount_game(folder.as_ref())? {
             self.warn(&warning);
         }
-        let inis = read_inis(&sources, &GAME_INIS)?;
+        let inis = read_inis(&sources, &SOUND_INIS)?;
         if inis.is_empty() {
             return Err(ErrorKind::Io
                 .because("neither SOUND.INI nor SOUND01.INI is there")
