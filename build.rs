@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::{env, fs, path::PathBuf};
 
-use cbindgen::{Builder, Config, DocumentationStyle, Language, Layout, SortKey, Style};
+use cbindgen::{Builder, Config, DocumentationStyle, FunctionConfig, Language, Layout, SortKey, Style};
 
 /// The files of `src/ffi` that make up the header, in its order.
 const TOPICS: [&str; 13] = [
@@ -29,14 +29,22 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Tests give it to `cc`, to build the C harnesses.
     println!("cargo::rustc-env=TS_SOUND_TARGET={}", env::var("TARGET")?);
 
-    let mut config = Config::default();
-    config.header = Some(fs::read_to_string("src/ffi/preamble.h")?);
-    config.trailer = Some("#endif".into());
-    (config.language, config.style, config.sort_by) = (Language::C, Style::Both, SortKey::None);
-    (config.no_includes, config.cpp_compat, config.usize_is_size_t) = (true, true, true);
-    (config.documentation_style, config.function.args, config.tab_width) =
-        (DocumentationStyle::C99, Layout::Horizontal, 4);
-    config.line_length = usize::MAX / 2;
+    let config = Config {
+        header: Some(fs::read_to_string("src/ffi/preamble.h")?),
+        trailer: Some("#endif".into()),
+        language: Language::C,
+        style: Style::Both,
+        sort_by: SortKey::None,
+        no_includes: true,
+        cpp_compat: true,
+        usize_is_size_t: true,
+        documentation_style: DocumentationStyle::C99,
+        function: FunctionConfig { args: Layout::Horizontal, ..Default::default() },
+        tab_width: 4,
+        // `finish` wraps the lines, once they have their final length.
+        line_length: usize::MAX / 2,
+        ..Default::default()
+    };
 
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let topics: String =

@@ -37,8 +37,8 @@ impl Step {
     }
 }
 
-/// Left and right.
-type Sides<T> = [T; 2];
+/// A voice, its gains and the bus, each left and right.
+type Add = unsafe fn([&[f32]; 2], [Ramp; 2], [&mut [f32]; 2]);
 
 /// One set of loops. Only `supported` makes one, and only of loops that this processor can run.
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ pub(super) struct Kernel {
     widen: unsafe fn(&[i16], &mut [f32]),
     widen_stereo: unsafe fn(&[i16], &mut [f32], &mut [f32]),
     resample: unsafe fn(&[f32], u64, Step, &mut [[f32; LANES]]),
-    add: unsafe fn(Sides<&[f32]>, Sides<Ramp>, Sides<&mut [f32]>),
+    add: Add,
 }
 
 impl Kernel {
