@@ -56,7 +56,7 @@ impl Voices {
         Self {
             slots: Vec::with_capacity(MAX_VOICES),
             free: Vec::with_capacity(MAX_VOICES),
-            tails: VecDeque::with_capacity(MAX_TAILS),
+            tails: VecDeque::with_capacity(MAX_TAILS + 1),
             orders: Vec::with_capacity(MAX_VOICES),
         }
     }
@@ -122,12 +122,19 @@ impl Voices {
         };
         let ms = if ms == 0 { STOP_FADE_MS } else { ms }.min(state.fade_ms.unwrap_or(u32::MAX));
         if state.fade_ms.replace(ms).is_none() {
-            if self.tails.len() == MAX_TAILS {
-                self.cut(self.tails[0]);
-            }
             self.tails.push_back(voice);
         }
         self.orders.push((voice, Order::Fade(ms)));
+        if self.tails.len() > MAX_TAILS
+            && let Some(tail) = self.least_heard_tail()
+        {
+            self.cut(tail);
+        }
+    }
+
+    /// The newest of equals: in a burst of steals it has not been heard at all, so cutting it cannot click.
+    fn least_heard_tail(&self) -> Option<VoiceId> {
+        self.tails.iter().rev().copied().min_by_key(|tail| self.slots[tail.index()].as_ref().map(|state| state.heard))
     }
 
     /// Brings a group's slow fades to an end within `ms`.
