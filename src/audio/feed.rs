@@ -70,9 +70,13 @@ impl Feed {
         count
     }
 
+    pub(crate) fn cycle(&self) -> Option<u64> {
+        Some(self.cycle.load(Acquire)).filter(|&frames| frames > 0)
+    }
+
     /// Notes that a looping stream is about to start over.
     pub(crate) fn end_cycle(&self) {
-        if self.cycle.load(Relaxed) == 0 {
+        if self.cycle().is_none() {
             self.cycle.store(self.written(), Release);
         }
     }
@@ -88,8 +92,8 @@ impl Feed {
     /// How far a reader may go. One that is finishing stops with the cycle that holds `last_cycle_at`.
     pub(crate) fn extent(&self, last_cycle_at: Option<u64>) -> Extent {
         // In this order: a closed feed's count is final, and a cycle is noted before the frames that follow it.
-        let (closed, written, cycle) = (self.is_closed(), self.written(), self.cycle.load(Acquire));
-        match last_cycle_at.and_then(|frame| Some((frame.checked_div(cycle)? + 1) * cycle)) {
+        let (closed, written, cycle) = (self.is_closed(), self.written(), self.cycle());
+        match last_cycle_at.zip(cycle).map(|(frame, cycle)| end_of_cycle(frame, cycle)) {
             Some(end) if end <= written => Extent::Whole(end),
             _ if closed => Extent::Whole(written),
             _ => Extent::SoFar(written),
@@ -98,10 +102,7 @@ impl Feed {
 
     /// Where the cycle that holds `frame` will end, as far as can be told.
     pub(crate) fn likely_end(&self, frame: u64) -> u64 {
-        match self.cycle.load(Acquire) {
-            0 => self.length_hint.unwrap_or(0).max(self.written()),
-            cycle => (frame / cycle + 1) * cycle,
-        }
+        self.cycle().map_or(self.length_hint.unwrap_or(0).max(self.written()), |cycle| end_of_cycle(frame, cycle))
     }
 
     /// The frames from `first` on. The caller keeps within the extent.
@@ -118,4 +119,8 @@ impl Feed {
         let (before, from) = self.ring.split_at((first % self.ring.len() as u64) as usize);
         from.iter().chain(before)
     }
+}
+
+fn end_of_cycle(frame: u64, cycle: u64) -> u64 {
+    (frame / cycle + 1) * cycle
 }

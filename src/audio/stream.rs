@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::Feed;
 use crate::decode::Decoder;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::files::{Opened, SourceId};
 
 /// Whether a stream starts over at its end.
@@ -24,7 +24,6 @@ pub(crate) struct Stream {
     repeat: Repeat,
     /// Decoded, but not yet in the feed.
     packet: Vec<i16>,
-    cycle_start: u64,
 }
 
 impl Stream {
@@ -34,12 +33,8 @@ impl Stream {
     pub(crate) fn open(file: Opened, repeat: Repeat) -> Result<Self> {
         let decoder = Decoder::open(file.reader)?;
         let feed = Arc::new(Feed::new(decoder.format(), decoder.frames_hint()));
-        let mut stream =
-            Self { feed, source: file.source, label: file.label, decoder, repeat, packet: Vec::new(), cycle_start: 0 };
+        let mut stream = Self { feed, source: file.source, label: file.label, decoder, repeat, packet: Vec::new() };
         stream.decode(Self::AHEAD_MS)?;
-        if stream.feed.written() == 0 {
-            return Err(ErrorKind::Format.because("the file holds no audio"));
-        }
         Ok(stream)
     }
 
@@ -51,10 +46,8 @@ impl Stream {
         })
     }
 
-    /// What the decoder has to say about the file, in the first cycle only.
     pub(crate) fn take_warning(&mut self) -> Option<String> {
-        let warning = self.decoder.take_warning()?;
-        (self.cycle_start == 0).then(|| format!("{}: {warning}", self.label))
+        Some(format!("{}: {}", self.label, self.decoder.take_warning()?))
     }
 
     fn decode(&mut self, ahead_ms: u32) -> Result<()> {
@@ -62,6 +55,11 @@ impl Stream {
         let channels = format.channels.count();
         let wanted = (u64::from(format.rate) * u64::from(ahead_ms)).div_ceil(1000);
         while (self.feed.held() as u64) < wanted && self.feed.room() > 0 {
+            // Starting a decoder over is slow, so a very short loop is copied from its last cycle.
+            if let Some(cycle) = self.feed.cycle().filter(|&frames| frames * 4 < format.rate.into()) {
+                self.feed.write(self.feed.frames(self.feed.written() - cycle));
+                break;
+            }
             if self.packet.is_empty() {
                 self.packet.extend_from_slice(self.decoder.read()?);
             }
@@ -76,13 +74,11 @@ impl Stream {
     }
 
     fn reach_end(&mut self) -> Result<()> {
-        // A cycle with no frames would loop for ever without filling anything.
-        if self.repeat == Repeat::Once || self.feed.written() == self.cycle_start {
+        if self.repeat == Repeat::Once {
             self.feed.close();
             return Ok(());
         }
         self.feed.end_cycle();
-        self.cycle_start = self.feed.written();
         self.decoder.rewind()
     }
 }
