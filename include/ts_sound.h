@@ -625,6 +625,11 @@ TsResult TS_CALL ts_sound_set_channels(TsSound *manager, uint32_t channels);
 // TS_EMPTY. Any thread.
 TsResult TS_CALL ts_sound_poll_event(TsSound *manager, TsEvent *out);
 
+// Writes every call and decision from now on to a text file, for `ts-sound why` and `ts-sound render`. A file that is
+// there is replaced. Null ends the trace, as does another that starts. Each tick writes the frame before it; if that
+// fails, the trace ends with a warning. Returns TS_OK, or TS_ERR_IO with nothing changed. Any thread.
+TsResult TS_CALL ts_sound_trace(TsSound *manager, const char *utf8_path);
+
 // Gives how busy the manager is. Returns TS_OK. Any thread.
 TsResult TS_CALL ts_sound_stats(TsSound *manager, TsSoundStats *out);
 

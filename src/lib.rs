@@ -39,6 +39,7 @@ mod output;
 mod save;
 mod sync;
 mod teams;
+mod trace;
 
 pub use audio::{Repeat, SinkFormat, SinkStatus};
 pub use bank::{Control, Sound, SoundId, SoundType};

@@ -62,6 +62,7 @@ impl Engine {
         let serial = self.plays.next_serial();
         self.plays.insert(Play {
             serial,
+            luck: self.dice.splits(),
             sequencer: Sequencer::new(&sound, playable, self.dice.split()),
             sound,
             listing,

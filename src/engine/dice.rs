@@ -4,22 +4,37 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 /// Random draws that are the same on every platform.
-pub(super) struct Dice(Pcg32);
+pub(super) struct Dice {
+    generator: Pcg32,
+    splits: u64,
+}
 
 impl Dice {
     pub(super) fn new(seed: u32) -> Self {
-        Self(Pcg32::seed_from_u64(seed.into()))
+        Self::after(seed, 0)
+    }
+
+    /// The dice as they are after so many splits, each of which takes two steps of the generator.
+    pub(super) fn after(seed: u32, splits: u64) -> Self {
+        let mut generator = Pcg32::seed_from_u64(seed.into());
+        generator.advance(splits.wrapping_mul(2));
+        Self { generator, splits }
+    }
+
+    pub(super) fn splits(&self) -> u64 {
+        self.splits
     }
 
     /// Dice for one play. Each request costs the manager one draw, so editing a sound changes no other's luck.
     pub(super) fn split(&mut self) -> Self {
-        Self(Pcg32::new(self.0.next_u64(), 0))
+        self.splits = self.splits.wrapping_add(1);
+        Self { generator: Pcg32::new(self.generator.next_u64(), 0), splits: 0 }
     }
 
     pub(super) fn below(&mut self, count: u32) -> u32 {
         match count {
             0 | 1 => 0,
-            _ => ((u128::from(self.0.next_u64()) * u128::from(count)) >> 64) as u32,
+            _ => ((u128::from(self.generator.next_u64()) * u128::from(count)) >> 64) as u32,
         }
     }
 

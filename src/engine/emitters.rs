@@ -75,6 +75,10 @@ impl Emitter {
         EmitterInfo { key, sound: self.id, place: self.place, volume, group, suspended, play: self.play() }
     }
 
+    pub(crate) fn params(&self) -> PlayParams {
+        self.params.place(self.place)
+    }
+
     fn play(&self) -> Option<PlayId> {
         match self.state {
             State::Playing(play) => Some(play),
@@ -107,6 +111,23 @@ impl Emitters {
 impl Engine {
     pub(crate) fn emitters(&self) -> &BTreeMap<u64, Emitter> {
         &self.emitters.0
+    }
+
+    /// How long an emitter with no voice will stay silent at least. Nothing if it is new.
+    pub(crate) fn emitter_wait_ms(&self, emitter: &Emitter) -> Option<u32> {
+        match emitter.state {
+            State::New => None,
+            State::Playing(play) => Some(self.rest_ms(play)),
+            State::Silent { until_ms } => Some(until_ms.saturating_sub(self.clock.game_ms()) as u32),
+            State::Suspended => Some(0),
+        }
+    }
+
+    /// Adds an emitter that has had its attack, and stays silent for a time.
+    #[allow(dead_code)]
+    pub(crate) fn add_waiting_emitter(&mut self, key: u64, emitter: Emitter, wait_ms: u32) {
+        let state = State::Silent { until_ms: self.clock.game_ms() + u64::from(wait_ms) };
+        self.add_emitter(key, Emitter { state, ..emitter });
     }
 
     pub(crate) fn add_emitter(&mut self, key: u64, emitter: Emitter) {

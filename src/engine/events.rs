@@ -102,11 +102,12 @@ pub struct Party {
 pub(super) struct EventLog {
     events: VecDeque<Event>,
     missed: u32,
+    logged: u64,
 }
 
 impl EventLog {
     pub(super) fn new() -> Self {
-        Self { events: VecDeque::with_capacity(MAX_EVENTS), missed: 0 }
+        Self { events: VecDeque::with_capacity(MAX_EVENTS), missed: 0, logged: 0 }
     }
 
     pub(super) fn push(&mut self, event: Event) {
@@ -115,6 +116,15 @@ impl EventLog {
             self.missed = self.missed.saturating_add(1);
         }
         self.events.push_back(event);
+        self.logged += 1;
+    }
+
+    pub(super) fn logged(&self) -> u64 {
+        self.logged
+    }
+
+    pub(super) fn since(&self, seen: u64) -> impl Iterator<Item = &Event> {
+        self.events.range(self.events.len().saturating_sub((self.logged - seen) as usize)..)
     }
 
     pub(super) fn poll(&mut self) -> Option<Event> {

@@ -23,7 +23,7 @@ impl Group {
         Self::ALL.get(number as usize).copied()
     }
 
-    pub(super) fn shares_channels(self) -> bool {
+    pub(crate) fn shares_channels(self) -> bool {
         matches!(self, Self::Effects | Self::System)
     }
 }
@@ -57,12 +57,20 @@ pub(crate) struct Levels {
 
 impl Levels {
     pub(super) fn set(&mut self, fader: Fader, target: f32, ms_left: u32) {
-        let ramp = match fader {
+        let ramp = self.ramp(fader);
+        *ramp = Ramp { now: if ms_left == 0 { target } else { ramp.now }, target, ms_left };
+    }
+
+    pub(super) fn target(&mut self, fader: Fader) -> f32 {
+        self.ramp(fader).target
+    }
+
+    fn ramp(&mut self, fader: Fader) -> &mut Ramp {
+        match fader {
             Fader::Level(group) => &mut self.groups[group as usize],
             Fader::Duck(group) => &mut self.ducks[group as usize],
             Fader::Master => &mut self.master,
-        };
-        *ramp = Ramp { now: if ms_left == 0 { target } else { ramp.now }, target, ms_left };
+        }
     }
 
     /// Moves the fades on, and tells whether there were any.

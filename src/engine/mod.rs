@@ -10,6 +10,7 @@ mod dice;
 mod emitters;
 mod events;
 mod explain;
+mod inspection;
 mod levels;
 mod loudness;
 mod orders;

@@ -45,6 +45,12 @@ impl View {
         Ok(Self { centre: [f64::from(left) + half_size[0], f64::from(top) + half_size[1]], half_size })
     }
 
+    /// Left, top, width and height.
+    pub(super) fn rectangle(&self) -> [i32; 4] {
+        let ([x, y], [half_width, half_height]) = (self.centre, self.half_size);
+        [x - half_width, y - half_height, 2.0 * half_width, 2.0 * half_height].map(|pixels| pixels as i32)
+    }
+
     fn pan(&self, place: Place) -> f32 {
         ((f64::from(place.x) - self.centre[0]) / self.half_size[0]).clamp(-1.0, 1.0) as f32
     }

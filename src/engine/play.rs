@@ -112,6 +112,8 @@ pub(super) struct Play {
     pub(super) place: Option<Place>,
     pub(super) bearing: Bearing,
     pub(super) sequencer: Sequencer,
+    /// Which of the manager's draws it took.
+    pub(super) luck: u64,
     pub(super) phase: Phase,
     pub(super) paused: bool,
     /// Why it will have ended, when its audio runs out.

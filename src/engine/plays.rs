@@ -60,10 +60,16 @@ impl Plays {
     }
 
     pub(super) fn next_serial(&mut self) -> Serial {
+        self.last = self.upcoming();
+        self.last
+    }
+
+    pub(super) fn upcoming(&self) -> Serial {
+        let mut serial = self.last;
         loop {
-            self.last.0 += 1;
-            if self.last.handle().0 != 0 && self.slots[self.last.slot()].is_none() {
-                return self.last;
+            serial.0 += 1;
+            if serial.handle().0 != 0 && self.slots[serial.slot()].is_none() {
+                return serial;
             }
         }
     }

@@ -1,8 +1,10 @@
 //! The event log, and other ways to see what the manager is doing.
 
+use std::path::Path;
+
 use libc::c_char;
 
-use super::arguments::{Out, versioned};
+use super::arguments::{In, Out, versioned};
 use super::boundary::Failure;
 use super::plays::TsPlay;
 use super::result::{TS_EMPTY, TsResult};
@@ -178,6 +180,17 @@ fn reason_code(reason: Reason) -> i32 {
 pub extern "C" fn ts_sound_poll_event(manager: Out<TsSound>, out: Out<TsEvent>) -> TsResult {
     call(manager, |manager| {
         out.fill_struct("out", || manager.poll_event().map(Into::into).ok_or(Failure::Quiet(TS_EMPTY)))
+    })
+}
+
+/// Writes every call and decision from now on to a text file, for `ts-sound why` and `ts-sound render`. A file that is
+/// there is replaced. Null ends the trace, as does another that starts. Each tick writes the frame before it; if that
+/// fails, the trace ends with a warning. Returns TS_OK, or TS_ERR_IO with nothing changed. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_trace(manager: Out<TsSound>, utf8_path: In<c_char>) -> TsResult {
+    call(manager, |manager| {
+        let path = (!utf8_path.is_null()).then(|| utf8_path.path("utf8_path")).transpose()?;
+        Ok(manager.trace(path.map(Path::new))?)
     })
 }
 

@@ -9,6 +9,7 @@ use crate::bank::SoundId;
 use crate::engine::{Emitter, EmitterInfo, MAX_EMITTERS, Place, PlayParams, View};
 use crate::error::{ErrorKind, Result};
 use crate::save::{self, SavedEmitter};
+use crate::trace::Call;
 
 impl Manager {
     /// Says what is on screen, in map pixels. Call it every frame: placed plays follow it, and emitters that can be
@@ -16,6 +17,7 @@ impl Manager {
     pub fn set_view(&mut self, left: i32, top: i32, width: i32, height: i32) -> Result<()> {
         let view = View::new(left, top, width, height)?;
         self.notice_ended_voices();
+        self.record(|_| Call::View([left, top, width, height]));
         self.command(|engine, config| engine.set_view(view, &mut config.is_revealed));
         let mut after = Bound::Unbounded;
         while let Some((key, sound)) =
@@ -41,6 +43,7 @@ impl Manager {
                 .because(format_args!("the limit of {MAX_EMITTERS} emitters is reached"))
                 .into());
         }
+        self.record_emitter(key, sound, params, None);
         self.command(|engine, _| engine.add_emitter(key, emitter));
         match self.engine.next_due_emitter(key..=key, &mut self.config.is_revealed) {
             Some(_) => self.start_emitter(key, sound),
@@ -50,21 +53,25 @@ impl Manager {
 
     /// Removes an emitter and stops its play.
     pub fn remove_emitter(&mut self, key: u64) -> bool {
+        self.record(|_| Call::RemoveEmitter(key));
         self.control(|engine, _| engine.remove_emitter(key))
     }
 
     /// Removes every emitter and stops their plays.
     pub fn clear_emitters(&mut self) {
+        self.record(|_| Call::ClearEmitters);
         self.command(|engine, _| engine.clear_emitters());
     }
 
     /// Moves an emitter and its play.
     pub fn move_emitter(&mut self, key: u64, place: Place) -> bool {
+        self.record(|_| Call::MoveEmitter(key, place));
         self.control(|engine, is_revealed| engine.move_emitter(key, place, is_revealed))
     }
 
     /// Keeps an emitter silent, as while its object is off the map, or lets it start again at the next view.
     pub fn set_emitter_suspended(&mut self, key: u64, suspended: bool) -> bool {
+        self.record(|_| Call::SuspendEmitter(key, suspended));
         self.control(|engine, _| engine.set_emitter_suspended(key, suspended))
     }
 
@@ -99,6 +106,7 @@ impl Manager {
                     let params = PlayParams::default().volume(volume).group(group);
                     let emitter = Emitter::new(id, Arc::clone(&self.sounds()[id.index()]), place, params);
                     self.engine.add_emitter(key, emitter.restored(suspended));
+                    self.record_silent_emitter(key);
                 }
                 None => self.warn_of_lost_emitter(key, sound),
             }
@@ -112,6 +120,7 @@ impl Manager {
 
     fn start_emitter(&mut self, key: u64, sound: SoundId) -> Result<(), PlayError> {
         let audio = Audio::Kit(self.kit(sound)?);
+        self.record_emitter_play(|manager| manager.engine.upcoming_play(), key);
         self.admit(|engine, room, is_revealed| engine.start_emitter(key, audio, room, is_revealed))
     }
 }

@@ -3,6 +3,7 @@
 use super::Manager;
 use crate::bank::CHANNELS;
 use crate::engine::{Fader, Group, GroupLevels, held_to};
+use crate::trace::Call;
 
 /// A play's amplitude is (its loudness x its group's level x its group's duck x the master level) ^ (5/3). Fades move
 /// with the ticks.
@@ -31,16 +32,19 @@ impl Manager {
     /// displaced.
     pub fn set_channels(&mut self, channels: Option<usize>) {
         self.channels = channels.map(|channels| channels.clamp(*CHANNELS.start(), *CHANNELS.end()));
-        self.apply_channels();
+        self.apply_channels(Call::Channels(self.channels));
     }
 
-    pub(super) fn apply_channels(&mut self) {
+    pub(super) fn apply_channels(&mut self, cause: Call) {
         let channels = self.channels.unwrap_or(self.bank.channels());
         self.notice_ended_voices();
+        self.record(|_| cause);
         self.command(|engine, _| engine.set_channels(channels));
     }
 
     fn set_fader(&mut self, fader: Fader, level: f32, fade_ms: u32) {
-        self.command(|engine, _| engine.set_level(fader, held_to(level, 0.0), fade_ms));
+        let level = held_to(level, 0.0);
+        self.record(|_| Call::Level(fader, level, fade_ms));
+        self.command(|engine, _| engine.set_level(fader, level, fade_ms));
     }
 }

@@ -10,6 +10,7 @@ use crate::decode::Sample;
 use crate::error::{ErrorKind, Result};
 use crate::files::Sources;
 use crate::ini::{Diagnostic, IniFile, MAX_INI_BYTES, Severity};
+use crate::trace::Call;
 
 /// An image is copied to be decoded. No sample within its own limit needs a larger one.
 const MAX_IMAGE_MIB: usize = 64;
@@ -30,9 +31,10 @@ impl Manager {
             (self.config.log)(diagnostic.severity, &diagnostic.to_string());
         }
         for (key, sound) in self.engine.rebind_emitters(&self.bank) {
+            self.record(|_| Call::RemoveEmitter(key));
             self.warn_of_lost_emitter(key, &sound.name);
         }
-        self.apply_channels();
+        self.apply_channels(Call::Load);
         Ok(diagnostics)
     }
 

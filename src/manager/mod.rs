@@ -8,6 +8,7 @@ mod playing;
 mod queries;
 mod sources;
 mod streams;
+mod tracing;
 
 pub use config::Config;
 pub use playing::PlayError;
@@ -20,6 +21,7 @@ use crate::error::Result;
 use crate::files::Sources;
 use crate::ini::Severity;
 use crate::output::{BufferApi, BufferOutput, Mixer, MixerOutput, Output, Refiller};
+use crate::trace::Recorder;
 
 /// The sound manager, for the game thread.
 ///
@@ -37,6 +39,7 @@ pub struct Manager {
     output: Box<dyn Output>,
     streams: Vec<(PlayId, Stream)>,
     sinks: Vec<(PlayId, Sink)>,
+    recorder: Option<Box<Recorder>>,
 }
 
 impl Manager {
@@ -67,6 +70,7 @@ impl Manager {
             output,
             streams: Vec::new(),
             sinks: Vec::new(),
+            recorder: None,
         }
     }
 
@@ -74,8 +78,10 @@ impl Manager {
     /// Call it every frame with a millisecond clock, which may start anywhere and wrap.
     pub fn tick(&mut self, now_ms: u32) {
         let elapsed_ms = self.engine.begin_tick(now_ms);
+        self.record_tick(elapsed_ms);
         self.fill_streams();
-        self.notice_ended_voices();
+        self.find_ended_voices();
+        self.settle();
         if let Some(elapsed_ms) = elapsed_ms {
             self.engine.advance(elapsed_ms, |voice| self.output.progress(voice));
         }
@@ -97,6 +103,9 @@ impl Manager {
     }
 
     fn settle(&mut self) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.note_decisions(&self.engine);
+        }
         self.close_stopped_feeds();
         for (voice, order) in self.engine.take_orders() {
             self.output.obey(voice, order);
@@ -104,8 +113,13 @@ impl Manager {
     }
 
     fn notice_ended_voices(&mut self) {
-        self.output.find_ended(&mut |voice, ending| self.engine.voice_ended(voice, ending));
+        self.find_ended_voices();
+        self.record_look();
         self.settle();
+    }
+
+    fn find_ended_voices(&mut self) {
+        self.output.find_ended(&mut |voice, ending| self.engine.voice_ended(voice, ending));
     }
 
     fn refill(&mut self) {

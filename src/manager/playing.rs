@@ -8,6 +8,11 @@ use crate::audio::{Audio, Kit};
 use crate::bank::{Sound, SoundId};
 use crate::engine::{Engine, Group, IsRevealed, Place, PlayId, PlayParams, Reason, Request, Room, held_to};
 use crate::error::Error;
+use crate::trace::{Call, Change};
+
+/// What events call the plays that have no name.
+pub(super) const IMAGE_NAME: &str = "(file image)";
+pub(super) const SINK_NAME: &str = "(sink)";
 
 /// Why a request gave no play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,24 +50,26 @@ impl Manager {
 
     /// Plays the image of an audio file once, with no `Limit`. It is decoded on every call.
     pub fn play_image(&mut self, file: &[u8], priority: u8, params: PlayParams) -> Result<PlayId, PlayError> {
-        const NAME: &str = "(file image)";
-        let kit = Kit::new([Some(Arc::new(self.decode_image(NAME, file)?))]);
-        self.request(Arc::new(Sound { priority, ..unlisted(NAME) }), None, Audio::Kit(Arc::new(kit)), params)
+        let kit = Kit::new([Some(Arc::new(self.decode_image(IMAGE_NAME, file)?))]);
+        self.request(Arc::new(Sound { priority, ..unlisted(IMAGE_NAME) }), None, Audio::Kit(Arc::new(kit)), params)
     }
 
     /// Ends a play without its decay, over `fade_ms` or else 5 ms. Its handle is gone at once. A stream has closed its
     /// file on return, so it fades for 4 seconds at most.
     pub fn stop(&mut self, play: PlayId, fade_ms: u32) -> bool {
+        self.record_change(play, Change::Stop(fade_ms));
         self.control(|engine, _| engine.stop(play, fade_ms))
     }
 
     /// Stops every play of a group, and hurries any slower fade in it. Its emitters start again at the next view.
     pub fn stop_group(&mut self, group: Group, fade_ms: u32) {
+        self.record(|_| Call::StopGroup(group, fade_ms));
         self.command(|engine, _| engine.stop_group(group, fade_ms));
     }
 
     /// Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
     pub fn finish(&mut self, play: PlayId) -> bool {
+        self.record_change(play, Change::Finish);
         self.close_sink(play);
         self.control(|engine, _| engine.finish(play))
     }
@@ -70,32 +77,42 @@ impl Manager {
     /// Breaks off a loop's cycle and goes to its decay at once. Other plays are left alone.
     pub fn leave_loop(&mut self, play: PlayId) -> bool {
         self.notice_ended_voices();
-        let is_in_decay = self.engine.voice_of(play).is_some_and(|voice| self.output.progress(voice).in_decay);
-        is_in_decay || self.control(|engine, _| engine.leave_loop(play))
+        if self.engine.voice_of(play).is_some_and(|voice| self.output.progress(voice).in_decay) {
+            return true;
+        }
+        self.record_change(play, Change::LeaveLoop);
+        self.control(|engine, _| engine.leave_loop(play))
     }
 
     /// Changes the caller's volume of a play.
     pub fn set_volume(&mut self, play: PlayId, volume: f32) -> bool {
-        self.control(|engine, _| engine.set_volume(play, held_to(volume, 0.0)))
+        let volume = held_to(volume, 0.0);
+        self.record_change(play, Change::Volume(volume));
+        self.control(|engine, _| engine.set_volume(play, volume))
     }
 
     /// Changes the pan of a play that has no place.
     pub fn set_pan(&mut self, play: PlayId, pan: f32) -> bool {
-        self.control(|engine, _| engine.set_pan(play, held_to(pan, -1.0)))
+        let pan = held_to(pan, -1.0);
+        self.record_change(play, Change::Pan(pan));
+        self.control(|engine, _| engine.set_pan(play, pan))
     }
 
     /// Moves a play, or gives it a place. Out of range it stops for good.
     pub fn set_place(&mut self, play: PlayId, place: Place) -> bool {
+        self.record_change(play, Change::Move(place));
         self.control(|engine, is_revealed| engine.set_place(play, place, is_revealed))
     }
 
     /// Freezes one play, which keeps its voice, or lets it go on.
     pub fn set_play_paused(&mut self, play: PlayId, paused: bool) -> bool {
+        self.record_change(play, Change::Pause(paused));
         self.control(|engine, _| engine.set_play_paused(play, paused))
     }
 
     /// Silences and freezes everything, as when the game loses the focus, or lets it go on.
     pub fn set_paused(&mut self, paused: bool) {
+        self.record(|_| Call::Pause(paused));
         self.command(|engine, _| engine.set_paused(paused));
     }
 
@@ -111,6 +128,7 @@ impl Manager {
         params: PlayParams,
     ) -> Result<PlayId, PlayError> {
         self.notice_ended_voices();
+        self.record_request(&sound, id.is_some(), &audio, params);
         self.admit(|engine, room, is_revealed| engine.request(Request { sound, id, audio, params, room }, is_revealed))
     }
 

@@ -65,10 +65,10 @@ impl Manager {
 
     fn remove(&mut self, source: SourceId) {
         let removed = self.sources.remove(source);
-        for (play, _) in self.streams.extract_if(.., |(_, stream)| removed.contains(&stream.source)) {
-            self.engine.stop(play, 0);
+        let streams = self.streams.extract_if(.., |(_, stream)| removed.contains(&stream.source));
+        for play in streams.map(|(play, _)| play).collect::<Vec<_>>() {
+            self.stop(play, 0);
         }
-        self.settle();
         self.cache.forget_files();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::playing::unlisted;
+use super::playing::{SINK_NAME, unlisted};
 use super::{Manager, PlayError};
 use crate::audio::{Audio, Kit, Repeat, Sink, SinkFormat, SinkStatus, Stream};
 use crate::bank::{Control, Sound};
@@ -36,7 +36,7 @@ impl Manager {
     pub fn open_sink(&mut self, format: SinkFormat, params: PlayParams) -> Result<PlayId, PlayError> {
         self.check_room_for_feed()?;
         let sink = Sink::new(format);
-        let play = self.request(fed("(sink)", Repeat::Forever), None, Audio::Feed(Arc::clone(&sink.feed)), params)?;
+        let play = self.request(fed(SINK_NAME, Repeat::Forever), None, Audio::Feed(Arc::clone(&sink.feed)), params)?;
         self.sinks.push((play, sink));
         Ok(play)
     }
