@@ -1,4 +1,5 @@
 # make test           the Rust tests and the C harnesses
+# make test-soak      twenty-four simulated hours of battle, on both outputs
 # make lint           rustfmt and clippy
 # make bench          speed, beside OpenAL Soft (needs libopenal-dev)
 # make header         write include/ts_sound.h again, after a change in src/ffi
@@ -13,6 +14,10 @@ help:
 .PHONY: test
 test:
 	$(CARGO) test --locked $(if $(shell grep '^cli = ' Cargo.toml),--features cli)
+
+.PHONY: test-soak
+test-soak:
+	$(CARGO) test --locked --test behaviour -- --ignored a_day_of_battle
 
 .PHONY: lint
 lint:

@@ -17,6 +17,7 @@ pub struct Device(Arc<Mutex<State>>);
 pub struct State {
     pub rings: BTreeMap<usize, Ring>,
     pub created: usize,
+    pub has_no_lead: bool,
     pub cannot_pan: bool,
     pub cannot_create: bool,
     pub cannot_restore: bool,
@@ -57,7 +58,7 @@ impl Device {
             for frame in out.iter_mut() {
                 frame[0] += f32::from(ring.frames[ring.cursor][0]) * gains[0];
                 frame[1] += f32::from(ring.frames[ring.cursor][1]) * gains[1];
-                ring.cursor = (ring.cursor + 1) % ring.frames.len();
+                ring.cursor = if ring.cursor + 1 < ring.frames.len() { ring.cursor + 1 } else { 0 };
                 if ring.cursor == 0 && !ring.looping {
                     ring.playing = false;
                     break;
@@ -74,7 +75,8 @@ impl BufferApi for Device {
             return Err(BufferError::Failed("out of sound memory".into()));
         }
         state.created += 1;
-        let (id, lead) = (state.created, (format.sample_rate * LEAD_MS / 1000) as usize);
+        let (id, lead) =
+            (state.created, if state.has_no_lead { 0 } else { format.sample_rate * LEAD_MS / 1000 } as usize);
         state.rings.insert(id, Ring { frames: vec![GARBAGE; format.frames as usize], lead, ..Ring::default() });
         Ok(Box::new(Handle { device: self.clone(), id }))
     }

@@ -24,7 +24,7 @@ pub fn wav(rate: u32, channels: u16, pcm: impl IntoIterator<Item = i16>) -> Vec<
         .concat()
 }
 
-fn letter(letter: u8) -> Vec<u8> {
+pub fn letter(letter: u8) -> Vec<u8> {
     wav(RATE, 1, (0..LETTER_FRAMES).map(|frame| i16::from(letter - b'A' + 1) * 1000 + frame))
 }
 

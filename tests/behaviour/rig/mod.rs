@@ -1,13 +1,15 @@
 //! A manager with a clock, files and an output, and a record of what was heard.
 
+mod alone;
 mod device;
 mod disk;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+pub use alone::{alone, heap_bytes};
 pub use device::{Device, LEAD_MS};
-pub use disk::{Disk, FLAT, wav};
+pub use disk::{Disk, FLAT, letter, wav};
 use parking_lot::Mutex;
 pub use ts_sound::PlayState::{Gone, Playing, Queued, Resting};
 pub use ts_sound::{Config, ErrorKind, Event, EventKind, Group, Place, PlayError, PlayId, PlayParams, Reason, SoundId};
