@@ -1,5 +1,7 @@
+# make demo           play a skirmish from C into target/skirmish.wav; GAME=folder plays a game's sounds, MIXER=1 mixes them
 # make test           the Rust tests and the C harnesses
 # make test-soak      twenty-four simulated hours of battle, on both outputs
+# make test-memory    the C harnesses under ASan and UBSan, and under valgrind
 # make lint           rustfmt and clippy
 # make bench          speed, beside OpenAL Soft (needs libopenal-dev)
 # make header         write include/ts_sound.h again, after a change in src/ffi
@@ -41,3 +43,22 @@ target/bench: $(wildcard benches/*) release
 .PHONY: release
 release:
 	$(CARGO) build --locked --release
+
+DEMO_SOURCES = $(wildcard examples/skirmish/*.c) c_tests/fake_dsound.c c_tests/wave.c
+
+.PHONY: demo
+demo:
+	$(CARGO) build --locked --lib
+	mkdir -p target/skirmish
+	cp examples/skirmish/SOUND.INI target/skirmish/
+	$(CC) -std=c99 -O2 -Wall -Wextra -Werror -Iinclude -Ic_tests $(DEMO_SOURCES) \
+		"$(or $(CARGO_TARGET_DIR),target)/debug/libts_sound.a" -lm -ldl -pthread -o target/skirmish-demo
+	@target/skirmish-demo $(if $(MIXER),--mixer) $(if $(GAME),"$(GAME)")
+
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+VALGRIND = valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite,indirect --fair-sched=yes
+
+.PHONY: test-memory
+test-memory:
+	CFLAGS="$(SANITIZERS)" CXXFLAGS="$(SANITIZERS)" $(CARGO) test --locked --test c_harnesses
+	TS_SOUND_TEST_RUNNER="$(VALGRIND)" $(CARGO) test --locked --test c_harnesses -- --skip sdl2

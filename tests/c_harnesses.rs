@@ -1,0 +1,150 @@
+//! The library as C and C++ programs meet it: the harnesses in `c_tests`, the examples, and the code in the docs.
+#![cfg(target_os = "linux")]
+
+mod c;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use c::{Program, ask_tool, files_in, output_of, project, say_skipped, shared_library};
+
+fn support(names: &[&str]) -> Vec<PathBuf> {
+    names.iter().map(|name| project(&format!("c_tests/{name}.c"))).collect()
+}
+
+fn harness() -> Program {
+    let rig = support(&["main", "rig", "check", "fake_dsound", "fake_files", "platform", "samples", "tape", "wave"]);
+    Program::new().compile(rig).compile(files_in("c_tests/topics", "c"))
+}
+
+#[test]
+fn every_topic_passes_with_the_shared_library() {
+    output_of(&mut harness().link_shared().command());
+}
+
+#[test]
+fn the_conventions_hold_with_the_static_library() {
+    output_of(harness().link_static().command().args(["abi/", "callbacks/", "manual/", "threads/"]));
+}
+
+#[test]
+fn the_library_can_be_loaded_and_unloaded() {
+    let sources = support(&["unload", "check", "fake_dsound", "platform", "samples", "tape", "wave"]);
+    output_of(Program::new().compile(sources).link(&[]).command().arg(shared_library()).arg("20"));
+}
+
+#[test]
+fn the_library_exports_what_the_header_declares_and_nothing_else() {
+    let Some(symbols) = ask_tool(Command::new("nm").args(["-D", "--defined-only"]).arg(shared_library())) else {
+        return;
+    };
+    let exported: BTreeSet<_> = symbols.lines().filter_map(|line| line.rsplit(' ').next()).collect();
+    let header = fs::read_to_string(project("include/ts_sound.h")).unwrap();
+    let marked = header.split("TS_CALL ").filter_map(|rest| rest.split('(').next());
+    assert_eq!(exported, marked.filter(|name| name.starts_with("ts_")).collect());
+    assert!(exported.contains("ts_sound_play"));
+}
+
+#[test]
+fn the_porting_example_behaves_as_the_game_expects() {
+    let rig = support(&["rig", "check", "fake_dsound", "fake_files", "samples", "tape", "wave"]);
+    output_of(&mut Program::new().compile(rig).compile([project("c_tests/porting_test.cpp")]).link_shared().command());
+}
+
+fn skirmish() -> Program {
+    Program::new().compile(files_in("examples/skirmish", "c")).compile(support(&["fake_dsound", "wave"])).link_static()
+}
+
+/// The demo's recording, as 44,100 Hz stereo.
+fn recording(demo: &Program) -> Vec<[f32; 2]> {
+    let wav = fs::read(demo.folder().join("skirmish.wav")).unwrap();
+    assert_eq!((&wav[8..12], &wav[22..28], &wav[36..40]), (&b"WAVE"[..], &[2, 0, 0x44, 0xAC, 0, 0][..], &b"data"[..]));
+    let values: Vec<_> = wav[44..].as_chunks().0.iter().map(|&v| f32::from(i16::from_le_bytes(v)) / 32768.0).collect();
+    values.as_chunks().0.to_vec()
+}
+
+fn rms(frames: &[[f32; 2]]) -> f32 {
+    (frames.as_flattened().iter().map(|value| value * value).sum::<f32>() / (2 * frames.len()) as f32).sqrt()
+}
+
+#[test]
+fn the_demo_fights_the_same_battle_on_both_outputs() {
+    let demo = skirmish();
+    fs::create_dir(demo.folder().join("skirmish")).unwrap();
+    fs::copy(project("examples/skirmish/SOUND.INI"), demo.folder().join("skirmish/SOUND.INI")).unwrap();
+
+    let [buffers, mixer] = [&[][..], &["--mixer"]].map(|output| {
+        let story = output_of(demo.command().args(["--out", "."]).args(output));
+        for told in [", 0 diagnostics", "was displaced", "was refused", "was queued", "3 emitters are back"] {
+            assert!(story.contains(told), "no `{told}` in:\n{story}");
+        }
+        assert!(story.lines().count() < 60, "{story}");
+        let heard = recording(&demo);
+        let clipped = heard.as_flattened().iter().filter(|value| value.abs() > 0.999).count();
+        assert!(clipped < heard.len() / 10_000, "{clipped} values are clipped");
+        heard.chunks(44_100).map(rms).collect::<Vec<_>>()
+    });
+    assert_eq!((buffers.len(), mixer.len()), (20, 20));
+    assert!(buffers[10] > 2.0 * buffers[0], "the battle is no louder than the meadow: {buffers:?}");
+    for (second, (buffers, mixer)) in buffers.iter().zip(mixer).enumerate() {
+        assert!(mixer > 0.005 && (buffers / mixer - 1.0).abs() < 0.1, "second {second}: {buffers} against {mixer}");
+    }
+}
+
+#[test]
+fn the_demo_plays_the_stock_game() {
+    let Some(data) = env::var_os("TS_SOUND_TEST_DATA") else { return say_skipped("TS_SOUND_TEST_DATA is not set") };
+    let demo = skirmish();
+    let story = output_of(demo.command().args(["--out", "."]).arg(Path::new(&data).join("ts").canonicalize().unwrap()));
+    assert!(story.contains("344 sounds, 0 diagnostics") && story.contains("0.00 s  22-N104\n"), "{story}");
+    // The three lines that are there last 85,250 frames at 22,050 Hz, and each ends within a 20 ms frame of the game.
+    let heard = recording(&demo);
+    assert!((170_500..170_500 + 5 * 882).contains(&heard.len()), "{}", heard.len());
+    assert!(rms(&heard[..2 * 22_946]) > 0.02);
+}
+
+#[test]
+fn the_sdl2_example_plays_a_sound_to_its_end() {
+    let Some(flags) = ask_tool(Command::new("sdl2-config").args(["--cflags", "--libs"])) else { return };
+    let player = Program::with_flags(&flags).compile([project("examples/sdl2.c")]).link_shared();
+
+    // An uncompressed AUD at the example's rate, with no frame of silence.
+    let pcm: Vec<i16> = (1..=6000).collect();
+    let size = (2 * pcm.len() as u32).to_le_bytes();
+    let mut aud = [&48_000u16.to_le_bytes()[..], &size, &size, &[2, 0]].concat();
+    aud.extend(pcm.iter().flat_map(|value| value.to_le_bytes()));
+    fs::write(player.folder().join("ramp.aud"), aud).unwrap();
+    fs::write(player.folder().join("sound.ini"), "[SoundList]\n0=Ramp\n[Ramp]\nControl=LOOP\nLoop=2").unwrap();
+
+    output_of(player.command().args([".", "Ramp"]).env("SDL_AUDIODRIVER", "disk").env("SDL_DISKAUDIOFILE", "out.raw"));
+    let written = fs::read(player.folder().join("out.raw")).unwrap();
+    let values = written.as_chunks().0.iter().map(|&value| (f32::from_ne_bytes(value) * 32768.0).round() as i16);
+    let heard: Vec<_> = values.skip_while(|&value| value == 0).take_while(|&value| value != 0).collect();
+    assert!(heard == pcm.iter().flat_map(|&value| [value; 2]).collect::<Vec<_>>().repeat(2), "{} values", heard.len());
+}
+
+#[test]
+fn the_code_in_the_docs_compiles() {
+    let header = fs::read_to_string(project("include/ts_sound.h")).unwrap();
+    let opening = header.lines().skip_while(|line| !line.contains("#include"));
+    let example = opening.map_while(|line| line.strip_prefix(" *     ").or((line == " *").then_some("")));
+    let mut samples = vec![("ts_sound.h.c".to_owned(), example.collect::<Vec<_>>().join("\n") + "\n")];
+    assert!(samples[0].1.contains("ts_sound_play"));
+
+    for page in [files_in("", "md"), files_in("docs", "md")].concat() {
+        let text = fs::read_to_string(&page).unwrap();
+        for (number, block) in text.split("```").skip(1).step_by(2).enumerate() {
+            if let Some((language @ ("c" | "cpp"), code)) = block.split_once('\n') {
+                samples.push((format!("{}.{number}.{language}", page.file_name().unwrap().display()), code.to_owned()));
+            }
+        }
+    }
+    for (name, code) in samples {
+        let program = Program::new();
+        let source = program.folder().join(name);
+        fs::write(&source, code).unwrap();
+        program.compile([source]);
+    }
+}
