@@ -5,6 +5,13 @@
 # make lint           rustfmt and clippy
 # make bench          speed, beside OpenAL Soft (needs libopenal-dev)
 # make header         write include/ts_sound.h again, after a change in src/ffi
+# make build          the release libraries, in target/stage/native
+# make install        headers, libraries, pkg-config and CMake files, into $DESTDIR$PREFIX
+# make dist           archives for Linux and Windows, in target/dist
+# make test-windows   the DLLs under Wine, with recordings of DirectSound
+# make test-packages  a program built from each kind of package
+# make test-abi       the C interface against its baselines
+# make abi-baseline   rewrite those baselines from the header
 # make help           this list
 
 CARGO ?= cargo
@@ -15,7 +22,7 @@ help:
 
 .PHONY: test
 test:
-	$(CARGO) test --locked $(if $(shell grep '^cli = ' Cargo.toml),--features cli)
+	$(CARGO) test --locked --features cli
 
 .PHONY: test-soak
 test-soak:
@@ -62,3 +69,28 @@ VALGRIND = valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-le
 test-memory:
 	CFLAGS="$(SANITIZERS)" CXXFLAGS="$(SANITIZERS)" $(CARGO) test --locked --test c_harnesses
 	TS_SOUND_TEST_RUNNER="$(VALGRIND)" $(CARGO) test --locked --test c_harnesses -- --skip sdl2
+
+.PHONY: build
+build:
+	scripts/stage
+
+# A file, so that `make build && sudo make install` does not run cargo as root.
+STAGED = $(or $(CARGO_TARGET_DIR),target)/stage/native/lib/pkgconfig/ts_sound.pc
+$(STAGED): Cargo.toml Cargo.lock scripts/stage $(shell find src include cmake -type f)
+	scripts/stage
+
+.PHONY: install
+install: $(STAGED)
+	scripts/install
+
+.PHONY: dist
+dist:
+	scripts/dist
+
+.PHONY: abi-baseline
+abi-baseline:
+	scripts/abi update
+
+.PHONY: test-abi test-windows test-packages
+test-abi test-windows test-packages:
+	scripts/$@
