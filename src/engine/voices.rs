@@ -164,7 +164,8 @@ impl Voices {
         let Some(state) = self.slots[voice.index()].as_mut().filter(|state| !state.held) else { return false };
         let progress = progress();
         state.stalled_ms = match state.stalled_ms {
-            _ if progress.heard != state.heard => 0,
+            // A sink that is open may only be waiting for more to play.
+            _ if progress.heard != state.heard || progress.left_ms.is_none() => 0,
             // The whole process may have been suspended, and the output with it.
             0 => elapsed_ms.min(LONGEST_STEP_MS).into(),
             stalled_ms => stalled_ms + u64::from(elapsed_ms),
