@@ -21,6 +21,8 @@ pub(crate) struct Cache {
 struct Cached {
     kit: Arc<Kit>,
     last_use: u64,
+    /// An outdated kit still holds its samples, so that they keep their place in the order of use.
+    is_outdated: bool,
 }
 
 impl Cache {
@@ -38,7 +40,7 @@ impl Cache {
 
     pub(crate) fn add(&mut self, name: &str, sample: Sample) {
         self.added.insert(name.to_ascii_uppercase(), Arc::new(sample));
-        self.kits.clear();
+        self.kits.iter_mut().flatten().for_each(|cached| cached.is_outdated = true);
     }
 
     pub(crate) fn added(&self, name: &str) -> Option<Arc<Sample>> {
@@ -55,13 +57,13 @@ impl Cache {
     /// The samples of a sound. `read` is asked for each that is not known yet.
     pub(crate) fn kit(&mut self, id: SoundId, sound: &Sound, mut read: impl FnMut(&str) -> Option<Sample>) -> Arc<Kit> {
         self.uses += 1;
-        if let Some(Some(cached)) = self.kits.get_mut(id.index()) {
+        if let Some(Some(cached @ Cached { is_outdated: false, .. })) = self.kits.get_mut(id.index()) {
             cached.last_use = self.uses;
             return Arc::clone(&cached.kit);
         }
         let kit = Arc::new(Kit::new(sound.samples.iter().map(|name| self.sample(name, &mut read))));
         self.kits.resize_with(self.kits.len().max(id.index() + 1), || None);
-        self.kits[id.index()] = Some(Cached { kit: Arc::clone(&kit), last_use: self.uses });
+        self.kits[id.index()] = Some(Cached { kit: Arc::clone(&kit), last_use: self.uses, is_outdated: false });
         kit
     }
 
