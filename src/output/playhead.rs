@@ -75,7 +75,11 @@ impl Playhead {
     pub(super) fn ending(&self) -> Option<Ending> {
         match self.tape.clip().1 {
             _ if self.fade.is_some_and(|fade| fade.frames_left == 0) => Some(Ending::Complete),
-            Extent::Whole(end) if self.frame() >= end => self.tape.ending(),
+            Extent::Whole(end) if self.frame() >= end => {
+                // What follows the seam may be too short to give a frame.
+                let mut scout = self.clone();
+                scout.run(1).is_none().then(|| scout.tape.ending())
+            }
             _ => None,
         }
     }

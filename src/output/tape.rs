@@ -45,12 +45,11 @@ impl Tape {
         Some(())
     }
 
-    /// How the tape ends, if the clip under way is its last.
-    pub(super) fn ending(&self) -> Option<Ending> {
+    /// How a tape ends that is at its last clip.
+    pub(super) fn ending(&self) -> Ending {
         match self {
-            Self::Samples(Sequence { cue, plan, .. }) if cue.next(plan).is_some() => None,
-            Self::Samples(sequence) if sequence.cue.cycles == Cycles::OneThenRest => Some(Ending::BeforeRest),
-            _ => Some(Ending::Complete),
+            Self::Samples(sequence) if sequence.cue.cycles == Cycles::OneThenRest => Ending::BeforeRest,
+            _ => Ending::Complete,
         }
     }
 

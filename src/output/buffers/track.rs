@@ -70,10 +70,6 @@ impl Track {
         let passed = ring.committed.min(self.ahead_at).saturating_sub(self.now_at);
         self.now.skip(passed);
         self.now_at += passed;
-        if self.now_at == self.ahead_at {
-            // Looking for more to write may have taken it over a last sample too short to give a frame.
-            self.now.clone_from(&self.ahead);
-        }
         self.now.release();
         self.committed += passed;
         self.heard = self.heard.max(self.committed.saturating_sub(self.now_at.saturating_sub(ring.played)));
