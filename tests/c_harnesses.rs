@@ -133,7 +133,9 @@ fn the_code_in_the_docs_compiles() {
     let mut samples = vec![("ts_sound.h.c".to_owned(), example.collect::<Vec<_>>().join("\n") + "\n")];
     assert!(samples[0].1.contains("ts_sound_play"));
 
-    for page in [files_in("", "md"), files_in("docs", "md")].concat() {
+    // `make test-windows` builds and plays the sample that needs DirectSound.
+    let pages = [files_in("", "md"), files_in("docs", "md")].concat();
+    for page in pages.into_iter().filter(|page| !page.ends_with("windows.md")) {
         let text = fs::read_to_string(&page).unwrap();
         for (number, block) in text.split("```").skip(1).step_by(2).enumerate() {
             if let Some((language @ ("c" | "cpp"), code)) = block.split_once('\n') {

@@ -62,6 +62,7 @@ static int32_t tank_x(int tank) {
 }
 
 static void begin(void) {
+    must(ts_sound_set_master_level(sound, 0.85f, 0)); /* DirectSound adds buffers with no ceiling, and would clip. */
     const TsPlayParams music = {sizeof music, .volume = 0.5f, .group = TS_GROUP_MUSIC, .flags = TS_PLAY_LOOP};
     must(ts_sound_stream(sound, "MARCH", &music, &march));
     add_ambience("Crickets", MEADOW);

@@ -77,7 +77,7 @@ fn the_limit_holds_across_groups_and_with_voices_free() {
 fn a_limit_of_zero_is_none() {
     for mut rig in both("[S] Limit=0") {
         let plays = [(); 200].map(|()| rig.start_with("S", group(Group::Speech)));
-        assert_eq!(rig.gone(&plays), []);
+        assert_eq!(rig.gone(&plays), [0; 0]);
     }
 }
 
@@ -312,7 +312,7 @@ fn speech_music_and_movies_are_outside_the_channels_and_never_displaced() {
         let effects = rig.start_all("HIGH", &[1.0; 4]);
         let after = groups.map(|each| rig.start_with("LOW", group(each)));
         assert_eq!(rig.refusal("HIGH"), Some(Reason::Priority));
-        assert_eq!(rig.gone(&[&before[..], &effects, &after].concat()), []);
+        assert_eq!(rig.gone(&[&before[..], &effects, &after].concat()), [0; 0]);
         assert_eq!((rig.stats().voices_in_use, rig.stats().live_plays), (4, 10));
     }
 }

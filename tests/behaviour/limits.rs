@@ -91,12 +91,14 @@ fn live_plays_are_held_to_1024() {
 #[test]
 fn every_live_play_can_have_a_voice_beside_the_fading_tails() {
     for mut rig in both("[A] Limit=0") {
+        let mut stopped = Vec::new();
         for _ in 0..2 {
             let plays = [(); 1024].map(|()| rig.start_with("A", group(Group::Speech)));
             rig.step(1);
-            assert_eq!(rig.gone(&plays), []);
+            assert_eq!(rig.gone(&plays), [0; 0]);
             rig.stop_group(Group::Speech, 50);
-            assert_eq!(plays.iter().filter(|&&play| rig.is_sounding(play)).count(), 32);
+            stopped.extend(plays);
+            assert_eq!(stopped.iter().filter(|&&play| rig.is_sounding(play)).count(), 32);
         }
     }
 }

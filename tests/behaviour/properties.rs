@@ -236,6 +236,10 @@ proptest! {
         for call in calls {
             let [mixer, buffers] = games.each_mut().map(|game| {
                 game.make(call);
+                if let Call::Finish(_) = call {
+                    // Only its audio thread can tell the mixer that a cycle had no frame left.
+                    game.make(Call::Hear(1));
+                }
                 let mut sentences: Vec<_> = game.rig.events().iter().map(Event::to_string).collect();
                 sentences.sort();
                 sentences

@@ -60,6 +60,19 @@ fn a_short_stream_or_an_added_sample_loops_and_finishes_alike() {
 }
 
 #[test]
+fn a_stream_of_a_few_frames_loops_without_being_read_again_for_each_cycle() {
+    for cycle in [&[7][..], &[7, 8, 9]] {
+        for mut rig in both("") {
+            rig.disk.put("TINY", wav(RATE, 1, cycle.iter().copied()));
+            rig.stream("TINY", Forever, group(Group::Music)).unwrap();
+            rig.disk.state().unplugged = true;
+            rig.run(12_000);
+            assert!(rig.left() == cycle.repeat(12 * RATE as usize / cycle.len()));
+        }
+    }
+}
+
+#[test]
 fn a_stopped_stream_has_closed_its_file_on_return_and_still_fades() {
     for (asked, ms) in [(0, 5), (3500, 3500), (u32::MAX, 4000)] {
         for mut rig in both("") {

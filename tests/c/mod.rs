@@ -106,11 +106,7 @@ impl Program {
     }
 
     pub fn link_shared(self) -> Self {
-        // The loader looks for the library's soname, whatever file it was linked from.
-        let soname = self.folder().join("libts_sound.so.0");
-        fs::copy(shared_library(), &soname).unwrap();
-        let search = format!("-Wl,-rpath,{}", self.folder().display());
-        self.link(&[soname.as_ref(), search.as_ref()])
+        self.link(&[shared_library().as_ref()])
     }
 
     pub fn link_static(self) -> Self {
