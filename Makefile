@@ -15,6 +15,7 @@
 # make help           this list
 
 CARGO ?= cargo
+STAGE = $(or $(CARGO_TARGET_DIR),target)/stage/native
 
 .PHONY: help
 help:
@@ -38,18 +39,11 @@ header:
 	TS_SOUND_WRITE_HEADER=1 $(CARGO) test --locked --test header
 
 .PHONY: bench
-bench: target/bench
-	@target/bench
-	@strip -o target/stripped.so target/release/libts_sound.so
-	@printf '%-58s %9d KiB\n' 'the stripped library' $$(($$(wc -c <target/stripped.so) / 1024))
-
-target/bench: $(wildcard benches/*) release
-	$(CC) -std=gnu99 -O2 -Wall -Wextra -Werror -Iinclude benches/*.c -o $@ \
-	    -Ltarget/release -Wl,-rpath,'$$ORIGIN/release' -lts_sound -lopenal -lm
-
-.PHONY: release
-release:
-	$(CARGO) build --locked --release
+bench: build
+	mkdir -p target
+	$(CC) -std=gnu99 -O2 -Wall -Wextra -Werror -Iinclude benches/*.c -o target/bench "$(STAGE)/lib/libts_sound.so" -lopenal -lm
+	@LD_LIBRARY_PATH="$(STAGE)/lib" target/bench
+	@printf '%-58s %9d KiB\n' 'the stripped library' $$(($$(wc -c <"$(STAGE)/lib/libts_sound.so") / 1024))
 
 DEMO_SOURCES = $(wildcard examples/skirmish/*.c) c_tests/fake_dsound.c c_tests/wave.c
 
@@ -75,7 +69,7 @@ build:
 	scripts/stage
 
 # A file, so that `make build && sudo make install` does not run cargo as root.
-STAGED = $(or $(CARGO_TARGET_DIR),target)/stage/native/lib/pkgconfig/ts_sound.pc
+STAGED = $(STAGE)/lib/pkgconfig/ts_sound.pc
 $(STAGED): Cargo.toml Cargo.lock scripts/stage $(shell find src include cmake -type f)
 	scripts/stage
 

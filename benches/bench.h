@@ -26,6 +26,7 @@ TsPlay play_in_group(TsSound *manager, TsSoundId sound, uint32_t group, float vo
 void render_block(TsSound *manager);
 
 void compare_with_openal(void);
+void measure_scaling(void);
 void measure_the_rest(void);
 
 #endif

@@ -205,7 +205,6 @@ static void real_lists(const char *data) {
 }
 
 void measure_the_rest(void) {
-    puts("");
     tone_quality();
     contests();
     tick_with(100, "a tick with 100 live plays");

@@ -67,6 +67,7 @@ void render_block(TsSound *manager) {
 
 int main(void) {
     compare_with_openal();
+    measure_scaling();
     measure_the_rest();
     return 0;
 }

@@ -121,6 +121,7 @@ void compare_with_openal(void) {
     row("mixing, against its linear (ns per voice and frame)", ours, linear);
     row("mixing, against its cubic (ns per voice and frame)", ours, cubic);
     row("starting a cached sound (ns)", our_start, their_start);
+    puts("");
     ts_sound_destroy(manager);
     ALCcontext *context = alcGetCurrentContext();
     alDeleteSources(VOICES, sources);
