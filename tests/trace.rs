@@ -7,7 +7,7 @@ use ts_sound::{Config, ErrorKind, IniFile, Manager, Place, PlayParams};
 
 fn manager(config: Config) -> Manager {
     let (mut manager, _) = Manager::with_mixer(config).unwrap();
-    let ini = "[SoundList]\n0=GUN\n1=Big \"one\"\u{1b}\n[GUN]\nType=SHROUD";
+    let ini = "[SoundList]\n0=GUN\n1=Big \"one\u{1b}\"\n[GUN]\nType=SHROUD";
     manager.load_ini(&[IniFile::new("SOUND.INI", ini.as_bytes())]).unwrap();
     manager
 }
@@ -19,15 +19,15 @@ fn each_tick_writes_the_frame_before_it_and_the_clock_may_wrap() {
     manager.tick(u32::MAX - 5);
     manager.trace(Some(file.path())).unwrap();
     manager.tick(10);
-    manager.play(manager.find("Big \"one\"\u{1b}").unwrap(), PlayParams::default().pan(-0.5)).unwrap_err();
+    manager.play(manager.find("Big \"one\u{1b}\"").unwrap(), PlayParams::default().pan(-0.5)).unwrap_err();
     manager.tick(30);
     let expected = r#"trace 1
 seed 7
 0 tick
 0 luck 0
 16 tick
-16 play "Big \"one\"\u001b" pan=-0.5 as=1 luck=0
-16 saw refused 1 "Big \"one\"\u001b" reason=no-sample
+16 play "Big \"one\u001b\"" pan=-0.5 as=1 luck=0
+16 saw refused 1 "Big \"one\u001b\"" reason=no-sample
 "#;
     assert_eq!(read_to_string(file.path()).unwrap(), expected);
     drop(manager);

@@ -54,9 +54,9 @@ impl Engine {
         Some(())
     }
 
-    /// Notes that a stream will end early, for the event that tells of it.
-    pub(crate) fn note_read_failure(&mut self, play: PlayId) -> Option<()> {
-        self.change(play, |play| play.natural_end = Reason::ReadFailed)
+    /// Notes why a play's audio will run out early, for the event that tells of it.
+    pub(crate) fn note_early_end(&mut self, play: PlayId, reason: Reason) -> Option<()> {
+        self.change(play, |play| play.natural_end = reason)
     }
 
     pub(crate) fn set_volume(&mut self, play: PlayId, volume: f32) -> Option<()> {

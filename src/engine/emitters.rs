@@ -95,7 +95,7 @@ impl Emitters {
     }
 
     pub(super) fn note_end(&mut self, play: &mut Play, reason: Reason, now_ms: u64) {
-        let (Origin::Emitter(key) | Origin::EmitterRestart(key)) = play.origin else { return };
+        let Some(key) = play.emitter() else { return };
         let Some(emitter) = self.0.get_mut(&key) else { return };
         if !emitter.is_endless() {
             self.0.remove(&key);
@@ -124,7 +124,7 @@ impl Engine {
     }
 
     /// Adds an emitter that has had its attack, and stays silent for a time.
-    #[allow(dead_code)]
+    #[cfg(feature = "cli")]
     pub(crate) fn add_waiting_emitter(&mut self, key: u64, emitter: Emitter, wait_ms: u32) {
         let state = State::Silent { until_ms: self.clock.game_ms() + u64::from(wait_ms) };
         self.add_emitter(key, Emitter { state, ..emitter });

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::PlayId;
+use super::{Group, PlayId};
 use crate::bank::{Sound, SoundId};
 
 pub(crate) const MAX_EVENTS: usize = 2048;
@@ -52,6 +52,12 @@ pub enum EventKind {
     Ended,
 }
 
+impl EventKind {
+    pub(crate) fn gives_voice(self) -> bool {
+        matches!(self, Self::Started | Self::Resumed)
+    }
+}
+
 /// What decided an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -96,6 +102,9 @@ pub struct Party {
     pub loudness: f32,
     /// The definition that it plays under, with its name, `Priority` and `Limit`.
     pub definition: Arc<Sound>,
+    pub(crate) group: Group,
+    /// The key of the emitter that it plays for.
+    pub(crate) emitter: Option<u64>,
 }
 
 /// The latest events that have not been polled.

@@ -1,22 +1,16 @@
 //! What a trace needs to know of the engine, and what a replay needs to set.
 
-use std::sync::Arc;
-
-use super::dice::Dice;
 use super::place::Bearing;
-use super::play::{Origin, Phase};
-use super::{Engine, Event, Fader, IsRevealed, Order, Plan, PlayId, PlayParams};
+use super::play::Phase;
+use super::{Engine, Event, Fader, IsRevealed, Order, Party, Plan, PlayId, PlayParams};
 use crate::audio::Audio;
-use crate::bank::{Sound, SoundId};
+use crate::bank::SoundId;
 
 /// A play that has a voice, as the request that would start it again.
 pub(crate) struct UnderWay {
-    pub(crate) play: PlayId,
-    pub(crate) sound: Arc<Sound>,
-    pub(crate) is_listed: bool,
+    pub(crate) party: Party,
     pub(crate) audio: Audio,
     pub(crate) params: PlayParams,
-    pub(crate) emitter: Option<u64>,
     pub(crate) luck: u64,
     pub(crate) paused: bool,
 }
@@ -70,9 +64,7 @@ impl Engine {
     pub(crate) fn under_way(&self) -> Vec<UnderWay> {
         let plays = self.plays.oldest_first().iter().map(|&serial| &self.plays[serial]);
         let under_way = plays.filter(|play| play.voice().is_some()).map(|play| UnderWay {
-            play: play.serial.handle(),
-            sound: Arc::clone(&play.sound),
-            is_listed: play.listing.is_some(),
+            party: play.party(),
             audio: play.audio.clone(),
             params: PlayParams {
                 volume: play.volume,
@@ -80,10 +72,6 @@ impl Engine {
                 group: play.group,
                 place: play.place,
                 skips_attack: false,
-            },
-            emitter: match play.origin {
-                Origin::Game => None,
-                Origin::Emitter(key) | Origin::EmitterRestart(key) => Some(key),
             },
             luck: play.luck,
             paused: play.paused,
@@ -109,11 +97,11 @@ impl Engine {
     }
 }
 
-#[allow(dead_code)]
+#[cfg(feature = "cli")]
 impl Engine {
     pub(crate) fn set_luck(&mut self, seed: u32, draws: u64) {
         if self.luck() != draws {
-            self.dice = Dice::after(seed, draws);
+            self.dice = super::Dice::after(seed, draws);
         }
     }
 }

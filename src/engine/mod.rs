@@ -28,6 +28,7 @@ pub(crate) use admission::Request;
 pub use emitters::EmitterInfo;
 pub(crate) use emitters::{Emitter, MAX_EMITTERS};
 pub use events::{Event, EventKind, Party, Reason};
+pub(crate) use inspection::UnderWay;
 pub(crate) use levels::Fader;
 pub use levels::{Group, GroupLevels};
 pub(crate) use orders::{Ending, Mix, Order, Progress, Room, VoiceId};

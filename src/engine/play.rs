@@ -170,6 +170,15 @@ impl Play {
             sound: self.listing.map(|(id, _)| id),
             loudness: self.loudness().get() as f32,
             definition: Arc::clone(&self.sound),
+            group: self.group,
+            emitter: self.emitter(),
+        }
+    }
+
+    pub(super) fn emitter(&self) -> Option<u64> {
+        match self.origin {
+            Origin::Game => None,
+            Origin::Emitter(key) | Origin::EmitterRestart(key) => Some(key),
         }
     }
 

@@ -120,7 +120,6 @@ impl Manager {
 
     fn start_emitter(&mut self, key: u64, sound: SoundId) -> Result<(), PlayError> {
         let audio = Audio::Kit(self.kit(sound)?);
-        self.record_emitter_play(|manager| manager.engine.upcoming_play(), key);
         self.admit(|engine, room, is_revealed| engine.start_emitter(key, audio, room, is_revealed))
     }
 }

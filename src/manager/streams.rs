@@ -6,7 +6,7 @@ use super::playing::{SINK_NAME, unlisted};
 use super::{Manager, PlayError};
 use crate::audio::{Audio, Kit, Repeat, Sink, SinkFormat, SinkStatus, Stream};
 use crate::bank::{Control, Sound};
-use crate::engine::{PlayId, PlayParams, PlayState};
+use crate::engine::{PlayId, PlayParams, PlayState, Reason};
 use crate::error::{ErrorKind, Result};
 use crate::ini::Severity;
 use crate::output::Step;
@@ -67,7 +67,7 @@ impl Manager {
         for (play, stream) in &mut self.streams {
             let failure = stream.fill(Stream::AHEAD_MS).err().map(|error| error.to_string());
             if failure.is_some() {
-                self.engine.note_read_failure(*play);
+                self.engine.note_early_end(*play, Reason::ReadFailed);
             }
             for warning in stream.take_warning().into_iter().chain(failure) {
                 (self.config.log)(Severity::Warning, &warning);

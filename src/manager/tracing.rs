@@ -7,7 +7,7 @@ use super::Manager;
 use super::playing::{IMAGE_NAME, SINK_NAME};
 use crate::audio::Audio;
 use crate::bank::{Control, Sound, SoundId};
-use crate::engine::{EmitterInfo, Fader, Group, PlayId, PlayParams, PlayState};
+use crate::engine::{EmitterInfo, Fader, Group, PlayId, PlayParams, PlayState, UnderWay};
 use crate::error::{Error, Result};
 use crate::trace::{Call, Change, Label, Recorder, Request, Source};
 
@@ -38,7 +38,10 @@ impl Manager {
     }
 
     pub(super) fn record_change(&mut self, play: PlayId, change: Change) {
-        self.record(|_| Call::Change(Label::Play(play.0), change));
+        self.record(|manager| {
+            let label = manager.engine.party(play).map_or(Label::Play(play.0), |party| Label::of(&party));
+            Call::Change(label, change)
+        });
     }
 
     pub(super) fn record_tick(&mut self, elapsed_ms: Option<u32>) {
@@ -101,7 +104,6 @@ impl Manager {
         let has_voice = |emitter: &EmitterInfo| emitter.play.is_some_and(|play| self.state(play) == PlayState::Playing);
         for emitter in self.emitters().filter(|emitter| !has_voice(emitter)).collect::<Vec<_>>() {
             self.record_silent_emitter(emitter.key);
-            emitter.play.into_iter().for_each(|play| self.record_emitter_play(|_| play, emitter.key));
         }
         for (sound, id) in self.sounds().to_vec().into_iter().zip((0..=u16::MAX).map(SoundId::new)) {
             let turn = *self.engine.turn(id);
@@ -116,29 +118,19 @@ impl Manager {
     }
 
     fn record_plays_under_way(&mut self) {
-        for play in self.engine.under_way() {
-            let name: Arc<str> = play.sound.name.as_str().into();
-            let (source, label) = match play.emitter {
+        for UnderWay { party, audio, params, luck, paused } in self.engine.under_way() {
+            let (source, label) = match party.emitter {
                 Some(key) => (Source::Emitter { key, wait_ms: None }, None),
-                None => (source(&play.sound, play.is_listed, &play.audio), Some(play.play.0)),
+                None => (source(&party.definition, party.sound.is_some(), &audio), Some(party.play.0)),
             };
-            let request =
-                Request { name: Arc::clone(&name), source, params: play.params, label, luck: Some(play.luck) };
-            self.record(|_| Call::Request(Arc::new(request)));
+            let name = party.definition.name.as_str().into();
+            self.record(|_| Call::Request(Arc::new(Request { name, source, params, label, luck: Some(luck) })));
             // A replay asks about its cell, and must find it as it is.
-            self.engine.ask_about_shroud(play.play, &mut self.config.is_revealed);
-            play.emitter.into_iter().for_each(|key| self.record_emitter_play(|_| play.play, key));
-            self.recorder.iter_mut().for_each(|recorder| recorder.note_under_way(play.play, Arc::clone(&name)));
-            if play.paused {
-                self.record_change(play.play, Change::Pause(true));
+            self.engine.ask_about_shroud(party.play, &mut self.config.is_revealed);
+            self.recorder.iter_mut().for_each(|recorder| recorder.note_under_way(&party));
+            if paused {
+                self.record_change(party.play, Change::Pause(true));
             }
-        }
-    }
-
-    pub(super) fn record_emitter_play(&mut self, play: impl FnOnce(&Self) -> PlayId, key: u64) {
-        if self.recorder.is_some() {
-            let play = play(self);
-            self.recorder.iter_mut().for_each(|recorder| recorder.note_emitter_play(play, key));
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::audio::Audio;
-use crate::engine::{Cycles, EventKind, Fader, Group, Place, Plan, PlayParams, Reason};
+use crate::engine::{Cycles, Event, EventKind, Fader, Group, Party, Place, Plan, PlayParams, Reason};
 
 #[derive(Clone)]
 pub(crate) enum Call {
@@ -39,6 +39,12 @@ pub(crate) enum Label {
     Play(u32),
     /// Whichever play the emitter has at the time, since a replay may restart it more or less often.
     Emitter(u64),
+}
+
+impl Label {
+    pub(crate) fn of(play: &Party) -> Self {
+        play.emitter.map_or(Self::Play(play.play.0), Self::Emitter)
+    }
 }
 
 #[derive(Clone)]
@@ -92,6 +98,14 @@ pub(crate) struct Decision {
     pub(crate) other: Option<Arc<str>>,
     /// The [`checksum`] of the voice that it got. A play that was under way when the trace began has none.
     pub(crate) plan: Option<u32>,
+}
+
+impl Decision {
+    pub(crate) fn of(event: &Event, label: Label) -> Self {
+        let name = |party: &Party| party.definition.name.as_str().into();
+        let (sound, other) = (name(&event.subject), event.other.as_ref().map(name));
+        Self { kind: event.kind, label, sound, reason: event.reason, other, plan: None }
+    }
 }
 
 /// Sums up all that decides how long a voice lasts. Traces store it, so it must never change.

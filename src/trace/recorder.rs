@@ -1,6 +1,6 @@
 //! Writes a trace, a frame at a time.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::Write;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::{Call, Decision, Label, MAX_BYTES, MAX_LINES, MAX_MS, VERSION, checksum};
-use crate::engine::{Engine, EventKind, PlayId};
+use crate::engine::{Engine, EventKind, Party};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A longer wait between two ticks decides nothing that the trace does not hold anyway.
@@ -31,8 +31,6 @@ pub(crate) struct Recorder {
     lines: usize,
     now_ms: u32,
     events_seen: u64,
-    /// The live plays of emitters.
-    emitters: HashMap<PlayId, u64>,
     watch: Arc<Mutex<ShroudWatch>>,
 }
 
@@ -54,7 +52,6 @@ impl Recorder {
             lines: 2,
             now_ms: 0,
             events_seen: 0,
-            emitters: HashMap::new(),
             watch: Arc::new(Mutex::new(ShroudWatch {
                 is_revealed: Box::new(|_| true),
                 hidden: HashSet::new(),
@@ -84,7 +81,7 @@ impl Recorder {
     }
 
     /// Each tick writes the frame before it, so a crash loses one frame at most.
-    pub(crate) fn note_call(&mut self, mut call: Call) -> Result<()> {
+    pub(crate) fn note_call(&mut self, call: Call) -> Result<()> {
         if matches!(call, Call::Tick) || self.unwritten.len() > MAX_UNWRITTEN {
             self.flush()?;
         }
@@ -92,23 +89,14 @@ impl Recorder {
         if self.now_ms > MAX_MS {
             return Err(self.past_limit(format_args!("{} hours", MAX_MS / 3_600_000)));
         }
-        if let Call::Change(label, _) = &mut call
-            && let Label::Play(handle) = *label
-        {
-            *label = self.label(PlayId(handle));
-        }
         self.call_at = self.unwritten.len();
         self.write(&call);
         Ok(())
     }
 
-    pub(crate) fn note_emitter_play(&mut self, play: PlayId, key: u64) {
-        self.emitters.insert(play, key);
-    }
-
     /// Notes that the play just requested has in truth had its voice for some time.
-    pub(crate) fn note_under_way(&mut self, play: PlayId, sound: Arc<str>) {
-        let (kind, label) = (EventKind::Started, self.label(play));
+    pub(crate) fn note_under_way(&mut self, play: &Party) {
+        let (kind, label, sound) = (EventKind::Started, Label::of(play), play.definition.name.as_str().into());
         self.write(&Call::Saw(Arc::new(Decision { kind, label, sound, reason: None, other: None, plan: None })));
     }
 
@@ -119,19 +107,9 @@ impl Recorder {
     /// Notes the engine's latest events. Its orders must not have been taken yet.
     pub(crate) fn note_decisions(&mut self, engine: &Engine) {
         for event in engine.events_since(std::mem::replace(&mut self.events_seen, engine.events_logged())) {
-            let play = event.subject.play;
-            let gets_voice = matches!(event.kind, EventKind::Started | EventKind::Resumed);
-            self.write(&Call::Saw(Arc::new(Decision {
-                kind: event.kind,
-                label: self.label(play),
-                sound: event.subject.definition.name.as_str().into(),
-                reason: event.reason,
-                other: event.other.as_ref().map(|other| other.definition.name.as_str().into()),
-                plan: gets_voice.then(|| engine.starting(play).map_or(0, |(audio, plan)| checksum(audio, plan))),
-            })));
-            if matches!(event.kind, EventKind::Refused | EventKind::Displaced | EventKind::Dropped | EventKind::Ended) {
-                self.emitters.remove(&play);
-            }
+            let plan = || engine.starting(event.subject.play).map_or(0, |(audio, plan)| checksum(audio, plan));
+            let plan = event.kind.gives_voice().then(plan);
+            self.write(&Call::Saw(Arc::new(Decision { plan, ..Decision::of(event, Label::of(&event.subject)) })));
         }
     }
 
@@ -150,10 +128,6 @@ impl Recorder {
         self.unwritten.clear();
         self.call_at = 0;
         written
-    }
-
-    fn label(&self, play: PlayId) -> Label {
-        self.emitters.get(&play).map_or(Label::Play(play.0), |&key| Label::Emitter(key))
     }
 
     fn note_shroud(&mut self) {
