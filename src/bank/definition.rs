@@ -3,6 +3,7 @@
 use super::{Control, Sound, values};
 use crate::ini::{Entry, Quoted, Report, Section, Value};
 
+pub(crate) const MAX_LIMIT: i32 = 128;
 const MAX_LOOPS: i32 = 100_000;
 
 /// Declares `Key`, whose variants are spelt as the keys are.
@@ -72,7 +73,7 @@ impl<'a> Definition<'a> {
         reader.read(Key::Volume, &mut sound.volume, values::volume);
         reader.read(Key::MinVolume, &mut sound.min_volume, values::volume);
         reader.read(Key::Range, &mut sound.range, |value| values::up_to(value, 1000));
-        reader.read(Key::Limit, &mut sound.limit, |value| values::up_to(value, 128));
+        reader.read(Key::Limit, &mut sound.limit, |value| values::up_to(value, MAX_LIMIT));
         reader.read(Key::Delay, &mut sound.delay_ms, values::delay);
         reader.read(Key::FShift, &mut sound.fshift, values::fshift);
         reader.read(Key::VShift, &mut sound.vshift, values::vshift);

@@ -12,7 +12,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub(crate) use definition::{Definition, Key};
+pub(crate) use definition::{Definition, Key, MAX_LIMIT};
 pub use sound::{Control, Sound, SoundId, SoundType};
 
 use crate::ini::{Diagnostic, Document, Entry, IniFile, Quoted, Report, Section, Value, fold};
@@ -35,7 +35,7 @@ pub(crate) const CHANNELS_KEY: &str = "Channels";
 /// What rules and maps write for "no sound".
 pub(crate) const NO_SOUND: &str = "<none>";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Bank {
     sounds: Vec<Arc<Sound>>,
     ids: HashMap<Box<str>, SoundId>,
@@ -79,6 +79,14 @@ impl Bank {
 
     pub fn channels(&self) -> usize {
         self.channels
+    }
+
+    pub fn edit(&mut self, id: SoundId) -> &mut Sound {
+        Arc::make_mut(&mut self.sounds[id.index()])
+    }
+
+    pub fn set_channels(&mut self, channels: usize) {
+        self.channels = channels;
     }
 }
 

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::settings::{self, Setting};
 use super::{Outcome, terminal};
-use crate::bank::SOUND_INIS;
+use crate::bank::{Bank, SOUND_INIS};
+use crate::decode::EXTENSIONS;
 use crate::files::Sources;
 use crate::ini::MAX_INI_BYTES;
 use crate::{IniFile, Severity};
@@ -80,6 +81,29 @@ impl Mod {
     /// In the order in which they are laid over each other.
     pub fn ini_files(&self) -> Vec<IniFile<'_>> {
         self.inis.iter().map(|ini| IniFile::new(&ini.name, &ini.data)).collect()
+    }
+
+    /// The table of sounds. Its mistakes are `check`'s to explain, and are only counted here.
+    pub fn bank(&self) -> Outcome<Bank> {
+        let (bank, diagnostics) = Bank::load(&self.ini_files())?;
+        let count = diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Note).count();
+        if count > 0 {
+            let warnings = terminal::counted(count, "warning");
+            terminal::complain(Severity::Note, format_args!("loading gave {warnings}; `ts-sound check` shows why"));
+        }
+        Ok(bank)
+    }
+
+    /// The files on disk that hold the INI files and `samples`.
+    pub fn files<'a>(&self, samples: impl Iterator<Item = &'a str>) -> Vec<PathBuf> {
+        let mut files: Vec<_> = self.inis.iter().map(|ini| (&ini.name).into()).chain(self.sources.archives()).collect();
+        for sample in samples {
+            for name in EXTENSIONS.iter().chain(&[""]).map(|extension| format!("{sample}{extension}")) {
+                files.extend(self.sources.copies(&name).flatten().map(|copy| copy.label.into()));
+            }
+        }
+        files.retain(|file| file.is_file());
+        files
     }
 
     /// Passes [`Self::warnings`] on to standard error.

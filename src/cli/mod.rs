@@ -1,14 +1,20 @@
 //! The `ts-sound` command. No part of the library's API.
 
+mod card;
 mod check;
 mod diagnostics;
 mod inputs;
+mod play;
+mod render;
 mod samples;
+mod scene;
 mod settings;
 mod show;
 mod teams;
 mod terminal;
+mod why;
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -42,28 +48,34 @@ macro_rules! commands {
 commands! {
     check::Check,
     show::Show,
+    play::Play,
+    render::Render,
+    why::Why,
     teams::Teams,
 }
 
-/// Check and explain a Tiberian Sun SOUND.INI without starting the game
+/// Check, hear and explain a Tiberian Sun SOUND.INI without starting the game
 #[derive(Parser)]
 #[command(
     name = "ts-sound",
     version,
     after_help = "\
 Examples:
-  ts-sound check TiberianSun          find the mistakes in a game folder's sounds
-  ts-sound show GUN18 SOUND.INI       explain one sound
-  ts-sound teams TiberianSun my.map   list a map's teams by priority"
+  ts-sound check TiberianSun                     find the mistakes in a game folder's sounds
+  ts-sound show GUN18 SOUND.INI                  explain one sound
+  ts-sound play GUN18 TiberianSun --watch        hear it again at each save
+  ts-sound render GUN18 TiberianSun -o gun.wav   write it to a file
+  ts-sound why battle.trace TiberianSun          learn why sounds were not heard in a game
+  ts-sound teams TiberianSun my.map              list a map's teams by priority"
 )]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    let command = Arguments::parse().command;
+/// Runs the command that `arguments` name. The first is the program's own name.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let command = Arguments::parse_from(arguments).command;
     let mut out = BufWriter::new(AutoStream::auto(io::stdout()));
     let outcome = command.run(&mut out);
     let flushed = out.flush();

@@ -4,9 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Outcome;
-use crate::IniFile;
 use crate::bank::{Bank, CHANNELS_KEY, DEFAULTS, GENERAL, OWN_SECTIONS, SOUND_LIST};
 use crate::ini::{Quoted, closest};
+use crate::{IniFile, SoundId};
 
 /// What messages call the INI file that the settings make.
 pub const FILE_NAME: &str = "--set";
@@ -60,6 +60,10 @@ pub fn no_such_sound<'a>(name: &str, listed: impl IntoIterator<Item = &'a str>) 
     format!("{} is not in [{SOUND_LIST}]{}", Quoted(name), hint.unwrap_or_default())
 }
 
+pub fn find_sound(name: &str, bank: &Bank) -> Result<SoundId, String> {
+    bank.find(name).ok_or_else(|| no_such_sound(name, bank.sounds().iter().map(|sound| &*sound.name)))
+}
+
 impl Setting {
     fn section<'a>(&'a self, sound: Option<&'a str>) -> Outcome<&'a str> {
         let general = self.key.eq_ignore_ascii_case(CHANNELS_KEY).then_some(GENERAL);
@@ -76,7 +80,7 @@ impl Setting {
     fn verify(&self, section: &str, bank: &Bank) -> Outcome<()> {
         let mut text = self.text(section);
         if !OWN_SECTIONS.iter().any(|own| own.eq_ignore_ascii_case(section)) {
-            bank.find(section).ok_or_else(|| no_such_sound(section, bank.sounds().iter().map(|sound| &*sound.name)))?;
+            find_sound(section, bank)?;
             text += &format!("[{SOUND_LIST}]\n0={section}");
         }
         let (_, diagnostics) = Bank::load(&[IniFile::new(FILE_NAME, text.as_bytes())])?;

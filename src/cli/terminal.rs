@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use annotate_snippets::{Group, Level, Renderer};
 use clap::builder::styling::Style;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::Severity;
 
@@ -25,6 +26,18 @@ pub fn printable(text: impl Display) -> String {
 /// "1 sound", "2 sounds".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "1.25 s".
+pub fn seconds(ms: u32) -> String {
+    format!("{}.{:02} s", ms / 1000, ms % 1000 / 10)
+}
+
+/// A bar on standard error, which is drawn only on a terminal and is gone when it is dropped.
+pub fn progress(what: &'static str, steps: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {percent} %, {eta} left").expect("the template is fixed");
+    ProgressBar::new(steps).with_style(style).with_message(what).with_finish(ProgressFinish::AndClear)
 }
 
 pub fn level(severity: Severity) -> Level<'static> {

@@ -56,6 +56,16 @@ impl EventKind {
     pub(crate) fn gives_voice(self) -> bool {
         matches!(self, Self::Started | Self::Resumed)
     }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_loss(self) -> bool {
+        matches!(self, Self::Refused | Self::Displaced | Self::Dropped)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_last(self) -> bool {
+        self.is_loss() || self == Self::Ended
+    }
 }
 
 /// What decided an event.
@@ -110,17 +120,18 @@ pub struct Party {
 /// The latest events that have not been polled.
 pub(super) struct EventLog {
     events: VecDeque<Event>,
+    pub(super) room: usize,
     missed: u32,
     logged: u64,
 }
 
 impl EventLog {
     pub(super) fn new() -> Self {
-        Self { events: VecDeque::with_capacity(MAX_EVENTS), missed: 0, logged: 0 }
+        Self { events: VecDeque::with_capacity(MAX_EVENTS), room: MAX_EVENTS, missed: 0, logged: 0 }
     }
 
     pub(super) fn push(&mut self, event: Event) {
-        if self.events.len() == MAX_EVENTS {
+        if self.events.len() == self.room {
             self.events.pop_front();
             self.missed = self.missed.saturating_add(1);
         }

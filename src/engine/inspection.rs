@@ -99,6 +99,15 @@ impl Engine {
 
 #[cfg(feature = "cli")]
 impl Engine {
+    pub(crate) fn keep_every_event(&mut self) {
+        self.events.room = usize::MAX;
+    }
+
+    /// Oldest first.
+    pub(crate) fn parties(&self) -> Vec<Party> {
+        self.plays.oldest_first().iter().map(|&serial| self.plays[serial].party()).collect()
+    }
+
     pub(crate) fn set_luck(&mut self, seed: u32, draws: u64) {
         if self.luck() != draws {
             self.dice = super::Dice::after(seed, draws);

@@ -29,7 +29,7 @@ impl Counters {
         self.requested = self.requested.wrapping_add(1);
     }
 
-    pub(super) fn count(&mut self, kind: EventKind) {
+    pub(crate) fn count(&mut self, kind: EventKind) {
         let counter = match kind {
             EventKind::Started => &mut self.started,
             EventKind::Refused => &mut self.refused,

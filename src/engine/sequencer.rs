@@ -37,7 +37,7 @@ impl Cycles {
         }
     }
 
-    pub(super) fn of(sound: &Sound) -> Self {
+    pub(crate) fn of(sound: &Sound) -> Self {
         match sound.loop_count {
             _ if !sound.control.contains(Control::LOOP) => Self::LAST,
             0 => Self::Endless,

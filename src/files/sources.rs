@@ -126,6 +126,16 @@ impl Sources {
         }
     }
 
+    /// The archives' labels. Those of archives on disk are paths.
+    #[cfg(feature = "cli")]
+    pub fn archives(&self) -> impl Iterator<Item = PathBuf> {
+        self.sources.iter().filter_map(|source| match &source.kind {
+            Kind::Archive(Origin::Disk(path), _) => Some(path.clone()),
+            Kind::Archive(Origin::Inside(outer), _) => Some(self.copy_in(*outer, &source.name).ok()??.label.into()),
+            _ => None,
+        })
+    }
+
     pub fn first(&self) -> Option<SourceId> {
         self.ids().next()
     }

@@ -6,6 +6,8 @@ mod levels;
 mod loading;
 mod playing;
 mod queries;
+#[cfg(feature = "cli")]
+mod replaying;
 mod sources;
 mod streams;
 mod tracing;

@@ -109,7 +109,7 @@ impl Manager {
     }
 }
 
-fn fed(name: &str, repeat: Repeat) -> Arc<Sound> {
+pub(super) fn fed(name: &str, repeat: Repeat) -> Arc<Sound> {
     let control = if repeat == Repeat::Forever { Control::LOOP } else { Control::empty() };
     Arc::new(Sound { control, ..unlisted(name) })
 }

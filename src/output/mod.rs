@@ -1,6 +1,8 @@
 //! From the engine's orders to sound: one way of rendering a voice, and two places to put it.
 
 mod buffers;
+#[cfg(feature = "cli")]
+mod dry;
 mod gain;
 mod kernels;
 mod mixer;
@@ -8,8 +10,12 @@ mod playhead;
 mod resampler;
 mod tape;
 
+use std::any::Any;
+
 pub(crate) use buffers::BufferOutput;
 pub use buffers::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Refiller};
+#[cfg(feature = "cli")]
+pub(crate) use dry::DryOutput;
 pub(crate) use kernels::Step;
 pub use mixer::Mixer;
 pub(crate) use mixer::MixerOutput;
@@ -18,7 +24,7 @@ use crate::engine::{Ending, Order, Progress, VoiceId};
 use crate::error::{ErrorKind, Result};
 
 /// The game thread's side of an output.
-pub(crate) trait Output: Send {
+pub(crate) trait Output: Any + Send {
     fn obey(&mut self, voice: VoiceId, order: Order);
 
     /// Reports each voice whose last frame has been played.

@@ -90,6 +90,7 @@ pub(crate) enum Change {
 }
 
 /// An event, less what a replay works out for itself.
+#[derive(PartialEq)]
 pub(crate) struct Decision {
     pub(crate) kind: EventKind,
     pub(crate) label: Label,

@@ -8,6 +8,8 @@ mod text;
 
 pub(crate) use call::{Call, Change, Decision, Label, Request, Source, checksum};
 pub(crate) use recorder::Recorder;
+#[cfg(feature = "cli")]
+pub(crate) use text::{GROUPS, KINDS, REASONS, word_for};
 
 /// The version of the scene format that is written, and the latest that is read.
 pub(crate) const VERSION: u32 = 1;

@@ -40,7 +40,7 @@ pub(crate) const REASONS: [(&str, Reason); 13] = [
     ("read-failed", Reason::ReadFailed),
 ];
 
-fn word_for<T: PartialEq>(value: T, words: &[(&'static str, T)]) -> &'static str {
+pub(crate) fn word_for<T: PartialEq>(value: T, words: &[(&'static str, T)]) -> &'static str {
     words.iter().find(|(_, known)| *known == value).expect("every value has a word").0
 }
 

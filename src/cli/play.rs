@@ -1,0 +1,122 @@
+//! `ts-sound play`: a sound on the sound card.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::mpsc::{self, Receiver};
+use std::thread::sleep;
+use std::time::{Duration, Instant, SystemTime};
+
+use super::Outcome;
+use super::card::Card;
+use super::inputs::{Inputs, Mod};
+use super::scene::LINGER_MS;
+use super::settings::find_sound;
+use super::terminal::{complain, printable};
+use crate::engine::Cycles;
+use crate::{Config, EventKind, Group, Manager, PlayId, PlayParams, Reason, Severity};
+
+const RATE: u32 = 48_000;
+const FRAME: Duration = Duration::from_millis(10);
+/// How long a sound card may hold what it was given, and an editor may take to save.
+const SETTLE: Duration = Duration::from_millis(250);
+
+/// Play a sound on the sound card
+#[derive(clap::Args)]
+#[command(after_help = "\
+An endless loop is finished after 5 seconds.
+
+Examples:
+  ts-sound play GUN18 TiberianSun
+  ts-sound play GUN18 SOUND.INI --set FShift=-10,10
+  ts-sound play GUN18 SOUND.INI --watch")]
+pub struct Play {
+    /// Its name in [SoundList]
+    sound: String,
+
+    #[command(flatten)]
+    inputs: Inputs,
+
+    /// Play it again whenever an INI file or one of its samples is saved, until Ctrl+C
+    #[arg(long)]
+    watch: bool,
+
+    /// The same number gives the same random choices [default: new ones at each run]
+    #[arg(long)]
+    seed: Option<u32>,
+}
+
+/// A play, and the files that it came from.
+struct Take {
+    opened: Mod,
+    samples: Vec<String>,
+    play: PlayId,
+    finish_at: Option<Instant>,
+}
+
+impl Play {
+    pub fn run(&self, out: &mut dyn Write) -> Outcome {
+        let seed = self.seed.unwrap_or(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |now| now.subsec_micros()));
+        let (log, warnings) = mpsc::channel();
+        let config = Config::default().sample_rate(RATE).seed(seed).log(move |_, text| _ = log.send(text.to_owned()));
+        let (mut manager, mixer) = Manager::with_mixer(config)?;
+        let mut take = self.start(&mut manager, &warnings, out)?;
+        let mut stamps = take.stamps();
+        let card = Card::open(mixer, RATE)?;
+        let (began, mut looked) = (Instant::now(), Instant::now());
+        while self.watch || manager.stats().live_plays > 0 {
+            sleep(FRAME);
+            card.check()?;
+            manager.tick(began.elapsed().as_millis() as u32);
+            if take.finish_at.take_if(|at| *at <= Instant::now()).is_some() {
+                manager.finish(take.play);
+            }
+            while let Some(event) = manager.poll_event() {
+                if event.kind == EventKind::Ended && event.reason == Some(Reason::Stalled) {
+                    return Err("the sound card has stopped playing".into());
+                }
+            }
+            if self.watch && looked.elapsed() > SETTLE {
+                looked = Instant::now();
+                if take.stamps() != stamps {
+                    sleep(SETTLE);
+                    stamps = take.stamps();
+                    manager.stop_group(Group::Effects, 0);
+                    match self.start(&mut manager, &warnings, out) {
+                        Ok(next) => (stamps, take) = (next.stamps(), next),
+                        Err(error) if error.is::<std::io::Error>() => return Err(error),
+                        Err(error) => complain(Severity::Error, error),
+                    }
+                }
+            }
+        }
+        sleep(SETTLE);
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn start(&self, manager: &mut Manager, warnings: &Receiver<String>, out: &mut dyn Write) -> Outcome<Take> {
+        let opened = self.inputs.open(Some(&self.sound))?.warned();
+        let id = find_sound(&self.sound, &opened.bank()?)?;
+        manager.set_sources(opened.sources.clone());
+        manager.load_ini(&opened.ini_files())?;
+        // `bank` has told of these.
+        warnings.try_iter().for_each(drop);
+        let sound = manager.sound(id)?.clone();
+        let play = manager.play(id, PlayParams::default());
+        warnings.try_iter().for_each(|warning| complain(Severity::Warning, warning));
+        let play = play?;
+        writeln!(out, "Playing {}", printable(&sound.name))?;
+        out.flush()?;
+        let is_endless = Cycles::of(&sound) == Cycles::Endless;
+        let finish_at = is_endless.then(|| Instant::now() + Duration::from_millis(LINGER_MS.into()));
+        Ok(Take { opened, samples: sound.samples, play, finish_at })
+    }
+}
+
+impl Take {
+    fn stamps(&self) -> Vec<(PathBuf, Option<(SystemTime, u64)>)> {
+        let stamp = |file: &PathBuf| file.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok();
+        let files = self.opened.files(self.samples.iter().map(String::as_str));
+        files.into_iter().map(|file| (file.clone(), stamp(&file))).collect()
+    }
+}
