@@ -1,7 +1,8 @@
 /* A small game that has nothing but sound. `make demo` builds and runs it.
  *
  * With no game folder it makes one, OUT/skirmish, from the SOUND.INI that is there and samples of its own, and fights
- * a battle. With one, it plays that game's first sounds in turn. Either way it records OUT/skirmish.wav. */
+ * a battle. With one, it plays that game's first sounds in turn. Either way it records OUT/skirmish.wav, and
+ * OUT/skirmish.trace for `ts-sound why`. */
 #include "battle.h"
 #include "stage.h"
 #include "synth.h"
@@ -44,13 +45,15 @@ int main(int argc, char **argv) {
             return fputs(USAGE, stderr), EXIT_FAILURE;
     }
 
-    char own_game[FILENAME_MAX], wav[FILENAME_MAX];
+    char own_game[FILENAME_MAX], wav[FILENAME_MAX], trace[FILENAME_MAX];
     snprintf(own_game, sizeof own_game, "%s/skirmish", out);
     snprintf(wav, sizeof wav, "%s/skirmish.wav", out);
+    snprintf(trace, sizeof trace, "%s/skirmish.trace", out);
     if (!game && !synthesise_samples(own_game)) return EXIT_FAILURE;
 
     TsSoundStats stats = {.struct_size = sizeof stats};
     int diagnostics = stage_open(game ? game : own_game, use_mixer);
+    must(ts_sound_trace(sound, trace));
     must(ts_sound_stats(sound, &stats));
     printf("%s: %d sounds, %d diagnostics, %u voices on %s\n\n", game ? game : own_game, ts_sound_count(sound),
            diagnostics, stats.channels, use_mixer ? "the built-in mixer" : "simulated DirectSound buffers");
