@@ -69,12 +69,60 @@ fn rms(frames: &[[f32; 2]]) -> f32 {
     (frames.as_flattened().iter().map(|value| value * value).sum::<f32>() / (2 * frames.len()) as f32).sqrt()
 }
 
-#[test]
-fn the_demo_fights_the_same_battle_on_both_outputs() {
+fn skirmish_with_its_ini() -> Program {
     let demo = skirmish();
     fs::create_dir(demo.folder().join("skirmish")).unwrap();
     fs::copy(project("examples/skirmish/SOUND.INI"), demo.folder().join("skirmish/SOUND.INI")).unwrap();
+    demo
+}
 
+#[cfg(feature = "cli")]
+fn ts_sound(demo: &Program, line: &str) -> String {
+    output_of(Command::new(env!("CARGO_BIN_EXE_ts-sound")).current_dir(demo.folder()).args(line.split(' ')))
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn the_demos_trace_replays_as_the_battle_went_on_both_outputs() {
+    let demo = skirmish_with_its_ini();
+    for output in [&[][..], &["--mixer"]] {
+        let story = output_of(demo.command().args(["--out", "."]).args(output));
+        let why = ts_sound(&demo, "why skirmish.trace skirmish");
+        assert!(why.contains("The replay makes the same"), "{why}");
+        let table = |text: &str| -> BTreeSet<Vec<String>> {
+            let rows = text.lines().map(|line| line.split_whitespace().map(String::from).collect::<Vec<_>>());
+            rows.filter(|row| row.len() == 6 && row[1..].iter().all(|count| count.parse::<u32>().is_ok())).collect()
+        };
+        assert_eq!((table(&why).len(), table(&why)), (11, table(&story)));
+
+        let edited = ts_sound(&demo, "why skirmish.trace skirmish --set Rifle.Limit=0 --sound Rifle");
+        assert!(edited.contains("first departs from the game") && !edited.contains("at its Limit"), "{edited}");
+
+        let loudness = |demo: &Program| recording(demo).chunks(44_100).map(rms).collect::<Vec<_>>();
+        let in_game = loudness(&demo);
+        ts_sound(&demo, "render skirmish.trace skirmish --rate 44100 -o skirmish.wav");
+        assert_eq!(loudness(&demo).len(), in_game.len());
+        for (second, (at_desk, in_game)) in loudness(&demo).into_iter().zip(in_game).enumerate() {
+            assert!((at_desk / in_game - 1.0).abs() < 0.1, "second {second}: {at_desk} against {in_game}");
+        }
+    }
+}
+
+/// If the picture is meant to change, copy the new one over docs/timeline.svg.
+#[test]
+#[cfg(feature = "cli")]
+fn the_readmes_timeline_is_what_the_command_draws() {
+    let demo = skirmish_with_its_ini();
+    output_of(demo.command().args(["--out", "."]));
+    fs::copy(project("examples/skirmish/ambush.scene"), demo.folder().join("ambush.scene")).unwrap();
+    ts_sound(&demo, "render ambush.scene skirmish --timeline timeline.svg");
+    let drawn = fs::read_to_string(demo.folder().join("timeline.svg")).unwrap();
+    assert!(drawn == fs::read_to_string(project("docs/timeline.svg")).unwrap(), "it now draws:\n{drawn}");
+}
+
+#[test]
+fn the_demo_fights_the_same_battle_on_both_outputs() {
+    let demo = skirmish_with_its_ini();
     let [buffers, mixer] = [&[][..], &["--mixer"]].map(|output| {
         let story = output_of(demo.command().args(["--out", "."]).args(output));
         for told in [", 0 diagnostics", "was displaced", "was refused", "was queued", "3 emitters are back"] {

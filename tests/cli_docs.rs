@@ -40,6 +40,12 @@ fn the_modding_guide_shows_real_output() {
 }
 
 #[test]
+fn the_readme_shows_a_real_diagnostic() {
+    let desk = Desk::new().with("SOUND.INI", "[SoundList]\n0=SIREN\n\n[SIREN]\nVolume=1.5 ; louder\n");
+    assert_shown(include_str!("../README.md"), &desk, "check");
+}
+
+#[test]
 fn the_teams_page_shows_real_output() {
     let page = include_str!("../docs/teams.md");
     assert_shown(page, &Desk::new().with("my.map", &blocks(page, "ini")[0]), "teams");

@@ -1,4 +1,4 @@
-//! What a trace does for the game that writes it. `cli_scenes.rs` replays traces.
+//! What a trace does for the game that writes it. `cli_traces.rs` replays traces.
 
 use std::fs::read_to_string;
 use std::sync::mpsc;

@@ -1,4 +1,4 @@
-//! Draws a timeline. Each shape explains itself under the pointer, and each cause of a loss has a numbered note.
+//! Draws a timeline. Each shape explains itself under the pointer, and each cause of a loss or a wait has a note.
 
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -19,8 +19,10 @@ const PIXELS_PER_MS: f64 = 0.08;
 const WIDTHS: Range<f64> = 900.0..16_000.0;
 const MAX_NOTES: usize = 40;
 
-const COLOURS: [&str; 10] =
-    ["#9ecae9", "#ffbf79", "#a8dba0", "#d6b4e8", "#f2dc7a", "#8fd6cd", "#f5b5cf", "#d8b5a0", "#c2c8f0", "#cfd88a"];
+const COLOURS: [&str; 12] = [
+    "#9ecae9", "#ffbf79", "#a8dba0", "#d6b4e8", "#f2dc7a", "#8fd6cd", "#f5b5cf", "#d8b5a0", "#c2c8f0", "#cfd88a",
+    "#f4a9a0", "#cccccc",
+];
 
 const STYLE: &str = "text{font:12px sans-serif;fill:#222}.title{font-size:15px;font-weight:bold}\
     .faint{fill:#666}.number{font-size:10px;font-weight:bold;fill:#fff;text-anchor:middle}\
@@ -57,7 +59,7 @@ pub fn draw(title: &str, picture: &Picture, span_ms: Range<u32>) -> String {
     canvas.grid();
     picture.bars.iter().for_each(|bar| canvas.bar(bar));
     picture.losses.iter().for_each(|loss| canvas.loss(loss));
-    let (width, height) = (LEFT + width + RIGHT, canvas.notes(&picture.losses));
+    let (width, height) = (LEFT + width + RIGHT, canvas.notes(picture));
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
         <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{}</svg>\n",
@@ -127,29 +129,33 @@ impl<'a> Canvas<'a> {
     }
 
     fn loss(&mut self, loss: &Loss) {
-        let (x, y) = self.centre(loss);
+        let (x, y) = self.centre(&loss.event, &row_of(loss));
         let (shape, why) = (mark(loss.event.kind), escaped(dated(&loss.event)));
         self.add(format_args!(r#"<path class="loss" d="M{x:.1} {y}{shape}"><title>{why}</title></path>"#));
     }
 
-    /// Explains the first loss of each cause. Gives the picture's height.
-    fn notes(&mut self, losses: &[Loss]) -> f64 {
+    /// Explains the first loss or wait of each cause. Gives the picture's height.
+    fn notes(&mut self, Picture { bars, losses, .. }: &Picture) -> f64 {
+        let waits = bars.iter().filter(|bar| bar.began.kind == EventKind::Queued);
+        let mut marks: Vec<_> = waits.map(|bar| (&bar.began, Row::Lane(bar.lane))).collect();
+        marks.extend(losses.iter().map(|loss| (&loss.event, row_of(loss))));
+        marks.sort_by_key(|(event, _)| event.time_ms);
         let (mut causes, mut numbers) = (Vec::new(), HashMap::new());
-        for loss @ Loss { event, .. } in losses {
+        for first @ (event, _) in &marks {
             let rival = event.other.as_ref().map(|other| &other.definition.name);
             let cause = (&event.subject.definition.name, event.kind, event.reason, rival);
             let number = *numbers.entry(cause).or_insert(causes.len());
-            causes.resize(causes.len().max(number + 1), (loss, 0));
+            causes.resize(causes.len().max(number + 1), (first, 0));
             causes[number].1 += 1;
         }
         let mut y = self.bottom() + 6.0;
-        for (number, &(loss, count)) in (1..).zip(causes.iter().take(MAX_NOTES)) {
+        for (number, &((event, row), count)) in (1..).zip(causes.iter().take(MAX_NOTES)) {
             y += NOTE_ROW;
-            let (x, mark_y) = self.centre(loss);
-            self.badge(x - 9.0, mark_y - 7.0, number);
+            let (x, mark_y) = self.centre(event, row);
+            self.badge(x - 10.0, mark_y - 7.0, number);
             self.badge(17.0, y - 4.0, number);
             let repeats = if count > 1 { format!(" ({count} times)") } else { String::new() };
-            self.text(30.0, y, "", format_args!("{}{repeats}", dated(&loss.event)));
+            self.text(30.0, y, "", format_args!("{}{repeats}", dated(event)));
         }
         if causes.len() > MAX_NOTES {
             y += NOTE_ROW;
@@ -160,7 +166,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn badge(&mut self, x: f64, y: f64, number: u32) {
-        self.add(format_args!(r##"<circle cx="{x:.1}" cy="{y}" r="7" fill="#333"/>"##));
+        self.add(format_args!(r##"<circle cx="{x:.1}" cy="{y}" r="8" fill="#333"/>"##));
         self.text(x, y + 3.5, "number", number);
     }
 
@@ -184,8 +190,8 @@ impl<'a> Canvas<'a> {
         TOP + self.rows.partition_point(|above| above < row) as f64 * ROW
     }
 
-    fn centre(&self, loss: &Loss) -> (f64, f64) {
-        (self.x(loss.event.time_ms), self.y(&row_of(loss)) + ROW / 2.0 - 1.0)
+    fn centre(&self, event: &Event, row: &Row) -> (f64, f64) {
+        (self.x(event.time_ms), self.y(row) + ROW / 2.0 - 1.0)
     }
 
     fn bottom(&self) -> f64 {

@@ -1,0 +1,150 @@
+//! From the game to the desk: what a manager traces, the command replays.
+
+#![cfg(feature = "cli")]
+
+mod cli_support;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::fs;
+
+use cli_support::{Desk, wav};
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRunner};
+use ts_sound::{Config, Group, Manager, Place, PlayId, PlayParams, Repeat, SoundId};
+
+const SOUND_INI: &str = "[General]\nChannels=4\n\
+    [SoundList]\n0=GUN\n1=Große Bertha\n2=ENGINE\n3=BIRD\n4=CHAT\n5=STEP\n\
+    [GUN]\nSounds=A B C\nControl=RANDOM INTERRUPT\nLimit=2\nFShift=20\nVShift=30\n\
+    [Große Bertha]\nSounds=A B C\nPriority=90\nControl=ALL\nType=SHROUD\n\
+    [ENGINE]\nSounds=A B C\nControl=LOOP ATTACK DECAY\nPriority=40\n\
+    [BIRD]\nSounds=A B C\nControl=LOOP RANDOM\nDelay=20 200\nPriority=5\n\
+    [CHAT]\nSounds=A B C\nControl=QUEUE SEQUENTIAL\nLimit=1\n\
+    [STEP]\nSounds=A B C\nControl=PREDELAY LOOP\nLoop=2\nDelay=50 90\n";
+
+fn desk() -> Desk {
+    let samples = [("A.WAV", 900), ("B.WAV", 2500), ("C.WAV", 1300)];
+    samples
+        .iter()
+        .fold(Desk::new().with("SOUND.INI", SOUND_INI), |desk, &(name, len)| desk.with(name, wav(&vec![999; len])))
+}
+
+/// A call, and two numbers that it draws its arguments from.
+type Move = (u8, u8, u8);
+
+/// Plays a game whose sound card runs at an uneven pace, and traces it into `a.trace`.
+fn trace_a_game(desk: &Desk, moves: &[Move]) {
+    let config = Config::default().seed(moves.len() as u32).log(|_, _| {}).is_revealed(|cell| cell % 5 > 0);
+    let (mut manager, mut mixer) = Manager::with_mixer(config).unwrap();
+    manager.mount_game(desk.path("")).unwrap();
+    manager.trace(Some(&desk.path("a.trace"))).unwrap();
+    let (mut now_ms, mut plays) = (u32::MAX - 500, Vec::<PlayId>::new());
+    for &(call, a, b) in moves {
+        let (sound, key, level) = (SoundId::new(u16::from(a) % 6), u64::from(b % 4), f32::from(b) / 255.0);
+        let place = Place::new(i32::from(b) * 9, 100, a.into());
+        let params = PlayParams::default().volume(level);
+        match (call, plays.iter().rev().nth(usize::from(a % 4)).copied()) {
+            (0..4, _) => plays.extend(manager.play(sound, params).ok()),
+            (4, _) => plays.extend(manager.play(sound, params.place(place)).ok()),
+            (5, _) => _ = manager.add_emitter(key, sound, params.place(place)),
+            (6, _) => manager.set_view(i32::from(a) * 8, 0, 640, 400).unwrap(),
+            (7, Some(play)) => match b % 6 {
+                0 => _ = manager.stop(play, a.into()),
+                1 => _ = manager.finish(play),
+                2 => _ = manager.leave_loop(play),
+                3 => _ = manager.set_volume(play, level),
+                4 => _ = manager.set_place(play, place),
+                _ => _ = manager.set_play_paused(play, a < 128),
+            },
+            (8, _) => match a % 8 {
+                0 => manager.set_channels(Some(4 + usize::from(b % 3))),
+                1 => manager.set_paused(b < 50),
+                2 => manager.stop_group(Group::Effects, b.into()),
+                3 => _ = manager.remove_emitter(key),
+                4 => _ = manager.set_emitter_suspended(key, b < 128),
+                5 => manager.restore(&manager.save().unwrap()).unwrap(),
+                6 => plays.extend(manager.stream("B", Repeat::Once, params.group(Group::Speech)).ok()),
+                _ => manager.set_group_level(Group::Effects, level),
+            },
+            (9, _) => mixer.render(&mut vec![[0.0; 2]; 20 * usize::from(a)]),
+            _ => {
+                mixer.render(&mut vec![[0.0; 2]; 10 * usize::from(a)]);
+                now_ms = now_ms.wrapping_add(u32::from(b) / 4);
+                manager.tick(now_ms);
+            }
+        }
+    }
+}
+
+#[test]
+fn any_game_replays_with_the_same_decisions() {
+    let config = ProptestConfig { rng_seed: RngSeed::Fixed(1999), failure_persistence: None, ..<_>::default() };
+    let games = prop::collection::vec((0..16_u8, any::<u8>(), any::<u8>()), 0..400);
+    let desk = desk();
+    let seen = RefCell::new(BTreeSet::new());
+    let replays = |moves: Vec<Move>| {
+        trace_a_game(&desk, &moves);
+        let run = desk.run("why a.trace . --sound STEP");
+        let trace = fs::read_to_string(desk.path("a.trace")).unwrap();
+        prop_assert!(run.out.contains("The replay makes the same"), "{}{}{trace}", run.out, run.err);
+        let kinds = trace.lines().filter_map(|line| line.split_once(" saw ")?.1.split(' ').next());
+        seen.borrow_mut().extend(kinds.map(String::from));
+        Ok(())
+    };
+    TestRunner::new(config).run(&games, replays).unwrap_or_else(|error| panic!("{error}"));
+    let kinds = ["displaced", "dropped", "ended", "queued", "refused", "resting", "resumed", "started"];
+    assert!(seen.borrow().iter().eq(kinds), "{seen:?}");
+}
+
+#[test]
+fn an_edit_shows_what_would_change() {
+    let desk = desk();
+    trace_a_game(&desk, &[(0, 0, 255), (0, 0, 255), (0, 0, 10), (15, 100, 80)]);
+    desk.run("why a.trace . --set GUN.Limit=3")
+        .says("first departs from the game at 0.00 s")
+        .says("in the game: GUN #3 refused (limit, against GUN)\n here: GUN #3 started")
+        .says("GUN 3 3 (was 2) 0 (was 1) 0 0");
+}
+
+#[test]
+fn a_sound_that_is_no_longer_listed_is_a_warning() {
+    let desk = desk();
+    trace_a_game(&desk, &[(0, 0, 255), (0, 4, 255)]);
+    let run = desk.with("SOUND.INI", SOUND_INI.replace("0=GUN\n", "")).run("why a.trace .");
+    assert!(run.says("CHAT 1 1 0 0 0").err.contains("`GUN`") && run.status == 0, "{run:?}");
+}
+
+const FIXTURE: &[u8] = include_bytes!("fixtures/trace-v1.trace");
+
+#[test]
+fn a_trace_of_the_first_version_opens() {
+    let decisions = FIXTURE.windows(5).filter(|word| word == b" saw ").count();
+    desk().with("a.trace", FIXTURE).run("why a.trace .").says(&format!("makes the same {decisions} decisions"));
+}
+
+#[test]
+fn a_trace_that_is_cut_anywhere_is_read_up_to_the_cut() {
+    let name = FIXTURE.iter().rposition(|byte| !byte.is_ascii()).unwrap();
+    for cut in (name - 60..name + 60).chain([8, 9, 20]) {
+        // A file system may leave zeros where the data never arrived.
+        let zeros = vec![0; cut % 2 * 100];
+        let run = desk().with("a.trace", [&FIXTURE[..cut], &zeros].concat()).run("why a.trace . --sound STEP");
+        let whole_lines = &FIXTURE[..FIXTURE[..cut].iter().rposition(|&byte| byte == b'\n').unwrap() + 1];
+        let decisions = whole_lines.windows(5).filter(|word| word == b" saw ").count();
+        run.says(&format!("makes the same {decisions} decision"));
+        assert_eq!(run.err.contains("breaks off"), whole_lines.len() < cut + zeros.len(), "{run:?}");
+    }
+}
+
+#[test]
+fn make_fixture() {
+    let desk = desk();
+    let mut x = 7u32;
+    let mut n = || {
+        x = x.wrapping_mul(1664525).wrapping_add(1013904223);
+        (x >> 24) as u8
+    };
+    let moves: Vec<_> = (0..420).map(|_| (n() % 16, n(), n())).collect();
+    trace_a_game(&desk, &moves);
+    fs::copy(desk.path("a.trace"), "/tmp/trace-v1.trace").unwrap();
+}
