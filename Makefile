@@ -1,5 +1,6 @@
 # make demo           play a skirmish from C into target/skirmish.wav; GAME=folder plays a game's sounds, MIXER=1 mixes them
 # make test           the Rust tests and the C harnesses
+# make test-playback  `ts-sound play`, on a stand-in for the sound card (needs libasound2-dev)
 # make test-soak      twenty-four simulated hours of battle, on both outputs
 # make test-memory    the C harnesses under ASan and UBSan, and under valgrind
 # make lint           rustfmt and clippy
@@ -24,6 +25,10 @@ help:
 .PHONY: test
 test:
 	$(CARGO) test --locked --features cli
+
+.PHONY: test-playback
+test-playback:
+	$(CARGO) test --locked --features playback --test cli_play
 
 .PHONY: test-soak
 test-soak:

@@ -37,6 +37,18 @@ fn the_modding_guide_shows_real_output() {
     let desk = Desk::new().with("SOUND.INI", &blocks(page, "ini")[0]).with("SIREN.WAV", wav(&[1; 12_000]));
     assert_shown(page, &desk, "check");
     assert_shown(page, &desk, "show");
+    let desk = desk.with("SOUND.INI", &blocks(page, "ini")[1]).with("CANNON.WAV", wav(&[1; 8000]));
+    assert_shown(page, &desk.with("battle.scene", &blocks(page, "scene")[0]), "why");
+}
+
+#[test]
+fn the_scenes_page_shows_scenes_that_run() {
+    let page = include_str!("../docs/scenes.md");
+    let desk = Desk::new().with("SOUND.INI", include_str!("../examples/skirmish/SOUND.INI"));
+    for scene in blocks(page, "scene") {
+        std::fs::write(desk.path("a.scene"), scene).unwrap();
+        desk.run("why a.scene SOUND.INI").says("Requested");
+    }
 }
 
 #[test]

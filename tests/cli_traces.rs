@@ -135,16 +135,3 @@ fn a_trace_that_is_cut_anywhere_is_read_up_to_the_cut() {
         assert_eq!(run.err.contains("breaks off"), whole_lines.len() < cut + zeros.len(), "{run:?}");
     }
 }
-
-#[test]
-fn make_fixture() {
-    let desk = desk();
-    let mut x = 7u32;
-    let mut n = || {
-        x = x.wrapping_mul(1664525).wrapping_add(1013904223);
-        (x >> 24) as u8
-    };
-    let moves: Vec<_> = (0..420).map(|_| (n() % 16, n(), n())).collect();
-    trace_a_game(&desk, &moves);
-    fs::copy(desk.path("a.trace"), "/tmp/trace-v1.trace").unwrap();
-}

@@ -28,6 +28,11 @@ fn main() {
         manager.save().unwrap().split_last_chunk::<4>().unwrap().0.to_vec()
     });
     write("save", &saves);
+
+    let scene = include_str!("../../tests/fixtures/scene-v1.scene").replace("BOOM", "GUN");
+    let trace = include_str!("../../tests/fixtures/trace-v1.trace").replace("ENGINE", "HUM");
+    let trace: String = trace.split_inclusive('\n').take(100).collect();
+    write("scene", &[scene.into(), trace.into()]);
 }
 
 fn write(target: &str, seeds: &[Vec<u8>]) {
