@@ -20,7 +20,9 @@ pub enum ErrorKind {
     Format,
     /// A limit was passed. The message names it.
     TooLarge,
-    /// A file is missing or cannot be read.
+    /// No source has the file.
+    NotFound,
+    /// A file or folder cannot be read or written.
     Io,
     /// The host's sound buffers failed.
     Host,

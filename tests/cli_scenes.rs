@@ -102,6 +102,11 @@ fn an_endless_loop_is_finished_five_seconds_after_the_last_line() {
 fn from_and_to_cut_a_part_out_of_the_whole() {
     let desk = desk("0 play BOOM times=4 every=300\n");
     assert_eq!(rendered(&desk, "a.scene --from 0.5s --to 1200"), rendered(&desk, "a.scene")[500..1200]);
+    for scene in ["0 play HUM\n", "0 play HUM\n5200 end\n5300 play GUN\n", "0 play GUN\n8s play GUN\n"] {
+        let desk = self::desk(scene);
+        let whole = rendered(&desk, "a.scene");
+        assert_eq!(rendered(&desk, "a.scene --to 5505"), whole[..whole.len().min(5505)], "{scene}");
+    }
     desk.run("render a.scene SOUND.INI -o out.wav --from 9s").fails("--from is not before the end");
 }
 
@@ -130,6 +135,9 @@ fn a_mistake_is_told_with_its_line_and_cause() {
         ("1s play GUN BOOM", "one word too many"),
         ("1s play \"GUN", "never closes"),
         ("1s play GUN place=1,2", "a place is heard from a view"),
+        ("1s play GUN place=1,2\n1s view 0 0 640 400", "a place is heard from a view"),
+        ("1s move GUN 1,2", "a place is heard from a view"),
+        ("1s emitter 1 HUM place=1,2", "a place is heard from a view"),
         ("1s stop BOOM", "there is no play called `BOOM` by this time"),
         ("1s remove-emitter 4", "there is no emitter 4"),
         ("1s channels 3", "from 4 to 32"),
@@ -207,6 +215,24 @@ fn why_finds_the_least_change_that_is_enough() {
         .says("With --set Channels=5 it loses none; no other sound loses more");
     why("0 play BOOM times=4\n100 play GUN times=3\n")
         .says("With --set GUN.Limit=3 --set GUN.Priority=91 it loses none");
+}
+
+#[test]
+fn why_finds_a_cure_that_needs_two_changes_or_passes_its_own_copies() {
+    why("0 play GUN every=20 times=20\n").says("With --set GUN.Limit=20 --set Channels=20 it loses none");
+    why("0 play BOOM times=3\n0 play GUN times=2\n").says("With --set GUN.Priority=91 it loses none");
+}
+
+#[test]
+fn why_tells_of_what_never_asked_to_play() {
+    why("0 view 0 0 640 400\n0 emitter 1 HUM place=9000,0\n").says("HUM has an emitter that never asked to play");
+    let run = why("0 play GUN times=9 every=500\n5s play BOOM\n2s end\n");
+    assert!(run.status == 0 && run.err.contains("its `end` before this line\n --> a.scene:2"), "{run:?}");
+}
+
+#[test]
+fn a_stream_is_music_and_takes_no_voice_from_effects() {
+    why("0 stream BOOM times=4\n0 play GUN\n").says("GUN 1 1 0 0 0\n");
 }
 
 #[test]

@@ -277,6 +277,19 @@ static void a_name_is_copied_as_snprintf_would(Rig *rig) {
     CHECK_TEXT(name, "");
 }
 
+static void nothing_is_a_list_of_no_sounds(Rig *rig) {
+    const TsIniFile empty = {sizeof empty, "SOUND.INI", NULL, 0};
+    rig_open(rig, "[A]");
+    CHECK(load_with(rig, &empty) >= TS_OK && ts_sound_count(rig->sound) == 0);
+    rig_load(rig, "[A]");
+    CHECK(ts_sound_load_ini(rig->sound, (const TsIniFile *[]){&empty}, 0) >= TS_OK && ts_sound_count(rig->sound) == 0);
+}
+
+static void the_library_has_the_headers_version(Rig *rig) {
+    (void)rig;
+    CHECK_EQ(ts_sound_abi_version(), TS_ABI_VERSION);
+}
+
 const Test abi_tests[] = {
     ON_BOTH(an_input_struct_may_be_older_or_newer),
     ON_BOTH(fields_beyond_an_older_size_count_as_zero),
@@ -289,5 +302,7 @@ const Test abi_tests[] = {
     ON_BUFFERS(the_library_keeps_no_pointer_of_the_hosts),
     ON_MIXER(each_result_has_its_own_name),
     ON_MIXER(a_name_is_copied_as_snprintf_would),
+    ON_MIXER(nothing_is_a_list_of_no_sounds),
+    ON_MIXER(the_library_has_the_headers_version),
     END_OF_TESTS,
 };

@@ -1,6 +1,8 @@
 /* Level and pan, as heard. */
 #include "rig.h"
 
+#include <fenv.h>
+
 #include <math.h>
 
 static void volume_and_pan_follow_the_curves(Rig *rig) {
@@ -112,6 +114,23 @@ static void sixteen_bit_output_is_the_sample_itself(Rig *rig) {
     CHECK_HEARD(rig, "WIDE");
 }
 
+/* Denormals are slow. The processor's sticky flag tells whether any was made, however briefly. */
+static void a_fade_to_nothing_makes_no_denormal_and_leaves_the_rounding_mode_alone(Rig *rig) {
+    float stereo[2 * MS(100)];
+    rig_open(rig, "[T1]\nControl=LOOP");
+    TsPlay play = rig_play(rig, "T1");
+    for (float volume = 1; volume > 0; volume /= 8) {
+        CHECK(ts_sound_set_volume(rig->sound, play, volume) >= TS_OK);
+        CHECK_OK(ts_sound_set_master_level(rig->sound, volume, 30));
+        fesetround(FE_TOWARDZERO);
+        feclearexcept(FE_ALL_EXCEPT);
+        TsResult result = ts_sound_render(rig->sound, stereo, MS(100));
+        int underflowed = fetestexcept(FE_UNDERFLOW), mode = fegetround();
+        fesetround(FE_TONEAREST);
+        CHECK(result == TS_OK && !underflowed && mode == FE_TOWARDZERO);
+    }
+}
+
 const Test levels_tests[] = {
     ON_BOTH(volume_and_pan_follow_the_curves),
     ON_BUFFERS(with_no_set_pan_the_pan_is_in_the_data),
@@ -122,5 +141,6 @@ const Test levels_tests[] = {
     ON_MIXER(the_sum_bends_towards_full_scale),
     ON_BOTH(level_duck_and_master_each_apply_once),
     ON_MIXER(sixteen_bit_output_is_the_sample_itself),
+    ON_MIXER(a_fade_to_nothing_makes_no_denormal_and_leaves_the_rounding_mode_alone),
     END_OF_TESTS,
 };

@@ -230,6 +230,13 @@ static void emitters_can_be_suspended_listed_and_cleared(Rig *rig) {
     CHECK_TONES(rig, "");
 }
 
+static void an_emitter_of_no_sound_replaces_the_old_one_too(Rig *rig) {
+    rig_open(rig, NEARBY "[T1]");
+    CHECK_OK(emit(rig, 9, "T1", 1, 320));
+    CHECK_RESULT(emit(rig, 9, "<none>", 1, 320), TS_REFUSED_NO_SAMPLE);
+    CHECK_EQ(ts_sound_emitter_list(rig->sound, NULL, 0), 0);
+}
+
 const Test places_tests[] = {
     ON_BOTH(distance_sets_the_level_and_the_view_the_pan),
     ON_BOTH(a_play_follows_the_view_and_stops_for_good_out_of_range),
@@ -242,5 +249,6 @@ const Test places_tests[] = {
     ON_BOTH(a_damaged_save_changes_nothing_and_a_whole_one_skips_the_attack),
     ON_BOTH(plays_and_emitters_can_move),
     ON_BOTH(emitters_can_be_suspended_listed_and_cleared),
+    ON_MIXER(an_emitter_of_no_sound_replaces_the_old_one_too),
     END_OF_TESTS,
 };

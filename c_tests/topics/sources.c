@@ -144,6 +144,31 @@ static void a_preloaded_sample_and_a_known_miss_open_no_file(Rig *rig) {
     CHECK_TEXT(rig->log, "");
 }
 
+static void a_file_that_cannot_be_read_is_reported_once_and_tried_again(Rig *rig) {
+    rig_open(rig, "[Shot]");
+    fake_files_put(&rig->files, "SHOT.AUD", sample_aud("A"));
+    rig->files.fault = (FakeFault){FAKE_FAILS, FILE_CALL_READ, 1, 1000};
+    CHECK_RESULT(ts_sound_preload(rig->sound, 0), TS_REFUSED_NO_SAMPLE);
+    CHECK_MENTIONS(rig->log, "Shot");
+    *rig->log = 0;
+    CHECK_RESULT(ts_sound_preload(rig->sound, 0), TS_REFUSED_NO_SAMPLE);
+    CHECK_TEXT(rig->log, "");
+    rig->files.fault.conduct = FAKE_HONEST;
+    hear(rig, "Shot");
+    CHECK_HEARD(rig, "A");
+}
+
+static void files_added_twice_under_one_name_are_removed_at_once(Rig *rig) {
+    FakeFiles files;
+    fake_files_init(&files);
+    rig_open(rig, "[Shot]");
+    CHECK_OK(ts_sound_add_files(rig->sound, "twice", &files.api));
+    CHECK_OK(ts_sound_add_files(rig->sound, "twice", &files.api));
+    CHECK_OK(ts_sound_remove_source(rig->sound, "twice"));
+    CHECK_RESULT(ts_sound_preload(rig->sound, 0), TS_REFUSED_NO_SAMPLE);
+    CHECK_EQ(files.calls[FILE_CALL_OPEN], 0);
+}
+
 static void an_image_may_be_freed_on_return(Rig *rig) {
     const TsPlayParams params = rig_params(1, TS_GROUP_EFFECTS);
     Image image = sample_aud("LONG");
@@ -164,6 +189,8 @@ const Test sources_tests[] = {
     ON_MIXER(a_cut_archive_is_named),
     ON_MIXER(the_first_extension_that_decodes_wins_whatever_its_content),
     ON_BOTH(a_preloaded_sample_and_a_known_miss_open_no_file),
+    ON_BOTH(a_file_that_cannot_be_read_is_reported_once_and_tried_again),
+    ON_MIXER(files_added_twice_under_one_name_are_removed_at_once),
     ON_BOTH(an_image_may_be_freed_on_return),
     END_OF_TESTS,
 };

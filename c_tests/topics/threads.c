@@ -94,6 +94,34 @@ static void a_loop_goes_on_while_the_game_thread_waits_for_a_file(Rig *rig) {
     }
 }
 
+static void lose_the_focus(void *argument) {
+    Rig *rig = argument;
+    rig->device.enter = NULL;
+    add(&shared.faults, ts_sound_set_paused(rig->sound, 1) != TS_OK);
+}
+
+static void hold_the_game_thread_and_lose_the_focus(void *argument) {
+    Rig *rig = argument;
+    rig->device.enter = lose_the_focus;
+    rig->device.user = rig;
+    hold_the_game_thread(rig);
+}
+
+static void a_refill_that_is_told_to_pause_does_not_wait_for_a_file(Rig *rig) {
+    start_sharing();
+    rig_open(rig, "[T1]\nControl=LOOP\n[Slow]");
+    fake_files_put(&rig->files, "SLOW.WAV", sample_image("HALF"));
+    rig_play(rig, "T1");
+    rig->files.enter = hold_the_game_thread_and_lose_the_focus;
+    rig->files.user = rig;
+    load_a_sample(rig);
+    CHECK(shared.done == 1 && shared.faults == 0);
+    CHECK_TONES(rig, "");
+    CHECK_OK(ts_sound_set_paused(rig->sound, 0));
+    CHECK_TONES(rig, "1");
+    mutex_free(shared.mutex);
+}
+
 static void lock_device(void *user) {
     (void)user;
     mutex_lock(shared.mutex);
@@ -191,6 +219,7 @@ static void three_threads_share_a_manager_through_reloads_and_source_changes(Rig
 
 const Test threads_tests[] = {
     ON_BOTH(a_loop_goes_on_while_the_game_thread_waits_for_a_file),
+    ON_BUFFERS(a_refill_that_is_told_to_pause_does_not_wait_for_a_file),
     ON_BOTH(three_threads_share_a_manager_through_reloads_and_source_changes),
     END_OF_TESTS,
 };

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use super::Kit;
 use crate::bank::{Sound, SoundId};
 use crate::decode::Sample;
+use crate::error::ErrorKind;
+use crate::files::Sources;
 
 /// Decoded samples, kept within a budget. Those of the sound that was played longest ago go first.
 pub(crate) struct Cache {
@@ -11,11 +13,19 @@ pub(crate) struct Cache {
     bytes: usize,
     /// The host's own samples. They cannot be read again, so they stay, outside the budget.
     added: HashMap<String, Arc<Sample>>,
-    /// Samples from files. `None` remembers a miss.
-    read: HashMap<String, Option<Arc<Sample>>>,
+    read: HashMap<String, Reading>,
     /// By sound id, so that playing a cached sound hashes no name.
     kits: Vec<Option<Cached>>,
     uses: u64,
+}
+
+/// What came of looking for a sample in the sources.
+enum Reading {
+    Loaded(Arc<Sample>),
+    /// It is absent, or does not decode.
+    Missed,
+    /// The disk or the host failed, and may not the next time.
+    Failed,
 }
 
 struct Cached {
@@ -54,16 +64,29 @@ impl Cache {
         self.bytes = 0;
     }
 
-    /// The samples of a sound. `read` is asked for each that is not known yet.
-    pub(crate) fn kit(&mut self, id: SoundId, sound: &Sound, mut read: impl FnMut(&str) -> Option<Sample>) -> Arc<Kit> {
+    /// The samples of a sound. `warn` hears once of each that does not load.
+    pub(crate) fn kit(
+        &mut self,
+        id: SoundId,
+        sound: &Sound,
+        sources: &Sources,
+        warn: &mut dyn FnMut(String),
+    ) -> Arc<Kit> {
         self.uses += 1;
         if let Some(Some(cached @ Cached { is_outdated: false, .. })) = self.kits.get_mut(id.index()) {
             cached.last_use = self.uses;
             return Arc::clone(&cached.kit);
         }
-        let kit = Arc::new(Kit::new(sound.samples.iter().map(|name| self.sample(name, &mut read))));
+        let mut is_outdated = false;
+        let kit = Arc::new(Kit::new(sound.samples.iter().map(|name| {
+            self.added(name).or_else(|| {
+                let reading = self.read(name, sound, sources, warn);
+                is_outdated |= matches!(reading, Reading::Failed);
+                if let Reading::Loaded(sample) = reading { Some(Arc::clone(sample)) } else { None }
+            })
+        })));
         self.kits.resize_with(self.kits.len().max(id.index() + 1), || None);
-        self.kits[id.index()] = Some(Cached { kit: Arc::clone(&kit), last_use: self.uses, is_outdated: false });
+        self.kits[id.index()] = Some(Cached { kit: Arc::clone(&kit), last_use: self.uses, is_outdated });
         kit
     }
 
@@ -77,16 +100,30 @@ impl Cache {
         }
     }
 
-    fn sample(&mut self, name: &str, read: impl FnOnce(&str) -> Option<Sample>) -> Option<Arc<Sample>> {
-        self.added(name).or_else(|| {
-            let known = self.read.entry(name.to_ascii_uppercase());
-            known.or_insert_with(|| read(name).inspect(|sample| self.bytes += size(sample)).map(Arc::new)).clone()
-        })
+    fn read(&mut self, name: &str, sound: &Sound, sources: &Sources, warn: &mut dyn FnMut(String)) -> &Reading {
+        let key = name.to_ascii_uppercase();
+        let is_new = !self.read.contains_key(&key);
+        let reading = self.read.entry(key).or_insert(Reading::Failed);
+        if let Reading::Failed = reading {
+            *reading = match sources.read_sample(name, warn) {
+                Ok((sample, _)) => {
+                    self.bytes += size(&sample);
+                    Reading::Loaded(Arc::new(sample))
+                }
+                Err(error) => {
+                    if is_new {
+                        warn(format!("sample {name} of {} does not load: {error}", sound.name));
+                    }
+                    if error.kind() == ErrorKind::Io { Reading::Failed } else { Reading::Missed }
+                }
+            };
+        }
+        reading
     }
 
     fn drop_unused_samples(&mut self) {
         self.read.retain(|_, known| match known {
-            Some(sample) if Arc::strong_count(sample) == 1 => {
+            Reading::Loaded(sample) if Arc::strong_count(sample) == 1 => {
                 self.bytes -= size(sample);
                 false
             }

@@ -46,10 +46,14 @@ pub struct Play {
     seed: Option<u32>,
 }
 
+type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
+
 /// A play, and the files that it came from.
 struct Take {
     opened: Mod,
     samples: Vec<String>,
+    /// Of the files, when they were last read.
+    stamps: Stamps,
     play: PlayId,
     finish_at: Option<Instant>,
 }
@@ -61,7 +65,6 @@ impl Play {
         let config = Config::default().sample_rate(RATE).seed(seed).log(move |_, text| _ = log.send(text.to_owned()));
         let (mut manager, mixer) = Manager::with_mixer(config)?;
         let mut take = self.start(&mut manager, &warnings, out)?;
-        let mut stamps = take.stamps();
         let card = Card::open(mixer, RATE)?;
         let (began, mut looked) = (Instant::now(), Instant::now());
         while self.watch || manager.stats().live_plays > 0 {
@@ -78,12 +81,12 @@ impl Play {
             }
             if self.watch && looked.elapsed() > SETTLE {
                 looked = Instant::now();
-                if take.stamps() != stamps {
+                if stamps(&take.opened, &take.samples) != take.stamps {
                     sleep(SETTLE);
-                    stamps = take.stamps();
+                    take.stamps = stamps(&take.opened, &take.samples);
                     manager.stop_group(Group::Effects, 0);
                     match self.start(&mut manager, &warnings, out) {
-                        Ok(next) => (stamps, take) = (next.stamps(), next),
+                        Ok(next) => take = next,
                         Err(error) if error.is::<std::io::Error>() => return Err(error),
                         Err(error) => complain(Severity::Error, error),
                     }
@@ -102,6 +105,7 @@ impl Play {
         // `bank` has told of these.
         warnings.try_iter().for_each(drop);
         let sound = manager.sound(id)?.clone();
+        let stamps = stamps(&opened, &sound.samples);
         let play = manager.play(id, PlayParams::default());
         warnings.try_iter().for_each(|warning| complain(Severity::Warning, warning));
         let play = play?;
@@ -109,14 +113,12 @@ impl Play {
         out.flush()?;
         let is_endless = Cycles::of(&sound) == Cycles::Endless;
         let finish_at = is_endless.then(|| Instant::now() + Duration::from_millis(LINGER_MS.into()));
-        Ok(Take { opened, samples: sound.samples, play, finish_at })
+        Ok(Take { opened, samples: sound.samples, stamps, play, finish_at })
     }
 }
 
-impl Take {
-    fn stamps(&self) -> Vec<(PathBuf, Option<(SystemTime, u64)>)> {
-        let stamp = |file: &PathBuf| file.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok();
-        let files = self.opened.files(self.samples.iter().map(String::as_str));
-        files.into_iter().map(|file| (file.clone(), stamp(&file))).collect()
-    }
+fn stamps(opened: &Mod, samples: &[String]) -> Stamps {
+    let stamp = |file: &PathBuf| file.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok();
+    let files = opened.files(samples.iter().map(String::as_str));
+    files.into_iter().map(|file| (file.clone(), stamp(&file))).collect()
 }

@@ -1,8 +1,8 @@
 //! What the game will find when it looks for a sample.
 
-use crate::Error;
-use crate::decode::{EXTENSIONS, Sample};
+use crate::decode::Sample;
 use crate::files::Sources;
+use crate::{Error, ErrorKind};
 
 pub enum Probe {
     Found { file: String, seconds: f64, warnings: Vec<String> },
@@ -14,16 +14,13 @@ impl Probe {
     pub fn of(name: &str, sources: &Sources) -> Self {
         let mut warnings = Vec::new();
         let decoded = sources.read_sample(name, &mut |warning| warnings.push(warning));
-        let exists = |extension: &&str| sources.copies(&format!("{name}{extension}")).next().is_some();
         match decoded {
             Ok((Sample { format, pcm }, file)) => {
                 let seconds = (pcm.len() / format.channels.count()) as f64 / f64::from(format.rate);
                 Self::Found { file, seconds, warnings }
             }
-            Err(error) if error.kind() != crate::ErrorKind::Io || EXTENSIONS.iter().any(exists) => {
-                Self::Unusable(error)
-            }
-            Err(_) => Self::Missing,
+            Err(error) if error.kind() == ErrorKind::NotFound => Self::Missing,
+            Err(error) => Self::Unusable(error),
         }
     }
 }

@@ -117,6 +117,10 @@ impl<T> In<T> {
 
 impl In<c_void> {
     pub(super) fn bytes(&self, size: usize, name: &'static str) -> Answer<&[u8]> {
+        // An empty C++ vector has null for its data.
+        if size == 0 {
+            return Ok(&[]);
+        }
         // SAFETY: see the type.
         Ok(unsafe { array(self.0.cast(), size, name)?.as_ref() })
     }

@@ -62,7 +62,7 @@ impl Failure {
                 ErrorKind::Argument => TS_ERR_ARGUMENT,
                 ErrorKind::Format => TS_ERR_FORMAT,
                 ErrorKind::TooLarge => TS_ERR_TOO_LARGE,
-                ErrorKind::Io => TS_ERR_IO,
+                ErrorKind::NotFound | ErrorKind::Io => TS_ERR_IO,
                 ErrorKind::Host => TS_ERR_HOST,
             },
         }

@@ -7,7 +7,7 @@ use super::boundary::{self, Failure, existed};
 use super::plays::{TsPlay, TsPlayParams};
 use super::result::{TS_STALE, TsResult};
 use super::shared::{TsSound, ask, call, tell};
-use super::sounds::{TsSoundId, sound_to_play, to_c};
+use super::sounds::{TS_SOUND_NONE, TsSoundId, sound_to_play, to_c};
 use crate::{EmitterInfo, ErrorKind, Place, PlayId};
 
 /// A point on the map.
@@ -68,7 +68,8 @@ pub extern "C" fn ts_sound_set_place(manager: Out<TsSound>, play: TsPlay, place:
 
 /// Keeps a sound at the place in `params`, under a key of the host's choice, in place of any emitter that has it. Emitters
 /// wait for the first view. An endless loop returns TS_OK whether or not it is heard, and starts again whenever it can be.
-/// Any other sound plays once, returns as ts_sound_play_ex, and removes itself. Past 4096: TS_ERR_TOO_LARGE. Any thread.
+/// Any other sound plays once, returns as ts_sound_play_ex, and removes itself; TS_SOUND_NONE only frees the key.
+/// Past 4096: TS_ERR_TOO_LARGE. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_emitter_add(
     manager: Out<TsSound>,
@@ -78,6 +79,9 @@ pub extern "C" fn ts_sound_emitter_add(
 ) -> TsResult {
     call(manager, |manager| {
         let params = params.read("params")?.checked(0)?;
+        if sound == TS_SOUND_NONE {
+            manager.remove_emitter(key);
+        }
         Ok(manager.add_emitter(key, sound_to_play(sound)?, params)?)
     })
 }

@@ -73,7 +73,7 @@ pub(super) fn start(
 }
 
 /// Plays a sound as an effect. Samples that are not cached are read now. Returns a handle, or 0 if it was not played:
-/// ts_sound_last_error and the event log say why. Any thread.
+/// ts_sound_last_error says why, and for any sound but TS_SOUND_NONE so does the event log. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_play(manager: Out<TsSound>, sound: TsSoundId, volume: f32, pan: f32) -> TsPlay {
     ask(manager, 0, |manager| {

@@ -19,8 +19,8 @@
  *
  * Results   Beside those that it names, a function can return TS_ERR_ARGUMENT, TS_ERR_REENTRANT and TS_ERR_INTERNAL.
  *           One that returns an id, a handle, a count or a state answers an error with none, 0 or gone.
- * Pointers  None may be null unless it says so. The library copies what it needs, and keeps only `user` pointers.
- *           Text is UTF-8. Volumes, levels and pans out of range are clamped.
+ * Pointers  None may be null unless it says so, or is to 0 bytes of data. The library copies what it needs, and keeps only
+ *           `user` pointers. Text is UTF-8. Volumes, levels and pans out of range are clamped.
  * Structs   Zero one, set struct_size to its sizeof, and fill in what you need. Do so for an `out` struct too. Fields
  *           are only ever added at the end, so old hosts and new libraries mix.
  * Threads   "Any thread" means that calls on one manager take turns, so one may wait while another reads a file.

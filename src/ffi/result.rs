@@ -6,7 +6,7 @@ use libc::c_char;
 
 use super::boundary;
 
-/// 0 is success. Above 0 is a normal outcome, with nothing played or changed. Below 0 is an error.
+/// 0 is success. Above 0 is a normal outcome, in which nothing was played. Below 0 is an error.
 pub type TsResult = i32;
 
 /// Rises when the interface gains something. Nothing is ever changed or removed.

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use try_lock::TryLock;
 
 use super::arguments::Out;
@@ -81,7 +81,16 @@ impl TsSound {
             refiller.refill();
             Ok(())
         })?;
-        if self.noted_pause.load(Relaxed) == NOTHING_NOTED { Ok(()) } else { self.enter(|_| Ok(())) }
+        // A call that holds the manager may be reading a file. It applies the note when it ends.
+        if self.noted_pause.load(Relaxed) != NOTHING_NOTED
+            && let Some(guard) = self.manager.value.try_lock()
+        {
+            self.manager.hold(guard, &self.broken, |manager| {
+                manager.iter_mut().for_each(|manager| self.apply_noted_pause(manager));
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 
     pub(super) fn render(&self, render: impl FnOnce(&mut Mixer)) -> Answer {
@@ -144,13 +153,21 @@ impl<T> Gate<T> {
     }
 
     fn enter<R>(&self, broken: &AtomicBool, body: impl FnOnce(&mut T) -> Answer<R>) -> Answer<R> {
+        self.hold(self.value.lock(), broken, body)
+    }
+
+    fn hold<R>(
+        &self,
+        mut value: MutexGuard<T>,
+        broken: &AtomicBool,
+        body: impl FnOnce(&mut T) -> Answer<R>,
+    ) -> Answer<R> {
         struct Holding<'a>(&'a AtomicUsize);
         impl Drop for Holding<'_> {
             fn drop(&mut self) {
                 self.0.store(0, Relaxed);
             }
         }
-        let mut value = self.value.lock();
         // The thread that was waited for may have panicked.
         check_whole(broken)?;
         self.holder.store(this_thread(), Relaxed);

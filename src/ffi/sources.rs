@@ -10,8 +10,9 @@ use super::host_files::{HostFiles, TsFileApi};
 use super::result::TsResult;
 use super::shared::{TsSound, call, tell};
 
-/// Adds a game's folder and archives in the game's own search order, and loads its SOUND.INI and SOUND01.INI. Either is
-/// enough. Returns TS_OK, or TS_ERR_IO or TS_ERR_TOO_LARGE with nothing changed. Any thread.
+/// Adds a game's folder and archives in the game's own search order, after the sources that are there, and loads the
+/// first SOUND.INI and SOUND01.INI that the sources then have. Either is enough. To change games, call
+/// ts_sound_clear_sources first. Returns TS_OK, or TS_ERR_IO or TS_ERR_TOO_LARGE with nothing changed. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_mount_game(manager: Out<TsSound>, utf8_path: In<c_char>) -> TsResult {
     call(manager, |manager| Ok(manager.mount_game(utf8_path.path("utf8_path")?).map(drop)?))
@@ -31,7 +32,8 @@ pub extern "C" fn ts_sound_add_archive(manager: Out<TsSound>, name_or_path: In<c
     call(manager, |manager| Ok(manager.add_archive(name_or_path.path("name_or_path")?)?))
 }
 
-/// Adds the host's own files, under a `name` for messages and for ts_sound_remove_source. Returns TS_OK. Any thread.
+/// Adds the host's own files, under a `name` for messages and for ts_sound_remove_source. They replace any of that
+/// name, but for streams that are open. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_add_files(manager: Out<TsSound>, name: In<c_char>, files: In<TsFileApi>) -> TsResult {
     call(manager, |manager| {

@@ -68,8 +68,8 @@ pub extern "C" fn ts_sound_sink_open(
     })
 }
 
-/// Gives a sink as many of the whole frames in `pcm` as it has room for, and counts their bytes in `taken`. The last two
-/// frames are heard once more follow or the sink is finished. Returns TS_OK or TS_STALE. Any thread.
+/// Gives a sink as much of `pcm`, which must be whole frames, as it has room for, and counts those bytes in `taken`. The
+/// last two frames are heard once more follow or the sink is finished. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_sink_write(
     manager: Out<TsSound>,

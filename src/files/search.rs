@@ -69,5 +69,5 @@ fn file_names(name: &str) -> Vec<String> {
 
 fn not_found(name: &str, file_names: &[String]) -> Error {
     let hint = if is_plain(name) { "" } else { " (only a plain file name is looked for in folders)" };
-    ErrorKind::Io.because(format_args!("no source has any of {}{hint}", file_names.join(", ")))
+    ErrorKind::NotFound.because(format_args!("no source has any of {}{hint}", file_names.join(", ")))
 }

@@ -53,7 +53,7 @@ impl Sources {
         Ok(self.add(path.display().to_string(), Kind::Folder(Arc::new(folder))))
     }
 
-    /// Adds the host's own files, which rank with the folders.
+    /// Adds the host's own files, which rank with the folders. They take the place of any that have the name.
     pub fn add_layer(&mut self, name: &str, layer: Arc<dyn FileLayer>) -> SourceId {
         self.add(name.to_owned(), Kind::Layer(layer))
     }
@@ -69,7 +69,7 @@ impl Sources {
             let directory = self.open_archive(&name, &origin).and_then(Directory::read).map_err(|e| e.about(&name))?;
             return Ok(self.add(name, Kind::Archive(origin, Arc::new(directory))));
         }
-        let missing = || ErrorKind::Io.because("no such archive on disk or in any source").about(&name);
+        let missing = || ErrorKind::NotFound.because("no such archive on disk or in any source").about(&name);
         let copy = self.copies(&name).next().ok_or_else(missing)??;
         self.add_inner_archive(&name, copy)
     }
@@ -211,6 +211,7 @@ impl Source {
     fn is(&self, name: &str, kind: &Kind) -> bool {
         match (&self.kind, kind) {
             (Kind::Folder(ours), Kind::Folder(theirs)) => ours.path() == theirs.path(),
+            (Kind::Layer(_), Kind::Layer(_)) => self.name == name,
             (Kind::Archive(ours, _), Kind::Archive(theirs, _)) => match (ours, theirs) {
                 (Origin::Disk(ours), Origin::Disk(theirs)) => ours == theirs,
                 (Origin::Inside(ours), Origin::Inside(theirs)) => ours == theirs && folded(&self.name) == folded(name),

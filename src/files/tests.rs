@@ -258,7 +258,7 @@ mod archives {
             archive = mix(&[("x", depth.to_string().as_bytes()), (&name(depth + 1), &archive)]);
         }
         let (mut sources, _folder) = sources_in(&[("1.mix", &archive)]);
-        assert_fails(sources.add_archive(Path::new("2.MIX")), ErrorKind::Io, "2.MIX: no such archive");
+        assert_fails(sources.add_archive(Path::new("2.MIX")), ErrorKind::NotFound, "2.MIX: no such archive");
         (1..=NESTING_LIMIT).for_each(|depth| _ = add(&mut sources, &name(depth)));
         assert_fails(sources.add_archive(Path::new("9.MIX")), ErrorKind::TooLarge, "8 deep");
         assert_eq!(texts(&sources, "x"), ["1", "2", "3", "4", "5", "6", "7", "8"]);
@@ -429,7 +429,7 @@ mod samples {
     fn a_name_with_an_extension_is_tried_as_it_is_first() {
         let (sources, _folder) = sources_in(&[("x.aud", b"as it is"), ("x.aud.wav", b"longer"), ("y.z", b"no")]);
         assert_eq!(look_up(&sources, "x.Aud"), (Ok("as it is".into()), vec![]));
-        assert_fails(look_up(&sources, "y.z").0, ErrorKind::Io, "y.z.WAV");
+        assert_fails(look_up(&sources, "y.z").0, ErrorKind::NotFound, "y.z.WAV");
     }
 
     #[test]
@@ -442,8 +442,8 @@ mod samples {
 
     #[test]
     fn a_miss_lists_the_names_that_were_looked_for() {
-        assert_fails(look_up(&Sources::default(), "X").0, ErrorKind::Io, "X.WAV, X.OGG, X.FLAC, X.MP3, X.AUD");
-        assert_fails(look_up(&Sources::default(), "sfx/X").0, ErrorKind::Io, "only a plain file name");
+        assert_fails(look_up(&Sources::default(), "X").0, ErrorKind::NotFound, "X.WAV, X.OGG, X.FLAC, X.MP3, X.AUD");
+        assert_fails(look_up(&Sources::default(), "sfx/X").0, ErrorKind::NotFound, "only a plain file name");
     }
 }
 

@@ -43,7 +43,7 @@ impl Manager {
         self.sources.rescan();
         let inis = read_inis(&self.sources, names)?;
         match names.iter().find(|&name| inis.iter().all(|(found, _)| found != name)) {
-            Some(missing) => Err(ErrorKind::Io.because("no source has this file").about(missing)),
+            Some(missing) => Err(ErrorKind::NotFound.because("no source has this file").about(missing)),
             None => self.load_read_inis(&inis),
         }
     }
@@ -83,10 +83,7 @@ impl Manager {
     pub(super) fn kit(&mut self, id: SoundId) -> Result<Arc<Kit>> {
         let sound = self.bank.sound(id)?;
         let mut warn = |message: String| (self.config.log)(Severity::Warning, &message);
-        let kit = self.cache.kit(id, sound, |name| {
-            let read = self.sources.read_sample(name, &mut warn).map(|(sample, _)| sample);
-            read.map_err(|error| warn(format!("sample {name} of {} does not load: {error}", sound.name))).ok()
-        });
+        let kit = self.cache.kit(id, sound, &self.sources, &mut warn);
         self.cache.trim();
         Ok(kit)
     }

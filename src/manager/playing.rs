@@ -77,7 +77,8 @@ impl Manager {
     /// Breaks off a loop's cycle and goes to its decay at once. Other plays are left alone.
     pub fn leave_loop(&mut self, play: PlayId) -> bool {
         self.notice_ended_voices();
-        if self.engine.voice_of(play).is_some_and(|voice| self.output.progress(voice).in_decay) {
+        let in_decay = self.engine.voice_of(play).is_some_and(|voice| self.output.progress(voice).in_decay);
+        if in_decay || matches!(self.sink(play), Ok(Some(_))) {
             return true;
         }
         self.record_change(play, Change::LeaveLoop);

@@ -26,14 +26,15 @@ impl Manager {
         Ok(())
     }
 
-    /// Adds the host's own files, under a `name` for messages and for removing them.
+    /// Adds the host's own files, under a `name` for messages and for removing them. They replace any of that name.
     pub fn add_file_layer(&mut self, name: &str, layer: Arc<dyn FileLayer>) {
         self.sources.add_layer(name, layer);
         self.cache.forget_files();
     }
 
-    /// Adds a game's folder and archives in the game's own order, and loads its SOUND.INI and SOUND01.INI. Either is
-    /// enough. On an error nothing has changed.
+    /// Adds a game's folder and archives in the game's own order, after the sources that are there, and loads the first
+    /// SOUND.INI and SOUND01.INI that the sources then have. Either is enough. To change games, call
+    /// [`clear_sources`](Self::clear_sources) first. On an error nothing has changed.
     pub fn mount_game(&mut self, folder: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
         let mut sources = self.sources.clone();
         for warning in sources.mount_game(folder.as_ref())? {
@@ -41,7 +42,7 @@ impl Manager {
         }
         let inis = read_inis(&sources, &SOUND_INIS)?;
         if inis.is_empty() {
-            return Err(ErrorKind::Io
+            return Err(ErrorKind::NotFound
                 .because("neither SOUND.INI nor SOUND01.INI is there")
                 .about(folder.as_ref().display()));
         }

@@ -41,8 +41,8 @@ impl Manager {
         Ok(play)
     }
 
-    /// Gives a sink as many of the whole frames in `pcm` as it has room for, and counts their bytes. `None` if `play`
-    /// is gone. The last two frames are held back until more follow or the sink is finished.
+    /// Gives a sink as much of `pcm`, which must be whole frames, as it has room for, and counts those bytes. `None` if
+    /// `play` is gone. The last two frames are held back until more follow or the sink is finished.
     pub fn write_sink(&mut self, play: PlayId, pcm: &[u8]) -> Result<Option<usize>> {
         let taken = self.sink(play)?.map(|sink| sink.write(pcm)).transpose()?;
         self.refill();
@@ -89,7 +89,7 @@ impl Manager {
         self.sinks.extract_if(.., |(play, _)| is_gone(*play)).for_each(|(_, sink)| sink.feed.close());
     }
 
-    fn sink(&self, play: PlayId) -> Result<Option<&Sink>> {
+    pub(super) fn sink(&self, play: PlayId) -> Result<Option<&Sink>> {
         match self.sinks.iter().find(|(sink_play, _)| *sink_play == play) {
             None if self.state(play) != PlayState::Gone => {
                 Err(ErrorKind::Argument.because(format_args!("play {play} is not a sink")))

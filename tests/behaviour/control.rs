@@ -518,7 +518,7 @@ fn a_failed_load_changes_nothing() {
         rig.start("A");
         let files = [IniFile::new("SOUND.INI", b"[SoundList]\n0=B"), IniFile::new("HUGE.INI", &huge)];
         assert_eq!(rig.load_ini(&files).unwrap_err().kind(), ErrorKind::TooLarge);
-        assert_eq!(rig.load_ini_by_name(&["NO.INI"]).unwrap_err().kind(), ErrorKind::Io);
+        assert_eq!(rig.load_ini_by_name(&["NO.INI"]).unwrap_err().kind(), ErrorKind::NotFound);
         assert_eq!((rig.generation(), rig.find("B"), rig.story_after(100).as_str()), (generation, None, "A"));
     }
 }

@@ -32,6 +32,15 @@ fn a_sink_plays_eight_or_sixteen_bits_in_mono_or_stereo() {
 }
 
 #[test]
+fn a_sink_is_no_loop_to_leave() {
+    for mut rig in both("") {
+        let sink = open(&mut rig, RATE, 1, 16);
+        assert!(rig.leave_loop(sink));
+        assert_eq!(rig.write_sink(sink, &pcm(b'A')), Ok(Some(pcm(b'A').len())));
+    }
+}
+
+#[test]
 fn a_dry_sink_waits_and_its_clock_stands_still() {
     for mut rig in both("") {
         let sink = open(&mut rig, RATE, 1, 16);

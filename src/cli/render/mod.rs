@@ -12,11 +12,10 @@ use same_file::is_same_file;
 
 use super::Outcome;
 use super::inputs::{Inputs, Mod};
-use super::scene::{Kind, Scene, Studio, time};
+use super::scene::{Scene, Studio, time};
 use super::settings::find_sound;
 use super::terminal::{complain, printable, seconds};
 use crate::bank::Bank;
-use crate::trace::MAX_MS;
 use crate::{EventKind, Severity};
 use timeline::Timeline;
 
@@ -51,7 +50,7 @@ pub struct Render {
     #[arg(long, value_name = "TIME", value_parser = time, default_value = "0", hide_default_value = true)]
     from: u32,
 
-    /// End at this time [default: when all is quiet; endless loops get 5 s after the last line]
+    /// Leave out what comes after this time
     #[arg(long, value_name = "TIME", value_parser = time)]
     to: Option<u32>,
 
@@ -89,18 +88,18 @@ impl Render {
         }
         let span = self.from..replayed.end_ms;
 
-        let picture = self.timeline.as_ref().map(|_| timeline.finish(span.end)).transpose()?;
-        if let Some(path) = &self.output {
-            wav::write(path, self.rate, span.clone(), |listener| studio.record(&scene, bank.clone(), listener))?;
-            writeln!(out, "Wrote {} to {}", seconds(span.end - span.start), printable(path.display()))?;
-        }
-        if let Some((path, picture)) = self.timeline.as_ref().zip(picture) {
+        if let Some(path) = &self.timeline {
+            let drawn = svg::draw(&scene.name, &timeline.finish(span.end)?, span.clone());
+            std::fs::write(path, drawn).map_err(|error| format!("{}: {error}", path.display()))?;
+            // Only files that exist can be compared.
             if self.output.as_ref().is_some_and(|wav| wav.is_file() && is_same_file(wav, path).unwrap_or(false)) {
                 return Err("the WAV file and the timeline need a name each".into());
             }
-            let drawn = svg::draw(&scene.name, &picture, span);
-            std::fs::write(path, drawn).map_err(|error| format!("{}: {error}", path.display()))?;
             writeln!(out, "Drew {}", printable(path.display()))?;
+        }
+        if let Some(path) = &self.output {
+            wav::write(path, self.rate, span.clone(), |listener| studio.record(&scene, bank.clone(), listener))?;
+            writeln!(out, "Wrote {} to {}", seconds(span.end - span.start), printable(path.display()))?;
         }
         if let Some(sample) = self.output_among_inputs(&opened, &bank, &scene) {
             let sample = sample.display();
@@ -118,8 +117,7 @@ impl Render {
             None => Scene::open(&self.subject, bank)?,
         };
         scene.seed = self.seed.unwrap_or(scene.seed);
-        let last_ms = scene.end_ms.filter(|_| scene.kind == Kind::Traced).unwrap_or(MAX_MS);
-        scene.end_ms = self.to.map(|to| to.min(last_ms)).or(scene.end_ms);
+        scene.cut_ms = scene.cut_ms.min(self.to.unwrap_or(u32::MAX));
         Ok(scene)
     }
 

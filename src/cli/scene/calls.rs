@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::Kind;
 use super::words::{Read, Words, level, one_of, pan, place, time, unknown, whole};
-use crate::PlayParams;
 use crate::bank::CHANNELS;
 use crate::engine::{Fader, View};
 use crate::ini::{Quoted, fold};
 use crate::trace::{Call, Change, Decision, GROUPS, KINDS, Label, MAX_MS, REASONS, Request, Source};
+use crate::{Group, PlayParams};
 
 const VERBS: &str = "play stream silence emitter stop finish leave-loop volume pan move pause resume stop-group level \
     duck master channels view shroud reveal remove-emitter move-emitter suspend-emitter resume-emitter \
@@ -87,7 +87,10 @@ impl Calls {
             },
             _ => Source::Sound,
         };
-        let usual = PlayParams::default();
+        let mut usual = PlayParams::default();
+        if verb == "stream" && self.kind == Kind::Written {
+            usual.group = Group::Music;
+        }
         let params = PlayParams {
             volume: words.option("volume", level)?.unwrap_or(usual.volume),
             pan: words.option("pan", pan)?.unwrap_or(usual.pan),

@@ -19,7 +19,7 @@ pub use words::time;
 
 use super::{Outcome, diagnostics};
 use crate::bank::Bank;
-use crate::trace::{Call, MAX_BYTES, Request, Source, VERSION};
+use crate::trace::{Call, MAX_BYTES, MAX_MS, Request, Source, VERSION};
 use crate::{IniFile, PlayParams, Severity};
 
 pub struct Scene {
@@ -27,7 +27,9 @@ pub struct Scene {
     pub kind: Kind,
     pub seed: u32,
     /// Without one, it goes on until all is quiet.
-    pub end_ms: Option<u32>,
+    end_ms: Option<u32>,
+    /// Where a replay breaks off, if it has not ended by then.
+    pub cut_ms: u32,
     version: u32,
     /// In the order of their times.
     steps: Vec<Step>,
@@ -49,7 +51,15 @@ struct Step {
 
 impl Scene {
     fn new(name: &str) -> Self {
-        Self { name: name.into(), kind: Kind::Written, seed: 0, end_ms: None, version: VERSION, steps: Vec::new() }
+        Self {
+            name: name.into(),
+            kind: Kind::Written,
+            seed: 0,
+            end_ms: None,
+            cut_ms: MAX_MS,
+            version: VERSION,
+            steps: Vec::new(),
+        }
     }
 
     /// One play of `sound`.
@@ -84,8 +94,16 @@ impl Scene {
     }
 
     pub fn streams(&self) -> impl Iterator<Item = &str> {
-        self.calls().filter_map(|call| match call {
-            Call::Request(request) if matches!(request.source, Source::Stream { .. }) => Some(&*request.name),
+        self.names_of(|source| matches!(source, Source::Stream { .. }))
+    }
+
+    pub fn emitters(&self) -> impl Iterator<Item = &str> {
+        self.names_of(|source| matches!(source, Source::Emitter { .. }))
+    }
+
+    fn names_of(&self, is_wanted: fn(Source) -> bool) -> impl Iterator<Item = &str> {
+        self.calls().filter_map(move |call| match call {
+            Call::Request(request) if is_wanted(request.source) => Some(&*request.name),
             _ => None,
         })
     }

@@ -9,7 +9,7 @@ use super::{Kind, Scene, Step};
 use crate::bank::Bank;
 use crate::cli::settings::find_sound;
 use crate::ini::{Quoted, fold};
-use crate::trace::{Call, Label, MAX_LINES, MAX_MS, Request, Source, VERSION};
+use crate::trace::{Call, Change, Label, MAX_LINES, MAX_MS, Request, Source, VERSION};
 use crate::{Diagnostic, IniFile, Severity};
 
 /// Past this many, the file is most likely no scene at all.
@@ -115,6 +115,7 @@ impl Reader<'_> {
                     self.check_order(&steps);
                 }
                 self.check_sounds(&steps, Severity::Error);
+                self.check_end(&steps);
                 give_each_request_its_luck(&mut steps);
             }
         }
@@ -138,18 +139,25 @@ impl Reader<'_> {
 
     /// Finds the lines that would do nothing.
     fn check_order(&mut self, steps: &[Step]) {
-        let has_view = steps.iter().any(|step| matches!(step.call, Call::View(_)));
+        let first_view = steps.iter().position(|step| matches!(step.call, Call::View(_)));
         let mut known = HashSet::new();
-        for step in steps {
+        for (at, step) in steps.iter().enumerate() {
+            let lacks_view = match &step.call {
+                // An emitter waits for it.
+                Call::Request(request) if matches!(request.source, Source::Emitter { .. }) => first_view.is_none(),
+                Call::Request(request) if request.params.place.is_none() => false,
+                Call::Request(_) | Call::Change(_, Change::Move(_)) => first_view.is_none_or(|view| view > at),
+                _ => false,
+            };
+            if lacks_view {
+                let mistake = "a place is heard from a view; put a line such as `0 view 0 0 640 400` before this one";
+                return self.report(Severity::Error, step.line, mistake.into());
+            }
             let needed = match step.call {
                 Call::Request(ref request) => {
                     known.extend(request.label.map(Label::Play));
                     if let Source::Emitter { key, .. } = request.source {
                         known.insert(Label::Emitter(key));
-                    }
-                    if request.params.place.is_some() && !has_view {
-                        let mistake = "a place is heard from a view; add a line such as `0 view 0 0 640 400`";
-                        return self.report(Severity::Error, step.line, mistake.into());
                     }
                     continue;
                 }
@@ -166,6 +174,15 @@ impl Reader<'_> {
                 };
                 self.report(Severity::Error, step.line, format!("there is no {what} by this time"));
             }
+        }
+    }
+
+    fn check_end(&mut self, steps: &[Step]) {
+        let (before, after) =
+            steps.split_at(steps.partition_point(|step| self.scene.end_ms.is_none_or(|end| step.ms <= end)));
+        let reached: HashSet<_> = before.iter().map(|step| step.line).collect();
+        if let Some(step) = after.iter().find(|step| !reached.contains(&step.line)) {
+            self.report(Severity::Warning, step.line, "the scene has come to its `end` before this line".into());
         }
     }
 

@@ -48,18 +48,19 @@ impl<'a> Replay<'a> {
 
     /// Gives the time at the end.
     pub fn run(mut self) -> Outcome<(u32, Option<Departure>)> {
-        let Scene { steps, end_ms, kind, .. } = self.scene;
+        let Scene { steps, end_ms, cut_ms, kind, .. } = self.scene;
         if *kind == Kind::Written {
             self.player.manager.tick(0);
         }
+        let last_ms = end_ms.unwrap_or(*cut_ms).min(*cut_ms);
         let mut calls = steps.chunk_by(|_, next| matches!(next.call, Call::Saw(_))).peekable();
-        while let Some(lines) = calls.next_if(|lines| end_ms.is_none_or(|end_ms| lines[0].ms <= end_ms)) {
+        while let Some(lines) = calls.next_if(|lines| lines[0].ms <= last_ms) {
             self.wait_until(lines[0].ms)?;
             self.take_step(lines, calls.peek().is_none())?;
         }
-        match *end_ms {
-            Some(end_ms) => self.wait_until(end_ms)?,
-            None => self.wind_down()?,
+        match (end_ms, calls.peek()) {
+            (None, None) => self.wind_down()?,
+            _ => self.wait_until(last_ms)?,
         }
         Ok((self.now_ms, self.departure))
     }
@@ -141,6 +142,9 @@ impl<'a> Replay<'a> {
     /// Waits for quiet, and after a time brings to an end whatever would never get there.
     fn wind_down(&mut self) -> Outcome<()> {
         self.wait_for_quiet(self.now_ms + LINGER_MS)?;
+        if self.now_ms == self.scene.cut_ms {
+            return Ok(());
+        }
         self.player.manager.set_paused(false);
         self.player.manager.clear_emitters();
         for party in self.player.manager.engine().parties() {
@@ -155,8 +159,9 @@ impl<'a> Replay<'a> {
     }
 
     fn wait_for_quiet(&mut self, latest_ms: u32) -> Outcome<()> {
-        while self.now_ms < latest_ms.min(MAX_MS) && !self.is_quiet() {
-            self.wait_until((self.now_ms + 1).next_multiple_of(FRAME_MS))?;
+        let cut_ms = self.scene.cut_ms;
+        while self.now_ms < latest_ms.min(cut_ms) && !self.is_quiet() {
+            self.wait_until((self.now_ms + 1).next_multiple_of(FRAME_MS).min(cut_ms))?;
         }
         Ok(())
     }

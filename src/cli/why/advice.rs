@@ -9,7 +9,8 @@ use crate::cli::Outcome;
 use crate::cli::scene::{Scene, Studio};
 use crate::{Reason, SoundId};
 
-const AT_LIMIT: [Reason; 2] = [Reason::Limit, Reason::Interrupt];
+/// The losses that an edit may cure.
+pub const CONTESTS: [Reason; 3] = [Reason::Limit, Reason::Interrupt, Reason::Priority];
 
 /// New values for one sound, and for `Channels`.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -36,70 +37,75 @@ pub struct Adviser<'a> {
 }
 
 impl Adviser<'_> {
-    /// The single changes that help, then a pair of them if that helps more.
+    /// The single changes that help, then the pairs with a `Limit` that help more.
     pub fn advise(&mut self, sound: SoundId) -> Outcome<Vec<Trial>> {
-        let start = Trial { edit: Edit::default(), losses: Rc::clone(&self.as_it_is) };
-        let limit = self.raise_limit(sound, &start)?;
-        let priority = self.raise_priority(sound, &start)?;
-        let channels = self.raise_channels(sound, &start)?;
-        let mut trials = vec![limit.clone(), priority.clone(), channels.clone()];
-
         let lost = |trial: &Trial| trial.losses.lost(sound);
-        let fewest = trials.iter().map(lost).min().unwrap_or(0);
-        let pairs = [
-            self.raise_priority(sound, &limit)?,
-            self.raise_channels(sound, &limit)?,
-            self.raise_limit(sound, &priority)?,
-            self.raise_limit(sound, &channels)?,
-        ];
-        trials.extend(pairs.into_iter().min_by_key(lost).filter(|pair| lost(pair) < fewest));
+        let start = Trial { edit: Edit::default(), losses: Rc::clone(&self.as_it_is) };
+        let mut trials = vec![self.raise_priority(sound, &start)?, self.raise_channels(sound, &start)?];
+        // The limit may bite only once the sound wins more voices.
+        if self.bank.sounds()[sound.index()].limit > 0 && start.losses.lost_to(sound, &CONTESTS) > 0 {
+            let unlimited = self.replay(sound, Edit { limit: Some(0), ..start.edit })?;
+            let pairs = [self.raise_priority(sound, &unlimited)?, self.raise_channels(sound, &unlimited)?];
+            trials.insert(0, self.fit_limit(sound, unlimited)?);
+            let fewest = trials.iter().map(lost).min().unwrap_or(0);
+            for pair in pairs.into_iter().filter(|pair| lost(pair) < fewest) {
+                trials.push(self.fit_limit(sound, pair)?);
+            }
+        }
         trials.retain(|trial| lost(trial) < lost(&start));
         Ok(trials)
     }
 
-    /// To as many copies as it has with no limit.
-    fn raise_limit(&mut self, sound: SoundId, from: &Trial) -> Outcome<Trial> {
-        if from.losses.lost_to(sound, &AT_LIMIT) == 0 {
-            return Ok(from.clone());
-        }
-        let free = self.replay(sound, Edit { limit: Some(0), ..from.edit })?;
+    /// A `Limit` that does as well as none.
+    fn fit_limit(&mut self, sound: SoundId, unlimited: Trial) -> Outcome<Trial> {
         // At its limit a sound contests only its own copies, so the full count of them may be one too few.
-        let copies = free.losses.sounds[sound.index()].most_copies as u32;
+        let copies = unlimited.losses.sounds[sound.index()].most_copies as u32;
         for limit in (copies..=copies + 1).filter(|&limit| (1..=MAX_LIMIT as u32).contains(&limit)) {
-            let trial = self.replay(sound, Edit { limit: Some(limit), ..from.edit })?;
-            if trial.losses.lost_to(sound, &AT_LIMIT) == 0 {
+            let trial = self.replay(sound, Edit { limit: Some(limit), ..unlimited.edit })?;
+            if trial.losses.lost(sound) <= unlimited.losses.lost(sound) {
                 return Ok(trial);
             }
         }
-        Ok(free)
+        Ok(unlimited)
     }
 
     /// To just above each rival in turn, since beating one may bring it up against the next.
     fn raise_priority(&mut self, sound: SoundId, from: &Trial) -> Outcome<Trial> {
         let (mut best, mut latest) = (from.clone(), from.clone());
-        let mut priority = self.bank.sounds()[sound.index()].priority;
-        while let Some(rival) = latest.losses.sounds[sound.index()].strongest_rival
-            && rival.saturating_add(1) > priority
-        {
-            priority = rival.saturating_add(1);
+        while let Some(priority) = self.next_priority(sound, &latest) {
             latest = self.replay(sound, Edit { priority: Some(priority), ..from.edit })?;
-            best = better(sound, best, latest.clone(), Reason::Priority);
+            best = std::cmp::min_by_key(best, latest.clone(), |trial| trial.losses.lost(sound));
         }
         Ok(best)
     }
 
+    fn next_priority(&self, sound: SoundId, Trial { edit, losses }: &Trial) -> Option<u8> {
+        let own = edit.priority.unwrap_or(self.bank.sounds()[sound.index()].priority);
+        let rival = losses.sounds[sound.index()].strongest_rival.filter(|&rival| rival >= own);
+        // It loses to its own copies when every other voice has a sound that outranks it.
+        let others = self.bank.sounds().iter().zip(&losses.replayed.counters).enumerate();
+        let heard = others.filter(|&(other, (_, counters))| other != sound.index() && counters.started > 0);
+        let next_above = heard.map(|(_, (other, _))| other.priority).filter(|&other| other >= own).min();
+        rival.or(next_above).filter(|_| losses.lost_to(sound, &[Reason::Priority]) > 0)?.checked_add(1)
+    }
+
     /// To the fewest voices that do as well as the most.
     fn raise_channels(&mut self, sound: SoundId, from: &Trial) -> Outcome<Trial> {
-        let mut best = from.clone();
-        for channels in self.bank.channels() + 1..=*CHANNELS.end() {
-            if best.losses.lost_to(sound, &[Reason::Priority]) == 0 {
-                break;
-            }
+        if from.losses.lost_to(sound, &[Reason::Priority]) == 0 {
+            return Ok(from.clone());
+        }
+        let (mut too_few, mut enough) = (self.bank.channels(), *CHANNELS.end());
+        let mut best = self.replay(sound, Edit { channels: Some(enough), ..from.edit })?;
+        if best.losses.lost(sound) >= from.losses.lost(sound) {
+            return Ok(best);
+        }
+        while too_few + 1 < enough {
+            let channels = too_few.midpoint(enough);
             let trial = self.replay(sound, Edit { channels: Some(channels), ..from.edit })?;
-            let has_voices_to_spare = trial.losses.most_voices < channels;
-            best = better(sound, best, trial, Reason::Priority);
-            if has_voices_to_spare {
-                break;
+            if trial.losses.lost(sound) <= best.losses.lost(sound) {
+                (best, enough) = (trial, channels);
+            } else {
+                too_few = channels;
             }
         }
         Ok(best)
@@ -119,10 +125,4 @@ impl Adviser<'_> {
         self.by_channels.extend(shared.map(|channels| (channels, Rc::clone(&losses))));
         Ok(Trial { edit, losses })
     }
-}
-
-/// The one that loses fewer plays, then fewer for `reason`, which leaves a second change something to gain.
-fn better(sound: SoundId, smaller_edit: Trial, larger_edit: Trial, reason: Reason) -> Trial {
-    let cost = |trial: &Trial| (trial.losses.lost(sound), trial.losses.lost_to(sound, &[reason]));
-    std::cmp::min_by_key(smaller_edit, larger_edit, cost)
 }

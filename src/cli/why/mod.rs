@@ -5,6 +5,7 @@ mod losses;
 mod report;
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -53,8 +54,9 @@ impl Why {
         let mut studio = Studio::new(opened.sources, RATE)?;
         let as_it_is = Rc::new(Losses::of(&scene, bank.clone(), &mut studio)?);
 
+        let emitted: HashSet<_> = scene.emitters().filter_map(|name| bank.find(name)).collect();
         let is_wanted = |sound: &SoundId| match chosen[..] {
-            [] => as_it_is.counters(*sound).requested > 0,
+            [] => as_it_is.counters(*sound).requested > 0 || emitted.contains(sound),
             _ => chosen.contains(sound),
         };
         let mut sounds: Vec<_> = (0..=u16::MAX).take(bank.sounds().len()).map(SoundId::new).filter(is_wanted).collect();
@@ -63,6 +65,7 @@ impl Why {
 
         let report = Report { scene: &scene, bank: &bank, as_it_is: &as_it_is };
         report.write_summary(out, &sounds)?;
+        report.write_idle_emitters(out, sounds.iter().copied().filter(|sound| emitted.contains(sound)))?;
         let mut adviser =
             Adviser { scene: &scene, bank: &bank, studio, as_it_is: Rc::clone(&as_it_is), by_channels: <_>::default() };
         let progress = terminal::progress("Trying changes", losers.len() as u64);

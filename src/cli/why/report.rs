@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::advice::{Edit, Trial};
+use super::advice::{CONTESTS, Edit, Trial};
 use super::losses::{Cause, Losses};
 use crate::bank::Bank;
 use crate::cli::scene::{Departure, Kind, Scene};
@@ -56,6 +56,16 @@ impl Report<'_> {
         table(out, ["Sound", "Requested", "Heard", "Refused", "Displaced", "Dropped"], &rows)
     }
 
+    /// An emitter that cannot be heard makes no request, and so loses none.
+    pub fn write_idle_emitters(&self, out: &mut dyn Write, sounds: impl Iterator<Item = SoundId>) -> io::Result<()> {
+        for id in sounds.filter(|&id| self.as_it_is.counters(id).requested == 0) {
+            let Sound { name, range, .. } = self.sound(id);
+            writeln!(out, "\n{BOLD}{}{BOLD:#} has an emitter that never asked to play", printable(name))?;
+            writeln!(out, "  It was beyond its Range={range}, hidden by the shroud, suspended, or at volume 0.")?;
+        }
+        Ok(())
+    }
+
     pub fn write_sound(&self, out: &mut dyn Write, id: SoundId, trials: &[Trial]) -> io::Result<()> {
         let (sound, requested) = (self.sound(id), self.as_it_is.counters(id).requested);
         let (name, lost, plays) = (printable(&sound.name), self.as_it_is.lost(id), counted(requested as usize, "play"));
@@ -72,7 +82,7 @@ impl Report<'_> {
             let edit = printable(options(&sound.name, trial.edit));
             writeln!(out, "  With {BOLD}{edit}{BOLD:#} {}", printable(self.effect(id, &trial.losses)))?;
         }
-        let in_contests = self.as_it_is.lost_to(id, &[Reason::Limit, Reason::Interrupt, Reason::Priority]);
+        let in_contests = self.as_it_is.lost_to(id, &CONTESTS);
         if trials.is_empty() && in_contests > 0 {
             writeln!(out, "  No change to its Priority or Limit, or to Channels, helped.")?;
         }
