@@ -19,8 +19,8 @@
  *
  * Results   Beside those that it names, a function can return TS_ERR_ARGUMENT, TS_ERR_REENTRANT and TS_ERR_INTERNAL.
  *           One that returns an id, a handle, a count or a state answers an error with none, 0 or gone.
- * Pointers  None may be null unless it says so. The library copies what it needs, and keeps only `user` pointers.
- *           Text is UTF-8. Volumes, levels and pans out of range are clamped.
+ * Pointers  None may be null unless it says so, or is to 0 bytes of data. The library copies what it needs, and keeps only
+ *           `user` pointers. Text is UTF-8. Volumes, levels and pans out of range are clamped.
  * Structs   Zero one, set struct_size to its sizeof, and fill in what you need. Do so for an `out` struct too. Fields
  *           are only ever added at the end, so old hosts and new libraries mix.
  * Threads   "Any thread" means that calls on one manager take turns, so one may wait while another reads a file.
@@ -213,7 +213,7 @@ typedef struct TsSound TsSound;
 // A game's team types, for the other meaning of Priority=. It never changes, and needs no manager.
 typedef struct TsTeams TsTeams;
 
-// 0 is success. Above 0 is a normal outcome, with nothing played or changed. Below 0 is an error.
+// 0 is success. Above 0 is a normal outcome, in which nothing was played. Below 0 is an error.
 typedef int32_t TsResult;
 
 // The buffer to make. It is always 16-bit stereo at the manager's rate.
@@ -480,8 +480,9 @@ TsResult TS_CALL ts_sound_tick(TsSound *manager, uint32_t now_ms);
 // Returns TS_OK. Any thread, and also from a callback, where it takes effect when the call in progress ends.
 TsResult TS_CALL ts_sound_set_paused(TsSound *manager, int32_t paused);
 
-// Adds a game's folder and archives in the game's own search order, and loads its SOUND.INI and SOUND01.INI. Either is
-// enough. Returns TS_OK, or TS_ERR_IO or TS_ERR_TOO_LARGE with nothing changed. Any thread.
+// Adds a game's folder and archives in the game's own search order, after the sources that are there, and loads the
+// first SOUND.INI and SOUND01.INI that the sources then have. Either is enough. To change games, call
+// ts_sound_clear_sources first. Returns TS_OK, or TS_ERR_IO or TS_ERR_TOO_LARGE with nothing changed. Any thread.
 TsResult TS_CALL ts_sound_mount_game(TsSound *manager, const char *utf8_path);
 
 // Adds a folder, whose files are found in any letter case. Folders and file callbacks are searched before archives, and
@@ -492,7 +493,8 @@ TsResult TS_CALL ts_sound_add_directory(TsSound *manager, const char *utf8_path)
 // more than 8 deep. Any thread.
 TsResult TS_CALL ts_sound_add_archive(TsSound *manager, const char *name_or_path);
 
-// Adds the host's own files, under a `name` for messages and for ts_sound_remove_source. Returns TS_OK. Any thread.
+// Adds the host's own files, under a `name` for messages and for ts_sound_remove_source. They replace any of that
+// name, but for streams that are open. Returns TS_OK. Any thread.
 TsResult TS_CALL ts_sound_add_files(TsSound *manager, const char *name, const TsFileApi *files);
 
 // Removes the source that was added under this name or path, or the archive with this file name, and any archive inside
@@ -541,7 +543,7 @@ TsResult TS_CALL ts_sound_preload(TsSound *manager, TsSoundId sound);
 int32_t TS_CALL ts_sound_preload_all(TsSound *manager);
 
 // Plays a sound as an effect. Samples that are not cached are read now. Returns a handle, or 0 if it was not played:
-// ts_sound_last_error and the event log say why. Any thread.
+// ts_sound_last_error says why, and for any sound but TS_SOUND_NONE so does the event log. Any thread.
 TsPlay TS_CALL ts_sound_play(TsSound *manager, TsSoundId sound, float volume, float pan);
 
 // Plays a sound with a group, flags or a place. Returns TS_OK and a handle, also if the play is queued or resting; or else
@@ -645,7 +647,8 @@ TsResult TS_CALL ts_sound_set_place(TsSound *manager, TsPlay play, const TsPlace
 
 // Keeps a sound at the place in `params`, under a key of the host's choice, in place of any emitter that has it. Emitters
 // wait for the first view. An endless loop returns TS_OK whether or not it is heard, and starts again whenever it can be.
-// Any other sound plays once, returns as ts_sound_play_ex, and removes itself. Past 4096: TS_ERR_TOO_LARGE. Any thread.
+// Any other sound plays once, returns as ts_sound_play_ex, and removes itself; TS_SOUND_NONE only frees the key.
+// Past 4096: TS_ERR_TOO_LARGE. Any thread.
 TsResult TS_CALL ts_sound_emitter_add(TsSound *manager, uint64_t key, TsSoundId sound, const TsPlayParams *params);
 
 // Removes an emitter and stops its play. Returns TS_OK or TS_STALE. Any thread.
@@ -687,8 +690,8 @@ TsResult TS_CALL ts_sound_stream(TsSound *manager, const char *name, const TsPla
 TsResult TS_CALL ts_sound_sink_open(TsSound *manager, const TsSinkFormat *format, const TsPlayParams *params,
                                     TsPlay *out);
 
-// Gives a sink as many of the whole frames in `pcm` as it has room for, and counts their bytes in `taken`. The last two
-// frames are heard once more follow or the sink is finished. Returns TS_OK or TS_STALE. Any thread.
+// Gives a sink as much of `pcm`, which must be whole frames, as it has room for, and counts those bytes in `taken`. The
+// last two frames are heard once more follow or the sink is finished. Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_sink_write(TsSound *manager, TsPlay sink, const void *pcm, size_t bytes, size_t *taken);
 
 // Gives a sink's clock and room as of this moment. Returns TS_OK or TS_STALE. Any thread.
