@@ -57,7 +57,7 @@ static void open_battle(Rig *rig) {
     fake_files_put(&rig->files, "SHOT.AUD", sample_aud("T4"));
 }
 
-static void check_recovery(Rig *rig, Survivors loops, const FakeFault *fault, int buffers_failed) {
+static void check_recovery(Rig *rig, Survivors loops, FakeConduct conduct, int buffers_failed) {
     for (int i = 0; i < 5; i++) pass(rig, 300);
     int has_song = ts_sound_state(rig->sound, loops.song) != TS_STATE_GONE;
     /* Only a play whose own file failed may end, and every play that has an end must have. */
@@ -68,8 +68,8 @@ static void check_recovery(Rig *rig, Survivors loops, const FakeFault *fault, in
 
     CHECK_OK(ts_sound_stop_group(rig->sound, TS_GROUP_EFFECTS, 0));
     CHECK_OK(ts_sound_stop_group(rig->sound, TS_GROUP_MUSIC, 0));
-    /* A file that is said to be absent, or to have another size, is a miss, which only a reload forgets. */
-    if (fault->call == FILE_CALL_OPEN && fault->conduct != FAKE_FAILS && !buffers_failed) rig_load(rig, "[Shot]");
+    /* A host that hides its failure makes a file look absent or damaged: a miss, which only a reload forgets. */
+    if (!buffers_failed && conduct != FAKE_FAILS) rig_load(rig, "[Shot]");
     pass(rig, 60);
     rig_play(rig, "Shot");
     pass(rig, 60);
@@ -82,7 +82,7 @@ static void sweep(Rig *rig, FakeFault *fault, const long *calls, const char *con
     Survivors loops = fight(rig);
     memcpy(honest_calls, calls, (size_t)callbacks * sizeof *calls);
     CHECK(loops.engine && loops.song);
-    check_recovery(rig, loops, fault, 1);
+    check_recovery(rig, loops, FAKE_HONEST, 1);
 
     for (int call = 0; call < callbacks; call++) {
         CHECK(honest_calls[call] > 0);
@@ -95,9 +95,8 @@ static void sweep(Rig *rig, FakeFault *fault, const long *calls, const char *con
                     check_case(name);
                     *fault = (FakeFault){conduct, call, n, for_good ? LONG_MAX : n};
                     loops = fight(rig);
-                    const FakeFault past = *fault;
                     fault->conduct = FAKE_HONEST;
-                    check_recovery(rig, loops, &past, fault == &rig->device.fault);
+                    check_recovery(rig, loops, conduct, fault == &rig->device.fault);
                 }
     }
 }

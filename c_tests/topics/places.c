@@ -233,7 +233,9 @@ static void emitters_can_be_suspended_listed_and_cleared(Rig *rig) {
 static void an_emitter_of_no_sound_replaces_the_old_one_too(Rig *rig) {
     rig_open(rig, NEARBY "[T1]");
     CHECK_OK(emit(rig, 9, "T1", 1, 320));
-    CHECK_RESULT(emit(rig, 9, "<none>", 1, 320), TS_REFUSED_NO_SAMPLE);
+    const TsPlace place = {sizeof place, 320, 200, 0};
+    const TsPlayParams params = {.struct_size = sizeof params, .volume = 1, .place = &place};
+    CHECK_RESULT(ts_sound_emitter_add(rig->sound, 9, TS_SOUND_NONE, &params), TS_REFUSED_NO_SAMPLE);
     CHECK_EQ(ts_sound_emitter_list(rig->sound, NULL, 0), 0);
 }
 
