@@ -19,10 +19,10 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 
 /// Runs the page's examples of `command`, and compares their output with the page's.
 fn assert_shown(page: &str, desk: &Desk, command: &str) {
-    let sessions = blocks(page, "console");
-    let examples: Vec<_> = sessions
+    let transcripts = blocks(page, "console");
+    let examples: Vec<_> = transcripts
         .iter()
-        .filter_map(|session| session.strip_prefix("$ ts-sound ")?.split_once('\n'))
+        .filter_map(|transcript| transcript.strip_prefix("$ ts-sound ")?.split_once('\n'))
         .filter(|(line, _)| line.starts_with(command))
         .collect();
     assert!(!examples.is_empty(), "the page has no example of {command}");
