@@ -33,7 +33,8 @@ pub fn shared_library() -> PathBuf {
 }
 
 pub fn say_skipped(why: &str) {
-    writeln!(io::stderr(), "{} skipped: {why}", thread::current().name().unwrap_or("a test")).unwrap();
+    let line = format!("{} skipped: {why}\n", thread::current().name().unwrap_or("a test"));
+    io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 /// What a tool prints, or nothing if it is missing. That skips the test, except in CI.
