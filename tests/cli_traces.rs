@@ -97,6 +97,62 @@ fn any_game_replays_with_the_same_decisions() {
 }
 
 #[test]
+fn a_trace_that_begins_in_mid_game_says_how_things_stand_and_replays() {
+    let desk = desk();
+    let (mut manager, mut mixer) = Manager::with_mixer(Config::default().log(|_, _| {})).unwrap();
+    manager.mount_game(desk.path("")).unwrap();
+    let [gun, bertha, engine, bird, chat] = [0, 1, 2, 3, 4].map(SoundId::new);
+    let at = |x| PlayParams::default().place(Place::new(x, 250, 7));
+    manager.tick(1000);
+    manager.set_view(100, 50, 640, 400).unwrap();
+    manager.set_channels(Some(4));
+    manager.set_master_level(0.5, 0);
+    manager.set_duck(Group::Music, 0.25, 500);
+    let first = manager.play(chat, PlayParams::default()).unwrap();
+    manager.stop(first, 0);
+    manager.add_emitter(1, engine, at(420).volume(0.5)).unwrap();
+    manager.play(engine, PlayParams::default()).unwrap();
+    manager.play(gun, PlayParams::default()).unwrap();
+    let paused = manager.play(bertha, at(420)).unwrap();
+    manager.set_play_paused(paused, true);
+    // The first finds no voice, and will try again in 250 ms. The others are out of earshot.
+    for (key, x) in [(2, 400), (3, 90_000), (4, 80_000)] {
+        manager.add_emitter(key, bird, at(x)).unwrap();
+    }
+    manager.set_emitter_suspended(4, true);
+    manager.tick(1100);
+
+    manager.trace(Some(&desk.path("a.trace"))).unwrap();
+    for frame in 1..200 {
+        mixer.render(&mut [[0.0; 2]; 480]);
+        manager.tick(1100 + 10 * frame);
+        manager.set_view(100, 50, 640, 400).unwrap();
+        if frame % 50 == 0 {
+            _ = manager.play(chat, PlayParams::default());
+        }
+    }
+    manager.trace(None).unwrap();
+
+    let trace = fs::read_to_string(desk.path("a.trace")).unwrap();
+    let opening: Vec<_> = trace.lines().filter_map(|line| line.strip_prefix("0 ")).collect();
+    let said = [
+        "channels 4",
+        "duck music 0.25",
+        "master 0.5",
+        "view 100 50 640 400",
+        "emitter 1 ENGINE volume=0.5 place=420,250,7 luck=1",
+        "emitter 2 BIRD wait=150 place=400,250,7 luck=6",
+        "emitter 3 BIRD wait=0 place=90000,250,7 luck=6",
+        "suspend-emitter 4",
+        "turn CHAT 1",
+        "luck 6",
+    ];
+    said.iter().for_each(|line| assert!(opening.contains(line), "no `{line}` in {opening:#?}"));
+    assert!(trace.contains(" saw started @2 BIRD"), "{trace}");
+    desk.run("why a.trace . --sound STEP").says("The replay makes the same");
+}
+
+#[test]
 fn an_edit_shows_what_would_change() {
     let desk = desk();
     trace_a_game(&desk, &[(0, 0, 255), (0, 0, 255), (0, 0, 10), (15, 100, 80)]);
