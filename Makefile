@@ -67,7 +67,7 @@ VALGRIND = valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-le
 .PHONY: test-memory
 test-memory:
 	CFLAGS="$(SANITIZERS)" CXXFLAGS="$(SANITIZERS)" $(CARGO) test --locked --test c_harnesses
-	TS_SOUND_TEST_RUNNER="$(VALGRIND)" $(CARGO) test --locked --test c_harnesses -- --skip sdl2
+	TS_SOUND_TEST_RUNNER="$(VALGRIND)" TS_SOUND_TEST_STRIDE=29 $(CARGO) test --locked --test c_harnesses -- --skip sdl2
 
 .PHONY: build
 build:

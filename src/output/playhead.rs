@@ -61,10 +61,12 @@ impl Playhead {
 
     /// Fades from the present gain to the end of the voice, unless a fade under way gets there sooner.
     pub(super) fn fade(&mut self, frames: u64) {
-        if self.fade.is_none_or(|fade| frames < fade.frames_left) {
-            let gain = self.fade.map_or(1.0, |fade| fade.slope * fade.frames_left as f32);
-            self.fade = Some(Fade { frames_left: frames, slope: gain / frames.max(1) as f32 });
-        }
+        let gain = match self.fade {
+            Some(fade) if fade.frames_left <= frames => return,
+            Some(fade) => fade.slope * fade.frames_left as f32,
+            None => 1.0,
+        };
+        self.fade = Some(Fade { frames_left: frames, slope: gain / frames.max(1) as f32 });
     }
 
     /// Nothing before this point will be rendered again.

@@ -13,7 +13,7 @@ use std::{env, fs, io, thread};
 use tempfile::TempDir;
 
 /// Long enough for a memory checker on a busy machine. It is there to turn a deadlock into a failure.
-const PATIENCE: Duration = Duration::from_secs(600);
+const PATIENCE: Duration = Duration::from_secs(1200);
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
