@@ -47,7 +47,7 @@ pub fn let_symphonia_panic() {
     let abort = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         let file = panic.location().map_or("", |location| location.file());
-        let is_in_std = file.starts_with("/rustc/");
+        let is_in_std = file.contains("/library/");
         if !(file.contains("symphonia") || is_in_std && Backtrace::force_capture().to_string().contains("symphonia-")) {
             abort(panic);
         }
