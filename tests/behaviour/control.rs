@@ -241,8 +241,8 @@ fn leaving_a_resting_loop_plays_its_decay() {
 
 #[test]
 fn a_change_of_volume_counts_for_admission_at_once() {
-    for mut rig in both("[S] Limit=3") {
-        let plays = rig.start_all("S", &[1.0; 3]);
+    for mut rig in both("[S] Limit=4").chain(both("[General] Channels=4 [S] Limit=0")) {
+        let plays = rig.start_all("S", &[1.0; 4]);
         rig.set_volume(plays[1], 0.5);
         rig.start("S");
         assert_eq!(rig.gone(&plays), [1]);
