@@ -210,6 +210,7 @@ fn why_counts_each_fate_and_names_the_winner() {
 #[test]
 fn why_finds_the_least_change_that_is_enough() {
     why("0 play GUN times=3\n").says("With --set GUN.Limit=3 it loses none; no other sound loses more");
+    why("0 play GUN times=3\n5s play GUN times=3\n").says("With --set GUN.Limit=3 it loses none");
     why("0 play BOOM times=4\n100 play GUN\n")
         .says("With --set GUN.Priority=91 it loses none; BOOM loses 1 more")
         .says("With --set Channels=5 it loses none; no other sound loses more");
