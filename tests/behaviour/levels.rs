@@ -115,8 +115,8 @@ fn a_fade_is_heard_while_it_is_under_way() {
         rig.start("S");
         rig.set_master_level(0.0, 200);
         rig.run(100);
-        // With no tick, the fade stands still.
-        rig.hear(50);
-        assert_near(rig.gains_at(140), [amplitude(0.5); 2]);
+        // With no tick, the fade stands still, and the mixer's glide catches up.
+        rig.hear(60);
+        assert_near(rig.gains_at(155), [amplitude(0.5); 2]);
     }
 }
