@@ -208,6 +208,12 @@ fn why_counts_each_fate_and_names_the_winner() {
 }
 
 #[test]
+fn why_counts_more_losses_in_one_call_than_a_games_log_would_keep() {
+    let emitters: String = (0..3000).map(|key| format!("0 emitter {key} MUTE place=0,0\n")).collect();
+    why(&format!("{emitters}0 view 0 0 640 400\n1s end\n")).says("3000 refused");
+}
+
+#[test]
 fn why_finds_the_least_change_that_is_enough() {
     why("0 play GUN times=3\n").says("With --set GUN.Limit=3 it loses none; no other sound loses more");
     why("0 play GUN times=3\n5s play GUN times=3\n").says("With --set GUN.Limit=3 it loses none");

@@ -7,6 +7,7 @@ mod cli_support;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fs;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use cli_support::{Desk, wav};
 use proptest::prelude::*;
@@ -150,6 +151,28 @@ fn a_trace_that_begins_in_mid_game_says_how_things_stand_and_replays() {
     said.iter().for_each(|line| assert!(opening.contains(line), "no `{line}` in {opening:#?}"));
     assert!(trace.contains(" saw started @2 BIRD"), "{trace}");
     desk.run("why a.trace . --sound STEP").says("The replay makes the same");
+}
+
+#[test]
+fn a_trace_that_begins_in_a_pause_tells_of_it_and_of_the_shroud_and_of_rests() {
+    static IS_REVEALED: AtomicBool = AtomicBool::new(true);
+    let desk = desk().with("SOUND.INI", SOUND_INI.replace("Delay=50 90", "Delay=70"));
+    let config = Config::default().is_revealed(|_| IS_REVEALED.load(Ordering::Relaxed));
+    let (mut manager, _mixer) = Manager::with_mixer(config).unwrap();
+    manager.mount_game(desk.path("")).unwrap();
+    manager.set_view(0, 0, 640, 400).unwrap();
+    let params = PlayParams::default().place(Place::new(1, 2, 9));
+    manager.play(manager.find("Große Bertha").unwrap(), params).unwrap();
+    manager.add_emitter(1, manager.find("STEP").unwrap(), params).unwrap();
+    manager.set_paused(true);
+    IS_REVEALED.store(false, Ordering::Relaxed);
+    manager.trace(Some(&desk.path("a.trace"))).unwrap();
+    drop(manager);
+
+    let trace = fs::read_to_string(desk.path("a.trace")).unwrap();
+    for said in ["0 shroud 9\n0 play \"Große Bertha\"", "0 emitter 1 STEP wait=70 ", "0 pause\n"] {
+        assert!(trace.contains(said), "no `{said}` in {trace}");
+    }
 }
 
 #[test]
