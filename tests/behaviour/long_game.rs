@@ -62,7 +62,9 @@ fn play_for(minutes: u32) {
             assert_eq!(rig.story_after(100), "");
             rig.load(INI);
             rig.events();
-            heaps.push(heap_bytes());
+            // Lost buffers leave the pool and new ones join it, so the device's memory is bounded but not flat.
+            assert!(rig.device.state().rings.len() <= 64);
+            heaps.push(heap_bytes() - rig.device.bytes());
         }
         assert!(heaps.iter().all(|&heap| heap <= heaps[0] + 2048), "{heaps:?}");
         for sound in SOUNDS {

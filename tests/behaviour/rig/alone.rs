@@ -29,7 +29,9 @@ pub fn alone(heap_mib: usize, minutes: u64, test: impl FnOnce()) {
     }
     let arguments =
         [thread::current().name().unwrap(), "--exact", "--include-ignored", "--nocapture"].map(String::from);
-    let child = Command::new(env::current_exe().unwrap()).args(arguments).env(IS_CHILD, "1").output().unwrap();
+    // A backtrace would need more than the cap, and running out in the middle of one hangs.
+    let settings = [(IS_CHILD, "1"), ("RUST_BACKTRACE", "0")];
+    let child = Command::new(env::current_exe().unwrap()).args(arguments).envs(settings).output().unwrap();
     let said = String::from_utf8_lossy(&[child.stdout, child.stderr].concat()).into_owned();
     assert!(child.status.success() && said.contains(" 1 passed"), "{said}");
 }

@@ -43,6 +43,10 @@ impl Device {
         self.0.lock()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.state().rings.values().map(|ring| size_of_val(&ring.frames[..])).sum()
+    }
+
     pub fn lose_buffers(&self) {
         for ring in self.state().rings.values_mut() {
             (ring.lost, ring.playing) = (true, false);
