@@ -97,8 +97,7 @@ static void level_duck_and_master_each_apply_once(Rig *rig) {
     CHECK_OK(ts_sound_set_duck(rig->sound, TS_GROUP_MUSIC, .6f, 400));
     rig_run(rig, 200);
     CHECK_OK(ts_sound_levels(rig->sound, TS_GROUP_MUSIC, &levels));
-    CHECK_NEAR(levels.level, .8, 1e-6);
-    CHECK_NEAR(levels.master, .7, 1e-6);
+    CHECK(levels.level == (float).8 && levels.master == (float).7); /* on x87, .8f would keep more than a float does */
     CHECK_NEAR(levels.duck, .8, .01);
     rig_run(rig, 200);
     CHECK_GAINS(rig, 1, amplitude(.9 * .95 * .8 * .6 * .7), amplitude(.9 * .95 * .8 * .6 * .7));
