@@ -11,6 +11,7 @@
 # make dist           archives for Linux and Windows, in target/dist
 # make test-windows   the DLLs under Wine, with recordings of DirectSound
 # make test-packages  a program built from each kind of package
+# make test-arm       the mixing kernels for 64-bit Arm, under QEMU
 # make test-abi       the C interface against its baselines
 # make abi-baseline   rewrite those baselines from the header
 # make help           this list
@@ -90,6 +91,6 @@ dist:
 abi-baseline:
 	scripts/abi update
 
-.PHONY: test-abi test-windows test-packages
-test-abi test-windows test-packages:
+.PHONY: test-abi test-arm test-windows test-packages
+test-abi test-arm test-windows test-packages:
 	scripts/$@

@@ -57,6 +57,34 @@ use_flags() {
     done
 }
 
+# sysroot_for TARGET: prints a folder with the standard library for that target, which the first call builds.
+# -Zbuild-std would be shorter, but it leaves out the start-up objects that unwinding needs on 32-bit Windows.
+sysroot_for() (
+    target=$1
+    sysroot=$cache/rust-$(rustc --version | cut -d' ' -f2)/$target
+    lib=$sysroot/lib/rustlib/$target/lib
+    echo "$sysroot"
+    mkdir -p "$lib"
+    exec >"$sysroot/lock"
+    flock 1
+    [[ ! -e $sysroot/complete ]] || exit 0
+
+    source=$(rust_source)
+    echo "Building Rust's standard library for $target in $sysroot" >&2
+    export RUSTC_BOOTSTRAP=1
+    if [[ $target == *-windows-gnu ]]; then
+        for object in rsbegin rsend; do
+            rustc --target "$target" --emit=obj -O -o "$lib/$object.o" "$source/rtstartup/$object.rs"
+        done
+    fi
+    use_flags --sysroot "$sysroot" -Zforce-unstable-if-unmarked -Cembed-bitcode=yes "--remap-path-prefix=$source=library"
+    cargo build --quiet --release --locked --manifest-path "$source/sysroot/Cargo.toml" \
+        --features panic-unwind,backtrace --target "$target" --target-dir "$sysroot/build"
+    cp "$sysroot/build/$target"/release/deps/*.{rlib,rmeta} "$lib"
+    rm -r "$sysroot/build"
+    touch "$sysroot/complete"
+)
+
 # cargo_for TARGET COMMAND [ARGUMENT...]: cargo on this project, for one of windows_targets or for "native".
 cargo_for() {
     local target=$1 command=$2
