@@ -26,6 +26,11 @@ const WIDTH: usize = 120;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src/ffi");
+    // Tests on the game's own files show as ignored without them.
+    println!("cargo::rerun-if-env-changed=TS_SOUND_TEST_DATA");
+    if env::var_os("TS_SOUND_TEST_DATA").is_some() {
+        println!("cargo::rustc-cfg=game_data");
+    }
     // Tests give it to `cc`, to build the C harnesses.
     println!("cargo::rustc-env=TS_SOUND_TARGET={}", env::var("TARGET")?);
 

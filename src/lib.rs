@@ -21,34 +21,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod audio;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "the command asks more of it"))]
-mod bank;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-mod decode;
 mod engine;
-mod error;
 mod ffi;
-mod files;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "the command asks more of it"))]
-mod ini;
 mod manager;
 mod output;
+mod samples;
 mod save;
+#[cfg(feature = "scenes")]
+mod scene;
 mod sync;
-mod teams;
-mod trace;
+pub mod trace;
 
-pub use audio::{Repeat, SinkFormat, SinkStatus};
-pub use bank::{Control, Sound, SoundId, SoundType};
 pub use engine::{
     Counters, EmitterInfo, Event, EventKind, Group, GroupLevels, Party, Place, PlayId, PlayParams, PlayState, Reason,
 };
-pub use error::{Error, ErrorKind, Result};
-pub use files::{FileLayer, FileReader};
-pub use ini::{Diagnostic, IniFile, Severity};
 pub use manager::{Config, Manager, PlayError, Stats};
 pub use output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Mixer, Refiller};
-pub use teams::{TeamType, Teams};
+pub use samples::{Repeat, SinkFormat, SinkStatus};
+pub use ts_sound_bank::sounds::{Bank, Control, Sound, SoundId, SoundType};
+pub use ts_sound_bank::teams::{TeamType, Teams};
+pub use ts_sound_formats::error::{Error, ErrorKind, Result};
+pub use ts_sound_formats::files::{FileLayer, Sources};
+pub use ts_sound_formats::ini::{Diagnostic, IniFile, Severity};
+pub use ts_sound_formats::reader::FileReader;

@@ -1,7 +1,8 @@
 //! The part of a saved game that holds the emitters. `docs/saves.md` gives the format.
 
+use ts_sound_formats::error::{Error, ErrorKind, Result};
+
 use crate::engine::{Group, MAX_EMITTERS, Place};
-use crate::error::{Error, ErrorKind, Result};
 
 const MAGIC: &[u8; 4] = b"TSSV";
 const VERSION: u32 = 1;

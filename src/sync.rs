@@ -3,4 +3,4 @@
 pub(crate) use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
 /// A value that one thread has at a time, and that nobody ever waits for.
-pub(crate) use try_lock::TryLock as Baton;
+pub(crate) use try_lock::TryLock;

@@ -142,8 +142,9 @@ fn the_demo_fights_the_same_battle_on_both_outputs() {
 }
 
 #[test]
+#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
 fn the_demo_plays_the_stock_game() {
-    let Some(data) = env::var_os("TS_SOUND_TEST_DATA") else { return say_skipped("TS_SOUND_TEST_DATA is not set") };
+    let data = env::var_os("TS_SOUND_TEST_DATA").expect("TS_SOUND_TEST_DATA is not set");
     let demo = skirmish();
     let story = output_of(demo.command().args(["--out", "."]).arg(Path::new(&data).join("ts").canonicalize().unwrap()));
     assert!(story.contains("344 sounds, 0 diagnostics") && story.contains("0.00 s  22-N104\n"), "{story}");

@@ -210,15 +210,17 @@ fn a_files_text_cannot_steer_the_terminal() {
 }
 
 #[test]
+#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
 fn the_stock_pair_gets_no_diagnostic() {
-    let Some(data) = game_data() else { return };
+    let data = game_data();
     let run = Run::of(Desk::new().command().args(["check", "--no-samples"]).arg(data.join("ts")));
     assert_eq!((run.status, &*run.out), (0, "344 sounds checked: 0 warnings, 0 notes\n"));
 }
 
 #[test]
+#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
 fn a_real_mods_hundreds_of_repeats_fold_and_its_typos_stand_out() {
-    let Some(data) = game_data() else { return };
+    let data = game_data();
     let run = Run::of(Desk::new().command().arg("check").arg(data.join("ini/yr-emergency-soundmd.ini")));
     run.says("did you mean `DemolDie`").says("did you mean `MinVolume`?").says("did you mean `Volume=50`?");
     assert!(run.out.matches("-->").count() <= 20, "{}", run.out);

@@ -63,8 +63,9 @@ fn samples_are_beside_the_ini_file_unless_a_source_is_given() {
 }
 
 #[test]
+#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
 fn a_source_may_be_a_real_archive() {
-    let Some(data) = game_data() else { return };
+    let data = game_data();
     let desk = Desk::new().with("a.ini", "[SoundList]\n1=01-N414");
     let run = Run::of(desk.command().args(["check", "a.ini", "--source"]).arg(data.join("mix/E01Vox02.mix")));
     assert_eq!(run.status, 0, "{run:?}");

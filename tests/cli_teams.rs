@@ -34,8 +34,9 @@ fn files_with_no_team_are_refused() {
 }
 
 #[test]
+#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
 fn no_stock_team_is_emptied() {
-    let Some(data) = game_data() else { return };
+    let data = game_data();
     Run::of(Desk::new().command().arg("teams").arg(data.join("ts")))
         .says("8 0832C790-G priority 4 and below kept")
         .says("420 team types: 0 below SuspendPriority=1");

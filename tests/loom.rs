@@ -6,23 +6,24 @@
 
 #[path = "../src/output/mixer/cell.rs"]
 mod cell;
-#[path = "../src/audio/feed.rs"]
-mod feed;
+#[path = "../src/samples/ring.rs"]
+mod ring;
 
 use loom::sync::Arc;
 use loom::thread;
+use ts_sound_formats::decode::Format;
 
-use cell::{Cells, Wishes};
+use cell::{Cells, VoiceParams};
 use engine::Ending;
-use feed::{Extent, Feed};
+use ring::{Extent, PcmRing};
 use voice::Voice;
 
 mod sync {
     pub use loom::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
-    pub struct Baton<T>(loom::sync::Mutex<T>);
+    pub struct TryLock<T>(loom::sync::Mutex<T>);
 
-    impl<T> Baton<T> {
+    impl<T> TryLock<T> {
         pub fn new(value: T) -> Self {
             Self(loom::sync::Mutex::new(value))
         }
@@ -30,13 +31,6 @@ mod sync {
         pub fn try_lock(&self) -> Option<loom::sync::MutexGuard<'_, T>> {
             self.0.try_lock().ok()
         }
-    }
-}
-
-mod decode {
-    #[derive(Clone, Copy)]
-    pub struct Format {
-        pub rate: u32,
     }
 }
 
@@ -55,7 +49,7 @@ mod output {
 }
 
 mod voice {
-    /// Lasts `blocks` blocks, and must be given the wishes that name its `gain`.
+    /// Lasts `blocks` blocks, and must be given the params that name its `gain`.
     pub struct Voice {
         pub gain: f32,
         pub blocks: u64,
@@ -74,15 +68,15 @@ mod voice {
 }
 
 fn start(cells: &Cells, index: usize, gain: f32, blocks: u64) -> bool {
-    let wishes = Wishes { gains: [gain; 2], held: false, finishing: false, fade_ms: None };
-    cells.try_start(index, &mut Some(Voice { gain, blocks, heard: 0 }), wishes)
+    let params = VoiceParams { gains: [gain; 2], held: false, finishing: false, fade_ms: None };
+    cells.try_start(index, &mut Some(Voice { gain, blocks, heard: 0 }), params)
 }
 
 /// Gives the gains of the voices that it rendered.
 fn render(cells: &Cells) -> Vec<f32> {
     let mut rendered = Vec::new();
-    cells.for_each_voice(|voice, wishes| {
-        assert_eq!(wishes.gains, [voice.gain; 2], "a voice got another's wishes");
+    cells.for_each_voice(|voice, params| {
+        assert_eq!(params.gains, [voice.gain; 2], "a voice got another's params");
         voice.heard += 1;
         rendered.push(voice.gain);
     });
@@ -145,7 +139,7 @@ fn a_feed_gives_each_frame_as_written_while_its_ring_wraps_and_closes() {
     let frame = |number: u64| [number as i16, -1];
     loom::model(move || {
         // Five slots.
-        let feed = Arc::new(Feed::new(decode::Format { rate: 1 }, None));
+        let feed = Arc::new(PcmRing::new(Format::new(1, 2).unwrap(), None));
         feed.write((0..4).map(frame));
         let audio = thread::spawn({
             let feed = Arc::clone(&feed);

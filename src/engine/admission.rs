@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use ts_sound_bank::sounds::{Sound, SoundId};
+
 use super::allocator::{self, Contest};
-use super::place::Bearing;
+use super::place::Spatial;
 use super::play::{Origin, Phase, Play};
 use super::plays::{MAX_PLAYS, Serial};
 use super::sequencer::Sequencer;
 use super::{Cause, Engine, EventKind, IsRevealed, PlayId, PlayParams, Reason, Room};
-use crate::audio::Audio;
-use crate::bank::{Sound, SoundId};
+use crate::samples::Audio;
 
 pub(crate) struct Request {
     pub(crate) sound: Arc<Sound>,
@@ -49,21 +50,21 @@ impl Engine {
 
     fn register(&mut self, origin: Origin, request: Request, is_revealed: IsRevealed) -> Serial {
         let Request { sound, id, audio, params, .. } = request;
-        let listing = id.map(|id| (id, self.roster.key(id)));
+        let listing = id.map(|id| (id, self.registry.key(id)));
         if let Some((_, key)) = listing {
-            self.roster.record(key).counters.count_request();
+            self.registry.record(key).counters.count_request();
         }
         let [_, body, decays] = sound.parts();
         let playable = audio.loaded().within(if params.skips_attack { body.start } else { 0 }..decays.end);
-        let bearing = match params.place {
-            Some(place) => Bearing::of(&sound, place, self.view.as_ref(), is_revealed),
-            None => Bearing::unplaced(params.pan),
+        let spatial = match params.place {
+            Some(place) => Spatial::of(&sound, place, self.view.as_ref(), is_revealed),
+            None => Spatial::unplaced(params.pan),
         };
         let serial = self.plays.next_serial();
         self.plays.insert(Play {
             serial,
-            luck: self.dice.splits(),
-            sequencer: Sequencer::new(&sound, playable, self.dice.split()),
+            luck: self.rng.splits(),
+            sequencer: Sequencer::new(&sound, playable, self.rng.split()),
             sound,
             listing,
             audio,
@@ -71,7 +72,7 @@ impl Engine {
             group: params.group,
             volume: params.volume,
             place: params.place,
-            bearing,
+            spatial,
             phase: Phase::Queued { waited_ms: 0 },
             paused: false,
             natural_end: Reason::Finished,
@@ -105,7 +106,7 @@ impl Engine {
             return Err((Reason::Inaudible, None));
         }
         let (claim, limit) = (play.claim(), play.sound.limit as usize);
-        let at_limit = allocator::contest_limit(claim, play.manners(), self.plays.copies_of(play), limit);
+        let at_limit = allocator::contest_limit(claim, play.tie_policy(), self.plays.copies_of(play), limit);
         let for_voice = match at_limit {
             Contest::LosesTo(..) => Contest::Unopposed,
             _ if !play.group.shares_channels() => Contest::Unopposed,
@@ -135,7 +136,7 @@ impl Engine {
     pub(super) fn give_voice(&mut self, serial: Serial) {
         let play = &mut self.plays[serial];
         let mut no_turn = 0;
-        let turn = play.name_key().map_or(&mut no_turn, |key| &mut self.roster.record(key).turn);
+        let turn = play.name_key().map_or(&mut no_turn, |key| &mut self.registry.record(key).turn);
         let plan = play.sequencer.next_plan(&play.sound, turn);
         let held = self.clock.is_paused() || play.paused;
         let voice = self.voices.start(serial, play.audio.clone(), plan, play.signal(), &self.levels, held);

@@ -33,7 +33,7 @@ impl Contest {
 
 /// Whether a newcomer stops a copy of its sound that is as loud as itself.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Manners {
+pub(super) enum TiePolicy {
     Interrupts,
     Defers,
 }
@@ -42,7 +42,7 @@ pub(super) trait Claims: Iterator<Item = Claim> + Clone {}
 impl<T: Iterator<Item = Claim> + Clone> Claims for T {}
 
 /// The newcomer against the copies of its sound that have begun. A `limit` of 0 is none.
-pub(super) fn contest_limit(newcomer: Claim, manners: Manners, copies: impl Claims, limit: usize) -> Contest {
+pub(super) fn contest_limit(newcomer: Claim, tie_policy: TiePolicy, copies: impl Claims, limit: usize) -> Contest {
     if limit == 0 || copies.clone().count() < limit {
         return Contest::Unopposed;
     }
@@ -50,9 +50,9 @@ pub(super) fn contest_limit(newcomer: Claim, manners: Manners, copies: impl Clai
         return Contest::Unopposed;
     };
     if copy.loudness.is_within_a_percent_of(newcomer.loudness) {
-        match manners {
-            Manners::Interrupts => Contest::Beats(copy.serial, Reason::Interrupt),
-            Manners::Defers => Contest::LosesTo(copy.serial, Reason::Limit),
+        match tie_policy {
+            TiePolicy::Interrupts => Contest::Beats(copy.serial, Reason::Interrupt),
+            TiePolicy::Defers => Contest::LosesTo(copy.serial, Reason::Limit),
         }
     } else if newcomer.loudness.is_above(copy.loudness) {
         Contest::Beats(copy.serial, Reason::Limit)

@@ -1,6 +1,6 @@
 //! What the game can do to plays under way. A call on a handle that is gone gives `None`.
 
-use super::place::Bearing;
+use super::place::Spatial;
 use super::play::{Phase, Play};
 use super::plays::Serial;
 use super::{Engine, EventKind, Fader, Group, IsRevealed, Place, PlayId, Reason, View};
@@ -66,7 +66,7 @@ impl Engine {
     pub(crate) fn set_pan(&mut self, play: PlayId, pan: f32) -> Option<()> {
         self.change(play, |play| {
             if play.place.is_none() {
-                play.bearing.pan = pan;
+                play.spatial.pan = pan;
             }
         })
     }
@@ -78,18 +78,18 @@ impl Engine {
     pub(crate) fn set_place(&mut self, play: PlayId, place: Place, is_revealed: IsRevealed) -> Option<()> {
         let serial = self.serial(play)?;
         self.plays[serial].place = Some(place);
-        self.take_bearing(serial, is_revealed);
+        self.spatialize(serial, is_revealed);
         Some(())
     }
 
     pub(crate) fn set_view(&mut self, view: View, is_revealed: IsRevealed) {
         self.view = Some(view);
-        self.for_each_play(|engine, serial| engine.take_bearing(serial, is_revealed));
+        self.for_each_play(|engine, serial| engine.spatialize(serial, is_revealed));
     }
 
     pub(crate) fn set_level(&mut self, fader: Fader, level: f32, fade_ms: u32) {
         self.levels.set(fader, level, fade_ms);
-        self.remix_all();
+        self.update_gains();
     }
 
     pub(crate) fn set_paused(&mut self, paused: bool) {
@@ -100,20 +100,20 @@ impl Engine {
         }
     }
 
-    pub(super) fn remix_all(&mut self) {
+    pub(super) fn update_gains(&mut self) {
         for voice in self.voices.ids() {
-            self.voices.remix(voice, &self.levels);
+            self.voices.update_gain(voice, &self.levels);
         }
     }
 
-    fn take_bearing(&mut self, serial: Serial, is_revealed: IsRevealed) {
+    fn spatialize(&mut self, serial: Serial, is_revealed: IsRevealed) {
         let play = &self.plays[serial];
         let Some(place) = play.place else { return };
-        let bearing = Bearing::of(&play.sound, place, self.view.as_ref(), is_revealed);
-        if bearing.fade == 0.0 {
+        let spatial = Spatial::of(&play.sound, place, self.view.as_ref(), is_revealed);
+        if spatial.fade == 0.0 {
             self.end(serial, Reason::OutOfRange);
         } else {
-            self.change(serial.handle(), |play| play.bearing = bearing);
+            self.change(serial.handle(), |play| play.spatial = spatial);
         }
     }
 

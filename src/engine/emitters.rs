@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::place::Bearing;
+use ts_sound_bank::sounds::{Bank, Sound, SoundId};
+
+use super::place::Spatial;
 use super::play::{Origin, Play};
 use super::{Cycles, Engine, Group, IsRevealed, Place, PlayId, PlayParams, Reason, Request, Room};
-use crate::audio::Audio;
-use crate::bank::{Bank, Sound, SoundId};
+use crate::samples::Audio;
 
 pub(crate) const MAX_EMITTERS: usize = 4096;
 const SHORTEST_RETRY_MS: u32 = 250;
@@ -124,7 +125,7 @@ impl Engine {
     }
 
     /// Adds an emitter that has had its attack, and stays silent for a time.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "scenes")]
     pub(crate) fn add_waiting_emitter(&mut self, key: u64, emitter: Emitter, wait_ms: u32) {
         let state = State::Silent { until_ms: self.clock.game_ms() + u64::from(wait_ms) };
         self.add_emitter(key, Emitter { state, ..emitter });
@@ -200,7 +201,7 @@ impl Engine {
             }
             let is_audible = emitter.params.volume > 0.0
                 && emitter.sound.volume > 0.0
-                && Bearing::of(&emitter.sound, emitter.place, Some(view), is_revealed).fade > 0.0;
+                && Spatial::of(&emitter.sound, emitter.place, Some(view), is_revealed).fade > 0.0;
             if is_audible || !emitter.is_endless() {
                 return Some((key, emitter.id));
             }

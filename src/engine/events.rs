@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use ts_sound_bank::sounds::{Sound, SoundId};
+
 use super::{Group, PlayId};
-use crate::bank::{Sound, SoundId};
 
 pub(crate) const MAX_EVENTS: usize = 2048;
 
@@ -53,17 +54,35 @@ pub enum EventKind {
 }
 
 impl EventKind {
-    pub(crate) fn gives_voice(self) -> bool {
+    /// Every kind, and the word that traces have for it.
+    pub(crate) const NAMES: [(&str, Self); 8] = [
+        ("started", Self::Started),
+        ("queued", Self::Queued),
+        ("resting", Self::Resting),
+        ("resumed", Self::Resumed),
+        ("refused", Self::Refused),
+        ("displaced", Self::Displaced),
+        ("dropped", Self::Dropped),
+        ("ended", Self::Ended),
+    ];
+
+    /// One word in lower case, such as "refused".
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+
+    /// Whether the play has a voice from here on.
+    pub fn gives_voice(self) -> bool {
         matches!(self, Self::Started | Self::Resumed)
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_loss(self) -> bool {
+    /// Whether the play is over before its time, or was never heard.
+    pub fn is_loss(self) -> bool {
         matches!(self, Self::Refused | Self::Displaced | Self::Dropped)
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_last(self) -> bool {
+    /// Whether the play is over.
+    pub fn is_last(self) -> bool {
         self.is_loss() || self == Self::Ended
     }
 }
@@ -112,9 +131,10 @@ pub struct Party {
     pub loudness: f32,
     /// The definition that it plays under, with its name, `Priority` and `Limit`.
     pub definition: Arc<Sound>,
-    pub(crate) group: Group,
+    /// Its group.
+    pub group: Group,
     /// The key of the emitter that it plays for.
-    pub(crate) emitter: Option<u64>,
+    pub emitter: Option<u64>,
 }
 
 /// The latest events that have not been polled.

@@ -1,10 +1,11 @@
 //! What a trace needs to know of the engine, and what a replay needs to set.
 
-use super::place::Bearing;
+use ts_sound_bank::sounds::SoundId;
+
+use super::place::Spatial;
 use super::play::Phase;
-use super::{Engine, Event, Fader, IsRevealed, Order, Party, Plan, PlayId, PlayParams};
-use crate::audio::Audio;
-use crate::bank::SoundId;
+use super::{Engine, Event, Fader, IsRevealed, Party, Plan, PlayId, PlayParams, VoiceCommand};
+use crate::samples::Audio;
 
 /// A play that has a voice, as the request that would start it again.
 pub(crate) struct UnderWay {
@@ -20,9 +21,9 @@ impl Engine {
         self.plays.upcoming().handle()
     }
 
-    /// How many draws the manager's dice have made: one for each request.
+    /// How many draws the manager's rng have made: one for each request.
     pub(crate) fn luck(&self) -> u64 {
-        self.dice.splits()
+        self.rng.splits()
     }
 
     pub(crate) fn events_logged(&self) -> u64 {
@@ -34,11 +35,11 @@ impl Engine {
         self.events.since(seen)
     }
 
-    /// What the orders that have not been taken will start for `play`.
+    /// What the commands that have not been taken will start for `play`.
     pub(crate) fn starting(&self, play: PlayId) -> Option<(&Audio, &Plan)> {
         let voice = self.voice_of(play)?;
-        self.voices.orders.iter().rev().find_map(|order| match order {
-            (ordered, Order::Start { audio, plan, .. }) if *ordered == voice => Some((audio, plan)),
+        self.voices.commands.iter().rev().find_map(|command| match command {
+            (ordered, VoiceCommand::Start { audio, plan, .. }) if *ordered == voice => Some((audio, plan)),
             _ => None,
         })
     }
@@ -57,7 +58,7 @@ impl Engine {
     }
 
     pub(crate) fn turn(&mut self, sound: SoundId) -> &mut u32 {
-        &mut self.roster.record(self.roster.key(sound)).turn
+        &mut self.registry.record(self.registry.key(sound)).turn
     }
 
     /// Oldest first.
@@ -68,7 +69,7 @@ impl Engine {
             audio: play.audio.clone(),
             params: PlayParams {
                 volume: play.volume,
-                pan: play.bearing.pan,
+                pan: play.spatial.pan,
                 group: play.group,
                 place: play.place,
                 skips_attack: false,
@@ -84,7 +85,7 @@ impl Engine {
         if let Some(play) = self.plays.find(play)
             && let Some(place) = play.place
         {
-            Bearing::of(&play.sound, place, self.view.as_ref(), is_revealed);
+            Spatial::of(&play.sound, place, self.view.as_ref(), is_revealed);
         }
     }
 
@@ -97,7 +98,7 @@ impl Engine {
     }
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "scenes")]
 impl Engine {
     pub(crate) fn keep_every_event(&mut self) {
         self.events.room = usize::MAX;
@@ -110,7 +111,7 @@ impl Engine {
 
     pub(crate) fn set_luck(&mut self, seed: u32, draws: u64) {
         if self.luck() != draws {
-            self.dice = super::Dice::after(seed, draws);
+            self.rng = super::Rng::after(seed, draws);
         }
     }
 }

@@ -23,7 +23,8 @@ impl Group {
         Self::ALL.get(number as usize).copied()
     }
 
-    pub(crate) fn shares_channels(self) -> bool {
+    /// Whether its plays compete for the `Channels` voices.
+    pub fn shares_channels(self) -> bool {
         matches!(self, Self::Effects | Self::System)
     }
 }

@@ -1,23 +1,23 @@
 //! The rules: which plays live, which have a voice, and what each voice plays.
 //!
-//! The engine is pure. Requests, time and "this voice has ended" come in; orders for the output and events go out.
+//! The engine is pure. Requests, time and "this voice has ended" come in; commands for the output and events go out.
 
 mod admission;
 mod allocator;
 mod clock;
+mod commands;
 mod control;
-mod dice;
 mod emitters;
 mod events;
 mod explain;
 mod inspection;
 mod levels;
 mod loudness;
-mod orders;
 mod place;
 mod play;
 mod plays;
-mod roster;
+mod registry;
+mod rng;
 mod sequencer;
 mod tick;
 mod voices;
@@ -25,43 +25,43 @@ mod voices;
 use std::sync::Arc;
 
 pub(crate) use admission::Request;
+pub(crate) use commands::{Ending, Gain, Progress, Room, VoiceCommand, VoiceId};
 pub use emitters::EmitterInfo;
 pub(crate) use emitters::{Emitter, MAX_EMITTERS};
 pub use events::{Event, EventKind, Party, Reason};
 pub(crate) use inspection::UnderWay;
 pub(crate) use levels::Fader;
 pub use levels::{Group, GroupLevels};
-pub(crate) use orders::{Ending, Mix, Order, Progress, Room, VoiceId};
 pub use place::Place;
 pub(crate) use place::{IsRevealed, View};
-pub(crate) use play::held_to;
+pub(crate) use play::clamp;
 pub use play::{PlayParams, PlayState};
 pub use plays::PlayId;
-pub use roster::Counters;
+pub use registry::Counters;
 pub(crate) use sequencer::{Cycles, Plan};
 pub(crate) use voices::MAX_VOICES;
 
-use crate::bank::{Sound, SoundId};
 use clock::Clock;
-use dice::Dice;
 use emitters::Emitters;
 use events::EventLog;
 use levels::Levels;
 use play::Phase;
 use plays::{MAX_PLAYS, Plays, Serial};
-use roster::Roster;
+use registry::SoundRegistry;
+use rng::Rng;
+use ts_sound_bank::sounds::{Sound, SoundId};
 use voices::Voices;
 
 pub(crate) struct Engine {
     plays: Plays,
     voices: Voices,
     emitters: Emitters,
-    roster: Roster,
+    registry: SoundRegistry,
     levels: Levels,
     channels: usize,
     view: Option<View>,
     clock: Clock,
-    dice: Dice,
+    rng: Rng,
     events: EventLog,
     /// Kept between passes over the plays, so that none allocates.
     pass: Vec<Serial>,
@@ -76,24 +76,24 @@ impl Engine {
             plays: Plays::new(),
             voices: Voices::new(),
             emitters: Emitters::new(),
-            roster: Roster::default(),
+            registry: SoundRegistry::default(),
             levels: Levels::default(),
             channels,
             view: None,
             clock: Clock::default(),
-            dice: Dice::new(seed),
+            rng: Rng::new(seed),
             events: EventLog::new(),
             pass: Vec::with_capacity(MAX_PLAYS),
         }
     }
 
     /// Takes the ids of a new table.
-    pub(crate) fn enrol(&mut self, sounds: &[Arc<Sound>]) {
-        self.roster.enrol(sounds);
+    pub(crate) fn register_sounds(&mut self, sounds: &[Arc<Sound>]) {
+        self.registry.register_sounds(sounds);
     }
 
-    pub(crate) fn take_orders(&mut self) -> impl Iterator<Item = (VoiceId, Order)> {
-        self.voices.orders.drain(..)
+    pub(crate) fn take_commands(&mut self) -> impl Iterator<Item = (VoiceId, VoiceCommand)> {
+        self.voices.commands.drain(..)
     }
 
     pub(crate) fn poll_event(&mut self) -> Option<Event> {
@@ -130,7 +130,7 @@ impl Engine {
     }
 
     pub(crate) fn counters(&self, sound: SoundId) -> Counters {
-        self.roster.counters(sound)
+        self.registry.counters(sound)
     }
 
     pub(crate) fn levels(&self, group: Group) -> GroupLevels {
@@ -167,7 +167,7 @@ impl Engine {
     fn log(&mut self, serial: Serial, kind: EventKind, cause: Option<Cause>) {
         let play = &self.plays[serial];
         if let Some(key) = play.name_key() {
-            self.roster.record(key).counters.count(kind);
+            self.registry.record(key).counters.count(kind);
         }
         let wait_ms = match play.phase {
             Phase::Queued { waited_ms } => waited_ms,

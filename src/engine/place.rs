@@ -1,8 +1,9 @@
 //! How a sound on the map is heard from the view: `Range`, `MinVolume` and `Type`.
 
+use ts_sound_bank::sounds::{Sound, SoundType};
+use ts_sound_formats::error::{ErrorKind, Result};
+
 use super::loudness::is_below;
-use crate::bank::{Sound, SoundType};
-use crate::error::{ErrorKind, Result};
 
 const CELL_PIXELS: f64 = 48.0;
 const FAINTEST_FADE: f64 = 0.05;
@@ -68,12 +69,12 @@ impl View {
 
 /// How a play reaches the listener.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Bearing {
+pub(super) struct Spatial {
     pub(super) fade: f64,
     pub(super) pan: f32,
 }
 
-impl Bearing {
+impl Spatial {
     pub(super) fn unplaced(pan: f32) -> Self {
         Self { fade: 1.0, pan }
     }

@@ -1,15 +1,16 @@
 use std::sync::Arc;
 
-use super::allocator::{Claim, Manners};
+use ts_sound_bank::sounds::{Control, Sound, SoundId};
+
+use super::allocator::{Claim, TiePolicy};
 use super::loudness::Loudness;
-use super::place::Bearing;
+use super::place::Spatial;
 use super::plays::Serial;
-use super::roster::NameKey;
+use super::registry::NameKey;
 use super::sequencer::Sequencer;
 use super::voices::Signal;
 use super::{Group, Party, Place, Reason, VoiceId};
-use crate::audio::Audio;
-use crate::bank::{Control, Sound, SoundId};
+use crate::samples::Audio;
 
 /// How a sound is to be played. The default is full volume, in the centre, as an effect.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,12 +32,12 @@ impl Default for PlayParams {
 impl PlayParams {
     /// The caller's volume, held to 0..1.
     pub fn volume(self, volume: f32) -> Self {
-        Self { volume: held_to(volume, 0.0), ..self }
+        Self { volume: clamp(volume, 0.0), ..self }
     }
 
     /// From -1 (left) to 1 (right). A placed play ignores it.
     pub fn pan(self, pan: f32) -> Self {
-        Self { pan: held_to(pan, -1.0), ..self }
+        Self { pan: clamp(pan, -1.0), ..self }
     }
 
     /// The slider that the play obeys.
@@ -56,7 +57,7 @@ impl PlayParams {
 }
 
 /// Holds a volume or a pan to `least`..1. NaN counts as 0.
-pub(crate) fn held_to(value: f32, least: f32) -> f32 {
+pub(crate) fn clamp(value: f32, least: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) }
 }
 
@@ -110,7 +111,7 @@ pub(super) struct Play {
     pub(super) group: Group,
     pub(super) volume: f32,
     pub(super) place: Option<Place>,
-    pub(super) bearing: Bearing,
+    pub(super) spatial: Spatial,
     pub(super) sequencer: Sequencer,
     /// Which of the manager's draws it took.
     pub(super) luck: u64,
@@ -148,12 +149,12 @@ impl Play {
         self.insists(Control::QUEUE)
     }
 
-    pub(super) fn manners(&self) -> Manners {
-        if self.insists(Control::INTERRUPT) { Manners::Interrupts } else { Manners::Defers }
+    pub(super) fn tie_policy(&self) -> TiePolicy {
+        if self.insists(Control::INTERRUPT) { TiePolicy::Interrupts } else { TiePolicy::Defers }
     }
 
     pub(super) fn is_inaudible(&self) -> bool {
-        self.sound.volume == 0.0 || self.volume == 0.0 || self.bearing.fade == 0.0
+        self.sound.volume == 0.0 || self.volume == 0.0 || self.spatial.fade == 0.0
     }
 
     pub(super) fn claim(&self) -> Claim {
@@ -161,7 +162,7 @@ impl Play {
     }
 
     pub(super) fn signal(&self) -> Signal {
-        Signal { group: self.group, loudness: self.loudness(), pan: self.bearing.pan }
+        Signal { group: self.group, loudness: self.loudness(), pan: self.spatial.pan }
     }
 
     pub(super) fn party(&self) -> Party {
@@ -183,7 +184,7 @@ impl Play {
     }
 
     fn loudness(&self) -> Loudness {
-        Loudness::new(self.sound.volume * self.sequencer.loudness_factor() * f64::from(self.volume) * self.bearing.fade)
+        Loudness::new(self.sound.volume * self.sequencer.loudness_factor() * f64::from(self.volume) * self.spatial.fade)
     }
 
     fn insists(&self, flag: Control) -> bool {

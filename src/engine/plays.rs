@@ -3,10 +3,11 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
+use ts_sound_bank::sounds::CHANNELS;
+
 use super::allocator::{Claim, Claims};
 use super::play::Play;
-use super::roster::NameKey;
-use crate::bank::CHANNELS;
+use super::registry::NameKey;
 
 pub(crate) const MAX_PLAYS: usize = 1024;
 
@@ -14,7 +15,7 @@ pub(crate) const MAX_PLAYS: usize = 1024;
 const SLOTS: usize = 2 * MAX_PLAYS;
 
 /// The handle of a play. Once the play is gone, its handle names nothing for at least a thousand million requests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayId(pub(crate) u32);
 
 impl fmt::Display for PlayId {

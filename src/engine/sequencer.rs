@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use super::dice::Dice;
-use crate::audio::SampleSet;
-use crate::bank::{Control, Sound};
+use ts_sound_bank::sounds::{Control, Sound};
+
+use super::rng::Rng;
+use crate::samples::SampleMask;
 
 /// What one voice plays without a break: an attack, cycles of the body, a decay.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plan {
     pub(crate) attack: Option<u8>,
-    pub(crate) body: SampleSet,
+    pub(crate) body: SampleMask,
     pub(crate) cycles: Cycles,
     pub(crate) decay: Option<u8>,
     pub(crate) pitch_shift: i32,
@@ -48,8 +49,8 @@ impl Cycles {
 
 /// The choices of one play.
 pub(super) struct Sequencer {
-    dice: Dice,
-    playable: SampleSet,
+    rng: Rng,
+    playable: SampleMask,
     pitch_shift: i32,
     loudness_factor: f64,
     /// What the play's next voice will start with. Nothing until it has begun.
@@ -57,10 +58,10 @@ pub(super) struct Sequencer {
 }
 
 impl Sequencer {
-    pub(super) fn new(sound: &Sound, playable: SampleSet, mut dice: Dice) -> Self {
-        let pitch_shift = dice.shift(&sound.fshift);
-        let loudness_factor = (1.0 + f64::from(dice.shift(&sound.vshift)) / 100.0).clamp(0.0, 1.0);
-        Self { dice, playable, pitch_shift, loudness_factor, to_come: None }
+    pub(super) fn new(sound: &Sound, playable: SampleMask, mut rng: Rng) -> Self {
+        let pitch_shift = rng.shift(&sound.fshift);
+        let loudness_factor = (1.0 + f64::from(rng.shift(&sound.vshift)) / 100.0).clamp(0.0, 1.0);
+        Self { rng, playable, pitch_shift, loudness_factor, to_come: None }
     }
 
     pub(super) fn loudness_factor(&self) -> f64 {
@@ -80,7 +81,7 @@ impl Sequencer {
     }
 
     pub(super) fn draw_delay(&mut self, sound: &Sound) -> u32 {
-        self.dice.delay(&sound.delay_ms)
+        self.rng.delay(&sound.delay_ms)
     }
 
     pub(super) fn predelay(&mut self, sound: &Sound) -> Option<u32> {
@@ -102,7 +103,7 @@ impl Sequencer {
     /// Leaves only the decay to come.
     pub(super) fn finish(&mut self) {
         if let Some(plan) = &mut self.to_come {
-            *plan = Plan { attack: None, body: SampleSet::default(), cycles: Cycles::LAST, ..*plan };
+            *plan = Plan { attack: None, body: SampleMask::default(), cycles: Cycles::LAST, ..*plan };
         }
     }
 
@@ -123,15 +124,15 @@ impl Sequencer {
 
     fn draw_one(&mut self, among: Range<usize>) -> Option<u8> {
         let loaded = self.playable.within(among);
-        loaded.iter().nth(self.dice.below(loaded.len()) as usize)
+        loaded.iter().nth(self.rng.below(loaded.len()) as usize)
     }
 
-    fn choose_body(&mut self, control: Control, body: Range<usize>, turn: &mut u32) -> SampleSet {
+    fn choose_body(&mut self, control: Control, body: Range<usize>, turn: &mut u32) -> SampleMask {
         let (loaded, count) = (self.playable.within(body.clone()), body.len() as u32);
         let chosen = if control.contains(Control::ALL) {
             return loaded;
         } else if control.contains(Control::RANDOM) {
-            self.dice.below(count)
+            self.rng.below(count)
         } else if control.contains(Control::SEQUENTIAL) {
             let taken = *turn % count;
             *turn = taken + 1;
@@ -140,7 +141,7 @@ impl Sequencer {
             0
         };
         let stand_in = loaded.first_from(body.start as u8 + chosen as u8).or(loaded.first());
-        stand_in.map(SampleSet::only).unwrap_or_default()
+        stand_in.map(SampleMask::only).unwrap_or_default()
     }
 }
 

@@ -40,7 +40,7 @@ impl Engine {
         }
         let step_ms = elapsed_ms.min(LONGEST_STEP_MS);
         if self.levels.advance(step_ms) {
-            self.remix_all();
+            self.update_gains();
         }
         self.for_each_play(|engine, serial| engine.wait(serial, step_ms));
     }

@@ -6,8 +6,8 @@ use super::clock::LONGEST_STEP_MS;
 use super::levels::Levels;
 use super::loudness::Loudness;
 use super::plays::{MAX_PLAYS, Serial};
-use super::{Group, Mix, Order, Plan, PlayId, Progress, VoiceId};
-use crate::audio::Audio;
+use super::{Gain, Group, Plan, PlayId, Progress, VoiceCommand, VoiceId};
+use crate::samples::Audio;
 
 const MAX_TAILS: usize = 32;
 pub(crate) const MAX_VOICES: usize = MAX_PLAYS + MAX_TAILS;
@@ -27,15 +27,15 @@ pub(super) struct Signal {
 }
 
 impl Signal {
-    fn mix(self, levels: &Levels) -> Mix {
-        Mix { level: (self.loudness.get() * levels.product(self.group)) as f32, pan: self.pan }
+    fn gain(self, levels: &Levels) -> Gain {
+        Gain { level: (self.loudness.get() * levels.product(self.group)) as f32, pan: self.pan }
     }
 }
 
 struct Voice {
     play: Serial,
     signal: Signal,
-    mix: Mix,
+    gain: Gain,
     held: bool,
     /// Only a tail has one.
     fade_ms: Option<u32>,
@@ -48,7 +48,7 @@ pub(super) struct Voices {
     free: Vec<VoiceId>,
     /// Oldest first.
     tails: VecDeque<VoiceId>,
-    pub(super) orders: Vec<(VoiceId, Order)>,
+    pub(super) commands: Vec<(VoiceId, VoiceCommand)>,
 }
 
 impl Voices {
@@ -57,7 +57,7 @@ impl Voices {
             slots: Vec::with_capacity(MAX_VOICES),
             free: Vec::with_capacity(MAX_VOICES),
             tails: VecDeque::with_capacity(MAX_TAILS + 1),
-            orders: Vec::with_capacity(MAX_VOICES),
+            commands: Vec::with_capacity(MAX_VOICES),
         }
     }
 
@@ -74,9 +74,9 @@ impl Voices {
             self.slots.push(None);
             VoiceId(self.slots.len() as u16 - 1)
         });
-        let mix = signal.mix(levels);
-        self.slots[voice.index()] = Some(Voice { play, signal, mix, held, fade_ms: None, heard: 0, stalled_ms: 0 });
-        self.orders.push((voice, Order::Start { audio, plan, mix, held }));
+        let gain = signal.gain(levels);
+        self.slots[voice.index()] = Some(Voice { play, signal, gain, held, fade_ms: None, heard: 0, stalled_ms: 0 });
+        self.commands.push((voice, VoiceCommand::Start { audio, plan, gain, held }));
         voice
     }
 
@@ -93,26 +93,26 @@ impl Voices {
     pub(super) fn set_signal(&mut self, voice: VoiceId, signal: Signal, levels: &Levels) {
         if let Some(state) = &mut self.slots[voice.index()] {
             state.signal = signal;
-            self.remix(voice, levels);
+            self.update_gain(voice, levels);
         }
     }
 
-    pub(super) fn remix(&mut self, voice: VoiceId, levels: &Levels) {
+    pub(super) fn update_gain(&mut self, voice: VoiceId, levels: &Levels) {
         let Some(state) = &mut self.slots[voice.index()] else { return };
-        let mix = state.signal.mix(levels);
-        if std::mem::replace(&mut state.mix, mix) != mix {
-            self.orders.push((voice, Order::Mix(mix)));
+        let gain = state.signal.gain(levels);
+        if std::mem::replace(&mut state.gain, gain) != gain {
+            self.commands.push((voice, VoiceCommand::Gain(gain)));
         }
     }
 
     pub(super) fn hold(&mut self, voice: VoiceId, held: bool) {
         if self.slots[voice.index()].as_mut().is_some_and(|state| std::mem::replace(&mut state.held, held) != held) {
-            self.orders.push((voice, Order::Hold(held)));
+            self.commands.push((voice, VoiceCommand::Hold(held)));
         }
     }
 
     pub(super) fn finish(&mut self, voice: VoiceId) {
-        self.orders.push((voice, Order::Finish));
+        self.commands.push((voice, VoiceCommand::Finish));
     }
 
     /// Turns a voice into a tail. One that is held is silent already, and is cut.
@@ -124,7 +124,7 @@ impl Voices {
         if state.fade_ms.replace(ms).is_none() {
             self.tails.push_back(voice);
         }
-        self.orders.push((voice, Order::Fade(ms)));
+        self.commands.push((voice, VoiceCommand::Fade(ms)));
         if self.tails.len() > MAX_TAILS
             && let Some(tail) = self.least_heard_tail()
         {
@@ -151,7 +151,7 @@ impl Voices {
         self.tails.retain(|&tail| tail != voice);
         self.slots[voice.index()] = None;
         self.free.push(voice);
-        self.orders.push((voice, Order::Cut));
+        self.commands.push((voice, VoiceCommand::Cut));
     }
 
     pub(super) fn fade_ms(&self, play: PlayId) -> Option<u32> {

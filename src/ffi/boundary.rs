@@ -6,10 +6,12 @@ use std::fmt::{self, Display};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use libc::c_char;
+use ts_sound_formats::error::{Error, ErrorKind};
 
 use super::result::*;
 use super::text::print;
-use crate::{Error, ErrorKind, PlayError, Reason};
+use crate::engine::Reason;
+use crate::manager::PlayError;
 
 thread_local! {
     /// An array needs no destructor, which would outlive the DLL, and no allocation on the audio thread.
@@ -64,6 +66,7 @@ impl Failure {
                 ErrorKind::TooLarge => TS_ERR_TOO_LARGE,
                 ErrorKind::NotFound | ErrorKind::Io => TS_ERR_IO,
                 ErrorKind::Host => TS_ERR_HOST,
+                _ => TS_ERR_INTERNAL,
             },
         }
     }

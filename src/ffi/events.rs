@@ -11,7 +11,7 @@ use super::result::{TS_EMPTY, TsResult};
 use super::shared::{TsSound, call};
 use super::sounds::{TsSoundId, sound_id, to_c};
 use super::text::print;
-use crate::{Counters, Event, EventKind, Reason};
+use crate::engine::{Counters, Event, EventKind, Reason};
 
 /// Kinds of TsEvent. A play got its first voice.
 pub const TS_EVENT_STARTED: i32 = 1;

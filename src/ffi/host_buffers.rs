@@ -6,7 +6,7 @@ use libc::c_void;
 
 use super::arguments::{In, User, required, versioned};
 use super::boundary::Answer;
-use crate::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors};
+use crate::output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors};
 
 /// What a TsBufferApi callback returns for a lost buffer: DSERR_BUFFERLOST, 0x88780096.
 pub const TS_BUFFER_ERROR_LOST: i32 = -2005401450;

@@ -5,10 +5,11 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::ptr::null_mut;
 
 use libc::{c_char, c_void};
+use ts_sound_formats::files::FileLayer;
+use ts_sound_formats::reader::FileReader;
 
 use super::arguments::{In, User, required, versioned};
 use super::boundary::Answer;
-use crate::{FileLayer, FileReader};
 
 /// The host's own files. Callbacks return 0 for success and below 0 for failure. They are called by one thread at a time,
 /// never from ts_sound_refill or ts_sound_render. A file may be open several times at once, each with its own position.

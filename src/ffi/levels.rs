@@ -4,7 +4,7 @@ use super::arguments::{Out, finite, versioned};
 use super::boundary::{Answer, Failure};
 use super::result::TsResult;
 use super::shared::{TsSound, call, tell};
-use crate::{Group, GroupLevels};
+use crate::engine::{Group, GroupLevels};
 
 /// The groups. Effects and system sounds share the Channels voices; the others are outside them, and keep theirs.
 pub const TS_GROUP_EFFECTS: u32 = 0;

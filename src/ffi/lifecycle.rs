@@ -4,13 +4,14 @@ use std::ffi::CString;
 
 use libc::{c_char, c_void};
 use try_lock::TryLock;
+use ts_sound_formats::ini::Severity;
 
 use super::arguments::{In, Out, User, versioned};
 use super::boundary::{self, Answer};
 use super::host_buffers::{HostBuffers, TsBufferApi};
 use super::result::TsResult;
 use super::shared::{Gate, Side, TsSound, tell};
-use crate::{Config, Manager, Severity};
+use crate::manager::{Config, Manager};
 
 /// Levels for the log callback.
 pub const TS_LOG_ERROR: i32 = 1;
@@ -74,7 +75,7 @@ fn log_level(severity: Severity) -> i32 {
     match severity {
         Severity::Error => TS_LOG_ERROR,
         Severity::Warning => TS_LOG_WARNING,
-        Severity::Note => TS_LOG_NOTE,
+        _ => TS_LOG_NOTE,
     }
 }
 

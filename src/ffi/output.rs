@@ -7,7 +7,7 @@ use super::boundary;
 use super::host_buffers::{HostBuffers, TsBufferApi};
 use super::result::{TS_OK, TsResult};
 use super::shared::{TsSound, call};
-use crate::Mixer;
+use crate::output::Mixer;
 
 fn render<T>(
     manager: Out<TsSound>,

@@ -1,6 +1,7 @@
 //! The view, emitters, and saved games.
 
 use libc::{c_void, size_t};
+use ts_sound_formats::error::ErrorKind;
 
 use super::arguments::{In, Out, versioned};
 use super::boundary::{self, Failure, existed};
@@ -8,7 +9,7 @@ use super::plays::{TsPlay, TsPlayParams};
 use super::result::{TS_STALE, TsResult};
 use super::shared::{TsSound, ask, call, tell};
 use super::sounds::{TS_SOUND_NONE, TsSoundId, sound_to_play, to_c};
-use crate::{EmitterInfo, ErrorKind, Place, PlayId};
+use crate::engine::{EmitterInfo, Place, PlayId};
 
 /// A point on the map.
 #[repr(C)]

@@ -9,7 +9,8 @@ use super::places::TsPlace;
 use super::result::TsResult;
 use super::shared::{TsSound, ask, call};
 use super::sounds::{TS_SOUND_NONE, TsSoundId, sound_to_play, to_c};
-use crate::{Manager, PlayId, PlayParams, PlayState};
+use crate::engine::{PlayId, PlayParams, PlayState};
+use crate::manager::Manager;
 
 /// The handle of a play. 0 is none, and the top bit is never set. Once its play is gone, it stays gone.
 pub type TsPlay = u32;

@@ -9,7 +9,8 @@ use try_lock::TryLock;
 use super::arguments::Out;
 use super::boundary::{self, Answer, Failure};
 use super::result::{TS_ERR_ARGUMENT, TS_ERR_INTERNAL, TS_ERR_REENTRANT, TsResult};
-use crate::{Manager, Mixer, Refiller};
+use crate::manager::Manager;
+use crate::output::{Mixer, Refiller};
 
 /// The sound manager.
 pub struct TsSound {
@@ -99,9 +100,9 @@ impl TsSound {
             return Err(Failure::Fixed(TS_ERR_ARGUMENT, "this manager plays in the host's buffers, and has no mixer"));
         };
         let mut mixer = mixer.try_lock().ok_or(Failure::Fixed(TS_ERR_REENTRANT, "another thread is rendering"))?;
-        let fuse = Fuse(&self.broken);
+        let poison = PoisonOnPanic(&self.broken);
         render(&mut mixer);
-        fuse.defuse();
+        poison.disarm();
         Ok(())
     }
 
@@ -128,10 +129,10 @@ impl TsSound {
         self.manager.is_held_here() || matches!(&self.side, Side::Timer(refiller) if refiller.is_held_here())
     }
 
-    /// Pausing calls the host, which may note another wish. It gets a few turns, since it may never settle.
+    /// Pausing calls the host, which may note another request. It gets a few turns, since it may never settle.
     fn apply_noted_pause(&self, manager: &mut Manager) {
-        let wishes = std::iter::repeat_with(|| self.noted_pause.swap(NOTHING_NOTED, Relaxed)).take(4);
-        wishes.take_while(|&wish| wish != NOTHING_NOTED).for_each(|wish| manager.set_paused(wish != 0));
+        let requests = std::iter::repeat_with(|| self.noted_pause.swap(NOTHING_NOTED, Relaxed)).take(4);
+        requests.take_while(|&paused| paused != NOTHING_NOTED).for_each(|paused| manager.set_paused(paused != 0));
     }
 }
 
@@ -171,23 +172,23 @@ impl<T> Gate<T> {
         // The thread that was waited for may have panicked.
         check_whole(broken)?;
         self.holder.store(this_thread(), Relaxed);
-        let (_holding, fuse) = (Holding(&self.holder), Fuse(broken));
+        let (_holding, poison) = (Holding(&self.holder), PoisonOnPanic(broken));
         let answer = body(&mut value);
-        fuse.defuse();
+        poison.disarm();
         answer
     }
 }
 
 /// Marks the manager as broken if a panic unwinds past it.
-struct Fuse<'a>(&'a AtomicBool);
+struct PoisonOnPanic<'a>(&'a AtomicBool);
 
-impl Fuse<'_> {
-    fn defuse(self) {
+impl PoisonOnPanic<'_> {
+    fn disarm(self) {
         std::mem::forget(self);
     }
 }
 
-impl Drop for Fuse<'_> {
+impl Drop for PoisonOnPanic<'_> {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
     }

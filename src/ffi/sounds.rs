@@ -1,13 +1,16 @@
 //! The sound table.
 
 use libc::{c_char, c_void, size_t};
+use ts_sound_bank::sounds::{Control, Sound, SoundId, SoundType};
+use ts_sound_formats::ini::IniFile;
 
 use super::arguments::{In, Out, versioned};
 use super::boundary::{Answer, Failure};
 use super::result::TsResult;
 use super::shared::{TsSound, ask, call};
 use super::text::print_to_host;
-use crate::{Control, IniFile, PlayError, Reason, Sound, SoundId, SoundType};
+use crate::engine::Reason;
+use crate::manager::PlayError;
 
 /// A sound's position in [SoundList], from 0.
 pub type TsSoundId = i32;
@@ -129,7 +132,7 @@ pub(super) fn to_c(sound: Option<SoundId>) -> TsSoundId {
 pub(super) fn with_ini_files<T>(
     files: &In<In<TsIniFile>>,
     count: size_t,
-    load: impl FnOnce(&[IniFile]) -> crate::Result<T>,
+    load: impl FnOnce(&[IniFile]) -> ts_sound_formats::error::Result<T>,
 ) -> Answer<T> {
     let files =
         files.slice(count, "files")?.iter().map(|file| file.read("an entry of files")).collect::<Answer<Vec<_>>>()?;

@@ -7,7 +7,8 @@ use super::boundary::{self, Failure};
 use super::plays::{TS_PLAY_LOOP, TsPlay, TsPlayParams, start};
 use super::result::{TS_STALE, TsResult};
 use super::shared::{TsSound, call};
-use crate::{PlayId, Repeat, SinkFormat, SinkStatus};
+use crate::engine::PlayId;
+use crate::samples::{Repeat, SinkFormat, SinkStatus};
 
 /// The PCM that a sink takes: unsigned if 8-bit, signed if 16-bit, left first.
 #[repr(C)]
@@ -78,7 +79,7 @@ pub extern "C" fn ts_sound_sink_write(
     bytes: size_t,
     taken: Out<size_t>,
 ) -> TsResult {
-    let write = |manager: &mut crate::Manager| {
+    let write = |manager: &mut crate::manager::Manager| {
         manager.write_sink(PlayId(sink), pcm.bytes(bytes, "pcm")?)?.ok_or(Failure::Quiet(TS_STALE))
     };
     boundary::result(|| taken.fill("taken", 0, || manager.get("manager")?.enter(write)))

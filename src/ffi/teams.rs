@@ -1,13 +1,13 @@
 //! Team recruitment priority.
 
 use libc::{c_char, size_t};
+use ts_sound_bank::teams::Teams;
 
 use super::arguments::{In, Out};
 use super::boundary::{self, Failure};
 use super::result::TsResult;
 use super::sounds::{TsIniFile, with_ini_files};
 use super::text::print_to_host;
-use crate::Teams;
 
 /// A game's team types, for the other meaning of Priority=. It never changes, and needs no manager.
 pub struct TsTeams(Teams);

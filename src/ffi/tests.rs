@@ -5,6 +5,7 @@ use std::mem::transmute_copy;
 use std::ptr::{null, null_mut};
 
 use assert_no_alloc::{AllocDisabler, assert_no_alloc, reset_violation_count, violation_count};
+use ts_sound_formats::ini::IniFile;
 
 use super::arguments::{In, Out};
 use super::lifecycle::{ts_sound_create, ts_sound_destroy, ts_sound_tick};
@@ -13,7 +14,8 @@ use super::plays::{ts_sound_finish, ts_sound_play, ts_sound_set_volume, ts_sound
 use super::result::*;
 use super::shared::{TsSound, tell};
 use super::sounds::ts_sound_count;
-use crate::{Group, IniFile, PlayParams, SinkFormat};
+use crate::engine::{Group, PlayParams};
+use crate::samples::SinkFormat;
 
 #[global_allocator]
 static ALLOCATOR: AllocDisabler = AllocDisabler;

@@ -1,8 +1,8 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use crate::error::{ErrorKind, Result};
-use crate::ini::Severity;
+use ts_sound_formats::error::{ErrorKind, Result};
+use ts_sound_formats::ini::Severity;
 
 const SAMPLE_RATES: RangeInclusive<u32> = 8000..=192_000;
 

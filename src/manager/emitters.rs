@@ -3,11 +3,12 @@
 use std::ops::Bound;
 use std::sync::Arc;
 
+use ts_sound_bank::sounds::SoundId;
+use ts_sound_formats::error::{ErrorKind, Result};
+
 use super::{Manager, PlayError};
-use crate::audio::Audio;
-use crate::bank::SoundId;
 use crate::engine::{Emitter, EmitterInfo, MAX_EMITTERS, Place, PlayParams, View};
-use crate::error::{ErrorKind, Result};
+use crate::samples::Audio;
 use crate::save::{self, SavedEmitter};
 use crate::trace::Call;
 
@@ -119,7 +120,7 @@ impl Manager {
     }
 
     fn start_emitter(&mut self, key: u64, sound: SoundId) -> Result<(), PlayError> {
-        let audio = Audio::Kit(self.kit(sound)?);
+        let audio = Audio::Samples(self.kit(sound)?);
         self.admit(|engine, room, is_revealed| engine.start_emitter(key, audio, room, is_revealed))
     }
 }

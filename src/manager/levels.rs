@@ -1,8 +1,9 @@
 //! The sliders, and the number of voices.
 
+use ts_sound_bank::sounds::CHANNELS;
+
 use super::Manager;
-use crate::bank::CHANNELS;
-use crate::engine::{Fader, Group, GroupLevels, held_to};
+use crate::engine::{Fader, Group, GroupLevels, clamp};
 use crate::trace::Call;
 
 /// A play's amplitude is (its loudness x its group's level x its group's duck x the master level) ^ (5/3). Fades move
@@ -43,7 +44,7 @@ impl Manager {
     }
 
     fn set_fader(&mut self, fader: Fader, level: f32, fade_ms: u32) {
-        let level = held_to(level, 0.0);
+        let level = clamp(level, 0.0);
         self.record(|_| Call::Level(fader, level, fade_ms));
         self.command(|engine, _| engine.set_level(fader, level, fade_ms));
     }

@@ -3,13 +3,14 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
+use ts_sound_bank::sounds::{Bank, SoundId};
+use ts_sound_formats::decode::Sample;
+use ts_sound_formats::error::{ErrorKind, Result};
+use ts_sound_formats::files::Sources;
+use ts_sound_formats::ini::{Diagnostic, IniFile, MAX_INI_BYTES, Severity};
+
 use super::Manager;
-use crate::audio::Kit;
-use crate::bank::{Bank, SoundId};
-use crate::decode::Sample;
-use crate::error::{ErrorKind, Result};
-use crate::files::Sources;
-use crate::ini::{Diagnostic, IniFile, MAX_INI_BYTES, Severity};
+use crate::samples::SampleSet;
 use crate::trace::Call;
 
 /// An image is copied to be decoded. No sample within its own limit needs a larger one.
@@ -26,7 +27,7 @@ impl Manager {
         self.generation = self.generation.checked_add(1).unwrap_or(1);
         self.sources.rescan();
         self.cache.forget_files();
-        self.engine.enrol(self.bank.sounds());
+        self.engine.register_sounds(self.bank.sounds());
         for diagnostic in &diagnostics {
             (self.config.log)(diagnostic.severity, &diagnostic.to_string());
         }
@@ -80,7 +81,7 @@ impl Manager {
         kept.len()
     }
 
-    pub(super) fn kit(&mut self, id: SoundId) -> Result<Arc<Kit>> {
+    pub(super) fn kit(&mut self, id: SoundId) -> Result<Arc<SampleSet>> {
         let sound = self.bank.sound(id)?;
         let mut warn = |message: String| (self.config.log)(Severity::Warning, &message);
         let kit = self.cache.kit(id, sound, &self.sources, &mut warn);

@@ -6,7 +6,7 @@ mod levels;
 mod loading;
 mod playing;
 mod queries;
-#[cfg(feature = "cli")]
+#[cfg(feature = "scenes")]
 mod replaying;
 mod sources;
 mod streams;
@@ -16,13 +16,14 @@ pub use config::Config;
 pub use playing::PlayError;
 pub use queries::Stats;
 
-use crate::audio::{Cache, Sink, Stream};
-use crate::bank::Bank;
+use ts_sound_bank::sounds::Bank;
+use ts_sound_formats::error::Result;
+use ts_sound_formats::files::Sources;
+use ts_sound_formats::ini::Severity;
+
 use crate::engine::{Engine, PlayId};
-use crate::error::Result;
-use crate::files::Sources;
-use crate::ini::Severity;
 use crate::output::{BufferApi, BufferOutput, Mixer, MixerOutput, Output, Refiller};
+use crate::samples::{Cache, Sink, Stream};
 use crate::trace::Recorder;
 
 /// The sound manager, for the game thread.
@@ -83,11 +84,11 @@ impl Manager {
         self.record_tick(elapsed_ms);
         self.fill_streams();
         self.find_ended_voices();
-        self.settle();
+        self.flush();
         if let Some(elapsed_ms) = elapsed_ms {
             self.engine.advance(elapsed_ms, |voice| self.output.progress(voice));
         }
-        self.settle();
+        self.flush();
         self.refill();
         self.cache.trim();
     }
@@ -100,24 +101,24 @@ impl Manager {
     /// Lets the engine decide something, and has it carried out.
     fn command<T>(&mut self, decide: impl FnOnce(&mut Engine, &mut Config) -> T) -> T {
         let answer = decide(&mut self.engine, &mut self.config);
-        self.settle();
+        self.flush();
         answer
     }
 
-    fn settle(&mut self) {
+    fn flush(&mut self) {
         if let Some(recorder) = &mut self.recorder {
             recorder.note_decisions(&self.engine);
         }
         self.close_stopped_feeds();
-        for (voice, order) in self.engine.take_orders() {
-            self.output.obey(voice, order);
+        for (voice, command) in self.engine.take_commands() {
+            self.output.apply(voice, command);
         }
     }
 
     fn notice_ended_voices(&mut self) {
         self.find_ended_voices();
         self.record_look();
-        self.settle();
+        self.flush();
     }
 
     fn find_ended_voices(&mut self) {
@@ -130,7 +131,7 @@ impl Manager {
         }
     }
 
-    fn warn(&mut self, message: &str) {
+    pub(crate) fn warn(&mut self, message: &str) {
         (self.config.log)(Severity::Warning, message);
     }
 }

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use ts_sound_bank::sounds::{Control, Sound, SoundId};
+use ts_sound_formats::error::Error;
+
 use super::Manager;
-use crate::audio::{Audio, Kit};
-use crate::bank::{Sound, SoundId};
-use crate::engine::{Engine, Group, IsRevealed, Place, PlayId, PlayParams, Reason, Request, Room, held_to};
-use crate::error::Error;
+use crate::engine::{Engine, Group, IsRevealed, Place, PlayId, PlayParams, Reason, Request, Room, clamp};
+use crate::samples::{Audio, Repeat, SampleSet};
 use crate::trace::{Call, Change};
 
 /// What events call the plays that have no name.
@@ -44,14 +45,14 @@ impl std::error::Error for PlayError {}
 impl Manager {
     /// Requests a sound. A play that is queued or resting is a success. Samples that are not cached are read now.
     pub fn play(&mut self, sound: SoundId, params: PlayParams) -> Result<PlayId, PlayError> {
-        let audio = Audio::Kit(self.kit(sound)?);
+        let audio = Audio::Samples(self.kit(sound)?);
         self.request(Arc::clone(self.bank.sound(sound)?), Some(sound), audio, params)
     }
 
     /// Plays the image of an audio file once, with no `Limit`. It is decoded on every call.
     pub fn play_image(&mut self, file: &[u8], priority: u8, params: PlayParams) -> Result<PlayId, PlayError> {
-        let kit = Kit::new([Some(Arc::new(self.decode_image(IMAGE_NAME, file)?))]);
-        self.request(Arc::new(Sound { priority, ..unlisted(IMAGE_NAME) }), None, Audio::Kit(Arc::new(kit)), params)
+        let kit = SampleSet::new([Some(Arc::new(self.decode_image(IMAGE_NAME, file)?.into()))]);
+        self.request(unlisted(IMAGE_NAME, priority, Repeat::Once), None, Audio::Samples(Arc::new(kit)), params)
     }
 
     /// Ends a play without its decay, over `fade_ms` or else 5 ms. Its handle is gone at once. A stream has closed its
@@ -87,14 +88,14 @@ impl Manager {
 
     /// Changes the caller's volume of a play.
     pub fn set_volume(&mut self, play: PlayId, volume: f32) -> bool {
-        let volume = held_to(volume, 0.0);
+        let volume = clamp(volume, 0.0);
         self.record_change(play, Change::Volume(volume));
         self.control(|engine, _| engine.set_volume(play, volume))
     }
 
     /// Changes the pan of a play that has no place.
     pub fn set_pan(&mut self, play: PlayId, pan: f32) -> bool {
-        let pan = held_to(pan, -1.0);
+        let pan = clamp(pan, -1.0);
         self.record_change(play, Change::Pan(pan));
         self.control(|engine, _| engine.set_pan(play, pan))
     }
@@ -149,6 +150,9 @@ impl Manager {
 }
 
 /// The definition of a play that no INI lists.
-pub(super) fn unlisted(name: &str) -> Sound {
-    Sound { priority: u8::MAX, limit: 0, ..Sound::named(name) }
+pub(super) fn unlisted(name: &str, priority: u8, repeat: Repeat) -> Arc<Sound> {
+    let mut sound = Sound::named(name);
+    (sound.priority, sound.limit) = (priority, 0);
+    sound.control.set(Control::LOOP, repeat == Repeat::Forever);
+    Arc::new(sound)
 }

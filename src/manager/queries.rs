@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use ts_sound_bank::sounds::{Sound, SoundId};
+use ts_sound_formats::error::Result;
+
 use super::Manager;
-use crate::bank::{Sound, SoundId};
 use crate::engine::{Counters, Event, Party, PlayId, PlayState};
-use crate::error::Result;
 
 /// How busy a manager is. Fading tails count nowhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,26 +3,21 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::streams::fed;
+use ts_sound_bank::sounds::{Bank, SoundId};
+use ts_sound_formats::decode::{Channels, Format, Sample};
+
+use super::playing::unlisted;
 use super::{Config, Manager, PlayError};
-use crate::audio::{Audio, Kit, Repeat};
-use crate::bank::{Bank, Sound, SoundId};
-use crate::decode::{Channels, Format, Sample};
 use crate::engine::{Emitter, Engine, MAX_EMITTERS, PlayId, PlayParams};
-use crate::files::Sources;
 use crate::output::DryOutput;
+use crate::samples::{Audio, Repeat, SampleSet};
 
 impl Manager {
-    pub(crate) fn set_sources(&mut self, sources: Sources) {
-        self.sources = sources;
-        self.cache.forget_files();
-    }
-
     /// A new manager that keeps this one's sources and samples. So `bank` must name the same samples as the last.
     pub(crate) fn start_over(&mut self, config: Config, bank: Bank, output: DryOutput) {
         let old = std::mem::replace(self, Self::new(config, Box::new(output)));
         (self.sources, self.cache, self.bank) = (old.sources, old.cache, bank);
-        self.engine.enrol(self.bank.sounds());
+        self.engine.register_sounds(self.bank.sounds());
         self.engine.set_channels(self.bank.channels());
         self.engine.keep_every_event();
     }
@@ -55,8 +50,8 @@ impl Manager {
         let rate = (10_000_000 / length_ms.max(1)).clamp(1, 1000);
         let frames = (u64::from(length_ms) * u64::from(rate)).div_ceil(1000).max(1);
         let sample = Sample { format: Format { rate, channels: Channels::Mono }, pcm: vec![0; frames as usize].into() };
-        let sound = Sound { priority, ..Arc::unwrap_or_clone(fed(name, repeat)) };
-        self.request(Arc::new(sound), None, Audio::Kit(Arc::new(Kit::new([Some(Arc::new(sample))]))), params)
+        let sound = unlisted(name, priority, repeat);
+        self.request(sound, None, Audio::Samples(Arc::new(SampleSet::new([Some(Arc::new(sample.into()))]))), params)
     }
 
     /// Adds an emitter that has had its attack, and stays silent for a time.

@@ -3,15 +3,27 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use ts_sound_bank::sounds::SOUND_INIS;
+use ts_sound_formats::error::{ErrorKind, Result};
+use ts_sound_formats::files::{FileLayer, SourceId, Sources};
+use ts_sound_formats::ini::Diagnostic;
+
 use super::Manager;
 use super::loading::read_inis;
-use crate::bank::SOUND_INIS;
-use crate::error::{ErrorKind, Result};
-use crate::files::{FileLayer, SourceId};
-use crate::ini::Diagnostic;
 
 /// Folders and file layers are searched before archives, and otherwise in the order added.
 impl Manager {
+    /// Where files are looked for.
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Looks for files in `sources` from now on, in place of all that were added.
+    pub fn set_sources(&mut self, sources: Sources) {
+        self.sources = sources;
+        self.cache.forget_files();
+    }
+
     /// Adds a folder, whose files are found in any letter case.
     pub fn add_directory(&mut self, path: impl AsRef<Path>) -> Result<()> {
         self.sources.add_directory(path.as_ref())?;

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use ts_sound_bank::sounds::Sound;
+use ts_sound_formats::error::{ErrorKind, Result};
+use ts_sound_formats::ini::Severity;
+
 use super::playing::{SINK_NAME, unlisted};
 use super::{Manager, PlayError};
-use crate::audio::{Audio, Kit, Repeat, Sink, SinkFormat, SinkStatus, Stream};
-use crate::bank::{Control, Sound};
 use crate::engine::{PlayId, PlayParams, PlayState, Reason};
-use crate::error::{ErrorKind, Result};
-use crate::ini::Severity;
 use crate::output::Step;
+use crate::samples::{Audio, Repeat, SampleSet, Sink, SinkFormat, SinkStatus, Stream};
 
 /// Each holds seconds of audio, and a stream an open file too.
 const MAX_FEEDS: usize = 32;
@@ -21,12 +22,17 @@ impl Manager {
     /// Plays the file `name` from the sources, decoding it as it goes. The name is looked up as a sample's is.
     pub fn stream(&mut self, name: &str, repeat: Repeat, params: PlayParams) -> Result<PlayId, PlayError> {
         if let Some(sample) = self.cache.added(name) {
-            return self.request(fed(name, repeat), None, Audio::Kit(Arc::new(Kit::new([Some(sample)]))), params);
+            return self.request(
+                fed(name, repeat),
+                None,
+                Audio::Samples(Arc::new(SampleSet::new([Some(sample)]))),
+                params,
+            );
         }
         self.check_room_for_feed()?;
         let mut warn = |message: String| (self.config.log)(Severity::Warning, &message);
         let stream = self.sources.first_decoded(name, &mut warn, |file| Stream::open(file, repeat))?;
-        let play = self.request(fed(name, repeat), None, Audio::Feed(Arc::clone(&stream.feed)), params)?;
+        let play = self.request(fed(name, repeat), None, Audio::Ring(Arc::clone(&stream.feed)), params)?;
         self.streams.push((play, stream));
         Ok(play)
     }
@@ -36,7 +42,7 @@ impl Manager {
     pub fn open_sink(&mut self, format: SinkFormat, params: PlayParams) -> Result<PlayId, PlayError> {
         self.check_room_for_feed()?;
         let sink = Sink::new(format);
-        let play = self.request(fed(SINK_NAME, Repeat::Forever), None, Audio::Feed(Arc::clone(&sink.feed)), params)?;
+        let play = self.request(fed(SINK_NAME, Repeat::Forever), None, Audio::Ring(Arc::clone(&sink.feed)), params)?;
         self.sinks.push((play, sink));
         Ok(play)
     }
@@ -110,6 +116,5 @@ impl Manager {
 }
 
 pub(super) fn fed(name: &str, repeat: Repeat) -> Arc<Sound> {
-    let control = if repeat == Repeat::Forever { Control::LOOP } else { Control::empty() };
-    Arc::new(Sound { control, ..unlisted(name) })
+    unlisted(name, u8::MAX, repeat)
 }

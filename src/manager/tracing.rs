@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use ts_sound_bank::sounds::{Control, Sound, SoundId};
+use ts_sound_formats::error::{Error, Result};
+
 use super::Manager;
 use super::playing::{IMAGE_NAME, SINK_NAME};
-use crate::audio::Audio;
-use crate::bank::{Control, Sound, SoundId};
 use crate::engine::{EmitterInfo, Fader, Group, PlayId, PlayParams, PlayState, UnderWay};
-use crate::error::{Error, Result};
+use crate::samples::Audio;
 use crate::trace::{Call, Change, Label, Recorder, Request, Source};
 
 impl Manager {
@@ -158,11 +159,11 @@ fn source(sound: &Sound, is_listed: bool, audio: &Audio) -> Source {
         return Source::Sound;
     }
     let (frames, rate) = match audio {
-        Audio::Kit(kit) => {
+        Audio::Samples(kit) => {
             let sample = kit.sample(0);
-            ((sample.pcm.len() / sample.format.channels.count()) as u64, sample.format.rate)
+            (sample.frames, sample.format.rate)
         }
-        Audio::Feed(feed) => (feed.likely_end(0), feed.format().rate),
+        Audio::Ring(feed) => (feed.likely_end(0), feed.format().rate),
     };
     let length_ms = (frames.saturating_mul(1000) / u64::from(rate)).min(crate::trace::MAX_MS.into()) as u32;
     let loops = sound.control.contains(Control::LOOP);

@@ -1,9 +1,10 @@
 //! An output that only keeps time, so that a scene can be replayed without rendering it.
 
+use ts_sound_formats::error::{ErrorKind, Result};
+
 use super::playhead::Playhead;
 use super::{MixerOutput, Output, frames_in};
-use crate::engine::{Ending, Order, Progress, VoiceId};
-use crate::error::{ErrorKind, Result};
+use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
 use crate::trace::checksum;
 
 /// A voice ends when its audio has run out, unless it is scripted: then it ends when it is told to.
@@ -15,7 +16,7 @@ pub(crate) struct DryOutput {
     due: Vec<(VoiceId, Ending)>,
     /// The answers to the next requests for a buffer, the first one last.
     reservations: Vec<bool>,
-    /// Is given the same orders, and no say.
+    /// Is given the same commands, and no say.
     listener: Option<MixerOutput>,
 }
 
@@ -69,31 +70,31 @@ impl DryOutput {
     }
 
     fn voice(&mut self, voice: VoiceId) -> &mut DryVoice {
-        self.voices[voice.index()].as_mut().expect("orders are only for voices that have started")
+        self.voices[voice.index()].as_mut().expect("commands are only for voices that have started")
     }
 }
 
 impl Output for DryOutput {
-    fn obey(&mut self, voice: VoiceId, order: Order) {
+    fn apply(&mut self, voice: VoiceId, command: VoiceCommand) {
         let rate = self.rate;
-        match &order {
-            Order::Start { audio, plan, held, .. } => {
+        match &command {
+            VoiceCommand::Start { audio, plan, held, .. } => {
                 let (playhead, checksum) = (Playhead::new(audio.clone(), *plan, rate), checksum(audio, plan));
                 self.voices.resize_with(self.voices.len().max(voice.index() + 1), || None);
                 self.voices[voice.index()] =
                     Some(DryVoice { playhead, checksum, heard: 0, held: *held, scripted: false });
             }
-            Order::Mix(_) => {}
-            Order::Hold(held) => self.voice(voice).held = *held,
-            Order::Finish => self.voice(voice).playhead.finish(),
-            Order::Fade(ms) => {
+            VoiceCommand::Gain(_) => {}
+            VoiceCommand::Hold(held) => self.voice(voice).held = *held,
+            VoiceCommand::Finish => self.voice(voice).playhead.finish(),
+            VoiceCommand::Fade(ms) => {
                 self.voice(voice).playhead.fade(frames_in(*ms, rate));
                 self.set_scripted(voice, false);
             }
-            Order::Cut => self.voices[voice.index()] = None,
+            VoiceCommand::Cut => self.voices[voice.index()] = None,
         }
         if let Some(listener) = &mut self.listener {
-            listener.obey(voice, order);
+            listener.apply(voice, command);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The game's volume curve and its pan law, as gains and in DirectSound's hundredths of a decibel.
 
-use crate::engine::Mix;
+use crate::engine::Gain;
 
 /// Amplitude is level to this power, as in the original game.
 const CURVE: f32 = 5.0 / 3.0;
@@ -18,7 +18,7 @@ pub(super) fn pan_gains(pan: f32) -> Gains {
     [(1.0 - pan).min(1.0), (1.0 + pan).min(1.0)]
 }
 
-impl Mix {
+impl Gain {
     pub(super) fn gains(self) -> Gains {
         let amplitude = self.level.powf(CURVE);
         pan_gains(self.pan).map(|side| side * amplitude).map(|gain| if gain < FAINTEST { 0.0 } else { gain })

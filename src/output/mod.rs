@@ -1,31 +1,31 @@
-//! From the engine's orders to sound: one way of rendering a voice, and two places to put it.
+//! From the engine's commands to sound: one way of rendering a voice, and two places to put it.
 
 mod buffers;
-#[cfg(feature = "cli")]
+#[cfg(feature = "scenes")]
 mod dry;
 mod gain;
 mod kernels;
 mod mixer;
 mod playhead;
 mod resampler;
-mod tape;
+mod source;
 
 use std::any::Any;
 
 pub(crate) use buffers::BufferOutput;
 pub use buffers::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Refiller};
-#[cfg(feature = "cli")]
+#[cfg(feature = "scenes")]
 pub(crate) use dry::DryOutput;
 pub(crate) use kernels::Step;
 pub use mixer::Mixer;
 pub(crate) use mixer::MixerOutput;
 
-use crate::engine::{Ending, Order, Progress, VoiceId};
-use crate::error::{ErrorKind, Result};
+use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
+use ts_sound_formats::error::{ErrorKind, Result};
 
 /// The game thread's side of an output.
 pub(crate) trait Output: Any + Send {
-    fn obey(&mut self, voice: VoiceId, order: Order);
+    fn apply(&mut self, voice: VoiceId, command: VoiceCommand);
 
     /// Reports each voice whose last frame has been played.
     fn find_ended(&mut self, report: &mut dyn FnMut(VoiceId, Ending));

@@ -1,13 +1,13 @@
 use super::kernels::{FRACTION_BITS, ONE, Step};
 use super::resampler::{Block, FRAMES_AFTER, Resampler};
-use super::tape::Tape;
-use crate::audio::{Audio, Extent};
+use super::source::Source;
 use crate::engine::{Ending, Plan, Progress};
+use crate::samples::{Audio, Extent};
 
 /// A point in a voice, which moves on in frames at the manager's rate. A copy of it renders the same frames again.
 #[derive(Clone)]
 pub(super) struct Playhead {
-    tape: Tape,
+    source: Source,
     output_rate: u32,
     pitch_shift: i32,
     /// In the clip under way, in fixed point. It passes a seam only when a frame beyond it is wanted.
@@ -25,17 +25,17 @@ struct Fade {
 
 impl Playhead {
     pub(super) fn new(audio: Audio, plan: Plan, output_rate: u32) -> Self {
-        let tape = Tape::new(audio, plan);
-        let step = Step::between(tape.clip().0.rate, plan.pitch_shift, output_rate);
-        Self { tape, output_rate, pitch_shift: plan.pitch_shift, position: 0, step, fade: None }
+        let source = Source::new(audio, plan);
+        let step = Step::between(source.clip().0.rate, plan.pitch_shift, output_rate);
+        Self { source, output_rate, pitch_shift: plan.pitch_shift, position: 0, step, fade: None }
     }
 
     /// The next block of up to `most` frames. Nothing once the voice has ended, or while its feed is dry.
     pub(super) fn render<'a>(&mut self, most: usize, resampler: &'a mut Resampler) -> Option<Block<'a>> {
         let frames = self.run(most as u64)?.min(Resampler::longest_block(self.step) as u64);
-        let (format, Extent::Whole(end) | Extent::SoFar(end)) = self.tape.clip();
+        let (format, Extent::Whole(end) | Extent::SoFar(end)) = self.source.clip();
         let mut block = resampler.block(format.channels, self.position, self.step, frames as usize, |window| {
-            self.tape.lay_out(self.frame(), end, window);
+            self.source.lay_out(self.frame(), end, window);
         });
         if let Some(Fade { frames_left, slope }) = self.fade {
             block.scale(|frame| slope * (frames_left - frame as u64) as f32);
@@ -55,7 +55,7 @@ impl Playhead {
     pub(super) fn finish(&mut self) {
         if self.ending().is_none() {
             // On a seam, the cycle under way is still the one that has just been played.
-            self.tape.finish(self.position.saturating_sub(self.step.0) >> FRACTION_BITS);
+            self.source.finish(self.position.saturating_sub(self.step.0) >> FRACTION_BITS);
         }
     }
 
@@ -71,16 +71,16 @@ impl Playhead {
 
     /// Nothing before this point will be rendered again.
     pub(super) fn release(&self) {
-        self.tape.release(self.frame());
+        self.source.release(self.frame());
     }
 
     pub(super) fn ending(&self) -> Option<Ending> {
-        match self.tape.clip().1 {
+        match self.source.clip().1 {
             _ if self.fade.is_some_and(|fade| fade.frames_left == 0) => Some(Ending::Complete),
             Extent::Whole(end) if self.frame() >= end => {
                 // What follows the seam may be too short to give a frame.
                 let mut scout = self.clone();
-                scout.run(1).is_none().then(|| scout.tape.ending())
+                scout.run(1).is_none().then(|| scout.source.ending())
             }
             _ => None,
         }
@@ -89,10 +89,11 @@ impl Playhead {
     /// The progress of a voice that has been `heard` up to `behind` frames before this point.
     pub(super) fn progress(&self, heard: u64, behind: u64) -> Progress {
         let seconds = |frames: u64| frames as f64 / f64::from(self.output_rate);
-        let to_end = self.tape.seconds_left(self.frame()).map(|left| left * 100.0 / f64::from(100 + self.pitch_shift));
+        let to_end =
+            self.source.seconds_left(self.frame()).map(|left| left * 100.0 / f64::from(100 + self.pitch_shift));
         let left = to_end.into_iter().chain(self.fade.map(|fade| seconds(fade.frames_left))).reduce(f64::min);
         let left_ms = left.map(|left| ((left + seconds(behind)) * 1000.0).round() as u64);
-        Progress { heard, left_ms, in_decay: self.tape.is_in_decay() }
+        Progress { heard, left_ms, in_decay: self.source.is_in_decay() }
     }
 
     fn frame(&self) -> u64 {
@@ -106,7 +107,7 @@ impl Playhead {
             return None;
         }
         loop {
-            let (format, extent) = self.tape.clip();
+            let (format, extent) = self.source.clip();
             let end = ONE
                 * match extent {
                     Extent::Whole(frames) => frames,
@@ -116,9 +117,9 @@ impl Playhead {
                 let left = end - self.position;
                 return Some(if most.saturating_mul(self.step.0) <= left { most } else { left.div_ceil(self.step.0) });
             }
-            self.tape.next_clip()?;
+            self.source.next_clip()?;
             // What was overshot is a time, so it is kept across a change of rate.
-            let rate = self.tape.clip().0.rate;
+            let rate = self.source.clip().0.rate;
             self.position = (self.position - end) * u64::from(rate) / u64::from(format.rate);
             self.step = Step::between(rate, self.pitch_shift, self.output_rate);
         }

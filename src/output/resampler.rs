@@ -3,8 +3,9 @@
 //! A block's source frames are first laid side by side in a window, with their neighbours from across any seam. The
 //! kernels then need to know nothing of loops, seams or streams.
 
+use ts_sound_formats::decode::Channels;
+
 use super::kernels::{FRACTION_BITS, Kernel, LANES, ONE, Step};
-use crate::decode::Channels;
 
 pub(super) const BLOCK_FRAMES: usize = 512;
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::audio::Audio;
 use crate::engine::{Cycles, Event, EventKind, Fader, Group, Party, Place, Plan, PlayParams, Reason};
+use crate::samples::Audio;
 
 #[derive(Clone)]
 pub(crate) enum Call {
@@ -20,7 +20,7 @@ pub(crate) enum Call {
     MoveEmitter(u64, Place),
     SuspendEmitter(u64, bool),
     ClearEmitters,
-    /// How many draws the manager's dice have made.
+    /// How many draws the manager's rng have made.
     Luck(u64),
     /// A sound's place in its `SEQUENTIAL` body.
     Turn(Arc<str>, u32),
@@ -119,10 +119,10 @@ pub(crate) fn checksum(audio: &Audio, plan: &Plan) -> u32 {
         Cycles::Endless => 0,
         Cycles::OneThenRest => u32::MAX,
     });
-    if let Audio::Kit(kit) = audio {
+    if let Audio::Samples(kit) = audio {
         let mut add_part = |part: &mut dyn Iterator<Item = u8>| {
             for sample in part.map(|index| kit.sample(index)) {
-                add((sample.pcm.len() / sample.format.channels.count()) as u32);
+                add(sample.frames as u32);
                 add(sample.format.rate);
             }
             add(0);

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use ts_sound_formats::error::{Error, ErrorKind, Result};
 
 use super::{Call, Decision, Label, MAX_BYTES, MAX_LINES, MAX_MS, VERSION, checksum};
 use crate::engine::{Engine, EventKind, Party};
-use crate::error::{Error, ErrorKind, Result};
 
 /// A longer wait between two ticks decides nothing that the trace does not hold anyway.
 const LONGEST_GAP_MS: u32 = 10_000;
@@ -104,7 +104,7 @@ impl Recorder {
         self.events_seen != engine.events_logged()
     }
 
-    /// Notes the engine's latest events. Its orders must not have been taken yet.
+    /// Notes the engine's latest events. Its commands must not have been taken yet.
     pub(crate) fn note_decisions(&mut self, engine: &Engine) {
         for event in engine.events_since(std::mem::replace(&mut self.events_seen, engine.events_logged())) {
             let plan = || engine.starting(event.subject.play).map_or(0, |(audio, plan)| checksum(audio, plan));

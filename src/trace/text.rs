@@ -13,16 +13,7 @@ pub(crate) const GROUPS: [(&str, Group); 5] = [
     ("movie", Group::Movie),
 ];
 
-pub(crate) const KINDS: [(&str, EventKind); 8] = [
-    ("started", EventKind::Started),
-    ("queued", EventKind::Queued),
-    ("resting", EventKind::Resting),
-    ("resumed", EventKind::Resumed),
-    ("refused", EventKind::Refused),
-    ("displaced", EventKind::Displaced),
-    ("dropped", EventKind::Dropped),
-    ("ended", EventKind::Ended),
-];
+pub(crate) const KINDS: [(&str, EventKind); 8] = EventKind::NAMES;
 
 pub(crate) const REASONS: [(&str, Reason); 13] = [
     ("limit", Reason::Limit),

@@ -2,7 +2,6 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -74,12 +73,6 @@ pub fn wav(pcm: &[i16]) -> Vec<u8> {
 }
 
 /// The folder of real game files.
-pub fn game_data() -> Option<PathBuf> {
-    let folder = std::env::var_os("TS_SOUND_TEST_DATA");
-    if folder.is_none() {
-        let test = std::thread::current();
-        let line = format!("skipped {}: TS_SOUND_TEST_DATA is not set\n", test.name().unwrap_or_default());
-        std::io::stderr().write_all(line.as_bytes()).unwrap();
-    }
-    folder.map(|folder| std::path::absolute(folder).unwrap())
+pub fn game_data() -> PathBuf {
+    std::path::absolute(std::env::var_os("TS_SOUND_TEST_DATA").expect("TS_SOUND_TEST_DATA is not set")).unwrap()
 }

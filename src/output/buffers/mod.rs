@@ -13,10 +13,10 @@ use parking_lot::Mutex;
 
 use super::playhead::Playhead;
 use super::{Output, frames_in};
-use crate::engine::{Ending, MAX_VOICES, Order, Progress, VoiceId};
-use crate::error::{ErrorKind, Result};
+use crate::engine::{Ending, MAX_VOICES, Progress, VoiceCommand, VoiceId};
 use pool::Pool;
-use track::Workbench;
+use track::Scratch;
+use ts_sound_formats::error::{ErrorKind, Result};
 use voice::Voice;
 
 /// The lock is shared with the timer thread, and is never held while a file is read.
@@ -34,7 +34,7 @@ struct Buffers {
     /// By voice id.
     voices: Vec<Option<Voice>>,
     pool: Pool,
-    bench: Workbench,
+    scratch: Scratch,
     failure: Option<String>,
 }
 
@@ -53,7 +53,7 @@ impl BufferOutput {
         let buffers = Arc::new(Mutex::new(Buffers {
             voices: Vec::with_capacity(MAX_VOICES),
             pool: Pool::new(format, Some(api)),
-            bench: Workbench::new(format.frames),
+            scratch: Scratch::new(format.frames),
             failure: None,
         }));
         let refiller = Refiller(Arc::downgrade(&buffers));
@@ -64,37 +64,37 @@ impl BufferOutput {
 impl Buffers {
     fn refill(&mut self) {
         for voice in self.voices.iter_mut().flatten() {
-            voice.serve(&mut self.pool, &mut self.bench);
+            voice.serve(&mut self.pool, &mut self.scratch);
             self.failure = self.failure.take().or(voice.failure.take());
         }
     }
 
-    fn obey(&mut self, id: VoiceId, order: Order) {
+    fn apply(&mut self, id: VoiceId, command: VoiceCommand) {
         self.voices.resize_with(self.voices.len().max(id.index() + 1), || None);
         let (slot, pool) = (&mut self.voices[id.index()], &mut self.pool);
         let rate = pool.format.sample_rate;
-        match (order, slot.as_mut()) {
-            (Order::Start { audio, plan, mix, held }, _) => {
-                *slot = Some(Voice::new(Playhead::new(audio, plan, rate), mix, held))
+        match (command, slot.as_mut()) {
+            (VoiceCommand::Start { audio, plan, gain, held }, _) => {
+                *slot = Some(Voice::new(Playhead::new(audio, plan, rate), gain, held))
             }
             (_, None) => {}
-            (Order::Mix(mix), Some(voice)) => {
-                let pan = std::mem::replace(&mut voice.mix, mix).pan;
-                if pool.can_pan() || pan == mix.pan {
-                    return voice.apply_mix(pool);
+            (VoiceCommand::Gain(gain), Some(voice)) => {
+                let pan = std::mem::replace(&mut voice.gain, gain).pan;
+                if pool.can_pan() || pan == gain.pan {
+                    return voice.apply_gain(pool);
                 }
                 voice.rewrite(|_| {});
             }
-            (Order::Hold(held), Some(voice)) => voice.held = held,
-            (Order::Finish, Some(voice)) => voice.rewrite(Playhead::finish),
-            (Order::Fade(ms), Some(voice)) => voice.fade(frames_in(ms, rate), pool),
-            (Order::Cut, Some(voice)) => {
+            (VoiceCommand::Hold(held), Some(voice)) => voice.held = held,
+            (VoiceCommand::Finish, Some(voice)) => voice.rewrite(Playhead::finish),
+            (VoiceCommand::Fade(ms), Some(voice)) => voice.fade(frames_in(ms, rate), pool),
+            (VoiceCommand::Cut, Some(voice)) => {
                 voice.give_back(pool);
                 *slot = None;
             }
         }
         if let Some(voice) = slot {
-            voice.serve(pool, &mut self.bench);
+            voice.serve(pool, &mut self.scratch);
         }
     }
 }
@@ -106,8 +106,8 @@ impl Drop for Buffers {
 }
 
 impl Output for BufferOutput {
-    fn obey(&mut self, voice: VoiceId, order: Order) {
-        self.buffers.lock().obey(voice, order);
+    fn apply(&mut self, voice: VoiceId, command: VoiceCommand) {
+        self.buffers.lock().apply(voice, command);
     }
 
     fn find_ended(&mut self, report: &mut dyn FnMut(VoiceId, Ending)) {

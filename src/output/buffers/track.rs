@@ -8,12 +8,12 @@ use crate::output::playhead::Playhead;
 use crate::output::resampler::Resampler;
 
 /// Where frames are made before they are copied, since a locked buffer is write-only and must not be held long.
-pub(super) struct Workbench {
+pub(super) struct Scratch {
     resampler: Box<Resampler>,
     frames: Vec<[i16; 2]>,
 }
 
-impl Workbench {
+impl Scratch {
     pub(super) fn new(frames: u32) -> Self {
         Self { resampler: Resampler::new(), frames: Vec::with_capacity(frames as usize) }
     }
@@ -89,10 +89,10 @@ impl Track {
     }
 
     /// Fills all of the ring that has been played: with the voice, and with silence where it has ended or is dry.
-    pub(super) fn fill(&mut self, ring: &mut Ring, gains: Gains, bench: &mut Workbench) -> Result<(), BufferError> {
+    pub(super) fn fill(&mut self, ring: &mut Ring, gains: Gains, scratch: &mut Scratch) -> Result<(), BufferError> {
         let horizon = ring.horizon();
         let from = self.ahead_at.max(ring.committed);
-        let frames = bench.render(&mut self.ahead, horizon.saturating_sub(from) as usize, gains);
+        let frames = scratch.render(&mut self.ahead, horizon.saturating_sub(from) as usize, gains);
         if !frames.is_empty() {
             // If the write cursor has overtaken the voice, the voice goes on from there.
             self.now_at += from - self.ahead_at;
@@ -101,7 +101,7 @@ impl Track {
         }
         let from = self.silent_to.max(self.ahead_at).max(ring.committed);
         self.silent_to = if self.motion(ring) == Motion::Once { ring.lap_end() } else { horizon }.max(from);
-        ring.write(from, bench.silence((self.silent_to - from) as usize))
+        ring.write(from, scratch.silence((self.silent_to - from) as usize))
     }
 
     /// A voice that ends before the ring wraps needs no looping, and is then right however long the game stalls.

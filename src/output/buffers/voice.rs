@@ -2,13 +2,13 @@
 
 use super::pool::Pool;
 use super::ring::{Motion, Ring};
-use super::track::{Track, Workbench};
+use super::track::{Scratch, Track};
 use super::{Buffer, BufferError};
-use crate::engine::{Ending, Mix, Progress};
+use crate::engine::{Ending, Gain, Progress};
 use crate::output::gain::pan_gains;
 use crate::output::playhead::Playhead;
 
-enum Seat {
+enum BufferState {
     Empty,
     Lost(Box<dyn Buffer>),
     Ready(Ring),
@@ -16,16 +16,16 @@ enum Seat {
 
 pub(super) struct Voice {
     track: Track,
-    seat: Seat,
-    pub(super) mix: Mix,
+    state: BufferState,
+    pub(super) gain: Gain,
     pub(super) held: bool,
     /// A failure that has not been reported.
     pub(super) failure: Option<String>,
 }
 
 impl Voice {
-    pub(super) fn new(playhead: Playhead, mix: Mix, held: bool) -> Self {
-        Self { track: Track::new(playhead), seat: Seat::Empty, mix, held, failure: None }
+    pub(super) fn new(playhead: Playhead, gain: Gain, held: bool) -> Self {
+        Self { track: Track::new(playhead), state: BufferState::Empty, gain, held, failure: None }
     }
 
     pub(super) fn progress(&self) -> Progress {
@@ -50,7 +50,7 @@ impl Voice {
     /// A voice that is not being heard is cut, with no fade.
     pub(super) fn fade(&mut self, frames: u64, pool: &mut Pool) {
         self.observe();
-        let is_silent = self.track.is_unheard() || !matches!(self.seat, Seat::Ready(_));
+        let is_silent = self.track.is_unheard() || !matches!(self.state, BufferState::Ready(_));
         if is_silent {
             self.give_back(pool);
         }
@@ -59,47 +59,47 @@ impl Voice {
 
     pub(super) fn give_back(&mut self, pool: &mut Pool) {
         self.track.leave_ring();
-        if let Seat::Ready(ring) = std::mem::replace(&mut self.seat, Seat::Empty) {
+        if let BufferState::Ready(ring) = std::mem::replace(&mut self.state, BufferState::Empty) {
             pool.give_back(ring.buffer);
         }
     }
 
     /// Gets a buffer if need be, fills it, and sets it going.
-    pub(super) fn serve(&mut self, pool: &mut Pool, bench: &mut Workbench) {
+    pub(super) fn serve(&mut self, pool: &mut Pool, scratch: &mut Scratch) {
         // A loss may only show once the buffer is used, and should not cost a tick of silence.
         for _ in 0..2 {
             self.observe();
             if self.ending().is_some() {
                 return;
             }
-            self.find_seat(pool);
-            let gains = pan_gains(if pool.can_pan() { 0.0 } else { self.mix.pan });
-            self.with_ring(|ring, track| track.fill(ring, gains, bench));
-            self.apply_mix(pool);
+            self.find_buffer(pool);
+            let gains = pan_gains(if pool.can_pan() { 0.0 } else { self.gain.pan });
+            self.with_ring(|ring, track| track.fill(ring, gains, scratch));
+            self.apply_gain(pool);
             let held = self.held;
             self.with_ring(|ring, track| ring.set_motion(if held { Motion::Stopped } else { track.motion(ring) }));
-            if !matches!(self.seat, Seat::Lost(_)) {
+            if !matches!(self.state, BufferState::Lost(_)) {
                 return;
             }
         }
     }
 
-    pub(super) fn apply_mix(&mut self, pool: &Pool) {
-        let mix = self.mix;
+    pub(super) fn apply_gain(&mut self, pool: &Pool) {
+        let gain = self.gain;
         self.with_ring(|ring, _| {
-            ring.set_volume(mix.volume_db())?;
-            if pool.can_pan() { ring.set_pan(mix.pan_db()) } else { Ok(()) }
+            ring.set_volume(gain.volume_db())?;
+            if pool.can_pan() { ring.set_pan(gain.pan_db()) } else { Ok(()) }
         });
     }
 
-    fn find_seat(&mut self, pool: &mut Pool) {
-        let buffer = match std::mem::replace(&mut self.seat, Seat::Empty) {
-            ready @ Seat::Ready(_) => return self.seat = ready,
-            Seat::Empty if !pool.has_device() => return,
-            Seat::Empty => pool.take(),
-            Seat::Lost(mut buffer) => match buffer.restore().and_then(|()| buffer.stop()) {
+    fn find_buffer(&mut self, pool: &mut Pool) {
+        let buffer = match std::mem::replace(&mut self.state, BufferState::Empty) {
+            ready @ BufferState::Ready(_) => return self.state = ready,
+            BufferState::Empty if !pool.has_device() => return,
+            BufferState::Empty => pool.take(),
+            BufferState::Lost(mut buffer) => match buffer.restore().and_then(|()| buffer.stop()) {
                 Ok(()) => Ok(buffer),
-                Err(BufferError::Lost) => return self.seat = Seat::Lost(buffer),
+                Err(BufferError::Lost) => return self.state = BufferState::Lost(buffer),
                 Err(BufferError::Failed(_)) => {
                     drop(buffer);
                     pool.take()
@@ -107,7 +107,7 @@ impl Voice {
             },
         };
         match buffer {
-            Ok(buffer) => self.seat = Seat::Ready(Ring::new(buffer, pool.format.frames)),
+            Ok(buffer) => self.state = BufferState::Ready(Ring::new(buffer, pool.format.frames)),
             Err(error) => self.failure = Some(error.to_string()),
         }
         self.with_ring(|ring, _| ring.buffer.rewind());
@@ -115,11 +115,11 @@ impl Voice {
 
     /// A lost buffer is kept to be restored. One that fails otherwise is released, and another is tried next time.
     fn with_ring(&mut self, act: impl FnOnce(&mut Ring, &mut Track) -> Result<(), BufferError>) {
-        let Seat::Ready(ring) = &mut self.seat else { return };
+        let BufferState::Ready(ring) = &mut self.state else { return };
         let Err(error) = act(ring, &mut self.track) else { return };
         self.track.leave_ring();
-        match (std::mem::replace(&mut self.seat, Seat::Empty), error) {
-            (Seat::Ready(ring), BufferError::Lost) => self.seat = Seat::Lost(ring.buffer),
+        match (std::mem::replace(&mut self.state, BufferState::Empty), error) {
+            (BufferState::Ready(ring), BufferError::Lost) => self.state = BufferState::Lost(ring.buffer),
             (_, error) => self.failure = Some(error.to_string()),
         }
     }

@@ -1,13 +1,13 @@
 //! All that the game thread and the audio thread share.
 //!
-//! A voice's cell holds the latest of what the game wants rather than a queue of orders, so nothing can overflow and
+//! A voice's cell holds the latest of what the game wants rather than a queue of commands, so nothing can overflow and
 //! no stop is lost, however long rendering stalls.
 
 use super::voice::Voice;
 use crate::engine::Ending;
 use crate::output::gain::Gains;
 use crate::sync::Ordering::{Acquire, Relaxed, Release};
-use crate::sync::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, Baton};
+use crate::sync::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, TryLock};
 
 pub(super) struct Cells {
     pub(super) all: Box<[Cell]>,
@@ -19,7 +19,7 @@ pub(super) struct Cells {
 
 /// What the game wants of a voice.
 #[derive(Clone, Copy)]
-pub(super) struct Wishes {
+pub(super) struct VoiceParams {
     pub(super) gains: Gains,
     pub(super) held: bool,
     pub(super) finishing: bool,
@@ -29,7 +29,7 @@ pub(super) struct Wishes {
 pub(super) struct Cell {
     /// The audio thread takes it to render a block. The game takes it only while the cell is not live, and turns to
     /// another cell if it cannot, so a live voice is never kept from the audio thread.
-    voice: Baton<Option<Voice>>,
+    voice: TryLock<Option<Voice>>,
     live: AtomicBool,
     gains: AtomicU64,
     held: AtomicBool,
@@ -48,11 +48,11 @@ impl Cells {
     }
 
     /// Makes a free cell live with the voice in `voice`, unless the audio thread is still in it.
-    pub(super) fn try_start(&self, index: usize, voice: &mut Option<Voice>, wishes: Wishes) -> bool {
+    pub(super) fn try_start(&self, index: usize, voice: &mut Option<Voice>, params: VoiceParams) -> bool {
         let cell = &self.all[index];
         let Some(mut slot) = cell.voice.try_lock() else { return false };
         *slot = voice.take();
-        cell.wish(wishes);
+        cell.set_params(params);
         cell.heard.store(0, Relaxed);
         cell.ending.store(0, Relaxed);
         drop(slot);
@@ -68,11 +68,11 @@ impl Cells {
     }
 
     /// On the audio thread: has `render` move each live voice on.
-    pub(super) fn for_each_voice(&self, mut render: impl FnMut(&mut Voice, Wishes)) {
+    pub(super) fn for_each_voice(&self, mut render: impl FnMut(&mut Voice, VoiceParams)) {
         for cell in self.all[..self.used.load(Relaxed)].iter().filter(|cell| cell.live.load(Acquire)) {
             let Some(mut slot) = cell.voice.try_lock() else { continue };
             let Some(voice) = slot.as_mut().filter(|_| cell.ending().is_none()) else { continue };
-            render(voice, cell.wishes());
+            render(voice, cell.params());
             cell.heard.store(voice.heard(), Release);
             if let ending @ Some(_) = voice.ending() {
                 cell.ending.store(ENDINGS.iter().position(|&code| code == ending).unwrap_or_default() as u8, Release);
@@ -85,7 +85,7 @@ impl Cells {
 impl Cell {
     fn new() -> Self {
         Self {
-            voice: Baton::new(None),
+            voice: TryLock::new(None),
             live: AtomicBool::new(false),
             gains: AtomicU64::new(0),
             held: AtomicBool::new(false),
@@ -96,17 +96,17 @@ impl Cell {
         }
     }
 
-    pub(super) fn wish(&self, wishes: Wishes) {
-        let [left, right] = wishes.gains.map(|gain| u64::from(gain.to_bits()));
+    pub(super) fn set_params(&self, params: VoiceParams) {
+        let [left, right] = params.gains.map(|gain| u64::from(gain.to_bits()));
         self.gains.store(left | right << 32, Relaxed);
-        self.held.store(wishes.held, Relaxed);
-        self.finishing.store(wishes.finishing, Relaxed);
-        self.fade_ms.store(wishes.fade_ms.unwrap_or(0), Relaxed);
+        self.held.store(params.held, Relaxed);
+        self.finishing.store(params.finishing, Relaxed);
+        self.fade_ms.store(params.fade_ms.unwrap_or(0), Relaxed);
     }
 
-    pub(super) fn wishes(&self) -> Wishes {
+    pub(super) fn params(&self) -> VoiceParams {
         let gains = self.gains.load(Relaxed);
-        Wishes {
+        VoiceParams {
             gains: [gains as u32, (gains >> 32) as u32].map(f32::from_bits),
             held: self.held.load(Relaxed),
             finishing: self.finishing.load(Relaxed),

@@ -10,8 +10,8 @@ pub use render::Mixer;
 
 use super::playhead::Playhead;
 use super::{Output, frames_in};
-use crate::engine::{Ending, MAX_VOICES, Order, Progress, VoiceId};
-use cell::{Cells, Wishes};
+use crate::engine::{Ending, MAX_VOICES, Progress, VoiceCommand, VoiceId};
+use cell::{Cells, VoiceParams};
 use voice::Voice;
 
 /// The audio thread is in one cell at a time, so one spare means that a start always finds a cell.
@@ -42,10 +42,10 @@ impl MixerOutput {
         (Self { cells, rate, links, free, endings_seen: 0 }, mixer)
     }
 
-    fn start(&mut self, voice: VoiceId, playhead: Playhead, wishes: Wishes) {
+    fn start(&mut self, voice: VoiceId, playhead: Playhead, params: VoiceParams) {
         let mut started = Some(Voice::new(playhead.clone()));
         let mut candidates = (0..self.free.len()).rev().cycle();
-        let found = candidates.find(|&at| self.cells.try_start(self.free[at], &mut started, wishes));
+        let found = candidates.find(|&at| self.cells.try_start(self.free[at], &mut started, params));
         let cell = self.free.swap_remove(found.expect("there are more cells than voices"));
         self.links.resize_with(self.links.len().max(voice.index() + 1), || None);
         self.links[voice.index()] = Some(Link { cell, shadow: playhead, shadow_at: 0 });
@@ -53,39 +53,39 @@ impl MixerOutput {
 
     /// A voice's link, with its shadow brought up to what has been heard.
     fn link(&mut self, voice: VoiceId) -> &mut Link {
-        let link = self.links[voice.index()].as_mut().expect("orders are only for voices that have started");
+        let link = self.links[voice.index()].as_mut().expect("commands are only for voices that have started");
         let heard = self.cells.all[link.cell].heard();
         link.shadow.skip(heard - std::mem::replace(&mut link.shadow_at, heard));
         link
     }
 
-    fn wish(&mut self, voice: VoiceId, change: impl FnOnce(&mut Wishes, &mut Playhead)) {
+    fn set_params(&mut self, voice: VoiceId, change: impl FnOnce(&mut VoiceParams, &mut Playhead)) {
         let cell = self.link(voice).cell;
-        let mut wishes = self.cells.all[cell].wishes();
-        change(&mut wishes, &mut self.link(voice).shadow);
-        self.cells.all[cell].wish(wishes);
+        let mut params = self.cells.all[cell].params();
+        change(&mut params, &mut self.link(voice).shadow);
+        self.cells.all[cell].set_params(params);
     }
 }
 
 impl Output for MixerOutput {
-    fn obey(&mut self, voice: VoiceId, order: Order) {
+    fn apply(&mut self, voice: VoiceId, command: VoiceCommand) {
         let rate = self.rate;
-        match order {
-            Order::Start { audio, plan, mix, held } => {
-                let wishes = Wishes { gains: mix.gains(), held, finishing: false, fade_ms: None };
-                self.start(voice, Playhead::new(audio, plan, rate), wishes);
+        match command {
+            VoiceCommand::Start { audio, plan, gain, held } => {
+                let params = VoiceParams { gains: gain.gains(), held, finishing: false, fade_ms: None };
+                self.start(voice, Playhead::new(audio, plan, rate), params);
             }
-            Order::Mix(mix) => self.wish(voice, |wishes, _| wishes.gains = mix.gains()),
-            Order::Hold(held) => self.wish(voice, |wishes, _| wishes.held = held),
-            Order::Finish => self.wish(voice, |wishes, shadow| {
-                wishes.finishing = true;
+            VoiceCommand::Gain(gain) => self.set_params(voice, |params, _| params.gains = gain.gains()),
+            VoiceCommand::Hold(held) => self.set_params(voice, |params, _| params.held = held),
+            VoiceCommand::Finish => self.set_params(voice, |params, shadow| {
+                params.finishing = true;
                 shadow.finish();
             }),
-            Order::Fade(ms) => self.wish(voice, |wishes, shadow| {
-                wishes.fade_ms = Some(ms);
+            VoiceCommand::Fade(ms) => self.set_params(voice, |params, shadow| {
+                params.fade_ms = Some(ms);
                 shadow.fade(frames_in(ms, rate));
             }),
-            Order::Cut => {
+            VoiceCommand::Cut => {
                 if let Some(Link { cell, .. }) = self.links[voice.index()].take() {
                     self.cells.all[cell].cut();
                     self.free.push(cell);

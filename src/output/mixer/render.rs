@@ -39,9 +39,9 @@ impl Mixer {
             let [left, right] = self.bus.each_mut().map(|plane| &mut plane.0[..frames.len()]);
             left.fill(0.0);
             right.fill(0.0);
-            self.cells.for_each_voice(|voice, wishes| {
-                voice.follow(wishes, self.rate);
-                if !wishes.held {
+            self.cells.for_each_voice(|voice, params| {
+                voice.follow(params, self.rate);
+                if !params.held {
                     voice.add_to([left, right], &mut self.resampler);
                 }
             });

@@ -1,6 +1,6 @@
 //! A voice as the audio thread has it.
 
-use super::cell::Wishes;
+use super::cell::VoiceParams;
 use crate::engine::Ending;
 use crate::output::frames_in;
 use crate::output::kernels::Ramp;
@@ -28,18 +28,18 @@ impl Voice {
         self.playhead.ending()
     }
 
-    pub(super) fn follow(&mut self, wishes: Wishes, rate: u32) {
+    pub(super) fn follow(&mut self, params: VoiceParams, rate: u32) {
         // What nobody has heard needs no glide and no fade, and its attack stays sharp.
         let frames = |ms| if self.heard == 0 { 0 } else { frames_in(ms, rate) };
-        if wishes.finishing {
+        if params.finishing {
             self.playhead.finish();
         }
-        if let Some(ms) = wishes.fade_ms {
+        if let Some(ms) = params.fade_ms {
             self.playhead.fade(frames(ms));
         }
-        if self.gains.map(|gain| gain.target) != wishes.gains {
+        if self.gains.map(|gain| gain.target) != params.gains {
             let frames_left = frames(GLIDE_MS) as i32;
-            for (gain, target) in self.gains.iter_mut().zip(wishes.gains) {
+            for (gain, target) in self.gains.iter_mut().zip(params.gains) {
                 *gain = Ramp { target, slope: (target - gain.at(0)) / frames_left.max(1) as f32, frames_left };
             }
         }

@@ -1,0 +1,121 @@
+use std::mem;
+use std::panic::{self, AssertUnwindSafe};
+
+use super::input::Input;
+use super::{Codec, Format, Progress, detect, malformed};
+use crate::error::{Error, ErrorKind, Result};
+use crate::reader::FileReader;
+
+/// Decodes a file packet by packet, in memory that does not grow with its length.
+///
+/// A file that is cut short or damaged ends early, with a warning. One that cannot be read is an error.
+pub struct Decoder {
+    input: Input,
+    /// `None` once the sound has ended or failed.
+    codec: Option<Box<dyn Codec>>,
+    format: Format,
+    frames_hint: Option<u64>,
+    packet: Vec<i16>,
+    /// The first packet is decoded ahead, so that a file with nothing to play does not open.
+    packet_is_unread: bool,
+    warning: Warning,
+}
+
+/// A loop meets the same damage on every pass, and reports it once.
+enum Warning {
+    None,
+    Waiting(String),
+    Taken,
+}
+
+impl Decoder {
+    pub fn open(reader: Box<dyn FileReader>) -> Result<Self> {
+        let input = Input::new(reader)?;
+        let mut packet = Vec::new();
+        let codec = start(&input, &mut packet)?;
+        let (format, frames_hint) = (codec.format(), codec.frames_hint());
+        let warning = Warning::None;
+        Ok(Self { input, codec: Some(codec), format, frames_hint, packet, packet_is_unread: true, warning })
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The length that the file states, if it states one. It may be wrong.
+    pub fn frames_hint(&self) -> Option<u64> {
+        self.frames_hint
+    }
+
+    /// The next whole frames, interleaved. Empty at the end.
+    pub fn read(&mut self) -> Result<&[i16]> {
+        if mem::take(&mut self.packet_is_unread) {
+            return Ok(&self.packet);
+        }
+        let Some(mut codec) = self.codec.take() else { return Ok(&[]) };
+        match guarded(&self.input, || next_frames(&mut *codec, &mut self.packet))? {
+            Ok(Progress::More) => {
+                self.codec = Some(codec);
+                return Ok(&self.packet);
+            }
+            Ok(Progress::End) => {}
+            Err(damage) => self.warn(damage),
+        }
+        Ok(&[])
+    }
+
+    /// Goes back to the first frame. Starting afresh is what makes every pass the same.
+    pub fn rewind(&mut self) -> Result<()> {
+        (self.codec, self.packet_is_unread) = (None, false);
+        let codec = start(&self.input, &mut self.packet)?;
+        if codec.format() != self.format {
+            return Err(ErrorKind::Io.because("the file changed while it was being read"));
+        }
+        (self.codec, self.packet_is_unread) = (Some(codec), true);
+        Ok(())
+    }
+
+    /// Why the sound ended early, the first time that it did.
+    pub fn take_warning(&mut self) -> Option<String> {
+        let Warning::Waiting(warning) = &mut self.warning else { return None };
+        let warning = mem::take(warning);
+        self.warning = Warning::Taken;
+        Some(warning)
+    }
+
+    fn warn(&mut self, damage: Error) {
+        if let Warning::None = self.warning {
+            self.warning = Warning::Waiting(format!("{damage}; playing what there is"));
+        }
+    }
+}
+
+/// Opens the file's codec, and decodes its first frames into `packet`.
+fn start(input: &Input, packet: &mut Vec<i16>) -> Result<Box<dyn Codec>> {
+    guarded(input, || {
+        let mut codec = detect::open(input)?;
+        match next_frames(&mut *codec, packet)? {
+            Progress::More => Ok(codec),
+            Progress::End => Err(malformed("the file holds no audio")),
+        }
+    })?
+}
+
+fn next_frames(codec: &mut dyn Codec, packet: &mut Vec<i16>) -> Result<Progress> {
+    packet.clear();
+    while packet.is_empty() {
+        if let Progress::End = codec.next(packet)? {
+            return Ok(Progress::End);
+        }
+    }
+    Ok(Progress::More)
+}
+
+/// Runs a codec. A failed read or a panic is an error, whatever the codec made of it.
+fn guarded<T>(input: &Input, work: impl FnOnce() -> T) -> Result<T> {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    match input.take_failure() {
+        Some(failure) => Err(failure),
+        None => outcome.map_err(|_| malformed("the file is damaged in a way that made its decoder panic")),
+    }
+}

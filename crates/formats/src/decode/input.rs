@@ -1,0 +1,55 @@
+use std::io::{self, Read, Seek, SeekFrom};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::reader::{FileReader, Window, unreadable};
+
+/// The file being decoded. Clones share it, so that it outlives the codec that reads it.
+///
+/// It remembers a failure to read, which symphonia may take for damage or for the end of the file.
+#[derive(Clone)]
+pub(super) struct Input(Arc<Mutex<Shared>>);
+
+struct Shared {
+    file: Window<Box<dyn FileReader>>,
+    failure: Option<Error>,
+}
+
+impl Input {
+    pub fn new(reader: Box<dyn FileReader>) -> Result<Self> {
+        let file = Window::whole(reader).map_err(unreadable)?;
+        Ok(Self(Arc::new(Mutex::new(Shared { file, failure: None }))))
+    }
+
+    pub fn len(&self) -> u64 {
+        self.0.lock().file.len()
+    }
+
+    /// Up to `most` bytes from `offset`: fewer only at the end.
+    pub fn bytes_at(&self, offset: u64, most: usize) -> Result<Vec<u8>> {
+        self.watch(|file| file.bytes_at(offset, most)).map_err(unreadable)
+    }
+
+    pub fn take_failure(&self) -> Option<Error> {
+        self.0.lock().failure.take()
+    }
+
+    fn watch<T>(&self, access: impl FnOnce(&mut Window<Box<dyn FileReader>>) -> io::Result<T>) -> io::Result<T> {
+        let shared = &mut *self.0.lock();
+        access(&mut shared.file).inspect_err(|error| _ = shared.failure.get_or_insert(ErrorKind::Io.because(error)))
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.watch(|file| file.read(bytes))
+    }
+}
+
+impl Seek for Input {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.watch(|file| file.seek(to))
+    }
+}

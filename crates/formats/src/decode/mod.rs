@@ -1,0 +1,94 @@
+//! Audio files as 16-bit PCM. A file's content picks its decoder, never its name.
+
+mod aud;
+#[cfg(feature = "vorbis")]
+mod codebooks;
+#[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]
+mod compressed;
+mod decoder;
+mod detect;
+mod input;
+mod sample;
+#[cfg(test)]
+mod tests;
+mod wav;
+
+use std::fmt;
+
+pub use decoder::Decoder;
+pub use sample::Sample;
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The extensions that a sample's name is tried with, in order.
+pub const EXTENSIONS: [&str; 5] = [".WAV", ".OGG", ".FLAC", ".MP3", ".AUD"];
+
+const MAX_RATE: u32 = 384_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    /// Frames a second, from 1 to 384,000.
+    pub rate: u32,
+    pub channels: Channels,
+}
+
+impl Format {
+    /// The format that a header states, if it can be played.
+    pub fn new(rate: u32, channels: usize) -> Result<Self> {
+        let channels = match channels {
+            1 => Channels::Mono,
+            2 => Channels::Stereo,
+            count => return Err(malformed(format_args!("has {count} channels; only mono and stereo can be played"))),
+        };
+        if !(1..=MAX_RATE).contains(&rate) {
+            return Err(malformed(format_args!("has a rate of {rate} Hz; it must be from 1 to {MAX_RATE}")));
+        }
+        Ok(Self { rate, channels })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channels {
+    Mono,
+    Stereo,
+}
+
+impl Channels {
+    pub fn count(self) -> usize {
+        match self {
+            Self::Mono => 1,
+            Self::Stereo => 2,
+        }
+    }
+}
+
+/// One pass through a file of one format.
+trait Codec: Send {
+    fn format(&self) -> Format;
+
+    fn frames_hint(&self) -> Option<u64>;
+
+    /// Puts the next packet, which may have no frames, into the empty `pcm`. An error ends the sound there.
+    fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress>;
+}
+
+enum Progress {
+    More,
+    End,
+}
+
+fn malformed(reason: impl fmt::Display) -> Error {
+    ErrorKind::Format.because(reason)
+}
+
+fn cut_short() -> Error {
+    malformed("the file is cut short")
+}
+
+fn u16_at(bytes: &[u8], offset: usize) -> u16 {
+    u16::from_le_bytes([bytes[offset], bytes[offset + 1]])
+}
+
+fn u32_at(bytes: &[u8], offset: usize) -> u32 {
+    u32::from(u16_at(bytes, offset)) | u32::from(u16_at(bytes, offset + 2)) << 16
+}

@@ -1,0 +1,38 @@
+use super::{Decoder, Format};
+use crate::error::{ErrorKind, Result};
+use crate::reader::FileReader;
+
+const LIMIT_MIB: usize = 8;
+const MAX_PCM_LEN: usize = (LIMIT_MIB << 20) / size_of::<i16>();
+
+/// A whole file, decoded.
+pub struct Sample {
+    pub format: Format,
+    /// Interleaved, and never empty.
+    pub pcm: Box<[i16]>,
+}
+
+impl Sample {
+    /// The sample, and a warning if its file ends early.
+    pub fn decode(reader: Box<dyn FileReader>) -> Result<(Self, Option<String>)> {
+        let mut decoder = Decoder::open(reader)?;
+        let format = decoder.format();
+        check_len(decoder.frames_hint().unwrap_or(0).saturating_mul(format.channels.count() as u64))?;
+
+        let mut pcm = Vec::new();
+        while let packet @ [_, ..] = decoder.read()? {
+            check_len((pcm.len() + packet.len()) as u64)?;
+            pcm.extend_from_slice(packet);
+        }
+        Ok((Self { format, pcm: pcm.into() }, decoder.take_warning()))
+    }
+}
+
+fn check_len(len: u64) -> Result<()> {
+    if len > MAX_PCM_LEN as u64 {
+        return Err(ErrorKind::TooLarge.because(format_args!(
+            "decoded to 16 bits it is over the limit of {LIMIT_MIB} MiB for a sample; a stream has no limit"
+        )));
+    }
+    Ok(())
+}

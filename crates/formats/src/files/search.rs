@@ -1,0 +1,74 @@
+//! Choosing among the copies of a file.
+
+use super::name::is_plain;
+use super::sources::{Opened, Sources};
+use crate::decode::{EXTENSIONS, Sample};
+use crate::error::{Error, ErrorKind, Result};
+use crate::reader::{FileReader, Window, unreadable};
+
+impl Sources {
+    /// The whole of the first copy of a file, which may have `limit` bytes at most.
+    pub fn read(&self, file_name: &str, limit: usize) -> Result<Option<Vec<u8>>> {
+        let Some(copy) = self.copies(file_name).next().transpose()? else { return Ok(None) };
+        read_whole(copy.reader, limit).map(Some).map_err(|error| error.about(copy.label))
+    }
+
+    /// The sample called `name`, and the label of the file that it is from.
+    pub fn read_sample(&self, name: &str, warn: &mut dyn FnMut(String)) -> Result<(Sample, String)> {
+        let ((sample, warning), label) =
+            self.first_decoded(name, warn, |copy| Ok((Sample::decode(copy.reader)?, copy.label)))?;
+        if let Some(warning) = warning {
+            warn(format!("{label}: {warning}"));
+        }
+        Ok((sample, label))
+    }
+
+    /// The first file for the sample or stream called `name` that `decode` accepts. Each extension is tried through
+    /// all sources before the next.
+    ///
+    /// `warn` hears of the copies that were passed over. When none is accepted, the error is that of the first.
+    pub fn first_decoded<T>(
+        &self,
+        name: &str,
+        warn: &mut dyn FnMut(String),
+        mut decode: impl FnMut(Opened) -> Result<T>,
+    ) -> Result<T> {
+        let file_names = file_names(name);
+        let mut failures = Vec::new();
+        for copy in file_names.iter().flat_map(|file_name| self.copies(file_name)) {
+            let decoded = copy.and_then(|copy| {
+                let label = copy.label.clone();
+                decode(copy).map(|decoded| (decoded, label.clone())).map_err(|error| error.about(label))
+            });
+            match decoded {
+                Ok((decoded, label)) => {
+                    failures.iter().for_each(|failure| warn(format!("{failure}; using {label} instead")));
+                    return Ok(decoded);
+                }
+                Err(failure) => failures.push(failure),
+            }
+        }
+        Err(failures.into_iter().next().unwrap_or_else(|| not_found(name, &file_names)))
+    }
+}
+
+fn read_whole(reader: Box<dyn FileReader>, limit: usize) -> Result<Vec<u8>> {
+    const MIB: usize = 1 << 20;
+    let mut file = Window::whole(reader).map_err(unreadable)?;
+    if file.len() > limit as u64 {
+        let limit = if limit.is_multiple_of(MIB) { format!("{} MiB", limit / MIB) } else { format!("{limit} bytes") };
+        return Err(ErrorKind::TooLarge.because(format_args!("{} bytes is over the limit of {limit}", file.len())));
+    }
+    file.bytes_at(0, limit).map_err(unreadable)
+}
+
+fn file_names(name: &str) -> Vec<String> {
+    let upper_case = name.to_ascii_uppercase();
+    let as_it_is = EXTENSIONS.iter().any(|extension| upper_case.ends_with(extension)).then(|| name.to_owned());
+    as_it_is.into_iter().chain(EXTENSIONS.map(|extension| format!("{name}{extension}"))).collect()
+}
+
+fn not_found(name: &str, file_names: &[String]) -> Error {
+    let hint = if is_plain(name) { "" } else { " (only a plain file name is looked for in folders)" };
+    ErrorKind::NotFound.because(format_args!("no source has any of {}{hint}", file_names.join(", ")))
+}

@@ -1,0 +1,71 @@
+//! Reading an entry's value, and saying so when it does not mean what it seems to.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::{Entry, Fixable, Number, Quoted, Report};
+
+/// The items of a list.
+pub fn words(list: &str) -> impl Iterator<Item = &str> {
+    list.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
+}
+
+/// An entry being read. Where a reading gives `None`, the entry is ignored and that has been reported.
+pub struct Value<'a, 'r> {
+    pub entry: &'a Entry,
+    report: &'r mut Report,
+}
+
+impl<'a, 'r> Value<'a, 'r> {
+    pub fn new(entry: &'a Entry, report: &'r mut Report) -> Self {
+        Self { entry, report }
+    }
+
+    pub fn text(&self) -> &'a str {
+        &self.entry.value
+    }
+
+    /// Reports "`Key=Value` `problem`".
+    pub fn warn(&mut self, problem: impl Display) -> Fixable<'_> {
+        self.report.warn(self.entry.origin, format_args!("{} {problem}", self.entry.quoted()))
+    }
+
+    /// Passes on `found`, or reports that the value should have been `expected`.
+    pub fn expect<T>(&mut self, found: Option<T>, expected: &str) -> Option<T> {
+        if found.is_none() {
+            self.warn("has no number and is ignored").fix(format_args!("write {expected}"));
+        }
+        found
+    }
+
+    /// A whole number, saturated.
+    pub fn whole(&mut self) -> Option<i32> {
+        let number = self.expect(Number::whole(self.text()), "a whole number")?;
+        self.drop_rest(number.rest);
+        Some(self.hold(number.value, i32::MIN.into()..=i32::MAX.into()) as i32)
+    }
+
+    /// Reports what is left over after the value has been read.
+    pub fn drop_rest(&mut self, rest: &str) {
+        if !rest.is_empty() {
+            self.warn(format_args!("is read without its {}", Quoted(rest.trim_start())));
+        }
+    }
+
+    pub fn hold<T: Copy + PartialOrd + Display>(&mut self, number: T, range: RangeInclusive<T>) -> T {
+        if range.contains(&number) {
+            return number;
+        }
+        let (low, high) = range.into_inner();
+        let held = if number < low { low } else { high };
+        self.warn(format_args!("is out of range and is held to {held}"))
+            .fix(format_args!("keep within {low} to {high}"));
+        held
+    }
+}
+
+impl Entry {
+    pub fn quoted(&self) -> impl Display {
+        Quoted(std::fmt::from_fn(|f| write!(f, "{}={}", self.key, self.value)))
+    }
+}

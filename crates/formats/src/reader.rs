@@ -1,0 +1,81 @@
+//! Open files, and stretches of them.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use crate::error::{Error, ErrorKind};
+
+/// An open file. A read may return fewer bytes than were asked for.
+pub trait FileReader: Read + Seek + Send + Sync {}
+
+impl<T: Read + Seek + Send + Sync> FileReader for T {}
+
+pub(crate) fn unreadable(error: io::Error) -> Error {
+    ErrorKind::Io.because(error)
+}
+
+/// A stretch of a file that reads as a file of its own.
+///
+/// Its length is settled when it is made. So a read is never short, and a file that ends early has failed, which tells
+/// it apart from one that was saved cut short.
+pub(crate) struct Window<R> {
+    file: R,
+    start: u64,
+    len: u64,
+    position: u64,
+}
+
+impl<R: Read + Seek> Window<R> {
+    pub fn new(mut file: R, range: Range<u64>) -> io::Result<Self> {
+        file.seek(SeekFrom::Start(range.start))?;
+        Ok(Self { file, start: range.start, len: range.end.saturating_sub(range.start), position: 0 })
+    }
+
+    pub fn whole(mut file: R) -> io::Result<Self> {
+        let len = file.seek(SeekFrom::End(0))?;
+        Self::new(file, 0..len)
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// Up to `most` bytes from `offset`: fewer only at the end.
+    pub fn bytes_at(&mut self, offset: u64, most: usize) -> io::Result<Vec<u8>> {
+        self.seek(SeekFrom::Start(offset))?;
+        let mut bytes = vec![0; self.left(most)];
+        self.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn left(&self, most: usize) -> usize {
+        self.len.saturating_sub(self.position).min(most as u64) as usize
+    }
+}
+
+impl<R: Read + Seek> Read for Window<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let count = self.left(bytes.len());
+        self.file.read_exact(&mut bytes[..count]).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => io::Error::other("the file became shorter while it was being read"),
+            _ => error,
+        })?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl<R: Read + Seek> Seek for Window<R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::End(offset) => self.len.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        let position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        // A host's file need not allow a seek past its end.
+        self.file.seek(SeekFrom::Start(self.start + position.min(self.len)))?;
+        self.position = position;
+        Ok(position)
+    }
+}

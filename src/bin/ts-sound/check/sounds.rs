@@ -1,0 +1,134 @@
+//! Definitions that load, but do not do what they seem to.
+
+use ts_sound::{Control, SoundType};
+use ts_sound_bank::sounds::{DEFAULTS, Definition, Key, Table};
+use ts_sound_formats::ini::{Document, Entry, Number, Quoted, Report, Section, Value};
+
+pub fn check(document: &Document, table: &Table, report: &mut Report) {
+    if let Some(defaults) = document.section(DEFAULTS) {
+        volumes(defaults, report);
+    }
+    for (listing, definition) in &table.sounds {
+        let section = document.section(&listing.value);
+        let own = Own { definition, section };
+        idle_keys(own, report);
+        idle_flags(own, report);
+        body(own, listing, report);
+        if let Some(section) = section {
+            volumes(section, report);
+        }
+    }
+}
+
+/// A sound with its own section. What it inherits is not held against it: a default need not suit every sound.
+#[derive(Clone, Copy)]
+struct Own<'a> {
+    definition: &'a Definition<'a>,
+    section: Option<&'a Section>,
+}
+
+impl<'a> Own<'a> {
+    /// The sound's own line that is in force for `key`.
+    fn entry(self, key: Key) -> Option<&'a Entry> {
+        let entry = self.definition.entry(key)?;
+        self.section?.get(&entry.key).filter(|own| own.origin == entry.origin)
+    }
+}
+
+fn volumes(section: &Section, report: &mut Report) {
+    for entry in [Key::Volume, Key::MinVolume].iter().filter_map(|key| section.get(key.name())) {
+        let text = entry.value.replace(',', ".");
+        // From 10 up, a fraction is more likely a fine percentage than a factor.
+        if let Some(Number { value, has_point: true, rest: "" }) = Number::real(&text)
+            && value > 1.0
+            && value < 10.0
+        {
+            Value::new(entry, report)
+                .warn(format_args!("means {value} %, which is next to silent: a number above 1 is a percentage"))
+                .fix("write 100 for the loudest there is, or add a `%` if you do mean it");
+        }
+    }
+}
+
+fn idle_keys(own: Own, report: &mut Report) {
+    let sound = &own.definition.sound;
+    let mut idle = |key, is_idle: bool, needs: &str, line: &str| {
+        if let Some(entry) = own.entry(key).filter(|_| is_idle) {
+            Value::new(entry, report)
+                .warn(format_args!("has no effect without {needs}"))
+                .fix(format_args!("add {needs} to `{line}=`, or remove this line"));
+        }
+    };
+    let rests = sound.control.intersects(Control::LOOP | Control::PREDELAY);
+    idle(Key::Loop, !sound.control.contains(Control::LOOP), "LOOP", "Control");
+    idle(Key::Delay, *sound.delay_ms.end() > 0 && !rests, "LOOP or PREDELAY", "Control");
+    idle(Key::MinVolume, sound.min_volume > 0.0 && !sound.sound_type.contains(SoundType::GLOBAL), "GLOBAL", "Type");
+
+    if let Some(count) = own.entry(Key::Loop).filter(|entry| entry.has_key(Key::Loop.name()))
+        && let Some(limit) = own.section.and_then(|section| section.get(Key::LoopLimit.name()))
+        && limit.value != count.value
+    {
+        Value::new(limit, report)
+            .warn(format_args!("has no effect beside {}", count.quoted()))
+            .fix("keep one of the two");
+    }
+    if let Some(entry) = own.entry(Key::Volume).filter(|_| sound.volume == 0.0) {
+        report.note(entry.origin, format_args!("with {} the sound is never played", entry.quoted()));
+    }
+    if let Some(entry) = own.entry(Key::Delay).filter(|_| rests && (1..10).contains(sound.delay_ms.end())) {
+        report
+            .note(entry.origin, format_args!("{} is in milliseconds, and too short to hear", entry.quoted()))
+            .fix("for seconds, write a decimal point");
+    }
+}
+
+fn idle_flags(own: Own, report: &mut Report) {
+    let sound = &own.definition.sound;
+    if let Some(entry) = own.entry(Key::Control) {
+        let mut idle = |is_idle: bool, flag: &str, reason: &str| {
+            if is_idle {
+                report.note(entry.origin, format_args!("{flag} has no effect in {}: {reason}", entry.quoted()));
+            }
+        };
+        let has = |flags| sound.control.contains(flags);
+        idle(has(Control::RANDOM | Control::ALL), "RANDOM", "ALL plays every body sample in order");
+        idle(
+            has(Control::SEQUENTIAL) && (has(Control::ALL) || has(Control::RANDOM)),
+            "SEQUENTIAL",
+            "ALL and RANDOM win",
+        );
+        idle(has(Control::PREDELAY) && *sound.delay_ms.end() == 0, "PREDELAY", "the sound has no Delay");
+        idle(has(Control::INTERRUPT) && sound.limit == 0, "INTERRUPT", "the sound has no Limit");
+    }
+    if let Some(entry) = own.entry(Key::Type)
+        && sound.sound_type.contains(SoundType::SHROUDED | SoundType::UNSHROUDED)
+    {
+        Value::new(entry, report)
+            .warn("is heard nowhere: no cell is both revealed and shrouded")
+            .fix("SHROUD and UNSHROUDED mean revealed cells, SHROUDED the others; keep one");
+    }
+}
+
+fn body(own: Own, listing: &Entry, report: &mut Report) {
+    let sound = &own.definition.sound;
+    let [_, body, _] = sound.parts();
+    let counts = [(Key::Attack, sound.attack_count), (Key::Decay, sound.decay_count)];
+    if body.len() == sound.samples.len() && counts.iter().any(|&(_, count)| count > 0) {
+        let lines = counts.iter().filter(|&&(_, count)| count > 0).filter_map(|&(key, _)| own.entry(key));
+        let line = lines.min_by_key(|entry| entry.has_key(Key::Control.name())).or(own.entry(Key::Sounds));
+        let name = Quoted(format_args!("[{}]", sound.name));
+        let counts = format_args!("{} attack and {} decay samples", sound.attack_count, sound.decay_count);
+        report
+            .warn(line.unwrap_or(listing).origin, format_args!("{counts} leave {name} no body, so it gets neither"))
+            .fix(format_args!("together they must be fewer than its samples, of which it has {}", body.len()));
+    }
+    if let Some(entry) = own.entry(Key::Sounds)
+        && body.len() > 1
+        && !sound.control.intersects(Control::ALL | Control::RANDOM | Control::SEQUENTIAL)
+    {
+        let first = Quoted(&sound.samples[body.start]);
+        report
+            .warn(entry.origin, format_args!("of these {} body samples only {first} is ever played", body.len()))
+            .fix("add RANDOM, SEQUENTIAL or ALL to `Control=`");
+    }
+}

@@ -1,0 +1,122 @@
+//! `ts-sound play`: a sound on the sound card.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::mpsc::{self, Receiver};
+use std::thread::sleep;
+use std::time::{Duration, Instant, SystemTime};
+
+use ts_sound::trace::LINGER_MS;
+use ts_sound::{Config, EventKind, Group, Manager, PlayId, PlayParams, Reason, Severity};
+
+use super::Outcome;
+use super::device::Device;
+use super::inputs::{Inputs, Mod};
+use super::terminal::{complain, printable};
+
+const RATE: u32 = 48_000;
+const FRAME: Duration = Duration::from_millis(10);
+/// How long a sound card may hold what it was given, and an editor may take to save.
+const SETTLE: Duration = Duration::from_millis(250);
+
+/// Play a sound on the sound card
+#[derive(clap::Args)]
+#[command(after_help = "\
+An endless loop is finished after 5 seconds.
+
+Examples:
+  ts-sound play GUN18 TiberianSun
+  ts-sound play GUN18 SOUND.INI --set FShift=-10,10
+  ts-sound play GUN18 SOUND.INI --watch")]
+pub struct Play {
+    /// Its name in [SoundList]
+    sound: String,
+
+    #[command(flatten)]
+    inputs: Inputs,
+
+    /// Play it again whenever an INI file or one of its samples is saved, until Ctrl+C
+    #[arg(long)]
+    watch: bool,
+
+    /// The same number gives the same random choices [default: new ones at each run]
+    #[arg(long)]
+    seed: Option<u32>,
+}
+
+type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
+
+/// A play, and the files that it came from.
+struct Take {
+    opened: Mod,
+    samples: Vec<String>,
+    /// Of the files, when they were last read.
+    stamps: Stamps,
+    play: PlayId,
+    finish_at: Option<Instant>,
+}
+
+impl Play {
+    pub fn run(&self, out: &mut dyn Write) -> Outcome {
+        let seed = self.seed.unwrap_or(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |now| now.subsec_micros()));
+        let (log, warnings) = mpsc::channel();
+        let config = Config::default().sample_rate(RATE).seed(seed).log(move |_, text| _ = log.send(text.to_owned()));
+        let (mut manager, mixer) = Manager::with_mixer(config)?;
+        let mut take = self.start(&mut manager, &warnings, out)?;
+        let device = Device::open(mixer, RATE)?;
+        let (began, mut looked) = (Instant::now(), Instant::now());
+        while self.watch || manager.stats().live_plays > 0 {
+            sleep(FRAME);
+            device.check()?;
+            manager.tick(began.elapsed().as_millis() as u32);
+            if take.finish_at.take_if(|at| *at <= Instant::now()).is_some() {
+                manager.finish(take.play);
+            }
+            while let Some(event) = manager.poll_event() {
+                if event.kind == EventKind::Ended && event.reason == Some(Reason::Stalled) {
+                    return Err("the sound card has stopped playing".into());
+                }
+            }
+            if self.watch && looked.elapsed() > SETTLE {
+                looked = Instant::now();
+                if stamps(&take.opened, &take.samples) != take.stamps {
+                    sleep(SETTLE);
+                    take.stamps = stamps(&take.opened, &take.samples);
+                    manager.stop_group(Group::Effects, 0);
+                    match self.start(&mut manager, &warnings, out) {
+                        Ok(next) => take = next,
+                        Err(error) if error.is::<std::io::Error>() => return Err(error),
+                        Err(error) => complain(Severity::Error, error),
+                    }
+                }
+            }
+        }
+        sleep(SETTLE);
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn start(&self, manager: &mut Manager, warnings: &Receiver<String>, out: &mut dyn Write) -> Outcome<Take> {
+        let opened = self.inputs.open(Some(&self.sound))?.warned();
+        let id = opened.bank()?.lookup(&self.sound)?;
+        manager.set_sources(opened.sources.clone());
+        manager.load_ini(&opened.ini_files())?;
+        // `bank` has told of these.
+        warnings.try_iter().for_each(drop);
+        let sound = manager.sound(id)?.clone();
+        let stamps = stamps(&opened, &sound.samples);
+        let play = manager.play(id, PlayParams::default());
+        warnings.try_iter().for_each(|warning| complain(Severity::Warning, warning));
+        let play = play?;
+        writeln!(out, "Playing {}", printable(&sound.name))?;
+        out.flush()?;
+        let finish_at = sound.is_endless().then(|| Instant::now() + Duration::from_millis(LINGER_MS.into()));
+        Ok(Take { opened, samples: sound.samples, stamps, play, finish_at })
+    }
+}
+
+fn stamps(opened: &Mod, samples: &[String]) -> Stamps {
+    let stamp = |file: &PathBuf| file.metadata().and_then(|found| Ok((found.modified()?, found.len()))).ok();
+    let files = opened.files(samples.iter().map(String::as_str));
+    files.into_iter().map(|file| (file.clone(), stamp(&file))).collect()
+}

@@ -1,0 +1,132 @@
+//! `ts-sound render`: a sound or a scene as a WAV file, and as a picture.
+
+mod svg;
+mod timeline;
+mod wav;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use same_file::is_same_file;
+use ts_sound::trace::{Scene, parse_time};
+use ts_sound::{EventKind, Severity};
+use ts_sound_bank::sounds::Bank;
+
+use super::Outcome;
+use super::inputs::{Inputs, Mod};
+use super::scene;
+use super::terminal::{complain, printable, seconds};
+use timeline::Timeline;
+
+/// Play a sound or a scene into a WAV file, and draw who had each voice
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("outputs").required(true).multiple(true), after_help = "\
+A scene is a text file of timed requests:
+  0     play RIFLE every=150 times=20
+  1.2s  play CANNON volume=50% pan=-0.5
+
+Examples:
+  ts-sound render GUN18 TiberianSun -o gun.wav
+  ts-sound render ambush.scene SOUND.INI -o ambush.wav --timeline ambush.svg
+  ts-sound render battle.trace TiberianSun --timeline battle.svg --from 90s --to 100s")]
+pub struct Render {
+    /// A name in [SoundList], or the file of a scene or a trace
+    #[arg(value_name = "SOUND|SCENE")]
+    subject: PathBuf,
+
+    #[command(flatten)]
+    inputs: Inputs,
+
+    /// The WAV file to write: 16-bit stereo
+    #[arg(short, long, value_name = "FILE", group = "outputs")]
+    output: Option<PathBuf>,
+
+    /// The SVG picture to write
+    #[arg(long, value_name = "FILE", group = "outputs")]
+    timeline: Option<PathBuf>,
+
+    /// Leave out what comes before this time, such as 1500 (milliseconds) or 1.5s
+    #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "0", hide_default_value = true)]
+    from: u32,
+
+    /// Leave out what comes after this time
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    to: Option<u32>,
+
+    /// Frames a second
+    #[arg(long, value_name = "HZ", default_value_t = 48_000, value_parser = clap::value_parser!(u32).range(8000..=192_000))]
+    rate: u32,
+
+    /// Another number gives other random choices [default: the scene's own, or 0]
+    #[arg(long)]
+    seed: Option<u32>,
+}
+
+impl Render {
+    pub fn run(&self, out: &mut dyn Write) -> Outcome {
+        let name = self.subject.to_string_lossy();
+        let sound = Some(&*name).filter(|_| !self.subject.exists() || self.subject.is_dir());
+        let opened = self.inputs.open(sound)?.warned();
+        let bank = opened.bank()?;
+        let scene = self.scene(sound, &bank)?;
+        if let Some(input) = self.output_among_inputs(&opened, &bank, &scene) {
+            return Err(format!("{} is one of the inputs; name another file to write", input.display()).into());
+        }
+
+        let mut replayer = scene::replayer(opened.sources.clone(), self.rate)?;
+        let (mut timeline, mut refusal) = (Timeline::new(self.from), None);
+        let replayed = replayer.replay(&scene, bank.clone(), |event| {
+            if sound.is_some() && event.kind == EventKind::Refused {
+                refusal = Some(event.to_string());
+            }
+            self.timeline.iter().for_each(|_| timeline.note(event));
+        })?;
+        refusal.map_or(Ok(()), Err)?;
+        if replayed.end_ms <= self.from && self.from > 0 {
+            return Err(format!("--from is not before the end, at {}", seconds(replayed.end_ms)).into());
+        }
+        let span = self.from..replayed.end_ms;
+
+        if let Some(path) = &self.timeline {
+            let drawn = svg::draw(&scene.name, &timeline.finish(span.end)?, span.clone());
+            std::fs::write(path, drawn).map_err(|error| format!("{}: {error}", path.display()))?;
+            // Only files that exist can be compared.
+            if self.output.as_ref().is_some_and(|wav| wav.is_file() && is_same_file(wav, path).unwrap_or(false)) {
+                return Err("the WAV file and the timeline need a name each".into());
+            }
+            writeln!(out, "Drew {}", printable(path.display()))?;
+        }
+        if let Some(path) = &self.output {
+            wav::write(path, self.rate, span.clone(), |listener| replayer.record(&scene, bank.clone(), listener))?;
+            writeln!(out, "Wrote {} to {}", seconds(span.end - span.start), printable(path.display()))?;
+        }
+        if let Some(sample) = self.output_among_inputs(&opened, &bank, &scene) {
+            let sample = sample.display();
+            complain(Severity::Warning, format_args!("{sample} has the name of a sample, and will be played as one"));
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn scene(&self, sound: Option<&str>, bank: &Bank) -> Outcome<Scene> {
+        let mut scene = match sound {
+            Some(name) => {
+                bank.lookup(name).map_err(|cause| format!("there is no such scene file, and {cause}"))?;
+                Scene::of_sound(name)
+            }
+            None => scene::open(&self.subject, bank)?,
+        };
+        scene.seed = self.seed.unwrap_or(scene.seed);
+        scene.cut_ms = scene.cut_ms.min(self.to.unwrap_or(u32::MAX));
+        Ok(scene)
+    }
+
+    fn output_among_inputs(&self, opened: &Mod, bank: &Bank, scene: &Scene) -> Option<&Path> {
+        let samples = bank.sounds().iter().flat_map(|sound| &sound.samples).map(String::as_str);
+        let mut inputs = opened.files(samples.chain(scene.streams()));
+        inputs.push(self.subject.clone());
+        let is_input =
+            |output: &&Path| inputs.iter().any(|input| input.is_file() && is_same_file(input, output).unwrap_or(false));
+        self.output.iter().chain(&self.timeline).map(PathBuf::as_path).filter(|output| output.is_file()).find(is_input)
+    }
+}

@@ -1,0 +1,160 @@
+//! `ts-sound show`: one sound's definition in force, and where each value came from.
+
+mod words;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::ops::RangeInclusive;
+use std::process::ExitCode;
+
+use bitflags::Flags;
+use ts_sound::{IniFile, Sound};
+use ts_sound_bank::sounds::{DEFAULTS, Key, NO_SOUND, SOUND_LIST};
+use ts_sound_formats::ini::{Document, Entry, Origin};
+
+use super::inputs::Inputs;
+use super::samples::Probe;
+use super::terminal::{BOLD, MAX_COLUMN_WIDTH, counted, printable, table};
+use super::{Outcome, check, diagnostics, settings};
+
+/// Explain a sound: each value in force, the line that it came from, and what a play will do
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ts-sound show GUN18 TiberianSun
+  ts-sound show GUN18 SOUND.INI SOUND01.INI --set Priority=HIGH")]
+pub struct Show {
+    /// Its name in [SoundList]
+    sound: String,
+
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+impl Show {
+    pub fn run(&self, out: &mut dyn Write) -> Outcome {
+        let opened = self.inputs.open(Some(&self.sound))?.warned();
+        let files = opened.ini_files();
+        let mut report = check::report();
+        let document = Document::read(&files, &mut report)?;
+        let listed = check::read_with_care(&document, &mut report)?;
+        let Some(id) = listed.sounds.iter().position(|(listing, _)| self.is_named(&listing.value)) else {
+            return Err(self
+                .not_listed(&document, &files, listed.sounds.iter().map(|(listing, _)| &*listing.value))
+                .into());
+        };
+        let (listing, definition) = &listed.sounds[id];
+        let sound = &definition.sound;
+        let title = format!("is sound {id}, listed at {}", place(listing.origin, &files));
+        writeln!(out, "{BOLD}{}{BOLD:#} {}\n", printable(&sound.name), printable(title))?;
+
+        let stands_in =
+            |origin, name: &str| document.section_at(origin).is_some_and(|at| at.name.eq_ignore_ascii_case(name));
+        let source = |key: Key, entry: &Entry| {
+            let inherited = if stands_in(entry.origin, DEFAULTS) { ", [Defaults]" } else { "" };
+            let other_key = if entry.has_key(key.name()) { String::new() } else { format!(", by {}=", entry.key) };
+            format!("{}{inherited}{other_key}", place(entry.origin, &files))
+        };
+        let rows = values(sound).map(|(key, value)| {
+            [key.name().into(), value, definition.entry(key).map_or("built in".into(), |entry| source(key, entry))]
+        });
+        table(out, ["Key", "Value", "From"], &rows)?;
+
+        let probes: Vec<_> = sound.samples.iter().map(|name| Probe::of(name, &opened.sources)).collect();
+        writeln!(out)?;
+        table(out, ["Sample", "Part", "Length", "File"], &sample_rows(sound, &probes))?;
+
+        writeln!(out, "\n{BOLD}What a play does{BOLD:#}")?;
+        let loaded: Vec<_> = probes.iter().map(|probe| matches!(probe, Probe::Found { .. })).collect();
+        for sentence in words::describe(sound, &loaded, listed.channels) {
+            writeln!(out, "- {}", printable(sentence))?;
+        }
+
+        report
+            .retain(|origin| origin == listing.origin || stands_in(origin, &sound.name) || stands_in(origin, DEFAULTS));
+        let found = report.finish(&files);
+        if !found.is_empty() {
+            writeln!(out)?;
+            diagnostics::write_each(out, &found, &files)?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn is_named(&self, name: &str) -> bool {
+        name.eq_ignore_ascii_case(&self.sound) && !name.eq_ignore_ascii_case(NO_SOUND)
+    }
+
+    fn not_listed<'a>(&self, document: &Document, files: &[IniFile], listed: impl Iterator<Item = &'a str>) -> String {
+        let name = &self.sound;
+        let dropped = document
+            .section(SOUND_LIST)
+            .and_then(|list| list.entries.iter().rfind(|entry| self.is_named(&entry.value)));
+        if name.eq_ignore_ascii_case(NO_SOUND) {
+            format!("`{name}` stands for no sound")
+        } else if let Some(entry) = dropped {
+            let place = place(entry.origin, files);
+            format!("`{name}` is listed at {place}, but a later line uses the key `{}` again and drops it", entry.key)
+        } else if let Some(section) = document.section(name) {
+            format!(
+                "`{name}` has a section at {}, but is not in [SoundList]; add it there",
+                place(section.origin, files)
+            )
+        } else {
+            settings::no_such_sound(name, listed)
+        }
+    }
+}
+
+fn place(origin: Origin, files: &[IniFile]) -> String {
+    match files[origin.file as usize].name() {
+        name @ settings::FILE_NAME => name.into(),
+        name => format!("{name}:{}", origin.line),
+    }
+}
+
+/// Each value, written so that it could be pasted into the section.
+fn values(sound: &Sound) -> [(Key, String); 14] {
+    let samples = sound.samples.join(" ");
+    let fits = samples.chars().count() <= MAX_COLUMN_WIDTH;
+    [
+        (Key::Sounds, if fits { samples } else { format!("({}, below)", counted(sound.samples.len(), "sample")) }),
+        (Key::Priority, sound.priority.to_string()),
+        (Key::Volume, format!("{}%", words::percent(sound.volume))),
+        (Key::MinVolume, format!("{}%", words::percent(sound.min_volume))),
+        (Key::Range, sound.range.to_string()),
+        (Key::Limit, sound.limit.to_string()),
+        (Key::Loop, sound.loop_count.to_string()),
+        (Key::Delay, ends(&sound.delay_ms)),
+        (Key::FShift, ends(&sound.fshift)),
+        (Key::VShift, ends(&sound.vshift)),
+        (Key::Control, flags(&sound.control)),
+        (Key::Type, flags(&sound.sound_type)),
+        (Key::Attack, sound.attack_count.to_string()),
+        (Key::Decay, sound.decay_count.to_string()),
+    ]
+}
+
+fn ends<T: Display + Default + PartialEq>(range: &RangeInclusive<T>) -> String {
+    if *range == (T::default()..=T::default()) { "0".into() } else { format!("{} {}", range.start(), range.end()) }
+}
+
+fn flags(flags: &impl Flags) -> String {
+    let names: Vec<_> = flags.iter_names().map(|(name, _)| name).collect();
+    if names.is_empty() { "NORMAL".into() } else { names.join(" ") }
+}
+
+fn sample_rows(sound: &Sound, probes: &[Probe]) -> Vec<[String; 4]> {
+    let parts = sound.parts().into_iter().zip(["attack", "body", "decay"]);
+    let row = |position: usize, part: &str| {
+        let (length, file) = match &probes[position] {
+            Probe::Found { file, seconds, warnings } if warnings.is_empty() => {
+                (format!("{seconds:.2} s"), file.clone())
+            }
+            Probe::Found { seconds, warnings, .. } => (format!("{seconds:.2} s"), warnings.join("; ")),
+            Probe::Missing => (String::new(), "missing".into()),
+            Probe::Unusable(error) => (String::new(), format!("does not decode: {error}")),
+        };
+        [sound.samples[position].clone(), part.into(), length, file]
+    };
+    parts.flat_map(|(positions, part)| positions.map(move |position| row(position, part))).collect()
+}

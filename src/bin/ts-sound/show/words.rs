@@ -1,0 +1,138 @@
+//! What a play of a sound does, in plain words.
+
+use std::ops::{Range, RangeInclusive};
+
+use ts_sound::{Control, Sound, SoundType};
+
+use crate::terminal::counted;
+
+/// One sentence or two for each aspect. `loaded` says of each sample whether it can be played.
+pub fn describe(sound: &Sound, loaded: &[bool], channels: usize) -> impl Iterator<Item = String> {
+    let sentences = [
+        silence(sound, loaded),
+        predelay(sound),
+        Some(sequence(sound)),
+        rests(sound),
+        Some(level(sound)),
+        pitch(sound),
+    ];
+    let competition =
+        [Some(limit(sound)), Some(priority(sound, channels)), queue(sound), Some(place(sound)), shroud(sound)];
+    sentences.into_iter().chain(competition).flatten()
+}
+
+/// A fraction as a percentage, without the noise of binary arithmetic.
+pub fn percent(fraction: f64) -> f64 {
+    (fraction * 1e8).round() / 1e6
+}
+
+fn silence(sound: &Sound, loaded: &[bool]) -> Option<String> {
+    let sentence = if sound.volume == 0.0 {
+        "Nothing is heard, because its Volume is 0. The rest holds once that is raised."
+    } else if !loaded.contains(&true) {
+        "Nothing is heard, because none of its samples can be loaded. The rest holds once they can."
+    } else if loaded.contains(&false) {
+        "Samples that cannot be loaded are left out; in the body, the next one that loads stands in."
+    } else {
+        return None;
+    };
+    Some(sentence.into())
+}
+
+fn sequence(sound: &Sound) -> String {
+    let [attack, body, decay] = sound.parts();
+    let names = |part: &Range<usize>| sound.samples[part.clone()].join(", ");
+    let drawn = |part: &Range<usize>| match part.len() {
+        0 => None,
+        1 => Some(names(part)),
+        _ => Some(format!("one of {} at random", names(part))),
+    };
+    let has = |flag| sound.control.contains(flag);
+    let (choice, is_chosen) = match &sound.samples[body.clone()] {
+        [only] => (only.clone(), false),
+        _ if has(Control::ALL) => (format!("{} in order", names(&body)), false),
+        _ if has(Control::RANDOM) => (drawn(&body).unwrap_or_default(), true),
+        _ if has(Control::SEQUENTIAL) => (format!("the next in turn of {}", names(&body)), true),
+        several => (format!("{} (never the other body samples)", several[0]), false),
+    };
+    let same = if is_chosen { ", the same one each time" } else { "" };
+    let cycles = match sound.loop_count {
+        count if !has(Control::LOOP) || count == 1 => " once".into(),
+        0 => format!(" over and over until the game ends it{same}"),
+        count => format!(" {count} times{same}"),
+    };
+    let steps: Vec<_> = [drawn(&attack), Some(choice + &cycles), drawn(&decay)].into_iter().flatten().collect();
+    format!("It plays {}.", steps.join("; then "))
+}
+
+/// The `Delay`, if `flag` puts it to use.
+fn delay(sound: &Sound, flag: Control) -> Option<String> {
+    (sound.control.contains(flag) && *sound.delay_ms.end() > 0).then(|| span(&sound.delay_ms, "ms"))
+}
+
+fn predelay(sound: &Sound) -> Option<String> {
+    Some(format!("It first waits {}, and only then asks for a voice.", delay(sound, Control::PREDELAY)?))
+}
+
+fn rests(sound: &Sound) -> Option<String> {
+    let delay = delay(sound, Control::LOOP).filter(|_| sound.loop_count != 1)?;
+    Some(format!("Between cycles it gives up its voice and rests {delay}. If it then gets no voice, it ends."))
+}
+
+fn level(sound: &Sound) -> String {
+    let shifted = |shift: i32| percent(sound.volume * (1.0 + f64::from(shift) / 100.0).min(1.0));
+    format!("Its volume is {}.", span(&(shifted(*sound.vshift.start())..=shifted(*sound.vshift.end())), "%"))
+}
+
+fn pitch(sound: &Sound) -> Option<String> {
+    let speed = 100 + sound.fshift.start()..=100 + sound.fshift.end();
+    (sound.fshift != (0..=0)).then(|| format!("Its pitch and speed are {} of the sample's.", span(&speed, "%")))
+}
+
+fn span<T: std::fmt::Display + PartialEq>(range: &RangeInclusive<T>, unit: &str) -> String {
+    let (low, high) = (range.start(), range.end());
+    if low == high { format!("{low} {unit}") } else { format!("{low} to {high} {unit}") }
+}
+
+fn limit(sound: &Sound) -> String {
+    let victim =
+        if sound.control.contains(Control::INTERRUPT) { "as loud as itself or quieter" } else { "quieter than itself" };
+    match sound.limit {
+        0 => "Any number of copies may play at once.".into(),
+        limit => {
+            format!("At most {limit} may play at once. One more stops a copy that is {victim}, or else is refused.")
+        }
+    }
+}
+
+fn priority(sound: &Sound, channels: usize) -> String {
+    let victim = if sound.priority == 0 { "a sound" } else { "a sound of lower priority, or one" };
+    let equal = "of equal priority that is over a tenth quieter";
+    format!("With all {channels} voices busy it replaces {victim} {equal}. If there is none, it is refused.")
+}
+
+fn queue(sound: &Sound) -> Option<String> {
+    let waits = sound.control.contains(Control::QUEUE) && delay(sound, Control::PREDELAY).is_none();
+    waits.then(|| "When refused, it keeps trying for 2 seconds.".into())
+}
+
+fn place(sound: &Sound) -> String {
+    let from = if sound.sound_type.contains(SoundType::LOCAL) { "centre" } else { "edge" };
+    let floor = if sound.sound_type.contains(SoundType::GLOBAL) && sound.min_volume >= 0.05 {
+        format!(", but never below {} % of its volume", percent(sound.min_volume))
+    } else {
+        String::new()
+    };
+    let range = counted(sound.range.max(1) as usize, "cell");
+    format!("At a place on the map, it fades over {range} from the {from} of the view{floor}.")
+}
+
+fn shroud(sound: &Sound) -> Option<String> {
+    let cells = match [SoundType::UNSHROUDED, SoundType::SHROUDED].map(|flag| sound.sound_type.contains(flag)) {
+        [false, false] => return None,
+        [true, false] => "only if its cell is revealed",
+        [false, true] => "only if its cell is still shrouded",
+        [true, true] => "in no cell at all",
+    };
+    Some(format!("There it is heard {cells}."))
+}

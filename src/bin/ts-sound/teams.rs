@@ -1,0 +1,60 @@
+//! `ts-sound teams`: who takes members from whom.
+
+use std::cmp::Reverse;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::inputs::Mod;
+use super::terminal::{BOLD, counted, table};
+use super::{Outcome, diagnostics};
+
+const TEAM_INIS: [&str; 4] = ["RULES.INI", "FIRESTRM.INI", "AI.INI", "AIFS.INI"];
+
+/// List team types by priority: who takes members from whom, and who is emptied when a base is attacked
+#[derive(clap::Args)]
+#[command(after_help = "\
+A game folder stands for its RULES.INI, FIRESTRM.INI, AI.INI and AIFS.INI.
+
+Examples:
+  ts-sound teams TiberianSun my.map
+  ts-sound teams RULES.INI AI.INI")]
+pub struct Teams {
+    /// A game folder, or rules, AI and map files, or both; each is laid over those before it
+    #[arg(required = true, value_name = "GAME_DIR|INI")]
+    paths: Vec<PathBuf>,
+}
+
+impl Teams {
+    pub fn run(&self, out: &mut dyn Write) -> Outcome {
+        let opened = Mod::open(&self.paths, &[], &TEAM_INIS)?.warned();
+        let files = opened.ini_files();
+        let teams = ts_sound::Teams::load(&files)?;
+        diagnostics::write_each(out, teams.diagnostics(), &files)?;
+        if teams.types().is_empty() {
+            return Err("none of these files lists a team under [TeamTypes]; add AI.INI or a map".into());
+        }
+
+        let mut types: Vec<_> = teams.types().iter().collect();
+        types.sort_by_key(|team| Reverse(team.priority));
+        let suspend_priority = teams.suspend_priority();
+        let is_emptied = |priority| ts_sound::Teams::is_emptied(priority, suspend_priority);
+        let row = |team: &&ts_sound::TeamType| {
+            let prey = types.partition_point(|holder| !ts_sound::Teams::can_recruit(team.priority, holder.priority));
+            [
+                team.priority.to_string(),
+                team.id.clone(),
+                types.get(prey).map_or("no team".into(), |holder| format!("priority {} and below", holder.priority)),
+                if is_emptied(team.priority) { "emptied" } else { "kept" }.into(),
+                team.name.clone().unwrap_or_default(),
+            ]
+        };
+        let rows: Vec<_> = types.iter().map(row).collect();
+        table(out, ["Priority", "Team type", "Takes members from", "Base attacked", "Name"], &rows)?;
+
+        let emptied = types.iter().filter(|team| is_emptied(team.priority)).count();
+        let types = counted(types.len(), "team type");
+        writeln!(out, "\n{BOLD}{types}: {emptied} below SuspendPriority={suspend_priority}{BOLD:#}")?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

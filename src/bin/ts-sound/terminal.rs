@@ -1,0 +1,70 @@
+//! Text for a person at a terminal.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use annotate_snippets::{Group, Level, Renderer};
+use clap::builder::styling::Style;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use ts_sound::Severity;
+
+pub const BOLD: Style = Style::new().bold();
+/// A longer cell sticks out, so that it does not push the other rows apart.
+pub const MAX_COLUMN_WIDTH: usize = 40;
+
+/// `text` with nothing in it that a terminal would obey. Whatever comes from a user's files goes through this.
+pub fn printable(text: impl Display) -> String {
+    let harmless = |c: char| match c {
+        '\t' => ' ',
+        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.to_string().chars().map(harmless).collect()
+}
+
+/// "1 sound", "2 sounds".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "1.25 s".
+pub fn seconds(ms: u32) -> String {
+    format!("{}.{:02} s", ms / 1000, ms % 1000 / 10)
+}
+
+/// A bar on standard error, which is drawn only on a terminal and is gone when it is dropped.
+pub fn progress(what: &'static str, steps: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {percent} %, {eta} left").expect("the template is fixed");
+    ProgressBar::new(steps).with_style(style).with_message(what).with_finish(ProgressFinish::AndClear)
+}
+
+pub fn level(severity: Severity) -> Level<'static> {
+    match severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        _ => Level::NOTE,
+    }
+}
+
+/// Writes one line to standard error.
+pub fn complain(severity: Severity, message: impl Display) {
+    let line = Renderer::styled().render(&[Group::with_title(level(severity).primary_title(printable(message)))]);
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Writes a heading and rows in aligned columns.
+pub fn table<const N: usize>(out: &mut dyn Write, heading: [&str; N], rows: &[[String; N]]) -> io::Result<()> {
+    let width = |column: usize| {
+        let widths = rows.iter().map(|row| row[column].chars().count()).filter(|&width| width <= MAX_COLUMN_WIDTH);
+        widths.fold(heading[column].len(), usize::max)
+    };
+    let widths: [usize; N] = std::array::from_fn(width);
+    let line = |cells: [&str; N]| {
+        let cells: String = cells.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        printable(cells.trim_end())
+    };
+    writeln!(out, "{BOLD}{}{BOLD:#}", line(heading))?;
+    rows.iter().try_for_each(|row| writeln!(out, "{}", line(row.each_ref().map(String::as_str))))
+}

@@ -1,0 +1,82 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ts_sound_bank::sounds::{Sound, SoundId};
+
+use super::EventKind;
+
+/// A sound's identity across reloads, in which its id may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct NameKey(u32);
+
+/// What became of the requests for one sound, since the manager was made. Counts wrap at 2^32.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// All requests.
+    pub requested: u32,
+    /// Those that got a voice.
+    pub started: u32,
+    /// Those that were turned away at once.
+    pub refused: u32,
+    /// Those that were stopped for another play.
+    pub displaced: u32,
+    /// Those that waited, and then got no voice.
+    pub dropped: u32,
+}
+
+impl Counters {
+    pub(super) fn count_request(&mut self) {
+        self.requested = self.requested.wrapping_add(1);
+    }
+
+    /// Counts an event. Requests are counted apart, since they have no event of their own.
+    pub fn count(&mut self, kind: EventKind) {
+        let counter = match kind {
+            EventKind::Started => &mut self.started,
+            EventKind::Refused => &mut self.refused,
+            EventKind::Displaced => &mut self.displaced,
+            EventKind::Dropped => &mut self.dropped,
+            EventKind::Queued | EventKind::Resting | EventKind::Resumed | EventKind::Ended => return,
+        };
+        *counter = counter.wrapping_add(1);
+    }
+}
+
+/// What is kept for a sound beyond its plays.
+#[derive(Default)]
+pub(super) struct Record {
+    pub(super) turn: u32,
+    pub(super) counters: Counters,
+}
+
+/// Every sound name that has been loaded, and its record.
+#[derive(Default)]
+pub(super) struct SoundRegistry {
+    by_name: HashMap<String, NameKey>,
+    by_id: Vec<NameKey>,
+    records: Vec<Record>,
+}
+
+impl SoundRegistry {
+    pub(super) fn register_sounds(&mut self, sounds: &[Arc<Sound>]) {
+        let keys = sounds.iter().map(|sound| {
+            let next = NameKey(self.by_name.len() as u32);
+            *self.by_name.entry(sound.name.to_ascii_uppercase()).or_insert(next)
+        });
+        self.by_id = keys.collect();
+        self.records.resize_with(self.by_name.len(), Record::default);
+    }
+
+    pub(super) fn key(&self, id: SoundId) -> NameKey {
+        self.by_id[id.index()]
+    }
+
+    pub(super) fn record(&mut self, key: NameKey) -> &mut Record {
+        &mut self.records[key.0 as usize]
+    }
+
+    pub(super) fn counters(&self, id: SoundId) -> Counters {
+        self.records[self.key(id).0 as usize].counters
+    }
+}

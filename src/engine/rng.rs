@@ -1,0 +1,48 @@
+use std::ops::RangeInclusive;
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng as _, SeedableRng};
+
+/// Random draws that are the same on every platform.
+pub(super) struct Rng {
+    generator: Pcg32,
+    splits: u64,
+}
+
+impl Rng {
+    pub(super) fn new(seed: u32) -> Self {
+        Self::after(seed, 0)
+    }
+
+    /// The rng as they are after so many splits, each of which takes two steps of the generator.
+    pub(super) fn after(seed: u32, splits: u64) -> Self {
+        let mut generator = Pcg32::seed_from_u64(seed.into());
+        generator.advance(splits.wrapping_mul(2));
+        Self { generator, splits }
+    }
+
+    pub(super) fn splits(&self) -> u64 {
+        self.splits
+    }
+
+    /// Rng for one play. Each request costs the manager one draw, so editing a sound changes no other's luck.
+    pub(super) fn split(&mut self) -> Self {
+        self.splits = self.splits.wrapping_add(1);
+        Self { generator: Pcg32::new(self.generator.next_u64(), 0), splits: 0 }
+    }
+
+    pub(super) fn below(&mut self, count: u32) -> u32 {
+        match count {
+            0 | 1 => 0,
+            _ => ((u128::from(self.generator.next_u64()) * u128::from(count)) >> 64) as u32,
+        }
+    }
+
+    pub(super) fn shift(&mut self, percent: &RangeInclusive<i32>) -> i32 {
+        percent.start().wrapping_add_unsigned(self.below(percent.end().abs_diff(*percent.start()) + 1))
+    }
+
+    pub(super) fn delay(&mut self, ms: &RangeInclusive<u32>) -> u32 {
+        ms.start() + self.below(ms.end() - ms.start() + 1)
+    }
+}

@@ -1,0 +1,82 @@
+use std::sync::Arc;
+
+use ts_sound_formats::decode::{Channels, Format};
+use ts_sound_formats::error::{ErrorKind, Result};
+
+use super::PcmRing;
+
+/// The PCM that a sink takes: unsigned if 8-bit, signed and little-endian if 16-bit, left first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SinkFormat {
+    format: Format,
+    bytes_per_value: usize,
+}
+
+impl SinkFormat {
+    /// Takes 1,000 to 384,000 Hz, 1 or 2 channels, and 8 or 16 bits.
+    pub fn new(sample_rate: u32, channels: u32, bits: u32) -> Result<Self> {
+        let refuse = |cause| Err(ErrorKind::Argument.because(cause));
+        let channels = match channels {
+            1 => Channels::Mono,
+            2 => Channels::Stereo,
+            _ => return refuse(format!("a sink takes 1 or 2 channels, not {channels}")),
+        };
+        if !matches!(bits, 8 | 16) {
+            return refuse(format!("a sink takes 8 or 16 bits, not {bits}"));
+        }
+        if !(1000..=384_000).contains(&sample_rate) {
+            return refuse(format!("a sink takes 1000 to 384000 Hz, not {sample_rate}"));
+        }
+        Ok(Self { format: Format { rate: sample_rate, channels }, bytes_per_value: bits as usize / 8 })
+    }
+
+    fn frame_bytes(self) -> usize {
+        self.bytes_per_value * self.format.channels.count()
+    }
+}
+
+/// How far a sink has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SinkStatus {
+    /// The sink's own frames that the output has played: the clock for a movie's picture.
+    pub frames_heard: u64,
+    /// The frames that have been written in all.
+    pub frames_written: u64,
+    /// The bytes that a write would take now.
+    pub room_bytes: usize,
+}
+
+/// A feed that the host fills with PCM of its own.
+pub(crate) struct Sink {
+    pub(crate) feed: Arc<PcmRing>,
+    format: SinkFormat,
+}
+
+impl Sink {
+    pub(crate) fn new(format: SinkFormat) -> Self {
+        Self { feed: Arc::new(PcmRing::new(format.format, None)), format }
+    }
+
+    /// Takes as many frames as there is room for, and counts their bytes.
+    pub(crate) fn write(&self, pcm: &[u8]) -> Result<usize> {
+        let (width, frame_bytes) = (self.format.bytes_per_value, self.format.frame_bytes());
+        if !pcm.len().is_multiple_of(frame_bytes) {
+            let cause = format!("{} bytes are not whole frames of {frame_bytes} bytes", pcm.len());
+            return Err(ErrorKind::Argument.because(cause));
+        }
+        let value = |bytes: &[u8]| match *bytes {
+            [low, high] => i16::from_le_bytes([low, high]),
+            _ => (i16::from(bytes[0]) - 128) * 256,
+        };
+        let frames = pcm.chunks_exact(frame_bytes);
+        let frames = frames.map(|frame| [value(&frame[..width]), value(&frame[frame_bytes - width..])]);
+        Ok(self.feed.write(frames) * frame_bytes)
+    }
+
+    pub(crate) fn status(&self, frames_heard: u64) -> SinkStatus {
+        let frames_written = self.feed.written();
+        let room_bytes = self.feed.room() * self.format.frame_bytes();
+        SinkStatus { frames_heard: frames_heard.min(frames_written), frames_written, room_bytes }
+    }
+}
