@@ -6,7 +6,6 @@ mod diagnostics;
 mod inputs;
 mod play;
 mod render;
-mod samples;
 mod scene;
 mod settings;
 mod show;

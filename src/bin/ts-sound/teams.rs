@@ -27,7 +27,7 @@ pub struct Teams {
 
 impl Teams {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
-        let opened = Mod::open(&self.paths, &[], &TEAM_INIS)?.warned();
+        let opened = Mod(ts_sound_lint::Mod::open(&self.paths, &[], &TEAM_INIS)?).warned();
         let files = opened.ini_files();
         let teams = ts_sound::Teams::load(&files)?;
         diagnostics::write_each(out, teams.diagnostics(), &files)?;

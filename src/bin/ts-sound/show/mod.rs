@@ -9,13 +9,13 @@ use std::process::ExitCode;
 
 use bitflags::Flags;
 use ts_sound::{IniFile, Sound};
-use ts_sound_bank::sounds::{DEFAULTS, Key, NO_SOUND, SOUND_LIST};
-use ts_sound_formats::ini::{Document, Entry, Origin};
+use ts_sound_bank::sounds::{DEFAULTS, Key, NO_SOUND, SOUND_LIST, Table};
+use ts_sound_formats::ini::{Document, Entry, Origin, Report};
+use ts_sound_lint::Probe;
 
 use super::inputs::Inputs;
-use super::samples::Probe;
 use super::terminal::{BOLD, MAX_COLUMN_WIDTH, counted, printable, table};
-use super::{Outcome, check, diagnostics, settings};
+use super::{Outcome, diagnostics, settings};
 
 /// Explain a sound: each value in force, the line that it came from, and what a play will do
 #[derive(clap::Args)]
@@ -35,9 +35,9 @@ impl Show {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
         let opened = self.inputs.open(Some(&self.sound))?.warned();
         let files = opened.ini_files();
-        let mut report = check::report();
+        let mut report = Report::default();
         let document = Document::read(&files, &mut report)?;
-        let listed = check::read_with_care(&document, &mut report)?;
+        let listed = Table::read(&document, &mut report)?;
         let Some(id) = listed.sounds.iter().position(|(listing, _)| self.is_named(&listing.value)) else {
             return Err(self
                 .not_listed(&document, &files, listed.sounds.iter().map(|(listing, _)| &*listing.value))

@@ -51,7 +51,7 @@ impl Why {
         let bank = opened.bank()?;
         let chosen = self.sounds.iter().map(|name| bank.lookup(name)).collect::<Result<Vec<_>, _>>()?;
         let scene = scene::open(&self.scene, &bank)?;
-        let mut replayer = scene::replayer(opened.sources, RATE)?;
+        let mut replayer = scene::replayer(opened.sources.clone(), RATE)?;
         let as_it_is = Rc::new(Losses::of(&scene, bank.clone(), &mut replayer)?);
 
         let emitted: HashSet<_> = scene.emitters().filter_map(|name| bank.find(name)).collect();

@@ -1,7 +1,6 @@
 //! Definitions that load, but do not do what they seem to.
 
-use ts_sound::{Control, SoundType};
-use ts_sound_bank::sounds::{DEFAULTS, Definition, Key, Table};
+use ts_sound_bank::sounds::{Control, DEFAULTS, Definition, Key, SoundType, Table};
 use ts_sound_formats::ini::{Document, Entry, Number, Quoted, Report, Section, Value};
 
 pub fn check(document: &Document, table: &Table, report: &mut Report) {

@@ -1,16 +1,28 @@
 //! What the game will find when it looks for a sample.
 
-use ts_sound::{Error, ErrorKind};
 use ts_sound_formats::decode::Sample;
+use ts_sound_formats::error::{Error, ErrorKind};
 use ts_sound_formats::files::Sources;
 
+/// What came of looking for a sample.
 pub enum Probe {
-    Found { file: String, seconds: f64, warnings: Vec<String> },
+    /// It plays.
+    Found {
+        /// Where it is.
+        file: String,
+        /// How long it is.
+        seconds: f64,
+        /// What is damaged in it, or in the copies that were passed over.
+        warnings: Vec<String>,
+    },
+    /// No source has it.
     Missing,
+    /// No copy of it decodes.
     Unusable(Error),
 }
 
 impl Probe {
+    /// Looks for the sample called `name`, and decodes it.
     pub fn of(name: &str, sources: &Sources) -> Self {
         let mut warnings = Vec::new();
         let decoded = sources.read_sample(name, &mut |warning| warnings.push(warning));

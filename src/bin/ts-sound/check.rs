@@ -1,23 +1,14 @@
 //! `ts-sound check`: the loader's diagnostics, and the mistakes that load without one.
 
-mod samples;
-mod sections;
-mod sounds;
-mod vinifera;
-
 use std::io::Write;
 use std::process::ExitCode;
 
-use ts_sound::{Diagnostic, Severity};
-use ts_sound_bank::sounds::Table;
-use ts_sound_formats::ini::{Document, Report};
+use ts_sound::Severity;
+use ts_sound_lint::Options;
 
-use super::inputs::{Inputs, Mod};
+use super::inputs::Inputs;
 use super::terminal::{BOLD, counted};
 use super::{Outcome, TROUBLE, diagnostics};
-
-/// More than a game's log gets, since a mod with no samples at hand has thousands.
-const MAX_DIAGNOSTICS: usize = 100_000;
 
 /// Find the mistakes in a SOUND.INI and its samples
 #[derive(clap::Args)]
@@ -51,8 +42,9 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
-        let checked = self.inputs.open(None).and_then(|opened| Ok((self.diagnose(&opened)?, opened)));
-        let ((sounds, found), opened) = match checked {
+        let options = Options { skip_samples: self.no_samples, vinifera: self.vinifera };
+        let checked = self.inputs.open(None).and_then(|opened| Ok((opened.checked(&options)?, opened)));
+        let (checked, opened) = match checked {
             Err(error) if self.json => {
                 diagnostics::write_json(out, &[diagnostics::general(Severity::Error, error)])?;
                 return Ok(ExitCode::from(TROUBLE));
@@ -60,6 +52,8 @@ impl Check {
             checked => checked?,
         };
 
+        let sounds = checked.bank.sounds().len();
+        let found: Vec<_> = checked.findings.into_iter().map(|finding| finding.diagnostic).collect();
         let notes = found.iter().filter(|diagnostic| diagnostic.severity == Severity::Note).count();
         let warnings = found.len() - notes;
         if self.json {
@@ -73,34 +67,4 @@ impl Check {
         }
         Ok(if warnings == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
-
-    /// How many sounds there are, and what is wrong with them.
-    fn diagnose(&self, opened: &Mod) -> Outcome<(usize, Vec<Diagnostic>)> {
-        let files = opened.ini_files();
-        let mut report = report();
-        let document = Document::read(&files, &mut report)?;
-        let table = read_with_care(&document, &mut report)?;
-        if !self.no_samples {
-            samples::check(&table, &opened.sources, &mut report);
-        }
-        if self.vinifera {
-            vinifera::check(&document, &table, &mut report);
-        }
-        let mut found: Vec<_> =
-            opened.warnings.iter().map(|text| diagnostics::general(Severity::Warning, text)).collect();
-        found.extend(report.finish(&files));
-        Ok((table.sounds.len(), found))
-    }
-}
-
-pub fn report() -> Report {
-    Report::with_room(MAX_DIAGNOSTICS)
-}
-
-/// Reads the table as the game does, and also reports the mistakes that show in its text alone.
-pub fn read_with_care<'a>(document: &'a Document, report: &mut Report) -> Outcome<Table<'a>> {
-    let table = Table::read(document, report)?;
-    sections::check(document, &table, report);
-    sounds::check(document, &table, report);
-    Ok(table)
 }

@@ -1,12 +1,14 @@
 //! Samples that are missing or damaged.
 
+pub mod probe;
+
 use std::collections::HashMap;
 
 use ts_sound_bank::sounds::{Key, NO_SOUND, Table};
 use ts_sound_formats::files::Sources;
 use ts_sound_formats::ini::{Quoted, Report, fold};
 
-use crate::samples::Probe;
+use probe::Probe;
 
 pub fn check(table: &Table, sources: &Sources, report: &mut Report) {
     let mut probes = HashMap::new();
