@@ -132,12 +132,12 @@ fn every_help_has_examples() {
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly() {
+fn a_closed_pipe_ends_quietly_and_keeps_the_status() {
     let desk = Desk::new().with("a.ini", format!("[S]\n{}", "x\n".repeat(5000)));
     let mut command = desk.command();
     let mut child =
         command.args(["check", "a.ini", "--all"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
+    assert_eq!((output.status.code(), &*output.stderr), (Some(1), &b""[..]));
 }

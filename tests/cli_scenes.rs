@@ -186,6 +186,46 @@ fn the_timeline_explains_steals_refusals_and_waits() {
     assert!(svg.contains(">voice 4<") && !svg.contains(">voice 5<") && svg.contains(">waiting<"));
 }
 
+/// A hundred sounds ask for one of four voices, five in each millisecond.
+fn crowd() -> Desk {
+    let ini: String = (0..100).map(|n| format!("[SoundList]\n{n}=S{n}\n[S{n}]\nSounds=GUN\nPriority={n}\n")).collect();
+    let scene: String = (0..100).map(|n| format!("{} play S{n}\n", 500 + n / 5)).collect();
+    desk(scene).with("SOUND.INI", format!("[General]\nChannels=4\n{ini}"))
+}
+
+#[test]
+fn every_cause_has_a_note_and_no_badge_covers_another() {
+    let svg = timeline(&crowd());
+    assert!((0..96).all(|n| svg.lines().any(|line| line.starts_with("<text") && line.contains(&format!("s: S{n} #")))));
+    let number = |line: &str, key: &str| line.split(key).nth(1).unwrap().split('"').next().unwrap().parse().unwrap();
+    let badges = svg.lines().filter(|line| line.starts_with(r#"<rect class="badge""#));
+    let badges: Vec<[f64; 2]> = badges.map(|line| [number(line, " x=\""), number(line, " y=\"")]).collect();
+    assert_eq!(badges.len(), 2 * 96);
+    for (at, [x, y]) in badges.iter().enumerate() {
+        assert!(badges[..at].iter().all(|other| (other[0] - x).abs() >= 16.0 || (other[1] - y).abs() >= 16.0));
+    }
+}
+
+#[test]
+fn the_timeline_keeps_to_the_sounds_that_are_named() {
+    let desk = crowd();
+    desk.run("render a.scene SOUND.INI --timeline out.svg --sound s50").says("Drew out.svg");
+    let svg = fs::read_to_string(desk.path("out.svg")).unwrap();
+    assert!(svg.contains("S50 #51 was displaced") && svg.contains("S54 #55 has Priority=54"), "{svg}");
+    assert_eq!((svg.matches("<g>").count(), svg.matches(">voice ").count()), (1, 1));
+    desk.run("render a.scene SOUND.INI --timeline out.svg --sound S500").fails("did you mean");
+}
+
+#[test]
+fn an_audio_file_is_not_read_as_a_scene() {
+    let desk = desk("").with("renamed", wav(&[5; 800]));
+    desk.run("render HUM.WAV SOUND.INI -o out.wav")
+        .fails("an audio file, not a scene; the sound that plays it is `HUM`");
+    let run = desk.run("why renamed SOUND.INI");
+    run.fails("renamed is an audio file");
+    assert_eq!(run.err.lines().count(), 1);
+}
+
 #[test]
 fn a_name_stays_text_in_the_timeline_and_on_the_terminal() {
     let name = "</text><script>&\u{1b}x";

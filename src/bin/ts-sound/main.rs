@@ -4,6 +4,7 @@ mod check;
 mod device;
 mod diagnostics;
 mod inputs;
+mod output;
 mod play;
 mod render;
 mod scene;
@@ -11,13 +12,19 @@ mod settings;
 mod show;
 mod teams;
 mod terminal;
+mod wav;
 mod why;
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anstream::AutoStream;
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
+
+use output::IgnoreClosedPipe;
 
 /// The exit status when the command could not do its work, as for a mistake on the command line.
 const TROUBLE: u8 = 2;
@@ -72,14 +79,37 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let command = Arguments::parse().command;
-    let mut out = BufWriter::new(AutoStream::auto(io::stdout()));
+    let words: Vec<_> = std::env::args_os().collect();
+    match Arguments::try_parse_from(&words) {
+        Ok(arguments) => run(&arguments.command),
+        Err(error) if error.kind() == ErrorKind::InvalidSubcommand && words[1..].iter().all(is_a_path) => {
+            check_dropped(&words)
+        }
+        Err(error) => error.exit(),
+    }
+}
+
+fn is_a_path(word: &OsString) -> bool {
+    Path::new(word).exists()
+}
+
+/// Checks paths that come with no command, which is how Windows passes what is dropped on the program.
+fn check_dropped(words: &[OsString]) -> ExitCode {
+    let status =
+        run(&Arguments::parse_from([&words[..1], &["check".into(), "--".into()], &words[1..]].concat()).command);
+    if cfg!(windows) {
+        // The window closes with the program.
+        _ = write!(io::stderr(), "\nPress Enter to close this window.");
+        _ = io::stdin().read_line(&mut String::new());
+    }
+    status
+}
+
+fn run(command: &Command) -> ExitCode {
+    let mut out = BufWriter::new(IgnoreClosedPipe(AutoStream::auto(io::stdout())));
     let outcome = command.run(&mut out);
     let flushed = out.flush();
     outcome.and_then(|status| Ok(flushed.map(|()| status)?)).unwrap_or_else(|error| {
-        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            return ExitCode::SUCCESS;
-        }
         terminal::complain(ts_sound::Severity::Error, error);
         ExitCode::from(TROUBLE)
     })

@@ -1,11 +1,12 @@
 //! Opening a scene or a trace.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::path::Path;
 
 use ts_sound::trace::{Replayer, Scene};
 use ts_sound::{Bank, IniFile, Severity, Sources};
+use ts_sound_formats::decode::{Decoder, EXTENSIONS};
 
 use crate::{Outcome, diagnostics, terminal};
 
@@ -17,14 +18,33 @@ pub fn open(path: &Path, bank: &Bank) -> Outcome<Scene> {
     read.map_err(|error| format!("{name}: {error}"))?;
     let file = IniFile::new(&name, &data);
     let (scene, found) = Scene::read(file, bank)?;
-    diagnostics::write_each(&mut anstream::stderr(), &found, &[file])?;
-    if found.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+    let is_whole = found.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
+    if !is_whole && is_audio(&name, &data) {
+        return Err(format!("{name} is an audio file, not a scene; {}", sound_to_name(path, bank)).into());
+    }
+    diagnostics::write_each(&mut terminal::stderr(), &found, &[file])?;
+    if !is_whole {
         return Err(format!("{name} cannot be read as a scene").into());
     }
     if !scene.is_trace() && !scene.has_requests() {
         return Err(format!("{name} plays nothing; write lines such as `1.5s play GUN`").into());
     }
     Ok(scene)
+}
+
+fn is_audio(name: &str, data: &[u8]) -> bool {
+    let name = name.to_ascii_uppercase();
+    EXTENSIONS.iter().any(|extension| name.ends_with(extension))
+        || Decoder::open(Box::new(Cursor::new(data.to_vec()))).is_ok()
+}
+
+/// What to give in place of a sample's file.
+fn sound_to_name(sample: &Path, bank: &Bank) -> String {
+    let stem = sample.file_stem().unwrap_or_default();
+    match bank.sounds().iter().find(|sound| sound.samples.iter().any(|name| stem.eq_ignore_ascii_case(name))) {
+        Some(sound) => format!("the sound that plays it is `{}`", sound.name),
+        None => "no sound in [SoundList] plays it".into(),
+    }
 }
 
 /// A replayer whose warnings go to standard error.

@@ -8,6 +8,8 @@ use clap::builder::styling::Style;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ts_sound::Severity;
 
+use crate::output::IgnoreClosedPipe;
+
 pub const BOLD: Style = Style::new().bold();
 /// A longer cell sticks out, so that it does not push the other rows apart.
 pub const MAX_COLUMN_WIDTH: usize = 40;
@@ -47,11 +49,15 @@ pub fn level(severity: Severity) -> Level<'static> {
     }
 }
 
+pub fn stderr() -> impl Write {
+    IgnoreClosedPipe(anstream::stderr())
+}
+
 /// Writes one line to standard error.
 pub fn complain(severity: Severity, message: impl Display) {
     let line = Renderer::styled().render(&[Group::with_title(level(severity).primary_title(printable(message)))]);
     // With standard error closed there is nobody left to tell.
-    let _ = writeln!(anstream::stderr(), "{line}");
+    let _ = writeln!(stderr(), "{line}");
 }
 
 /// Writes a heading and rows in aligned columns.

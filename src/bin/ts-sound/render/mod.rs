@@ -1,23 +1,26 @@
 //! `ts-sound render`: a sound or a scene as a WAV file, and as a picture.
 
+mod audio;
+mod notes;
 mod svg;
 mod timeline;
-mod wav;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use same_file::is_same_file;
 use ts_sound::trace::{Scene, parse_time};
 use ts_sound::{EventKind, Severity};
 use ts_sound_bank::sounds::Bank;
 
-use super::Outcome;
 use super::inputs::{Inputs, Mod};
-use super::scene;
-use super::terminal::{complain, printable, seconds};
+use super::terminal::{self, complain, printable, seconds};
+use super::{Outcome, output, scene};
 use timeline::Timeline;
+
+/// Extensions that promise another kind of file than `render` writes.
+const NOT_WAV: [&str; 10] = ["aac", "aif", "aiff", "aud", "flac", "m4a", "mp3", "ogg", "opus", "svg"];
+const NOT_SVG: [&str; 6] = ["bmp", "gif", "jpeg", "jpg", "pdf", "png"];
 
 /// Play a sound or a scene into a WAV file, and draw who had each voice
 #[derive(clap::Args)]
@@ -29,7 +32,8 @@ A scene is a text file of timed requests:
 Examples:
   ts-sound render GUN18 TiberianSun -o gun.wav
   ts-sound render ambush.scene SOUND.INI -o ambush.wav --timeline ambush.svg
-  ts-sound render battle.trace TiberianSun --timeline battle.svg --from 90s --to 100s")]
+  ts-sound render battle.trace TiberianSun --timeline battle.svg --from 90s --to 100s
+  ts-sound render battle.trace TiberianSun --timeline gun.svg --sound GUN18")]
 pub struct Render {
     /// A name in [SoundList], or the file of a scene or a trace
     #[arg(value_name = "SOUND|SCENE")]
@@ -45,6 +49,10 @@ pub struct Render {
     /// The SVG picture to write
     #[arg(long, value_name = "FILE", group = "outputs")]
     timeline: Option<PathBuf>,
+
+    /// Draw only this sound in the timeline; may be repeated
+    #[arg(long = "sound", value_name = "SOUND", requires = "timeline")]
+    sounds: Vec<String>,
 
     /// Leave out what comes before this time, such as 1500 (milliseconds) or 1.5s
     #[arg(long, value_name = "TIME", value_parser = parse_time, default_value = "0", hide_default_value = true)]
@@ -74,8 +82,13 @@ impl Render {
             return Err(format!("{} is one of the inputs; name another file to write", input.display()).into());
         }
 
+        self.check_names()?;
+        let drawn = self.sounds.iter().map(|name| bank.lookup(name)).collect::<Result<_, _>>()?;
+        let mut stderr = terminal::stderr();
+        let out = if self.outputs().any(output::is_stdout) { &mut stderr } else { out };
+
         let mut replayer = scene::replayer(opened.sources.clone(), self.rate)?;
-        let (mut timeline, mut refusal) = (Timeline::new(self.from), None);
+        let (mut timeline, mut refusal) = (Timeline::new(self.from, drawn), None);
         let replayed = replayer.replay(&scene, bank.clone(), |event| {
             if sound.is_some() && event.kind == EventKind::Refused {
                 refusal = Some(event.to_string());
@@ -90,15 +103,13 @@ impl Render {
 
         if let Some(path) = &self.timeline {
             let drawn = svg::draw(&scene.name, &timeline.finish(span.end)?, span.clone());
-            std::fs::write(path, drawn).map_err(|error| format!("{}: {error}", path.display()))?;
-            // Only files that exist can be compared.
-            if self.output.as_ref().is_some_and(|wav| wav.is_file() && is_same_file(wav, path).unwrap_or(false)) {
-                return Err("the WAV file and the timeline need a name each".into());
-            }
+            output::write(path, |file| file.write_all(drawn.as_bytes()))?;
+            // Names that differ only in letter case can be compared now that the file exists.
+            self.check_names()?;
             writeln!(out, "Drew {}", printable(path.display()))?;
         }
         if let Some(path) = &self.output {
-            wav::write(path, self.rate, span.clone(), |listener| replayer.record(&scene, bank.clone(), listener))?;
+            audio::write(path, self.rate, span.clone(), |listener| replayer.record(&scene, bank.clone(), listener))?;
             writeln!(out, "Wrote {} to {}", seconds(span.end - span.start), printable(path.display()))?;
         }
         if let Some(sample) = self.output_among_inputs(&opened, &bank, &scene) {
@@ -106,6 +117,28 @@ impl Render {
             complain(Severity::Warning, format_args!("{sample} has the name of a sample, and will be played as one"));
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn outputs(&self) -> impl Iterator<Item = &Path> {
+        self.output.iter().chain(&self.timeline).map(PathBuf::as_path)
+    }
+
+    fn check_names(&self) -> Outcome<()> {
+        for (path, kind, others) in [(&self.output, "wav", &NOT_WAV[..]), (&self.timeline, "svg", &NOT_SVG)] {
+            if let Some(path) = path
+                && others.iter().any(|other| path.extension().is_some_and(|given| given.eq_ignore_ascii_case(other)))
+            {
+                let (better, kind) = (path.with_extension(kind), kind.to_uppercase());
+                let cause = format!("only {kind} can be written; name it {}", better.display());
+                return Err(format!("{}: {cause}", path.display()).into());
+            }
+        }
+        match (&self.output, &self.timeline) {
+            (Some(wav), Some(svg)) if output::is_same(wav, svg) || self.outputs().all(output::is_stdout) => {
+                Err("the WAV file and the timeline need a name each".into())
+            }
+            _ => Ok(()),
+        }
     }
 
     fn scene(&self, sound: Option<&str>, bank: &Bank) -> Outcome<Scene> {
@@ -125,8 +158,6 @@ impl Render {
         let samples = bank.sounds().iter().flat_map(|sound| &sound.samples).map(String::as_str);
         let mut inputs = opened.files(samples.chain(scene.streams()));
         inputs.push(self.subject.clone());
-        let is_input =
-            |output: &&Path| inputs.iter().any(|input| input.is_file() && is_same_file(input, output).unwrap_or(false));
-        self.output.iter().chain(&self.timeline).map(PathBuf::as_path).filter(|output| output.is_file()).find(is_input)
+        self.outputs().find(|output| output.is_file() && inputs.iter().any(|input| output::is_same(input, output)))
     }
 }

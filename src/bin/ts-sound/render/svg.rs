@@ -6,8 +6,9 @@ use std::ops::Range;
 
 use ts_sound::{Event, EventKind};
 
+use super::notes::{self, dated};
 use super::timeline::{Band, Bar, Lane, Loss, Picture};
-use crate::terminal::{counted, printable, seconds};
+use crate::terminal::printable;
 
 const LEFT: f64 = 130.0;
 const RIGHT: f64 = 20.0;
@@ -18,7 +19,9 @@ const NOTE_ROW: f64 = 18.0;
 const LETTER: f64 = 8.0;
 const PIXELS_PER_MS: f64 = 0.08;
 const WIDTHS: Range<f64> = 900.0..16_000.0;
-const MAX_NOTES: usize = 40;
+/// The mean width of a letter in a sentence, at most.
+const NOTE_LETTER: f64 = 6.6;
+const BADGE: f64 = 20.0;
 
 const COLOURS: [&str; 12] = [
     "#9ecae9", "#ffbf79", "#a8dba0", "#d6b4e8", "#f2dc7a", "#8fd6cd", "#f5b5cf", "#d8b5a0", "#c2c8f0", "#cfd88a",
@@ -26,7 +29,7 @@ const COLOURS: [&str; 12] = [
 ];
 
 const STYLE: &str = "text{font:12px sans-serif;fill:#222}.title{font-size:15px;font-weight:bold}\
-    .faint{fill:#666}.number{font-size:10px;font-weight:bold;fill:#fff;text-anchor:middle}\
+    .faint{fill:#666}.number{font-size:10px;font-weight:bold;fill:#fff;text-anchor:middle}.badge{fill:#333}.leader{stroke:#333}\
     .row{fill:#f4f4f4}.grid{stroke:#ddd}.voice{stroke:#555;stroke-width:.6}.loss{fill:#c81e1e}\
     .queued,.resting{fill-opacity:.35;stroke:#555}.queued{stroke-dasharray:4 2}.resting{stroke-dasharray:1 2}";
 
@@ -45,6 +48,8 @@ struct Canvas<'a> {
     /// From the top.
     rows: Vec<Row<'a>>,
     colours: HashMap<&'a str, &'static str>,
+    /// The centres of the badges on the rows.
+    badges: Vec<(f64, f64)>,
 }
 
 pub fn draw(title: &str, picture: &Picture, span_ms: Range<u32>) -> String {
@@ -53,14 +58,15 @@ pub fn draw(title: &str, picture: &Picture, span_ms: Range<u32>) -> String {
     rows.sort();
     rows.dedup();
     let width = (f64::from(span_ms.end - span_ms.start) * PIXELS_PER_MS).clamp(WIDTHS.start, WIDTHS.end).round();
-    let mut canvas = Canvas { svg: String::new(), span_ms, width, rows, colours: HashMap::new() };
+    let mut canvas = Canvas { svg: String::new(), span_ms, width, rows, colours: HashMap::new(), badges: Vec::new() };
 
     canvas.text(10.0, 22.0, "title", title);
     canvas.key();
     canvas.grid();
     picture.bars.iter().for_each(|bar| canvas.bar(bar));
     picture.losses.iter().for_each(|loss| canvas.loss(loss));
-    let (width, height) = (LEFT + width + RIGHT, canvas.notes(picture));
+    let (right, height) = canvas.notes(picture);
+    let width = right.max(LEFT + width).ceil() + RIGHT;
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
         <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{}</svg>\n",
@@ -135,39 +141,48 @@ impl<'a> Canvas<'a> {
         self.add(format_args!(r#"<path class="loss" d="M{x:.1} {y}{shape}"><title>{why}</title></path>"#));
     }
 
-    /// Explains the first loss or wait of each cause. Gives the picture's height.
-    fn notes(&mut self, Picture { bars, losses, .. }: &Picture) -> f64 {
+    /// Explains a loss or a wait of each cause. Gives the right end of the longest note, and the picture's height.
+    fn notes(&mut self, Picture { bars, losses, .. }: &Picture) -> (f64, f64) {
         let waits = bars.iter().filter(|bar| bar.began.kind == EventKind::Queued);
-        let mut marks: Vec<_> = waits.map(|bar| (&bar.began, Row::Lane(bar.lane))).collect();
-        marks.extend(losses.iter().map(|loss| (&loss.event, row_of(loss))));
-        marks.sort_by_key(|(event, _)| event.time_ms);
-        let (mut causes, mut numbers) = (Vec::new(), HashMap::new());
-        for first @ (event, _) in &marks {
-            let rival = event.other.as_ref().map(|other| &other.definition.name);
-            let cause = (&event.subject.definition.name, event.kind, event.reason, rival);
-            let number = *numbers.entry(cause).or_insert(causes.len());
-            causes.resize(causes.len().max(number + 1), (first, 0));
-            causes[number].1 += 1;
-        }
-        let mut y = self.bottom() + 6.0;
-        for (number, &((event, row), count)) in (1..).zip(causes.iter().take(MAX_NOTES)) {
+        let waits = waits.map(|bar| (&bar.began, Row::Lane(bar.lane)));
+        let marks = waits.chain(losses.iter().map(|loss| (&loss.event, row_of(loss))));
+        let notes = notes::gather(marks.map(|(event, row)| (event, self.centre(event, &row))).collect());
+        let (mut right, mut y) = (0.0_f64, self.bottom() + 6.0);
+        for (number, note) in (1..).zip(notes) {
+            let with_room = note.marks.iter().find(|&&(_, mark)| self.has_room(beside(mark)));
+            let &(example, mark) = with_room.unwrap_or(&note.marks[0]);
+            self.point_out(mark, number);
             y += NOTE_ROW;
-            let (x, mark_y) = self.centre(event, row);
-            self.badge(x - 10.0, mark_y - 7.0, number);
-            self.badge(17.0, y - 4.0, number);
-            let repeats = if count > 1 { format!(" ({count} times)") } else { String::new() };
-            self.text(30.0, y, "", format_args!("{}{repeats}", dated(event)));
+            let text = note.text(example);
+            right = right.max(30.0 + text.chars().count() as f64 * NOTE_LETTER);
+            self.badge((17.0, y - 4.0), number);
+            self.text(30.0, y, "", text);
         }
-        if causes.len() > MAX_NOTES {
-            y += NOTE_ROW;
-            let more = counted(causes.len() - MAX_NOTES, "more cause");
-            self.text(30.0, y, "faint", format_args!("And {more}: point at a mark, or run `ts-sound why`."));
-        }
-        y + 12.0
+        (right, y + 12.0)
     }
 
-    fn badge(&mut self, x: f64, y: f64, number: u32) {
-        self.add(format_args!(r##"<circle cx="{x:.1}" cy="{y}" r="8" fill="#333"/>"##));
+    /// Puts a badge as near to a mark as the other badges of its row allow.
+    fn point_out(&mut self, mark @ (mark_x, _): (f64, f64), number: u32) {
+        let (x, y) = beside(mark);
+        let shifts = (0..=(self.width / BADGE) as i32).flat_map(|step| [step, -step]);
+        let mut places = shifts.map(|step| (x + f64::from(step) * BADGE, y));
+        let Some(place @ (badge_x, _)) = places.find(|&place| self.has_room(place)) else { return };
+        if badge_x != x {
+            self.add(format_args!(r#"<path class="leader" d="M{badge_x:.1} {}H{mark_x:.1}"/>"#, y + 7.0));
+        }
+        self.badges.push(place);
+        self.badge(place, number);
+    }
+
+    fn has_room(&self, (x, y): (f64, f64)) -> bool {
+        let is_clear = |&(other_x, other_y): &(f64, f64)| other_y != y || (other_x - x).abs() >= BADGE;
+        (LEFT - BADGE..LEFT + self.width).contains(&x) && self.badges.iter().all(is_clear)
+    }
+
+    fn badge(&mut self, (x, y): (f64, f64), number: u32) {
+        let width = if number < 100 { 16.0 } else { BADGE };
+        let (left, top) = (x - width / 2.0, y - 8.0);
+        self.add(format_args!(r#"<rect class="badge" x="{left:.1}" y="{top}" width="{width}" height="16" rx="8"/>"#));
         self.text(x, y + 3.5, "number", number);
     }
 
@@ -200,6 +215,11 @@ impl<'a> Canvas<'a> {
     }
 }
 
+/// Where a mark's badge goes if there is room.
+fn beside((x, y): (f64, f64)) -> (f64, f64) {
+    (x - 12.0, y - 7.0)
+}
+
 fn row_of(loss: &Loss) -> Row<'_> {
     loss.lane.map_or(Row::Refusals(&loss.event.subject.definition.name), Row::Lane)
 }
@@ -211,10 +231,6 @@ fn mark(kind: EventKind) -> &'static str {
         EventKind::Refused => "m0-2l3-3 2 2-3 3 3 3-2 2-3-3-3 3-2-2 3-3-3-3 2-2z",
         _ => "m-6-5h12l-6 11z",
     }
-}
-
-fn dated(event: &Event) -> String {
-    format!("{}: {event}", seconds(event.time_ms))
 }
 
 /// As much of `name` as fits.

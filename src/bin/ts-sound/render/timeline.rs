@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use ts_sound::{Event, EventKind, PlayId};
+use ts_sound::{Event, EventKind, PlayId, SoundId};
 
 use crate::Outcome;
 
@@ -40,13 +40,15 @@ pub struct Loss {
 pub struct Picture {
     pub bars: Vec<Bar>,
     pub losses: Vec<Loss>,
-    /// The most `Channels` that was in force.
+    /// How many voices get a row, even an empty one.
     pub voices: usize,
 }
 
 #[derive(Default)]
 pub struct Timeline {
     from_ms: u32,
+    /// The sounds that are drawn, or none for all.
+    sounds: Vec<SoundId>,
     picture: Picture,
     open: HashMap<PlayId, (Lane, Event)>,
     taken: BTreeSet<Lane>,
@@ -55,15 +57,17 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(from_ms: u32) -> Self {
-        Self { from_ms, ..Self::default() }
+    pub fn new(from_ms: u32, sounds: Vec<SoundId>) -> Self {
+        Self { from_ms, sounds, ..Self::default() }
     }
 
     pub fn note(&mut self, event: &Event) {
         if self.is_full() {
             return;
         }
-        self.picture.voices = self.picture.voices.max(event.channels as usize);
+        if self.sounds.is_empty() {
+            self.picture.voices = self.picture.voices.max(event.channels as usize);
+        }
         let left = self.close(event.subject.play, event.time_ms);
         let stolen = self.stolen.take();
         let band = match event.kind {
@@ -72,7 +76,7 @@ impl Timeline {
             kind if kind.gives_voice() => Band::Extra,
             kind => {
                 self.stolen = left.filter(|_| kind == EventKind::Displaced);
-                if kind.is_loss() && event.time_ms >= self.from_ms {
+                if kind.is_loss() && event.time_ms >= self.from_ms && self.draws(event) {
                     self.picture.losses.push(Loss { event: event.clone(), lane: left });
                 }
                 return;
@@ -90,7 +94,8 @@ impl Timeline {
             self.close(play, end_ms);
         }
         if self.is_full() {
-            return Err(format!("a timeline holds {MAX_SHAPES} plays at most; draw a part with --from and --to").into());
+            let cure = "draw a part with --from and --to, or one sound with --sound";
+            return Err(format!("a timeline holds {MAX_SHAPES} plays at most; {cure}").into());
         }
         self.picture.bars.sort_by_key(|bar| (bar.began.time_ms, bar.began.subject.play, bar.lane));
         Ok(self.picture)
@@ -99,10 +104,14 @@ impl Timeline {
     fn close(&mut self, play: PlayId, end_ms: u32) -> Option<Lane> {
         let (lane, began) = self.open.remove(&play)?;
         self.taken.remove(&lane);
-        if end_ms >= self.from_ms {
+        if end_ms >= self.from_ms && self.draws(&began) {
             self.picture.bars.push(Bar { lane, began, end_ms });
         }
         Some(lane)
+    }
+
+    fn draws(&self, event: &Event) -> bool {
+        self.sounds.is_empty() || event.subject.sound.is_some_and(|sound| self.sounds.contains(&sound))
     }
 
     fn is_full(&self) -> bool {

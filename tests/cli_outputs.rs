@@ -1,0 +1,120 @@
+//! What the commands write is whole, or else leaves what was there.
+
+#![cfg(feature = "cli")]
+
+mod cli_support;
+
+use std::fs;
+use std::process::Stdio;
+
+use cli_support::{Desk, wav};
+
+fn desk() -> Desk {
+    Desk::new()
+        .with("SOUND.INI", "[SoundList]\n0=HUM\n[HUM]\nControl=LOOP\n")
+        .with("HUM.WAV", wav(&[8192; 8000]))
+        .with("long.scene", "0 play HUM\n20000s end\n")
+        .with("out/old.wav", "precious")
+}
+
+fn names_in_out(desk: &Desk) -> Vec<String> {
+    fs::read_dir(desk.path("out")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+#[track_caller]
+fn assert_untouched(desk: &Desk) {
+    assert_eq!(names_in_out(desk), ["old.wav"]);
+    assert_eq!(fs::read(desk.path("out/old.wav")).unwrap(), b"precious");
+}
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let desk = desk();
+    desk.run("render HUM SOUND.INI -o out/x.ogg").fails("only WAV can be written; name it out/x.wav");
+    desk.run("render HUM SOUND.INI -o out/X.AUD").fails("only WAV can be written");
+    desk.run("render HUM SOUND.INI --timeline out/x.png").fails("only SVG can be written");
+    assert_untouched(&desk);
+}
+
+#[test]
+fn two_outputs_of_one_name_are_refused_before_either_is_written() {
+    let desk = desk();
+    desk.run("render HUM SOUND.INI -o out/old.wav --timeline out/../out/old.wav").fails("need a name each");
+    desk.run("render HUM SOUND.INI -o out/new --timeline out/../out/new").fails("need a name each");
+    assert_untouched(&desk);
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let desk = desk().with("bad.scene", "0 paly HUM\n");
+    let status = desk.command().args(["why", "bad.scene", "SOUND.INI"]).stderr(writer).status().unwrap();
+    assert_eq!(status.code(), Some(2));
+}
+
+#[test]
+fn a_folder_with_no_command_is_checked() {
+    let desk = desk().with("SOUND.INI", "[SoundList]\n0=HUM\n[HUM]\nContorl=LOOP\n");
+    let dropped = cli_support::Run::of(desk.command().arg(desk.path("")).stdin(Stdio::null()));
+    assert_eq!(dropped.says("did you mean `Control`?").status, 1);
+    assert_eq!(dropped.err.contains("Press Enter"), cfg!(windows));
+    desk.run("chek SOUND.INI").fails("unrecognized subcommand");
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::process::Command;
+    use std::time::Duration;
+
+    use super::cli_support::Run;
+    use super::*;
+
+    #[test]
+    fn ctrl_c_leaves_the_file_that_was_there_and_no_other() {
+        let desk = desk();
+        let mut child =
+            desk.command().args(["render", "long.scene", "SOUND.INI", "-o", "out/old.wav"]).spawn().unwrap();
+        while names_in_out(&desk).len() == 1 && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert_untouched(&desk);
+    }
+
+    #[test]
+    fn a_full_disk_leaves_the_file_that_was_there_and_no_other() {
+        let desk = desk();
+        for option in ["-o", "--timeline"] {
+            // A limit on the size of files fails a write as a full disk does.
+            let script = format!(r#"trap "" XFSZ; ulimit -f 1; exec "$0" render HUM SOUND.INI {option} out/old.wav"#);
+            let mut shell = Command::new("sh");
+            shell.args(["-c", &script]).arg(desk.command().get_program()).current_dir(desk.path(""));
+            Run::of(&mut shell).fails("out/old.wav: File too large");
+            assert_untouched(&desk);
+        }
+    }
+
+    #[test]
+    fn a_pipe_gets_the_file_and_nothing_else() {
+        let desk = desk();
+        for option in ["-o", "--timeline"] {
+            assert_eq!(desk.run(&format!("render HUM SOUND.INI {option} file")).status, 0);
+            let piped = desk.command().args(["render", "HUM", "SOUND.INI", option, "/dev/stdout"]).output().unwrap();
+            assert!(piped.status.success() && piped.stdout == fs::read(desk.path("file")).unwrap(), "{option}");
+        }
+    }
+
+    #[test]
+    fn a_file_that_is_replaced_keeps_its_links_and_permissions() {
+        let desk = desk();
+        let mode = |name| fs::metadata(desk.path(name)).unwrap().permissions().mode() & 0o777;
+        fs::set_permissions(desk.path("out/old.wav"), fs::Permissions::from_mode(0o640)).unwrap();
+        symlink("out/old.wav", desk.path("link.wav")).unwrap();
+        desk.run("render HUM SOUND.INI -o link.wav --timeline new.svg").says("to link.wav");
+        assert!(desk.path("link.wav").is_symlink() && fs::read(desk.path("out/old.wav")).unwrap().starts_with(b"RIFF"));
+        assert_eq!((mode("out/old.wav"), mode("new.svg")), (0o640, mode("SOUND.INI")));
+    }
+}
