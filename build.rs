@@ -33,6 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     // Tests give it to `cc`, to build the C harnesses.
     println!("cargo::rustc-env=TS_SOUND_TARGET={}", env::var("TARGET")?);
+    keep_debug_information_apart()?;
 
     let config = Config {
         header: Some(fs::read_to_string("src/ffi/preamble.h")?),
@@ -63,6 +64,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let header = String::from_utf8(header)?.replace("\n\n#define", "\n#define");
     let header: String = header.lines().map(finish).collect();
     Ok(fs::write(out_dir.join("ts_sound.h"), header)?)
+}
+
+/// With MSVC, the command `ts-sound` and the library `ts_sound` would both write `ts_sound.pdb`.
+fn keep_debug_information_apart() -> Result<(), Box<dyn Error>> {
+    if env::var("CARGO_CFG_TARGET_ENV")? == "msvc" {
+        // `OUT_DIR` is `build/PACKAGE/out` in the folder that the command goes to, where a debugger will look.
+        let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+        let folder = out_dir.ancestors().nth(3).unwrap_or(&out_dir);
+        println!("cargo::rustc-link-arg-bins=/PDB:{}", folder.join("ts-sound.pdb").display());
+    }
+    Ok(())
 }
 
 /// Spells `In<T>` and `Out<T>` as the pointers that they are, since cbindgen would make a typedef of each.
