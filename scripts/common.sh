@@ -14,6 +14,10 @@ soname=libts_sound.so.1
 # Unlike the pc-windows-gnu targets, these import nothing that Windows 7 or Wine 8 lacks.
 windows_targets=(i686-win7-windows-gnu x86_64-win7-windows-gnu)
 
+# For builds that only show that something installs and links. They share their dependencies, and optimise nothing.
+trial_dir=$target_dir/trial
+trial_profile=(CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0)
+
 fail() {
     echo "error: $*" >&2
     exit 1
@@ -109,9 +113,44 @@ hide_local_paths() {
     done
 }
 
+# c_library TARGET NAME: compiles scripts/NAME.c into a static library, and prints that library's path.
+# Cargo does not watch such a file, so its name follows its source.
+c_library() {
+    local source=$root/scripts/$2.c library
+    library=$target_dir/$1/lib$2-$(cksum <"$source" | cut -d' ' -f1).a
+    mkdir -p "$target_dir/$1"
+    "$(mingw "$1")-gcc" -O2 -Wall -Wextra -Werror -c "$source" -o "${library%.a}.o"
+    "$(mingw "$1")-ar" rcs "$library" "${library%.a}.o"
+    echo "$library"
+}
+
+# dll_main_flags TARGET: prints, one to a line, what the linker needs in order to use scripts/dll_main.c.
+dll_main_flags() {
+    local wrapped=(DllMain TlsAlloc GetProcessHeap) library
+    [[ $1 != i686-* ]] || wrapped=(DllMain@12 TlsAlloc@0 GetProcessHeap@0 _imp__CreateSemaphoreW@16)
+    library=$(c_library "$1" dll_main)
+    printf '%s\n' "$library" "${wrapped[@]/#/-Wl,--wrap=}" -lmingw32 -lmingwex -lkernel32
+}
+
+# windows_7_flags TARGET: prints, one to a line, what rustc needs in order to link scripts/windows_7.c ahead of all crates.
+windows_7_flags() {
+    local library
+    library=$(c_library "$1" windows_7)
+    printf '%s\n' "-Lnative=${library%/*}" "-lstatic:+whole-archive,+verbatim=${library##*/}"
+}
+
+# imports_only_what_windows_7_has FILE
+imports_only_what_windows_7_has() {
+    local imports
+    imports=$(llvm-readobj --coff-imports "$1" | sed -n 's/^ *Name: //p' | tr '[:upper:]' '[:lower:]')
+    grep -qx kernel32.dll <<<"$imports"
+    if grep -vxE '(kernel32|ntdll|msvcrt|advapi32|userenv|ws2_32|ole32|oleaut32|propsys)\.dll' <<<"$imports"; then return 1; fi
+}
+
 passed=0 failed=0
 
-# check NAME COMMAND...: runs one test, which stops at its first failing command. Its output is shown if it fails.
+# check NAME COMMAND...: runs one test, which stops at its first failing command. Its output is shown if it
+# fails; otherwise only its lines that begin with "note:" are.
 check() {
     local name=$1 log status
     shift
@@ -125,6 +164,7 @@ check() {
     set -e
     if ((status == 0)); then
         echo "ok      $name"
+        sed -n 's/^note: /        /p' "$log"
         passed=$((passed + 1))
     else
         echo "FAILED  $name"

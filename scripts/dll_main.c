@@ -32,14 +32,18 @@ static HANDLE WINAPI create_semaphore(SECURITY_ATTRIBUTES *security, LONG count,
 __typeof__(&create_semaphore) const semaphore_import __asm__("___wrap__imp__CreateSemaphoreW@16") = create_semaphore;
 #endif
 
+/* The DLL's own, or else MinGW's, which does nothing. It may use the heap whenever it is called. */
+BOOL WINAPI __real_DllMain(HINSTANCE module, DWORD reason, void *process_is_ending);
 BOOL WINAPI __wrap_DllMain(HINSTANCE module, DWORD reason, void *process_is_ending) {
-    (void)module;
     if (reason == DLL_PROCESS_ATTACH) heap = HeapCreate(0, 0, 0);
+    if (!heap) return FALSE;
+    BOOL succeeded = __real_DllMain(module, reason, process_is_ending);
     /* As a process ends, another DLL may still call ts_sound_destroy after this. */
-    if (reason == DLL_PROCESS_DETACH && heap && !process_is_ending) {
+    if (reason == DLL_PROCESS_DETACH && !process_is_ending) {
         for (LONG slot = 0; slot < min(index_count, MOST); slot++) TlsFree(indices[slot]);
         for (LONG slot = 0; slot < min(semaphore_count, MOST); slot++) CloseHandle(semaphores[slot]);
         HeapDestroy(heap);
+        heap = NULL; /* after a refusal to load, both MinGW and Windows ask for this clean-up */
     }
-    return heap != NULL;
+    return succeeded;
 }

@@ -2,9 +2,11 @@
  *
  *   level LEFT RIGHT   the next steady level; the recording has these, in this order, and no others
  *   in-step FRAMES     the left side counts in step with the right side for at least so many frames, and never slips
+ *   pilot FRAMES       comes last: so many frames were played with a signal on the right that is not the library's
  *
  * A busy machine puts silence into a recording and drops pieces of it. Neither changes which levels follow each other,
- * nor how two counters that were mixed together stand to each other. */
+ * nor how two counters that were mixed together stand to each other. A long loss can hide a level, though. So the
+ * recorder is blamed if something is missing and so is a tenth of a second of the pilot, and never otherwise. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +14,10 @@
 
 #include "counter.h"
 
-enum { STEADY_FRAMES = 4800 };
+enum { STEADY_FRAMES = 4800, MOST_LEVELS = 32 };
+
+/* The exit status. MISSING becomes WRONG or RECORDERS_FAULT, once the pilot is counted. */
+typedef enum Verdict { RIGHT, WRONG, BAD_USAGE, RECORDERS_FAULT, MISSING } Verdict;
 
 typedef struct Frame {
     int16_t left, right;
@@ -40,6 +45,7 @@ static int next_level(FILE *recording, Frame *level) {
     Frame candidate = *level, frame;
     long held = 0;
     while (next_frame(recording, &frame)) {
+        if (same_level(frame, (Frame){0, 0})) continue; /* the faint pilot alone */
         held = same_level(frame, candidate) ? held + 1 : 0;
         if (held == 0) candidate = frame;
         if (held == STEADY_FRAMES && !same_level(frame, *level)) {
@@ -50,7 +56,7 @@ static int next_level(FILE *recording, Frame *level) {
     return 0;
 }
 
-static int stays_in_step(FILE *recording, long wanted) {
+static Verdict check_steps(FILE *recording, long wanted) {
     long frames = 0;
     int lead = 0;
     Frame frame;
@@ -60,32 +66,54 @@ static int stays_in_step(FILE *recording, long wanted) {
         if (frames++ == 0) lead = now;
         if (frame.left == 0 || now != lead) {
             printf("a gap or a slip after %ld frames, at %d %d\n", frames, frame.left, frame.right);
-            return 0;
+            return WRONG;
         }
     }
     if (frames < wanted) printf("only %ld of %ld frames were heard\n", frames, wanted);
-    return frames == wanted;
+    return frames == wanted ? RIGHT : MISSING;
+}
+
+static Verdict check_levels(FILE *recording, const Frame *expected, int count) {
+    Frame heard = {0, 0};
+    for (int i = 0; i < count; i++) {
+        if (!next_level(recording, &heard)) return printf("the recording ends before level %d\n", i + 1), MISSING;
+        if (same_level(heard, expected[i])) continue;
+        printf("level %d is %d %d, not %d %d\n", i + 1, heard.left, heard.right, expected[i].left, expected[i].right);
+        for (int later = i + 1; later < count; later++) {
+            if (same_level(heard, expected[later])) return MISSING;
+        }
+        return WRONG;
+    }
+    if (next_level(recording, &heard)) return printf("one level too many: %d %d\n", heard.left, heard.right), WRONG;
+    return RIGHT;
+}
+
+static long pilot_frames(FILE *recording) {
+    long frames = 0;
+    Frame frame;
+    for (rewind(recording); next_frame(recording, &frame);) frames += frame.right != 0;
+    return frames;
 }
 
 int main(int argc, char **argv) {
     FILE *recording = argc == 2 ? fopen(argv[1], "rb") : NULL;
-    if (!recording) return puts("usage: check_recording RECORDING <EXPECTATIONS"), 2;
+    if (!recording) return puts("usage: check_recording RECORDING <EXPECTATIONS"), BAD_USAGE;
 
-    Frame heard = {0, 0}, expected;
-    int levels = 0;
-    long frames;
-    char line[80];
-    while (fgets(line, sizeof line, stdin)) {
-        if (sscanf(line, "in-step %ld", &frames) == 1) return !stays_in_step(recording, frames);
-        if (sscanf(line, "level %hd %hd", &expected.left, &expected.right) != 2) return printf("what is %s", line), 2;
-        levels++;
-        if (!next_level(recording, &heard)) return printf("the recording ends before level %d\n", levels), 1;
-        if (!same_level(heard, expected)) {
-            printf("level %d is %d %d, not %d %d\n", levels, heard.left, heard.right, expected.left, expected.right);
-            return 1;
-        }
+    Frame levels[MOST_LEVELS];
+    int count = 0;
+    long steps = 0, pilot = 0;
+    for (char line[80]; fgets(line, sizeof line, stdin);) {
+        if (sscanf(line, "in-step %ld", &steps) == 1 || sscanf(line, "pilot %ld", &pilot) == 1) continue;
+        if (count == MOST_LEVELS || sscanf(line, "level %hd %hd", &levels[count].left, &levels[count].right) != 2)
+            return printf("what is %s", line), BAD_USAGE;
+        count++;
     }
-    if (levels == 0) return puts("the scene expects nothing"), 2;
-    if (next_level(recording, &heard)) return printf("one level too many: %d %d\n", heard.left, heard.right), 1;
-    return 0;
+    if (!pilot || !steps == !count) return puts("a scene needs a pilot, and either levels or steps"), BAD_USAGE;
+
+    Verdict verdict = steps ? check_steps(recording, steps) : check_levels(recording, levels, count);
+    if (verdict != MISSING) return verdict;
+    long lost = pilot - pilot_frames(recording);
+    if (lost < STEADY_FRAMES) return WRONG;
+    printf("the recorder lost %ld of the pilot's %ld frames\n", lost, pilot);
+    return RECORDERS_FAULT;
 }

@@ -44,10 +44,12 @@ int __cdecl main() {
     auto params = ts_sound::sized<TsPlayParams>();
     params.place = &place;
     TsPlay hum;
-    IDirectSoundBuffer *mixer_clock = start_clock(device, SILENT);
+    IDirectSoundBuffer *mixer_clock = start_clock(device, FAINT);
     REQUIRE(sound.play_ex(sound.find("HUM"), params, hum) == TS_OK);
     REQUIRE(calls.cell == 0xC0FFEE);
     expect(4000, 8000);
     for (; clock_ms(mixer_clock) < 1500; Sleep(15)) REQUIRE(sound.tick(clock_ms(mixer_clock)) == TS_OK);
+    sound.destroy();
+    end_take(mixer_clock);
     return 0;
 }

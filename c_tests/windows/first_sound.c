@@ -9,7 +9,7 @@ int main(void) {
     write_file("game/sound.ini", text, sizeof text - 1);
     write_file("game/cannon.wav", steady_wav(GAME_RATE, 8000), sizeof(Wav));
     IDirectSound *device = open_device();
-    IDirectSoundBuffer *mixer_clock = start_clock(device, SILENT);
+    IDirectSoundBuffer *mixer_clock = start_clock(device, FAINT);
     idle(mixer_clock, 300);
 
     TsSound *manager = start_sound(device, "game");
@@ -17,5 +17,6 @@ int main(void) {
     expect(8000, 8000);
     idle(mixer_clock, 1000);
     ts_sound_destroy(manager);
+    end_take(mixer_clock);
     return 0;
 }

@@ -95,8 +95,8 @@ int main(void) {
     worker_may_start = CreateEventA(NULL, FALSE, FALSE, NULL);
     worker_is_done = CreateEventA(NULL, FALSE, FALSE, NULL);
     REQUIRE(CreateThread(NULL, 0, worker, NULL, 0, NULL));
-    /* Any game has this loaded, and Wine's own copy loses 128 bytes each time that it is unloaded. */
-    REQUIRE(LoadLibraryA("advapi32.dll"));
+    /* Any game has these loaded, and Wine's own copies lose memory each time that they are unloaded. */
+    REQUIRE(LoadLibraryA("advapi32.dll") && LoadLibraryA("oleaut32.dll"));
     /* The system's own libraries keep what they set up the first time. */
     usage();
     load_use_and_unload();

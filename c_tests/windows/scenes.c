@@ -113,13 +113,13 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*perform)(void);
-        Reference reference;
+        Pilot pilot;
     } scenes[] = {
-        {"attack-loop-and-decay", attack_loop_and_decay, SILENT},
-        {"level-and-pan", level_and_pan, SILENT},
-        {"steal", steal, SILENT},
-        {"long-loop", long_loop, COUNTING_ON_THE_RIGHT},
-        {"starved-loop", starved_loop, COUNTING_ON_THE_RIGHT},
+        {"attack-loop-and-decay", attack_loop_and_decay, FAINT},
+        {"level-and-pan", level_and_pan, FAINT},
+        {"steal", steal, FAINT},
+        {"long-loop", long_loop, COUNTING},
+        {"starved-loop", starved_loop, COUNTING},
     };
     REQUIRE(argc == 2);
     size_t scene = 0;
@@ -132,12 +132,11 @@ int main(int argc, char **argv) {
     REQUIRE(ts_sound_create(&config, &manager) == TS_OK);
     load_sounds();
 
-    mixer_clock = start_clock(device, scenes[scene].reference);
+    mixer_clock = start_clock(device, scenes[scene].pilot);
     run(300);
     scenes[scene].perform();
     ts_sound_destroy(manager);
-    idle(mixer_clock, 300);
-    IDirectSoundBuffer_Release(mixer_clock);
+    end_take(mixer_clock);
     REQUIRE(IDirectSound_Release(device) == 0);
     return 0;
 }

@@ -50,13 +50,14 @@ static inline IDirectSound *open_device(void) {
     return device;
 }
 
-typedef enum Reference { SILENT, COUNTING_ON_THE_RIGHT } Reference;
+/* What the clock plays on the right. It is never 0, so a recording shows how many of its frames arrived. */
+typedef enum Pilot { FAINT, COUNTING } Pilot;
 
 /* Starts a buffer that ts-sound has no part in. Its cursor stands still while a busy machine starves the mixer. */
-static inline IDirectSoundBuffer *start_clock(IDirectSound *device, Reference reference) {
+static inline IDirectSoundBuffer *start_clock(IDirectSound *device, Pilot pilot) {
     enum { FRAMES = 60 * RATE };
     WAVEFORMATEX wave = {WAVE_FORMAT_PCM, 2, RATE, RATE * FRAME_BYTES, FRAME_BYTES, 16, 0};
-    DWORD flags = DSBCAPS_GLOBALFOCUS | DSBCAPS_GETCURRENTPOSITION2;
+    DWORD flags = DSBCAPS_GLOBALFOCUS | DSBCAPS_GETCURRENTPOSITION2 | DSBCAPS_CTRLVOLUME;
     DSBUFFERDESC description = {sizeof description, flags, FRAMES * FRAME_BYTES, 0, &wave, {0, 0, 0, {0}}};
     IDirectSoundBuffer *clock;
     void *memory;
@@ -64,8 +65,7 @@ static inline IDirectSoundBuffer *start_clock(IDirectSound *device, Reference re
     REQUIRE(SUCCEEDED(IDirectSound_CreateSoundBuffer(device, &description, &clock, NULL)));
     REQUIRE(SUCCEEDED(IDirectSoundBuffer_Lock(clock, 0, 0, &memory, &bytes, NULL, NULL, DSBLOCK_ENTIREBUFFER)));
     memset(memory, 0, bytes);
-    for (long i = 0; reference == COUNTING_ON_THE_RIGHT && i < FRAMES; i++)
-        ((int16_t *)memory)[2 * i + 1] = counter_at(i);
+    for (long i = 0; i < FRAMES; i++) ((int16_t *)memory)[2 * i + 1] = pilot == COUNTING ? counter_at(i) : 1;
     REQUIRE(SUCCEEDED(IDirectSoundBuffer_Unlock(clock, memory, bytes, NULL, 0)));
     REQUIRE(SUCCEEDED(IDirectSoundBuffer_Play(clock, 0, 0, DSBPLAY_LOOPING)));
     return clock;
@@ -79,6 +79,14 @@ static inline uint32_t clock_ms(IDirectSoundBuffer *clock) {
 
 static inline void idle(IDirectSoundBuffer *clock, uint32_t ms) {
     for (uint32_t start = clock_ms(clock); clock_ms(clock) - start < ms;) Sleep(5);
+}
+
+/* Tells check_recording how much of the pilot was played, and lets it reach the recorder. Call it in silence. */
+static inline void end_take(IDirectSoundBuffer *clock) {
+    printf("pilot %u\n", clock_ms(clock) * (RATE / 1000));
+    REQUIRE(SUCCEEDED(IDirectSoundBuffer_SetVolume(clock, DSBVOLUME_MIN)));
+    idle(clock, 300);
+    IDirectSoundBuffer_Release(clock);
 }
 
 #endif
