@@ -1,22 +1,26 @@
 # make demo           play a skirmish from C into target/skirmish.wav; GAME=folder plays a game's sounds, MIXER=1 mixes them
 # make test           the Rust tests and the C harnesses
 # make test-playback  `ts-sound play`, on a stand-in for the sound card (needs libasound2-dev)
+# make test-released  the tests of release 0.1.0, unchanged, against today's code
 # make test-soak      twenty-four simulated hours of battle, on both outputs
 # make test-memory    the C harnesses under ASan and UBSan, and under valgrind
 # make lint           rustfmt and clippy
+# make doc            the Rust reference, in target/doc; a warning is an error
 # make bench          speed, beside OpenAL Soft (needs libopenal-dev)
 # make header         write include/ts_sound.h again, after a change in src/ffi
-# make build          the release libraries, in target/stage/native
+# make build          the release libraries, in target/stage/native; FEATURES=device adds the sound card
 # make install        headers, libraries, pkg-config and CMake files, into $DESTDIR$PREFIX
 # make dist           archives for Linux and Windows, in target/dist
 # make test-windows   the DLLs under Wine, with recordings of DirectSound
 # make test-packages  a program built from each kind of package
+# make test-cmake     the Rust target that CMake picks for each kind of compiler
 # make test-arm       the mixing kernels for 64-bit Arm, under QEMU
 # make test-abi       the C interface against its baselines
 # make abi-baseline   rewrite those baselines from the header
 # make help           this list
 
 CARGO ?= cargo
+export TEST_FEATURES ?= cli
 STAGE = $(or $(CARGO_TARGET_DIR),target)/stage/native
 
 .PHONY: help
@@ -25,11 +29,11 @@ help:
 
 .PHONY: test
 test:
-	$(CARGO) test --locked --features cli
+	$(CARGO) test --locked --workspace --features $(TEST_FEATURES)
 
 .PHONY: test-playback
 test-playback:
-	$(CARGO) test --locked --features playback --test cli_play
+	$(CARGO) test --locked --workspace --features playback --test cli_play
 
 .PHONY: test-soak
 test-soak:
@@ -37,8 +41,12 @@ test-soak:
 
 .PHONY: lint
 lint:
-	$(CARGO) fmt --check
-	$(CARGO) clippy --locked --all-targets --all-features -- -D warnings
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
+
+.PHONY: doc
+doc:
+	RUSTDOCFLAGS="-D warnings" $(CARGO) doc --locked --workspace --all-features --no-deps
 
 .PHONY: header
 header:
@@ -76,7 +84,7 @@ build:
 
 # A file, so that `make build && sudo make install` does not run cargo as root.
 STAGED = $(STAGE)/lib/pkgconfig/ts_sound.pc
-$(STAGED): Cargo.toml Cargo.lock scripts/stage $(shell find src include cmake -type f)
+$(STAGED): Cargo.toml Cargo.lock scripts/stage $(shell find src crates include cmake -type f)
 	scripts/stage
 
 .PHONY: install
@@ -91,6 +99,6 @@ dist:
 abi-baseline:
 	scripts/abi update
 
-.PHONY: test-abi test-arm test-windows test-packages
-test-abi test-arm test-windows test-packages:
+.PHONY: test-abi test-arm test-cmake test-packages test-released test-windows
+test-abi test-arm test-cmake test-packages test-released test-windows:
 	scripts/$@
