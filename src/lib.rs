@@ -38,7 +38,7 @@ pub use engine::{
 pub use manager::{Config, Manager, PlayError, Stats};
 pub use output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Mixer, Refiller};
 pub use samples::{Repeat, SinkFormat, SinkStatus};
-pub use ts_sound_bank::sounds::{Bank, Control, Sound, SoundId, SoundType};
+pub use ts_sound_bank::sounds::{Bank, Control, Dialect, Sound, SoundId, SoundType};
 pub use ts_sound_bank::teams::{TeamType, Teams};
 pub use ts_sound_formats::error::{Error, ErrorKind, Result};
 pub use ts_sound_formats::files::{FileLayer, Sources};

@@ -129,7 +129,7 @@ impl In<c_void> {
 impl In<c_char> {
     /// Bytes that are not UTF-8 become what they become in an INI file, so that a name still matches its line there.
     pub(super) fn text(&self, name: &'static str) -> Answer<Cow<'_, str>> {
-        Ok(self.c_str(name)?.to_string_lossy())
+        Ok(ts_sound_formats::ini::text(self.c_str(name)?.to_bytes()))
     }
 
     pub(super) fn path(&self, name: &'static str) -> Answer<&str> {

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use ts_sound_bank::sounds::{Bank, SoundId};
+use ts_sound_bank::sounds::{Bank, Dialect, SoundId};
 use ts_sound_formats::decode::Sample;
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::Sources;
@@ -22,8 +22,13 @@ impl Manager {
     /// Replaces the sound table with that of `files`, each laid over those before it. The diagnostics also go to the
     /// log. Live plays go on as they began, samples are read afresh, and on an error nothing has changed.
     pub fn load_ini(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
+        self.load_ini_as(files, Dialect::OpenTs)
+    }
+
+    /// Like [`load_ini`](Self::load_ini), with the meanings of `dialect`.
+    pub fn load_ini_as(&mut self, files: &[IniFile], dialect: Dialect) -> Result<Vec<Diagnostic>> {
         let diagnostics;
-        (self.bank, diagnostics) = Bank::load(files)?;
+        (self.bank, diagnostics) = Bank::load_as(files, dialect)?;
         self.generation = self.generation.checked_add(1).unwrap_or(1);
         self.sources.rescan();
         self.cache.forget_files();
@@ -39,18 +44,19 @@ impl Manager {
         Ok(diagnostics)
     }
 
-    /// Like [`load_ini`](Self::load_ini), with files that are found by name in the sources.
+    /// Like [`load_ini`](Self::load_ini), with files that are found by name in the sources. They are read with the same
+    /// meanings as the last, so a mounted game can be reloaded.
     pub fn load_ini_by_name(&mut self, names: &[&str]) -> Result<Vec<Diagnostic>> {
         self.sources.rescan();
         let inis = read_inis(&self.sources, names)?;
         match names.iter().find(|&name| inis.iter().all(|(found, _)| found != name)) {
             Some(missing) => Err(ErrorKind::NotFound.because("no source has this file").about(missing)),
-            None => self.load_read_inis(&inis),
+            None => self.load_read_inis(&inis, self.bank.dialect()),
         }
     }
 
-    pub(super) fn load_read_inis(&mut self, inis: &[ReadIni]) -> Result<Vec<Diagnostic>> {
-        self.load_ini(&inis.iter().map(|(name, data)| IniFile::new(name, data)).collect::<Vec<_>>())
+    pub(super) fn load_read_inis(&mut self, inis: &[ReadIni], dialect: Dialect) -> Result<Vec<Diagnostic>> {
+        self.load_ini_as(&inis.iter().map(|(name, data)| IniFile::new(name, data)).collect::<Vec<_>>(), dialect)
     }
 
     /// Decodes the image of an audio file as the sample `name`, which has no extension. It comes before all files.

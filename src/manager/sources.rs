@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ts_sound_bank::sounds::SOUND_INIS;
+use ts_sound_bank::sounds::Dialect;
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::{FileLayer, SourceId, Sources};
 use ts_sound_formats::ini::Diagnostic;
@@ -45,20 +45,24 @@ impl Manager {
     }
 
     /// Adds a game's folder and archives in the game's own order, after the sources that are there, and loads the first
-    /// SOUND.INI and SOUND01.INI that the sources then have. Either is enough. To change games, call
+    /// copy of each of its sound lists that the sources then have. One is enough. To change games, call
     /// [`clear_sources`](Self::clear_sources) first. On an error nothing has changed.
     pub fn mount_game(&mut self, folder: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
         let mut sources = self.sources.clone();
-        for warning in sources.mount_game(folder.as_ref())? {
-            self.warn(&warning);
+        let game = sources.mount_game(folder.as_ref())?;
+        for warning in &game.warnings {
+            self.warn(warning);
         }
-        let inis = read_inis(&sources, &SOUND_INIS)?;
+        let names: Vec<_> = game.inis.sound.iter().map(String::as_str).collect();
+        let inis = read_inis(&sources, &names)?;
         if inis.is_empty() {
-            return Err(ErrorKind::NotFound
-                .because("neither SOUND.INI nor SOUND01.INI is there")
-                .about(folder.as_ref().display()));
+            let cause = match names[..] {
+                [first, second] => format!("neither {first} nor {second} is there"),
+                _ => format!("{} is not there", names.join(", ")),
+            };
+            return Err(ErrorKind::NotFound.because(cause).about(folder.as_ref().display()));
         }
-        let diagnostics = self.load_read_inis(&inis)?;
+        let diagnostics = self.load_read_inis(&inis, Dialect::from(game.title))?;
         self.sources = sources;
         Ok(diagnostics)
     }

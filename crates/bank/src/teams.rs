@@ -1,10 +1,11 @@
 //! Team recruitment priority: the other meaning of `Priority=`, in the AI and map files.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use ts_sound_formats::error::Result;
+use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::ini::{Diagnostic, Document, IniFile, Report, Section, Value, fold};
 
+const MAX_TYPES: usize = 65_535;
 const DEFAULT_PRIORITY: i32 = 7;
 const DEFAULT_SUSPEND_PRIORITY: i32 = 20;
 
@@ -41,15 +42,16 @@ pub struct Teams {
 }
 
 impl Teams {
-    /// Reads the rules, AI and map files, in the order that the game does. Fails only if one is over 16 MiB.
+    /// Reads the rules, AI and map files, in the order that the game does. Fails only past a limit: 16 MiB a
+    /// file, and 65,535 team types.
     pub fn load(files: &[IniFile]) -> Result<Self> {
         // These files are mostly about other things, whose broken lines are not ours to report.
         let document = Document::read(files, &mut Report::with_room(0))?;
         let mut report = Report::default();
         let (mut types, mut positions) = (Vec::new(), HashMap::new());
-        for entry in document.section("TeamTypes").map(Section::merged_within_files).unwrap_or_default() {
-            positions.entry(fold(&entry.value)).or_insert_with(|| {
-                let section = document.section(&entry.value);
+        for entry in document.section("TeamTypes").into_iter().flat_map(Section::merged_within_files) {
+            positions.entry(fold(entry.value)).or_insert_with(|| {
+                let section = document.section(entry.value);
                 types.push(TeamType {
                     id: entry.value.to_string(),
                     name: section.and_then(|section| section.get("Name")).map(|name| name.value.to_string()),
@@ -57,6 +59,9 @@ impl Teams {
                 });
                 types.len() - 1
             });
+            if types.len() > MAX_TYPES {
+                return Err(ErrorKind::TooLarge.because("[TeamTypes] may list 65,535 team types at most"));
+            }
         }
         let suspend_priority = last_number(document.section("General"), "SuspendPriority", &mut report)
             .unwrap_or(DEFAULT_SUSPEND_PRIORITY);
@@ -95,10 +100,12 @@ impl Teams {
 }
 
 /// The number from the last file that gives one: a value with no digits leaves an earlier file's in force.
-fn last_number(section: Option<&Section>, key: &str, report: &mut Report) -> Option<i32> {
-    let mut entries: Vec<_> = section?.entries.iter().rev().filter(|entry| entry.has_key(key)).collect();
-    entries.dedup_by_key(|entry| entry.origin.file);
-    entries.into_iter().find_map(|entry| Value::new(entry, report).whole())
+fn last_number(section: Option<Section>, key: &str, report: &mut Report) -> Option<i32> {
+    let mut last_of_files = BTreeMap::new();
+    for entry in section?.entries().filter(|entry| entry.has_key(key)) {
+        last_of_files.insert(entry.origin.file, entry);
+    }
+    last_of_files.into_values().rev().find_map(|entry| Value::new(entry, report).whole())
 }
 
 #[cfg(test)]

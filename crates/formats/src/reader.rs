@@ -67,15 +67,56 @@ impl<R: Read + Seek> Read for Window<R> {
 
 impl<R: Read + Seek> Seek for Window<R> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let position = match to {
-            SeekFrom::Start(offset) => Some(offset),
-            SeekFrom::End(offset) => self.len.checked_add_signed(offset),
-            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
-        };
-        let position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        let position = target(to, self.position, self.len)?;
         // A host's file need not allow a seek past its end.
         self.file.seek(SeekFrom::Start(self.start + position.min(self.len)))?;
         self.position = position;
         Ok(position)
     }
+}
+
+/// Some bytes and then a stretch of a file, which read as one file.
+pub(crate) struct Prefixed<R> {
+    prefix: Vec<u8>,
+    rest: Window<R>,
+    position: u64,
+}
+
+impl<R> Prefixed<R> {
+    /// `rest` must be at its start.
+    pub fn new(prefix: Vec<u8>, rest: Window<R>) -> Self {
+        Self { prefix, rest, position: 0 }
+    }
+}
+
+impl<R: Read + Seek> Read for Prefixed<R> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let count = if self.position < self.prefix.len() as u64 {
+            (&self.prefix[self.position as usize..]).read(bytes)?
+        } else {
+            self.rest.read(bytes)?
+        };
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl<R: Read + Seek> Seek for Prefixed<R> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let prefix_len = self.prefix.len() as u64;
+        let position = target(to, self.position, prefix_len + self.rest.len())?;
+        self.rest.seek(SeekFrom::Start(position.saturating_sub(prefix_len)))?;
+        self.position = position;
+        Ok(position)
+    }
+}
+
+/// Where a seek leads, from `position` in a file of `len` bytes.
+fn target(to: SeekFrom, position: u64, len: u64) -> io::Result<u64> {
+    let target = match to {
+        SeekFrom::Start(offset) => Some(offset),
+        SeekFrom::End(offset) => len.checked_add_signed(offset),
+        SeekFrom::Current(offset) => position.checked_add_signed(offset),
+    };
+    Ok(target.ok_or(io::ErrorKind::InvalidInput)?)
 }

@@ -1,6 +1,6 @@
 //! Files for tests: archives made here, readers that misbehave, and the game's own.
 
-use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -9,19 +9,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::files::mix;
 use crate::reader::FileReader;
 
-/// Goes straight to stderr, where the test harness does not swallow it.
-pub fn say_skipped(reason: &str) {
-    let test = std::thread::current();
-    writeln!(io::stderr(), "skipped {}: {reason}", test.name().unwrap_or_default()).unwrap();
-}
-
 /// The folder of real game files.
-pub fn game_data() -> Option<PathBuf> {
-    let folder = std::env::var_os("TS_SOUND_TEST_DATA");
-    if folder.is_none() {
-        say_skipped("TS_SOUND_TEST_DATA is not set");
-    }
-    folder.map(PathBuf::from)
+pub fn game_data() -> PathBuf {
+    std::env::var_os("TS_SOUND_TEST_DATA").expect("TS_SOUND_TEST_DATA is not set").into()
 }
 
 #[track_caller]

@@ -72,7 +72,7 @@ impl Mod {
 
     fn add_source(&mut self, path: &Path) -> Result<()> {
         if path.is_dir() {
-            let mut warnings = self.sources.mount_game(path)?;
+            let mut warnings = self.sources.mount_game(path)?.warnings;
             warnings.retain(|warning| !self.warnings.contains(warning));
             self.warnings.extend(warnings);
         } else {

@@ -2,8 +2,11 @@
 
 use ts_sound_formats::ini::{Entry, Quoted, Report, Section, Value};
 
-use super::{Control, Sound, values};
+use super::dialect::Dialect;
+use super::sound::{Control, Sound};
+use super::{values, yuris_revenge};
 
+/// The highest `Limit=`.
 pub const MAX_LIMIT: i32 = 128;
 const MAX_LOOPS: i32 = 100_000;
 
@@ -13,13 +16,15 @@ macro_rules! keys {
         /// A key of a sound's section.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Key {
-            $($key,)*
+            $(#[doc = concat!("`", stringify!($key), "=`")] $key,)*
         }
 
         impl Key {
+            /// Every key.
             pub const ALL: &[Self] = &[$(Self::$key,)*];
             const NAMES: &[&str] = &[$(stringify!($key),)*];
 
+            /// As the game spells it.
             pub fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }
@@ -29,84 +34,141 @@ macro_rules! keys {
 
 keys!(Sounds Priority Volume MinVolume Range Limit Loop LoopLimit Delay FShift VShift Control Type Attack Decay);
 
+/// The keys that have no effect in the `[Defaults]` of Yuri's Revenge, beside `Sounds`.
+const NEVER_INHERITED: [Key; 7] =
+    [Key::Priority, Key::Loop, Key::Delay, Key::FShift, Key::VShift, Key::Attack, Key::Decay];
+
 /// A sound, and the entry that gave it each value.
 #[derive(Clone)]
 pub struct Definition<'a> {
+    /// The sound.
     pub sound: Sound,
-    entries: [Option<&'a Entry>; Key::ALL.len()],
+    entries: [Option<Entry<'a>>; Key::ALL.len()],
 }
 
 impl<'a> Definition<'a> {
     /// What sounds inherit, given the `[Defaults]` section.
-    pub(super) fn defaults(section: Option<&'a Section>, report: &mut Report) -> Self {
-        let mut defaults = Self { sound: Sound::named(""), entries: Default::default() };
-        if let Some(section) = section {
-            if let Some(entry) = section.get(Key::Sounds.name()) {
+    pub(super) fn defaults(section: Option<Section<'a>>, dialect: Dialect, report: &mut Report) -> Self {
+        let sound = if dialect == Dialect::OpenTs { Sound::named("") } else { yuris_revenge::defaults() };
+        let mut defaults = Self { sound, entries: Default::default() };
+        let Some(section) = section else { return defaults };
+        let ignored = if dialect == Dialect::OpenTs { &[][..] } else { &NEVER_INHERITED };
+        for entry in [Key::Sounds].iter().chain(ignored).filter_map(|key| section.get(key.name())) {
+            // The stock lists have `Priority=NORMAL` here, which is what a sound gets anyway.
+            if !(entry.has_key(Key::Priority.name()) && entry.value.eq_ignore_ascii_case("NORMAL")) {
                 Value::new(entry, report).warn("is ignored in [Defaults]").fix("give each sound its own");
             }
-            defaults.read_shared_keys(section, report);
         }
+        Reader { section, ignored, report, entries: &mut defaults.entries }.shared_keys(&mut defaults.sound, dialect);
         defaults
     }
 
     /// The sound `name`, which inherits from `self` whatever its section does not give.
-    pub(super) fn derive(&self, name: &str, section: Option<&'a Section>, report: &mut Report) -> Self {
-        let sound = Sound { name: name.into(), samples: vec![name.into()], ..self.sound.clone() };
-        let mut definition = Self { sound, entries: self.entries };
+    pub(super) fn derive(
+        &self,
+        name: &str,
+        section: Option<Section<'a>>,
+        dialect: Dialect,
+        report: &mut Report,
+    ) -> Self {
+        let samples = if dialect == Dialect::OpenTs { vec![name.into()] } else { Vec::new() };
+        let mut sound = Sound { name: name.into(), samples, ..self.sound.clone() };
+        let mut entries = self.entries;
         if let Some(section) = section {
-            let mut reader = Reader { section, report, entries: &mut definition.entries };
-            reader.read(Key::Sounds, &mut definition.sound.samples, values::samples);
-            definition.read_shared_keys(section, report);
+            let mut reader = Reader { section, ignored: &[], report, entries: &mut entries };
+            let samples = if dialect == Dialect::OpenTs { values::samples } else { yuris_revenge::samples };
+            reader.read(Key::Sounds, &mut sound.samples, samples);
+            reader.shared_keys(&mut sound, dialect);
         }
-        definition
+        Self { sound, entries }
     }
 
     /// The entry that the value of `key` came from, or `None` for a built-in default.
-    pub fn entry(&self, key: Key) -> Option<&'a Entry> {
+    pub fn entry(&self, key: Key) -> Option<Entry<'a>> {
         self.entries[key as usize]
-    }
-
-    fn read_shared_keys(&mut self, section: &'a Section, report: &mut Report) {
-        report_unknown_keys(section, Key::NAMES, report);
-        let sound = &mut self.sound;
-        let mut reader = Reader { section, report, entries: &mut self.entries };
-        reader.read(Key::Priority, &mut sound.priority, values::priority);
-        reader.read(Key::Volume, &mut sound.volume, values::volume);
-        reader.read(Key::MinVolume, &mut sound.min_volume, values::volume);
-        reader.read(Key::Range, &mut sound.range, |value| values::up_to(value, 1000));
-        reader.read(Key::Limit, &mut sound.limit, |value| values::up_to(value, MAX_LIMIT));
-        reader.read(Key::Delay, &mut sound.delay_ms, values::delay);
-        reader.read(Key::FShift, &mut sound.fshift, values::fshift);
-        reader.read(Key::VShift, &mut sound.vshift, values::vshift);
-        reader.read(Key::Type, &mut sound.sound_type, values::sound_type);
-
-        if !reader.read(Key::Loop, &mut sound.loop_count, |value| values::count(value, MAX_LOOPS))
-            && reader.read(Key::LoopLimit, &mut sound.loop_count, |value| values::up_to(value, MAX_LOOPS))
-        {
-            reader.credit(Key::Loop, Key::LoopLimit);
-        }
-
-        if reader.read(Key::Control, &mut sound.control, values::control) {
-            sound.attack_count = sound.control.contains(Control::ATTACK).into();
-            sound.decay_count = sound.control.contains(Control::DECAY).into();
-            reader.credit(Key::Attack, Key::Control);
-            reader.credit(Key::Decay, Key::Control);
-        }
-        reader.read(Key::Attack, &mut sound.attack_count, values::sample_count);
-        reader.read(Key::Decay, &mut sound.decay_count, values::sample_count);
     }
 }
 
 struct Reader<'a, 'r> {
-    section: &'a Section,
+    section: Section<'a>,
+    ignored: &'r [Key],
     report: &'r mut Report,
-    entries: &'r mut [Option<&'a Entry>],
+    entries: &'r mut [Option<Entry<'a>>],
 }
 
 impl Reader<'_, '_> {
+    /// Reads the keys that `[Defaults]` may have too.
+    fn shared_keys(&mut self, sound: &mut Sound, dialect: Dialect) {
+        report_unknown_keys(self.section, Key::NAMES, self.report);
+        self.read(Key::Range, &mut sound.range, |value| values::up_to(value, 1000));
+        self.read(Key::Limit, &mut sound.limit, |value| values::up_to(value, MAX_LIMIT));
+        match dialect {
+            Dialect::OpenTs => self.opents_keys(sound),
+            Dialect::YurisRevenge => self.yuris_revenge_keys(sound),
+        }
+    }
+
+    fn opents_keys(&mut self, sound: &mut Sound) {
+        self.read(Key::Priority, &mut sound.priority, values::priority);
+        self.read(Key::Volume, &mut sound.volume, values::volume);
+        self.read(Key::MinVolume, &mut sound.min_volume, values::volume);
+        self.read(Key::Delay, &mut sound.delay_ms, values::delay);
+        self.read(Key::FShift, &mut sound.fshift, values::fshift);
+        self.read(Key::VShift, &mut sound.vshift, values::vshift);
+        self.read(Key::Type, &mut sound.sound_type, values::sound_type);
+
+        if !self.read(Key::Loop, &mut sound.loop_count, |value| values::count(value, MAX_LOOPS))
+            && self.read(Key::LoopLimit, &mut sound.loop_count, |value| values::up_to(value, MAX_LOOPS))
+        {
+            self.credit(Key::Loop, Key::LoopLimit);
+        }
+
+        if self.read(Key::Control, &mut sound.control, values::control) {
+            sound.attack_count = sound.control.contains(Control::ATTACK).into();
+            sound.decay_count = sound.control.contains(Control::DECAY).into();
+            self.credit(Key::Attack, Key::Control);
+            self.credit(Key::Decay, Key::Control);
+        }
+        self.read(Key::Attack, &mut sound.attack_count, values::sample_count);
+        self.read(Key::Decay, &mut sound.decay_count, values::sample_count);
+    }
+
+    fn yuris_revenge_keys(&mut self, sound: &mut Sound) {
+        self.read(Key::Priority, &mut sound.priority, yuris_revenge::priority);
+        self.read(Key::Volume, &mut sound.volume, yuris_revenge::volume);
+        self.read(Key::MinVolume, &mut sound.min_volume, yuris_revenge::volume);
+        self.read(Key::Delay, &mut sound.delay_ms, yuris_revenge::delay);
+        self.read(Key::FShift, &mut sound.fshift, yuris_revenge::fshift);
+        self.read(Key::VShift, &mut sound.vshift, yuris_revenge::vshift);
+        self.read(Key::Type, &mut sound.sound_type, yuris_revenge::sound_type);
+        self.read(Key::Control, &mut sound.control, yuris_revenge::control);
+        self.read(Key::Loop, &mut sound.loop_count, |value| values::count(value, MAX_LOOPS));
+        if let Some(entry) = self.section.get(Key::LoopLimit.name()) {
+            Value::new(entry, self.report).warn("is no key in this game and is ignored").fix("write `Loop=`");
+        }
+
+        let counts = [
+            (Key::Attack, Control::ATTACK, "ATTACK", &mut sound.attack_count),
+            (Key::Decay, Control::DECAY, "DECAY", &mut sound.decay_count),
+        ];
+        for (key, flag, word, count) in counts {
+            let has_flag = sound.control.contains(flag);
+            *count = has_flag.into();
+            self.credit(key, Key::Control);
+            self.read(key, count, |value| match values::sample_count(value)? {
+                0 => None,
+                written if has_flag => Some(written),
+                _ => {
+                    value.warn(format_args!("has no effect without {word}")).fix("add it to `Control=`");
+                    None
+                }
+            });
+        }
+    }
+
     /// Sets `field` if the section has a value for `key` that `meaning` can read, and says whether it had.
     fn read<T>(&mut self, key: Key, field: &mut T, meaning: impl FnOnce(&mut Value) -> Option<T>) -> bool {
-        let Some(entry) = self.section.get(key.name()) else { return false };
+        let Some(entry) = self.section.get(key.name()).filter(|_| !self.ignored.contains(&key)) else { return false };
         let Some(value) = meaning(&mut Value::new(entry, self.report)) else { return false };
         *field = value;
         self.entries[key as usize] = Some(entry);
@@ -119,11 +181,11 @@ impl Reader<'_, '_> {
     }
 }
 
-pub(super) fn report_unknown_keys(section: &Section, known: &[&str], report: &mut Report) {
-    let is_unknown = |entry: &&Entry| !known.iter().any(|key| entry.has_key(key)) && !entry.key.starts_with("//");
-    for entry in section.entries.iter().filter(is_unknown) {
+pub(super) fn report_unknown_keys(section: Section, known: &[&str], report: &mut Report) {
+    let is_unknown = |entry: &Entry| !known.iter().any(|key| entry.has_key(key)) && !entry.key.starts_with("//");
+    for entry in section.entries().filter(is_unknown) {
         report
-            .warn(entry.origin, format_args!("the unknown key {} is ignored", Quoted(&entry.key)))
-            .suggest(&entry.key, known.iter().copied());
+            .warn(entry.origin, format_args!("the unknown key {} is ignored", Quoted(entry.key)))
+            .suggest(entry.key, known.iter().copied());
     }
 }

@@ -1,18 +1,33 @@
 //! SOUND.INI as an immutable table of sounds.
+//!
+//! ```
+//! use ts_sound_bank::sounds::Bank;
+//! use ts_sound_formats::ini::IniFile;
+//!
+//! let ini = b"[SoundList]\n1=GUN\n[GUN]\nVolume=80\nPriority=hihg";
+//! let (bank, diagnostics) = Bank::load(&[IniFile::new("SOUND.INI", ini)])?;
+//! assert_eq!(bank.sound(bank.lookup("gun")?)?.volume, 0.8);
+//! assert_eq!(diagnostics[0].fix.as_deref(), Some("did you mean `HIGH`?"));
+//! # Ok::<(), ts_sound_formats::error::Error>(())
+//! ```
 
 mod definition;
+mod dialect;
 #[cfg(test)]
 mod real_files;
 mod sound;
 #[cfg(test)]
 mod tests;
 mod values;
+mod yuris_revenge;
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use definition::{Definition, Key, MAX_LIMIT};
+pub use dialect::Dialect;
 pub use sound::{Control, Sound, SoundId, SoundType};
 
 use ts_sound_formats::error::{ErrorKind, Result};
@@ -23,42 +38,55 @@ pub const CHANNELS: RangeInclusive<usize> = 4..=32;
 const DEFAULT_CHANNELS: usize = 16;
 const MAX_SOUNDS: usize = 65_535;
 
-/// What a game calls its lists, in the order that they are laid over each other.
+/// What Tiberian Sun calls its lists unless it is told otherwise, in the order that they are laid over each other.
 pub const SOUND_INIS: [&str; 2] = ["SOUND.INI", "SOUND01.INI"];
 
+/// The section that gives sounds their ids.
 pub const SOUND_LIST: &str = "SoundList";
+/// The section that sounds inherit from.
 pub const DEFAULTS: &str = "Defaults";
+/// The section with [`CHANNELS_KEY`].
 pub const GENERAL: &str = "General";
 /// The sections that are not a sound's.
 pub const OWN_SECTIONS: [&str; 3] = [SOUND_LIST, DEFAULTS, GENERAL];
+/// The key that says how many voices effects have.
 pub const CHANNELS_KEY: &str = "Channels";
 /// What rules and maps write for "no sound".
 pub const NO_SOUND: &str = "<none>";
 
+/// The sounds of a game, by id and by name.
 #[derive(Clone, Debug)]
 pub struct Bank {
     sounds: Vec<Arc<Sound>>,
     ids: HashMap<Box<str>, SoundId>,
     channels: usize,
+    dialect: Dialect,
 }
 
 impl Default for Bank {
     fn default() -> Self {
-        Self { sounds: Vec::new(), ids: HashMap::new(), channels: DEFAULT_CHANNELS }
+        Self { sounds: Vec::new(), ids: HashMap::new(), channels: DEFAULT_CHANNELS, dialect: Dialect::default() }
     }
 }
 
 impl Bank {
     /// Reads `files`, each laid over those before it. Fails only past a limit.
     pub fn load(files: &[IniFile]) -> Result<(Self, Vec<Diagnostic>)> {
+        Self::load_as(files, Dialect::OpenTs)
+    }
+
+    /// Like [`load`](Self::load), with the meanings of `dialect`.
+    pub fn load_as(files: &[IniFile], dialect: Dialect) -> Result<(Self, Vec<Diagnostic>)> {
         let mut report = Report::default();
         let document = Document::read(files, &mut report)?;
-        let table = Table::read(&document, &mut report)?;
-        let sounds: Vec<_> = table.sounds.into_iter().map(|(_, definition)| Arc::new(definition.sound)).collect();
+        let sounds: Vec<_> =
+            definitions(&document, dialect, &mut report)?.map(|(_, definition)| Arc::new(definition.sound)).collect();
+        let channels = channels(&document, &mut report);
+        drop(document);
         let mut ids: HashMap<_, _> =
-            sounds.iter().zip(0..).map(|(sound, id)| (fold(&sound.name), SoundId::new(id))).collect();
+            sounds.iter().zip(0..=u16::MAX).map(|(sound, id)| (fold(&sound.name), SoundId::new(id))).collect();
         ids.remove(&fold(NO_SOUND));
-        Ok((Self { sounds, ids, channels: table.channels }, report.finish(files)))
+        Ok((Self { sounds, ids, channels, dialect }, report.finish(files)))
     }
 
     /// In the order of their ids.
@@ -66,6 +94,7 @@ impl Bank {
         &self.sounds
     }
 
+    /// Fails for an id past the end.
     pub fn sound(&self, id: SoundId) -> Result<&Arc<Sound>> {
         let count = self.sounds.len();
         let unknown =
@@ -73,6 +102,7 @@ impl Bank {
         self.sounds.get(id.index()).ok_or_else(unknown)
     }
 
+    /// The sound listed as `name`, in any letter case.
     pub fn find(&self, name: &str) -> Option<SoundId> {
         self.ids.get(&fold(name)).copied()
     }
@@ -86,14 +116,22 @@ impl Bank {
         })
     }
 
+    /// Whose meanings its keys were read with.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// How many voices effects have: `[General] Channels`.
     pub fn channels(&self) -> usize {
         self.channels
     }
 
+    /// A sound to change in this table alone. Panics for an id past the end.
     pub fn edit(&mut self, id: SoundId) -> &mut Sound {
         Arc::make_mut(&mut self.sounds[id.index()])
     }
 
+    /// Replaces the number that the files gave.
     pub fn set_channels(&mut self, channels: usize) {
         self.channels = channels;
     }
@@ -102,47 +140,75 @@ impl Bank {
 /// What a document defines, still tied to its lines.
 pub struct Table<'a> {
     /// Each sound with the entry that lists it, in the order of their ids.
-    pub sounds: Vec<(&'a Entry, Definition<'a>)>,
+    pub sounds: Vec<(Entry<'a>, Definition<'a>)>,
+    /// How many voices effects have.
     pub channels: usize,
 }
 
 impl<'a> Table<'a> {
+    /// Reads as [`Bank::load`] does. What is wrong goes to `report`.
     pub fn read(document: &'a Document, report: &mut Report) -> Result<Self> {
-        let listed = document.section(SOUND_LIST).map_or(Ok(Vec::new()), |list| listed(list, report))?;
-        let defaults = Definition::defaults(document.section(DEFAULTS), report);
-        let define = |entry: &'a Entry| (entry, defaults.derive(&entry.value, document.section(&entry.value), report));
-        let sounds = listed.into_iter().map(define).collect();
-        let channels = document.section(GENERAL).and_then(|general| channels(general, report));
-        Ok(Self { sounds, channels: channels.unwrap_or(DEFAULT_CHANNELS) })
+        Self::read_as(document, Dialect::OpenTs, report)
     }
+
+    /// Like [`read`](Self::read), with the meanings of `dialect`.
+    pub fn read_as(document: &'a Document, dialect: Dialect, report: &mut Report) -> Result<Self> {
+        let sounds = definitions(document, dialect, report)?.collect();
+        Ok(Self { sounds, channels: channels(document, report) })
+    }
+}
+
+/// Each sound with the entry that lists it, in the order of their ids.
+fn definitions<'a>(
+    document: &'a Document,
+    dialect: Dialect,
+    report: &mut Report,
+) -> Result<impl Iterator<Item = (Entry<'a>, Definition<'a>)>> {
+    let list = document.section(SOUND_LIST);
+    let listed = list.map_or(Ok(Vec::new()), |list| listed(list, report))?;
+    // Yuri's Revenge reads a sound's section each time that it is listed.
+    let mut listings = HashMap::<_, usize>::new();
+    for entry in list.filter(|_| dialect == Dialect::YurisRevenge).into_iter().flat_map(Section::merged) {
+        *listings.entry(fold(entry.value)).or_default() += 1;
+    }
+    let defaults = Definition::defaults(document.section(DEFAULTS), dialect, report);
+    Ok(listed.into_iter().map(move |entry| {
+        let mut definition = defaults.derive(entry.value, document.section(entry.value), dialect, report);
+        if dialect == Dialect::YurisRevenge {
+            let samples = &mut definition.sound.samples;
+            let count = samples.len().saturating_mul(listings[&fold(entry.value)]).min(values::MAX_SAMPLES);
+            *samples = samples.iter().cycle().take(count).cloned().collect();
+        }
+        (entry, definition)
+    }))
 }
 
 /// The entries of `[SoundList]` that give a sound its id.
-fn listed<'a>(list: &'a Section, report: &mut Report) -> Result<Vec<&'a Entry>> {
-    let mut names = HashSet::new();
-    let mut listed = list.merged();
-    listed.retain(|entry| names.insert(fold(&entry.value)));
-    if listed.len() > MAX_SOUNDS {
-        let count = listed.len();
+fn listed<'a>(list: Section<'a>, report: &mut Report) -> Result<Vec<Entry<'a>>> {
+    let mut all = list.listed();
+    let listed: Vec<_> = all.by_ref().take(MAX_SOUNDS).collect();
+    if let count @ 1.. = all.count() {
+        let count = MAX_SOUNDS + count;
         return Err(ErrorKind::TooLarge.because(format_args!("[SoundList] has {count} sounds; the limit is 65,535")));
     }
 
-    let mut holders = HashMap::new();
-    for entry in &list.entries {
-        if let Some(earlier) = holders.insert(fold(&entry.key), &entry.value)
-            && !names.contains(&fold(earlier))
-        {
-            Value::new(entry, report)
-                .warn(format_args!("uses the key of {} again, which drops that sound", Quoted(earlier)))
-                .fix("give each sound a key of its own");
-        }
+    let names = LazyCell::new(|| listed.iter().map(|entry| fold(entry.value)).collect::<HashSet<_>>());
+    for (earlier, entry) in list.replacements().filter(|(earlier, _)| !names.contains(&fold(earlier.value))) {
+        Value::new(entry, report)
+            .warn(format_args!("uses the key of {} again, which drops that sound", Quoted(earlier.value)))
+            .fix("give each sound a key of its own");
     }
+    drop(names);
     Ok(listed)
 }
 
-fn channels(general: &Section, report: &mut Report) -> Option<usize> {
-    definition::report_unknown_keys(general, &[CHANNELS_KEY], report);
-    let mut value = Value::new(general.get(CHANNELS_KEY)?, report);
-    let channels = usize::try_from(value.whole()?).unwrap_or(0);
-    Some(value.hold(channels, CHANNELS))
+fn channels(document: &Document, report: &mut Report) -> usize {
+    let mut written = || {
+        let general = document.section(GENERAL)?;
+        definition::report_unknown_keys(general, &[CHANNELS_KEY], report);
+        let mut value = Value::new(general.get(CHANNELS_KEY)?, report);
+        let channels = usize::try_from(value.whole()?).unwrap_or(0);
+        Some(value.clamp(channels, CHANNELS))
+    };
+    written().unwrap_or(DEFAULT_CHANNELS)
 }

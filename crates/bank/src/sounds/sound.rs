@@ -66,7 +66,7 @@ bitflags::bitflags! {
 pub struct Sound {
     /// As `[SoundList]` spells it.
     pub name: String,
-    /// `Sounds=`: 1 to 32 sample names, with no extension.
+    /// `Sounds=`: up to 32 sample names, with no extension. Only in Yuri's Revenge can there be none.
     pub samples: Vec<String>,
     /// `Priority=`: a higher one takes the voice of a lower one.
     pub priority: u8,
@@ -76,6 +76,8 @@ pub struct Sound {
     pub min_volume: f64,
     /// `Range=`: the cells over which it fades out.
     pub range: u32,
+    /// How wide a cell is in its game: 48 pixels, or 60 in Yuri's Revenge.
+    pub cell_pixels: u32,
     /// `Limit=`: how many copies may play at once; 0 is no limit.
     pub limit: u32,
     /// `Loop=`: how many cycles a `LOOP` plays; 0 is without end.
@@ -106,6 +108,7 @@ impl Sound {
             volume: 1.0,
             min_volume: 0.0,
             range: 28,
+            cell_pixels: 48,
             limit: 3,
             loop_count: 0,
             delay_ms: 0..=0,
@@ -116,6 +119,11 @@ impl Sound {
             attack_count: 0,
             decay_count: 0,
         }
+    }
+
+    /// The pixels over which it fades out. A `Range` of 0 counts as one cell.
+    pub fn range_pixels(&self) -> u32 {
+        self.range.max(1).saturating_mul(self.cell_pixels)
     }
 
     /// Whether a play of it goes on until it is finished or stopped.

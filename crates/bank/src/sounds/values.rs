@@ -5,16 +5,18 @@ use std::ops::RangeInclusive;
 use bitflags::Flags;
 use ts_sound_formats::ini::{Number, Quoted, Value, words};
 
-use super::{Control, SoundType};
+use super::sound::{Control, SoundType};
 
-const MAX_SAMPLES: usize = 32;
-const MAX_DELAY_MS: f64 = 24.0 * 60.0 * 60.0 * 1000.0;
+pub(super) const MAX_SAMPLES: usize = 32;
+pub(super) const FSHIFT_BOUNDS: RangeInclusive<f64> = -50.0..=100.0;
+pub(super) const MAX_DELAY_MS: f64 = 24.0 * 60.0 * 60.0 * 1000.0;
 
-pub const PRIORITIES: [(&str, u8); 5] = [("LOWEST", 0), ("LOW", 10), ("NORMAL", 50), ("HIGH", 100), ("CRITICAL", 255)];
+pub(super) const PRIORITIES: [(&str, u8); 5] =
+    [("LOWEST", 0), ("LOW", 10), ("NORMAL", 50), ("HIGH", 100), ("CRITICAL", 255)];
 
 /// The words of `Control=` and `Type=` that are not the name of a flag.
-const CONTROL_WORDS: &[(&str, Control)] = &[("NORMAL", Control::empty())];
-const TYPE_WORDS: &[(&str, SoundType)] = &[
+pub(super) const CONTROL_WORDS: &[(&str, Control)] = &[("NORMAL", Control::empty())];
+pub(super) const TYPE_WORDS: &[(&str, SoundType)] = &[
     ("SHROUD", SoundType::UNSHROUDED),
     ("NORMAL", SoundType::empty()),
     ("UNSHROUD", SoundType::empty()),
@@ -31,7 +33,11 @@ const TYPE_WORDS: &[(&str, SoundType)] = &[
 ];
 
 pub(super) fn samples(value: &mut Value) -> Option<Vec<String>> {
-    let mut names = words(value.text()).map(|word| word.trim_start_matches(['$', '#'])).filter(|name| !name.is_empty());
+    samples_of(value, words(value.text()))
+}
+
+pub(super) fn samples_of<'a>(value: &mut Value, items: impl Iterator<Item = &'a str>) -> Option<Vec<String>> {
+    let mut names = items.map(|word| word.trim_start_matches(['$', '#'])).filter(|name| !name.is_empty());
     let samples: Vec<_> = names.by_ref().take(MAX_SAMPLES).map(String::from).collect();
     if let Some(next) = names.next() {
         value.warn(format_args!("has more than {MAX_SAMPLES} samples: those from {} on are dropped", Quoted(next)));
@@ -50,7 +56,7 @@ pub(super) fn priority(value: &mut Value) -> Option<u8> {
         named
     } else if let Some(number) = Number::real(word) {
         value.drop_rest(number.rest);
-        value.hold(number.value.trunc(), 0.0..=255.0) as u8
+        value.clamp(number.value.trunc(), 0.0..=255.0) as u8
     } else {
         value
             .warn("is no priority and is ignored")
@@ -68,13 +74,13 @@ pub(super) fn volume(value: &mut Value) -> Option<f64> {
     let after_percent = number.rest.trim_start().strip_prefix('%');
     value.drop_rest(after_percent.unwrap_or(number.rest));
     let is_percent = after_percent.is_some() || number.value > 1.0;
-    Some(value.hold(number.value, 0.0..=100.0) / if is_percent { 100.0 } else { 1.0 })
+    Some(value.clamp(number.value, 0.0..=100.0) / if is_percent { 100.0 } else { 1.0 })
 }
 
-/// A whole number held to `0..=max`.
+/// A whole number clamped to `0..=max`.
 pub(super) fn up_to(value: &mut Value, max: i32) -> Option<u32> {
     let number = value.whole()?;
-    Some(value.hold(number, 0..=max).unsigned_abs())
+    Some(value.clamp(number, 0..=max).unsigned_abs())
 }
 
 /// Like [`up_to`], but a negative number counts as absent.
@@ -84,7 +90,7 @@ pub(super) fn count(value: &mut Value, max: i32) -> Option<u32> {
         value.warn("is negative and is ignored");
         return None;
     }
-    Some(value.hold(number, 0..=max).unsigned_abs())
+    Some(value.clamp(number, 0..=max).unsigned_abs())
 }
 
 pub(super) fn sample_count(value: &mut Value) -> Option<u8> {
@@ -100,7 +106,7 @@ pub(super) fn delay(value: &mut Value) -> Option<RangeInclusive<u32>> {
 }
 
 pub(super) fn fshift(value: &mut Value) -> Option<RangeInclusive<i32>> {
-    shift(value, |n| [-n, n], -50.0..=100.0)
+    shift(value, |n| [-n, n], FSHIFT_BOUNDS)
 }
 
 pub(super) fn vshift(value: &mut Value) -> Option<RangeInclusive<i32>> {
@@ -132,24 +138,31 @@ fn one_or_two<'a>(value: &mut Value<'a, '_>, has_unit: fn(Number) -> bool) -> Op
     Some((first, second))
 }
 
-/// Two ends in order, rounded and held to `bounds`.
-fn span(value: &mut Value, [a, b]: [f64; 2], bounds: RangeInclusive<f64>) -> [f64; 2] {
-    let low = value.hold(a.min(b).round(), bounds.clone());
-    [low, if a == b { low } else { value.hold(a.max(b).round(), bounds) }]
+/// Two ends in order, rounded and clamped to `bounds`.
+pub(super) fn span(value: &mut Value, [a, b]: [f64; 2], bounds: RangeInclusive<f64>) -> [f64; 2] {
+    let low = value.clamp(a.min(b).round(), bounds.clone());
+    [low, if a == b { low } else { value.clamp(a.max(b).round(), bounds) }]
 }
 
 pub(super) fn control(value: &mut Value) -> Option<Control> {
-    Some(flags(value, CONTROL_WORDS))
+    Some(flags(value, words(value.text()), CONTROL_WORDS, &[]))
 }
 
 pub(super) fn sound_type(value: &mut Value) -> Option<SoundType> {
-    Some(flags(value, TYPE_WORDS))
+    Some(flags(value, words(value.text()), TYPE_WORDS, &[]))
 }
 
-fn flags<F: Flags + Copy>(value: &mut Value, other_words: &[(&'static str, F)]) -> F {
-    let known = || F::FLAGS.iter().map(|flag| (flag.name(), *flag.value())).chain(other_words.iter().copied());
+/// The flags that `items` name. Those called `lacking` count as unknown.
+pub(super) fn flags<'a, F: Flags + Copy>(
+    value: &mut Value,
+    items: impl Iterator<Item = &'a str>,
+    other_words: &[(&'static str, F)],
+    lacking: &[&str],
+) -> F {
+    let named = || F::FLAGS.iter().map(|flag| (flag.name(), *flag.value())).filter(|(name, _)| !lacking.contains(name));
+    let known = || named().chain(other_words.iter().copied());
     let mut flags = F::empty();
-    for word in words(value.text()) {
+    for word in items {
         match look_up(word, known()) {
             Some(flag) => flags.insert(flag),
             None => {
@@ -165,6 +178,6 @@ fn flags<F: Flags + Copy>(value: &mut Value, other_words: &[(&'static str, F)]) 
     flags
 }
 
-fn look_up<T>(word: &str, known: impl IntoIterator<Item = (&'static str, T)>) -> Option<T> {
+pub(super) fn look_up<T>(word: &str, known: impl IntoIterator<Item = (&'static str, T)>) -> Option<T> {
     known.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, meaning)| meaning)
 }

@@ -29,6 +29,7 @@ enum Warning {
 }
 
 impl Decoder {
+    /// Reads the file's headers and its first packet. A file that opens has at least one frame.
     pub fn open(reader: Box<dyn FileReader>) -> Result<Self> {
         let input = Input::new(reader)?;
         let mut packet = Vec::new();
@@ -38,6 +39,7 @@ impl Decoder {
         Ok(Self { input, codec: Some(codec), format, frames_hint, packet, packet_is_unread: true, warning })
     }
 
+    /// The format of every frame.
     pub fn format(&self) -> Format {
         self.format
     }

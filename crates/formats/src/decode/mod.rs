@@ -7,6 +7,7 @@ mod codebooks;
 mod compressed;
 mod decoder;
 mod detect;
+mod ima;
 mod input;
 mod sample;
 #[cfg(test)]
@@ -16,7 +17,8 @@ mod wav;
 use std::fmt;
 
 pub use decoder::Decoder;
-pub use sample::Sample;
+pub use sample::{MAX_SAMPLE_BYTES, Sample};
+pub(crate) use wav::WESTWOOD_ROUNDING;
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -25,10 +27,12 @@ pub const EXTENSIONS: [&str; 5] = [".WAV", ".OGG", ".FLAC", ".MP3", ".AUD"];
 
 const MAX_RATE: u32 = 384_000;
 
+/// The rate and channels of decoded audio.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
     /// Frames a second, from 1 to 384,000.
     pub rate: u32,
+    /// How many samples make a frame.
     pub channels: Channels,
 }
 
@@ -47,13 +51,17 @@ impl Format {
     }
 }
 
+/// Mono or stereo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channels {
+    /// One sample a frame.
     Mono,
+    /// Left, then right.
     Stereo,
 }
 
 impl Channels {
+    /// 1 or 2.
     pub fn count(self) -> usize {
         match self {
             Self::Mono => 1,

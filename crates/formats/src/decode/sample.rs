@@ -3,10 +3,12 @@ use crate::error::{ErrorKind, Result};
 use crate::reader::FileReader;
 
 const LIMIT_MIB: usize = 8;
-const MAX_PCM_LEN: usize = (LIMIT_MIB << 20) / size_of::<i16>();
+/// The most that a [`Sample`] may hold, decoded to 16 bits. A [`Decoder`] has no limit.
+pub const MAX_SAMPLE_BYTES: usize = LIMIT_MIB << 20;
 
 /// A whole file, decoded.
 pub struct Sample {
+    /// Its rate and channels.
     pub format: Format,
     /// Interleaved, and never empty.
     pub pcm: Box<[i16]>,
@@ -29,7 +31,7 @@ impl Sample {
 }
 
 fn check_len(len: u64) -> Result<()> {
-    if len > MAX_PCM_LEN as u64 {
+    if len > (MAX_SAMPLE_BYTES / size_of::<i16>()) as u64 {
         return Err(ErrorKind::TooLarge.because(format_args!(
             "decoded to 16 bits it is over the limit of {LIMIT_MIB} MiB for a sample; a stream has no limit"
         )));

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use parking_lot::Mutex;
 
-use super::name::folded;
+use super::name::{folded, is_plain};
 
 pub(super) struct Folder {
     path: PathBuf,
@@ -33,6 +33,20 @@ impl Folder {
             *listing = Listing::of(&self.path)?;
         }
         Ok(listing.names.get(&folded(name)).map(|name| self.path.join(name)))
+    }
+
+    /// The folded names of the entries, as last listed.
+    pub fn folded_names(&self) -> Vec<String> {
+        self.listing.lock().names.keys().cloned().collect()
+    }
+
+    /// The name and size of each file that a look-up can find.
+    pub fn files(&self) -> io::Result<Vec<(String, u64)>> {
+        let sized = |name: String| {
+            let metadata = fs::metadata(self.path.join(&name)).ok().filter(fs::Metadata::is_file)?;
+            is_plain(&name).then_some((name, metadata.len()))
+        };
+        Ok(Listing::of(&self.path)?.names.into_values().filter_map(sized).collect())
     }
 
     /// Has the next look-up list the folder, for file systems whose time stamps miss a change.

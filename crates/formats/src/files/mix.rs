@@ -30,9 +30,9 @@ pub(super) struct Directory {
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
-    id: u32,
+    pub id: u32,
     offset: u32,
-    size: u32,
+    pub size: u32,
 }
 
 impl Directory {
@@ -73,8 +73,15 @@ impl Directory {
         Ok(Self { entries, body: (start + table.len()) as u64, file_len })
     }
 
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
     pub fn entry(&self, name: &str) -> Option<Entry> {
-        let id = id(name);
+        self.entry_by_id(id(name))
+    }
+
+    pub fn entry_by_id(&self, id: u32) -> Option<Entry> {
         self.entries.get(self.entries.partition_point(|entry| entry.id < id)).copied().filter(|entry| entry.id == id)
     }
 
@@ -125,26 +132,4 @@ fn unseal(sealed: &[u8]) -> [u8; 56] {
         part.copy_from_slice(&plain);
     }
     key
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::Read;
-
-    use super::*;
-    use crate::testing::{game_data, reader};
-
-    /// It has no list of names, so its members are reached through the entries.
-    #[test]
-    fn a_real_encrypted_archive_opens() {
-        let Some(data) = game_data() else { return };
-        let archive = std::fs::read(data.join("mix/cameomd.mix")).unwrap();
-        let directory = Directory::read(reader(&archive)).unwrap();
-        assert!(!directory.entries.is_empty());
-        for &entry in &directory.entries {
-            let mut header = [0; 6];
-            directory.open(entry, reader(&archive)).unwrap().read_exact(&mut header).unwrap();
-            assert_eq!(header, [0, 0, 60, 0, 48, 0], "{:08X} is not a cameo of 60 by 48 pixels", entry.id);
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! Choosing among the copies of a file.
 
 use super::name::is_plain;
-use super::sources::{Opened, Sources};
+use super::sources::{Opened, SourceId, Sources};
 use crate::decode::{EXTENSIONS, Sample};
 use crate::error::{Error, ErrorKind, Result};
 use crate::reader::{FileReader, Window, unreadable};
@@ -23,6 +23,11 @@ impl Sources {
         Ok((sample, label))
     }
 
+    /// Whether `source` may have a file for the sample called `name`. No file is opened, so a file layer may have any.
+    pub fn provides(&self, source: SourceId, name: &str) -> bool {
+        sample_file_names(name).iter().any(|file_name| self.may_have(source, file_name))
+    }
+
     /// The first file for the sample or stream called `name` that `decode` accepts. Each extension is tried through
     /// all sources before the next.
     ///
@@ -33,7 +38,7 @@ impl Sources {
         warn: &mut dyn FnMut(String),
         mut decode: impl FnMut(Opened) -> Result<T>,
     ) -> Result<T> {
-        let file_names = file_names(name);
+        let file_names = sample_file_names(name);
         let mut failures = Vec::new();
         for copy in file_names.iter().flat_map(|file_name| self.copies(file_name)) {
             let decoded = copy.and_then(|copy| {
@@ -62,7 +67,8 @@ fn read_whole(reader: Box<dyn FileReader>, limit: usize) -> Result<Vec<u8>> {
     file.bytes_at(0, limit).map_err(unreadable)
 }
 
-fn file_names(name: &str) -> Vec<String> {
+/// The files that the sample or stream called `name` is looked for as, in order.
+pub fn sample_file_names(name: &str) -> Vec<String> {
     let upper_case = name.to_ascii_uppercase();
     let as_it_is = EXTENSIONS.iter().any(|extension| upper_case.ends_with(extension)).then(|| name.to_owned());
     as_it_is.into_iter().chain(EXTENSIONS.map(|extension| format!("{name}{extension}"))).collect()

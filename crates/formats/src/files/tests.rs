@@ -311,8 +311,9 @@ mod archives {
     }
 
     #[test]
+    #[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
     fn all_of_the_firestorm_speech_decodes() {
-        let Some(data) = game_data() else { return };
+        let data = game_data();
         let mut sources = Sources::default();
         sources.add_archive(&data.join("mix/E01VOX02.MIX")).unwrap();
         let speech: Vec<_> = listed_names(&sources).into_iter().filter(|name| name.ends_with(".aud")).collect();
@@ -474,7 +475,7 @@ mod games {
             ("stranger.mix", &signed("STRANGER", &[])),
         ]);
         let mut sources = Sources::default();
-        let warnings = sources.mount_game(game.path()).unwrap();
+        let warnings = sources.mount_game(game.path()).unwrap().warnings;
         let order = "loose PATCH PCACHE EXPAND99 EXPAND01 ECACHE01 ECACHE00 ELOCAL05 TIBSUN CACHE LOCAL CONQUER MAPS01 \
                      MULTI SOUNDS01 SOUNDS SCORES01 SCORES MOVIES01";
         assert_eq!(texts(&sources, "x").join(" "), order);
@@ -504,7 +505,7 @@ mod games {
     fn a_damaged_archive_is_a_warning_and_the_next_copy_is_used() {
         let game = folder(&[("tibsun.mix", &signed("TIBSUN", &["SOUNDS"])), ("sounds.mix", b"rubbish")]);
         let mut sources = Sources::default();
-        let warnings = sources.mount_game(game.path()).unwrap();
+        let warnings = sources.mount_game(game.path()).unwrap().warnings;
         assert!(matches!(&warnings[..], [warning] if warning.contains("sounds.mix: not a MIX")), "{warnings:?}");
         assert_eq!(texts(&sources, "x"), ["TIBSUN", "SOUNDS"]);
     }

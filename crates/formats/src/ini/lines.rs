@@ -2,14 +2,26 @@
 
 use ::ini::{Ini, ParseOption};
 
-use super::{IniFile, Origin, Quoted, Report};
+use super::file::{Origin, numbered_lines, text};
+use super::report::{Quoted, Report};
 
-/// Lines go to `rust-ini` this many at a time, so that its own copy of a large file stays small.
-const BATCH_LINES: usize = 512;
+/// Lines go to `rust-ini` about this many bytes at a time, so that its own copy of a large file stays small.
+const BATCH_LEN: usize = 8192;
+/// It also makes several copies of each line.
+const MAX_LINE_MIB: usize = 1;
 
 pub(super) enum Line<'a> {
     Header(&'a str),
     Entry(&'a str, &'a str),
+}
+
+impl Line<'_> {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Header(name) => name.len(),
+            Self::Entry(key, value) => key.len() + value.len(),
+        }
+    }
 }
 
 /// What the next line stands under.
@@ -18,31 +30,59 @@ enum Under {
     Nothing,
     Title,
     Header,
-    BrokenHeader,
+    /// One that never closes, or that is not wanted.
+    SkippedHeader,
 }
 
-/// Hands `accept` the headers and entries of `file` in order. The first is always a header.
-pub(super) fn read(file: IniFile, position: u32, report: &mut Report, mut accept: impl FnMut(Origin, Line)) {
-    let mut under = Under::Nothing;
-    let mut batch = Batch::default();
-    file.for_each_line(|number, line| {
-        let origin = Origin { file: position, line: number };
-        if let Some(clean) = filter(line, &mut under, origin, report) {
-            batch.push(clean, origin);
-            if batch.origins.len() == BATCH_LINES {
-                std::mem::take(&mut batch).parse(&mut accept);
-            }
+/// Hands `accept` the `wanted` headers of a file and their entries, in order and with their line numbers.
+pub(super) fn read(
+    content: &[u8],
+    file: u32,
+    wanted: impl Fn(&str) -> bool,
+    report: &mut Report,
+    mut accept: impl FnMut(u32, Line),
+) {
+    let (mut under, mut batch, mut is_utf8) = (Under::Nothing, Batch::default(), true);
+    for (number, line) in numbered_lines(content) {
+        if under == Under::SkippedHeader && !line.contains(&b'[') {
+            continue;
         }
-    });
+        let origin = Origin { file, line: number };
+        let bytes = line.split(|&byte| byte == b';').next().unwrap_or_default();
+        if bytes.len() > MAX_LINE_MIB << 20 {
+            report.warn(origin, format_args!("a line may be at most {MAX_LINE_MIB} MiB, and this one is skipped"));
+            if bytes.trim_ascii_start().starts_with(b"[") {
+                under = Under::SkippedHeader;
+            }
+            continue;
+        }
+        let line = text(bytes);
+        let Some(clean) = filter(&line, &mut under, origin, report) else { continue };
+        if clean.strip_prefix('[').is_some_and(|rest| !wanted(rest[..rest.len() - 1].trim())) {
+            under = Under::SkippedHeader;
+            continue;
+        }
+        if is_utf8 && line.len() != bytes.len() && clean.contains(r"\x") && !clean.starts_with("//") {
+            is_utf8 = false;
+            let cause = "the file is not UTF-8, but most likely in a Windows code page";
+            report
+                .warn(origin, format_args!("{cause}, so its other letters are read as codes: {}", Quoted(clean)))
+                .fix("use only A to Z in names, or save the file as UTF-8");
+        }
+        batch.push(clean, number);
+        if batch.text.len() >= BATCH_LEN {
+            std::mem::take(&mut batch).parse(&mut accept);
+        }
+    }
     batch.parse(&mut accept);
 }
 
 /// The part of `line` that is a header or an entry, if any.
 fn filter<'a>(line: &'a str, under: &mut Under, origin: Origin, report: &mut Report) -> Option<&'a str> {
-    let line = line.split(';').next()?.trim_matches(is_blank);
+    let line = line.trim_matches(is_blank);
     if line.starts_with('[') {
         let header = line.find(']').map(|end| &line[..=end]);
-        *under = if header.is_some() { Under::Header } else { Under::BrokenHeader };
+        *under = if header.is_some() { Under::Header } else { Under::SkippedHeader };
         if header.is_none() {
             report
                 .warn(origin, format_args!("{} never closes, so it and the keys under it are skipped", Quoted(line)))
@@ -53,7 +93,7 @@ fn filter<'a>(line: &'a str, under: &mut Under, origin: Origin, report: &mut Rep
     // `//` is no comment to the game, but shipped files use it as one where that does no harm.
     let is_remark = line.is_empty() || line.starts_with("//");
     match (*under, line.split_once('=')) {
-        (Under::BrokenHeader, _) | (_, Some((_, ""))) => {}
+        (Under::SkippedHeader, _) | (_, Some((_, ""))) => {}
         (Under::Header, Some(("", _))) => {
             report.warn(origin, format_args!("{} has no key before its `=` and is skipped", Quoted(line)));
         }
@@ -103,11 +143,11 @@ fn likely_entry(line: &str) -> Option<(&str, &str)> {
 #[derive(Default)]
 struct Batch {
     text: String,
-    origins: Vec<Origin>,
+    numbers: Vec<u32>,
 }
 
 impl Batch {
-    fn push(&mut self, line: &str, origin: Origin) {
+    fn push(&mut self, line: &str, number: u32) {
         for c in line.chars() {
             // Ordinary to the game. To `rust-ini` they join lines, split entries and start comments, unless escaped.
             if matches!(c, '\\' | ':' | '#') {
@@ -116,15 +156,15 @@ impl Batch {
             self.text.push(c);
         }
         self.text.push('\n');
-        self.origins.push(origin);
+        self.numbers.push(number);
     }
 
-    fn parse(self, accept: &mut impl FnMut(Origin, Line)) {
+    fn parse(self, accept: &mut impl FnMut(u32, Line)) {
         let options = ParseOption { enabled_quote: false, enabled_escape: true, ..ParseOption::default() };
         let ini = Ini::load_from_str_opt(&self.text, options).expect("the filter passes only headers and entries");
         let lines = ini.iter().flat_map(|(header, entries)| {
             header.map(Line::Header).into_iter().chain(entries.iter().map(|(key, value)| Line::Entry(key, value)))
         });
-        self.origins.into_iter().zip(lines).for_each(|(origin, line)| accept(origin, line));
+        self.numbers.into_iter().zip(lines).for_each(|(number, line)| accept(number, line));
     }
 }

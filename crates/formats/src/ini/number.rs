@@ -5,6 +5,7 @@
 pub struct Number<'a> {
     /// Never NaN; infinite if there are very many digits.
     pub value: f64,
+    /// Whether it is written with a decimal point.
     pub has_point: bool,
     /// What follows it.
     pub rest: &'a str,

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Write};
 
-use super::{IniFile, Origin, fold};
+use super::file::{IniFile, Origin};
+use super::names::fold;
 
 /// How much a [`Diagnostic`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,14 +76,17 @@ impl Default for Report {
 }
 
 impl Report {
+    /// One that keeps `room` diagnostics. The default keeps 1,000.
     pub fn with_room(room: usize) -> Self {
         Self { findings: Vec::new(), room, left_out: None }
     }
 
+    /// Reports a line that does not do what its author most likely meant.
     pub fn warn(&mut self, origin: Origin, message: impl Display) -> Fixable<'_> {
         self.add(Severity::Warning, origin, message)
     }
 
+    /// Reports something that is worth knowing about a line.
     pub fn note(&mut self, origin: Origin, message: impl Display) -> Fixable<'_> {
         self.add(Severity::Note, origin, message)
     }
@@ -110,7 +114,7 @@ impl Report {
         }
         let place = |Finding { severity, origin, message, fix }| Diagnostic {
             severity,
-            file: files[origin.file as usize].name.into(),
+            file: files[origin.file as usize].name().into(),
             line: origin.line,
             message,
             fix,

@@ -1,14 +1,15 @@
 use super::*;
+use crate::error::ErrorKind;
 
 /// The entries in force as `[Section] key=value`, and the diagnostics.
 fn read(texts: &[&[u8]]) -> (Vec<String>, Vec<Diagnostic>) {
     let files: Vec<_> = texts.iter().zip(["a.ini", "b.ini"]).map(|(text, name)| IniFile::new(name, text)).collect();
     let mut report = Report::default();
     let document = Document::read(&files, &mut report).unwrap();
-    let lines = |section: &Section| -> Vec<_> {
-        section.merged().iter().map(|entry| format!("[{}] {}={}", section.name, entry.key, entry.value)).collect()
+    let lines = |section: Section| -> Vec<_> {
+        section.merged().map(|entry| format!("[{}] {}={}", section.name, entry.key, entry.value)).collect()
     };
-    (document.sections.iter().flat_map(lines).collect(), report.finish(&files))
+    (document.sections().flat_map(lines).collect(), report.finish(&files))
 }
 
 /// The entries of a text that deserves no diagnostic.
@@ -167,9 +168,9 @@ fn entries_keep_their_lines_through_a_long_file() {
     };
     let text: String = (1..=3000).map(line).collect();
     let document = Document::read(&[IniFile::new("a.ini", text.as_bytes())], &mut Report::default()).unwrap();
-    let entries: Vec<_> = document.sections.iter().flat_map(|section| &section.entries).collect();
+    let entries: Vec<_> = document.sections().flat_map(Section::entries).collect();
     assert_eq!(entries.len(), text.matches('=').count());
-    assert!(entries.iter().all(|entry| *entry.value == entry.origin.line.to_string()));
+    assert!(entries.iter().all(|entry| entry.value == entry.origin.line.to_string()));
     assert_eq!(document.section("s2").unwrap().origin, Origin { file: 0, line: 8 });
 }
 
@@ -215,8 +216,8 @@ fn a_real_number_may_have_a_point_anywhere() {
 #[test]
 fn too_many_digits_saturate() {
     let saturated = |value: String| {
-        let entry = Entry { key: "k".into(), value: value.into(), origin: Origin { file: 0, line: 1 } };
-        Value::new(&entry, &mut Report::default()).whole()
+        let entry = Entry { key: "k", value: &value, origin: Origin { file: 0, line: 1 } };
+        Value::new(entry, &mut Report::default()).whole()
     };
     assert_eq!(saturated("9".repeat(400)), Some(i32::MAX));
     assert_eq!(saturated(format!("-{}", "9".repeat(12))), Some(i32::MIN));
@@ -264,7 +265,7 @@ fn a_suggestion_is_the_nearest_name_and_never_a_far_one() {
 fn a_line_stands_in_the_section_of_the_last_header_of_its_own_file() {
     let files = [IniFile::new("a.ini", b"\n[A]\n\n[B]\n[A]\n"), IniFile::new("b.ini", b"\n[B]")];
     let document = Document::read(&files, &mut Report::default()).unwrap();
-    let name = |(file, line)| document.section_at(Origin { file, line }).map_or("none", |section| &section.name);
+    let name = |(file, line)| document.section_at(Origin { file, line }).map_or("none", |section| section.name);
     assert_eq!(
         [(0, 1), (0, 2), (0, 3), (0, 4), (0, 6), (1, 1), (1, 2)].map(name),
         ["none", "A", "A", "B", "A", "none", "B"]
@@ -290,6 +291,48 @@ fn a_word_too_long_to_quote_gets_no_suggestion() {
 fn keys_can_be_merged_within_each_file_alone() {
     let files = [IniFile::new("a.ini", b"[S]\n1=A\n1=B"), IniFile::new("b.ini", b"[S]\n1=C")];
     let document = Document::read(&files, &mut Report::default()).unwrap();
-    let merged = document.sections[0].merged_within_files();
-    assert_eq!(merged.iter().map(|entry| &*entry.value).collect::<Vec<_>>(), ["B", "C"]);
+    let merged = document.section("S").unwrap().merged_within_files();
+    assert_eq!(merged.map(|entry| entry.value).collect::<Vec<_>>(), ["B", "C"]);
+}
+
+#[test]
+fn names_in_a_code_page_stay_different_with_one_warning() {
+    let (entries, diagnostics) = read(&[b"[S] ;\xe9\n0=T\xdcR\n1=T\xd6R\n2=T\xc3\x9cR"]);
+    assert_eq!(entries, [r"[S] 0=T\xDCR", r"[S] 1=T\xD6R", "[S] 2=TÜR"]);
+    assert!(matches!(&diagnostics[..], [only] if only.line == 2 && only.message.contains("Windows code page")));
+}
+
+#[test]
+fn no_byte_of_a_code_page_is_trimmed_or_taken_for_another() {
+    let lines = (0x80..=0xFF).flat_map(|byte| [b"\nA", &[byte][..], b"=A", &[byte]].concat());
+    let data: Vec<_> = b"[S]\nA=A".iter().copied().chain(lines).collect();
+    let document = Document::read(&[IniFile::new("a.ini", &data)], &mut Report::default()).unwrap();
+    assert_eq!(document.section("S").unwrap().listed().count(), 129);
+}
+
+#[test]
+fn each_header_keeps_its_own_spelling_and_entries() {
+    let files =
+        [IniFile::new("a.ini", b"[Gun]\na=1\n[B]"), IniFile::new("b.ini", b""), IniFile::new("c", b"[GUN]\nA=2")];
+    let document = Document::read(&files, &mut Report::default()).unwrap();
+    let told = |block: Block| format!("{} {:?}", block.name, Vec::from_iter(block.entries().map(|at| at.origin.file)));
+    assert_eq!(Vec::from_iter(document.section("gun").unwrap().blocks().map(told)), ["Gun [0]", "GUN [2]"]);
+    assert_eq!(Vec::from_iter(document.blocks().map(told)), ["Gun [0]", "B []", "GUN [2]"]);
+}
+
+#[test]
+fn sections_that_are_not_wanted_are_passed_over_in_silence() {
+    let files = [IniFile::new("a.map", b"[Pack]\n1=[x]\nnonsense\n[ Basic ]\nName=A\n[Pack]\n2=y")];
+    let mut report = Report::default();
+    let document = Document::read_sections(&files, |name| name == "Basic", &mut report).unwrap();
+    let values: Vec<_> = document.blocks().flat_map(Block::entries).map(|entry| entry.value).collect();
+    assert_eq!((values, report.finish(&files)), (vec!["A"], vec![]));
+}
+
+#[test]
+fn a_line_over_1_mib_is_skipped_but_a_comment_may_be_longer() {
+    let long = "x".repeat(1 << 20);
+    let (entries, diagnostics) = read(&[format!("[S]\na={long}\nb=1;{long}\n[{long}]\nc=2").as_bytes()]);
+    assert_eq!(entries, ["[S] b=1"]);
+    assert_eq!(diagnostics.iter().map(|found| found.line).collect::<Vec<_>>(), [2, 4]);
 }

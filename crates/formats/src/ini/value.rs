@@ -3,26 +3,31 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::{Entry, Fixable, Number, Quoted, Report};
+use super::document::Entry;
+use super::number::Number;
+use super::report::{Fixable, Quoted, Report};
 
-/// The items of a list.
+/// The items of a list, which commas and spaces separate.
 pub fn words(list: &str) -> impl Iterator<Item = &str> {
     list.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
 }
 
 /// An entry being read. Where a reading gives `None`, the entry is ignored and that has been reported.
 pub struct Value<'a, 'r> {
-    pub entry: &'a Entry,
+    /// The entry.
+    pub entry: Entry<'a>,
     report: &'r mut Report,
 }
 
 impl<'a, 'r> Value<'a, 'r> {
-    pub fn new(entry: &'a Entry, report: &'r mut Report) -> Self {
+    /// Starts to read `entry`. What is wrong with it goes to `report`.
+    pub fn new(entry: Entry<'a>, report: &'r mut Report) -> Self {
         Self { entry, report }
     }
 
+    /// The value as it is written.
     pub fn text(&self) -> &'a str {
-        &self.entry.value
+        self.entry.value
     }
 
     /// Reports "`Key=Value` `problem`".
@@ -42,7 +47,7 @@ impl<'a, 'r> Value<'a, 'r> {
     pub fn whole(&mut self) -> Option<i32> {
         let number = self.expect(Number::whole(self.text()), "a whole number")?;
         self.drop_rest(number.rest);
-        Some(self.hold(number.value, i32::MIN.into()..=i32::MAX.into()) as i32)
+        Some(self.clamp(number.value, i32::MIN.into()..=i32::MAX.into()) as i32)
     }
 
     /// Reports what is left over after the value has been read.
@@ -52,20 +57,15 @@ impl<'a, 'r> Value<'a, 'r> {
         }
     }
 
-    pub fn hold<T: Copy + PartialOrd + Display>(&mut self, number: T, range: RangeInclusive<T>) -> T {
+    /// Brings `number` into `range`, and reports it if it was outside.
+    pub fn clamp<T: Copy + PartialOrd + Display>(&mut self, number: T, range: RangeInclusive<T>) -> T {
         if range.contains(&number) {
             return number;
         }
         let (low, high) = range.into_inner();
-        let held = if number < low { low } else { high };
-        self.warn(format_args!("is out of range and is held to {held}"))
+        let nearest = if number < low { low } else { high };
+        self.warn(format_args!("is out of range and is held to {nearest}"))
             .fix(format_args!("keep within {low} to {high}"));
-        held
-    }
-}
-
-impl Entry {
-    pub fn quoted(&self) -> impl Display {
-        Quoted(std::fmt::from_fn(|f| write!(f, "{}={}", self.key, self.value)))
+        nearest
     }
 }

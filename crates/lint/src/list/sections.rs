@@ -15,13 +15,12 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
     }
     for (entry, _) in table.sounds.iter().filter(|(entry, _)| entry.key.starts_with("//") || entry.key.starts_with('#'))
     {
-        Value::new(entry, report).warn("still lists its sound").fix("only `;` starts a comment");
+        Value::new(*entry, report).warn("still lists its sound").fix("only `;` starts a comment");
     }
 
-    let names = || OWN_SECTIONS.into_iter().chain(table.sounds.iter().map(|(entry, _)| &*entry.value));
+    let names = || OWN_SECTIONS.into_iter().chain(table.sounds.iter().map(|(entry, _)| entry.value));
     let read: HashSet<_> = names().map(fold).collect();
-    let (read, unread): (Vec<_>, Vec<_>) =
-        document.sections.iter().partition(|section| read.contains(&fold(&section.name)));
+    let (read, unread): (Vec<_>, Vec<_>) = document.sections().partition(|section| read.contains(&fold(section.name)));
     let without_section: Vec<_> = names().filter(|name| document.section(name).is_none()).collect();
     unlisted(&unread, &without_section, report);
     for section in read.into_iter().filter(|section| !section.name.eq_ignore_ascii_case(SOUND_LIST)) {
@@ -29,12 +28,12 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
     }
 }
 
-fn unlisted(sections: &[&Section], without_section: &[&str], report: &mut Report) {
+fn unlisted(sections: &[Section], without_section: &[&str], report: &mut Report) {
     let comparisons: u64 = without_section.iter().map(|name| (name.len() as u64).pow(2)).sum();
     let searches = MAX_COMPARISONS / comparisons.max(1);
     for (count, section) in (0..).zip(sections) {
         let header = Quoted(format_args!("[{}]", section.name));
-        let meant = (count < searches).then(|| closest(&section.name, without_section.iter().copied())).flatten();
+        let meant = (count < searches).then(|| closest(section.name, without_section.iter().copied())).flatten();
         let warning =
             report.warn(section.origin, format_args!("{header} is not in [SoundList], so it defines nothing"));
         match meant {
@@ -47,11 +46,11 @@ fn unlisted(sections: &[&Section], without_section: &[&str], report: &mut Report
 }
 
 /// A later file is meant to replace values. Within one file it is a slip.
-fn repeated_keys(section: &Section, report: &mut Report) {
+fn repeated_keys(section: Section, report: &mut Report) {
     let mut seen = HashMap::new();
-    for entry in &section.entries {
-        if let Some(earlier) = seen.insert((entry.origin.file, fold(&entry.key)), entry)
-            && !earlier.value.eq_ignore_ascii_case(&entry.value)
+    for entry in section.entries() {
+        if let Some(earlier) = seen.insert((entry.origin.file, fold(entry.key)), entry)
+            && !earlier.value.eq_ignore_ascii_case(entry.value)
         {
             Value::new(earlier, report)
                 .warn(format_args!("has no effect: line {} replaces it with {}", entry.origin.line, entry.quoted()))

@@ -8,11 +8,11 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
         volumes(defaults, report);
     }
     for (listing, definition) in &table.sounds {
-        let section = document.section(&listing.value);
+        let section = document.section(listing.value);
         let own = Own { definition, section };
         idle_keys(own, report);
         idle_flags(own, report);
-        body(own, listing, report);
+        body(own, *listing, report);
         if let Some(section) = section {
             volumes(section, report);
         }
@@ -23,18 +23,18 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
 #[derive(Clone, Copy)]
 struct Own<'a> {
     definition: &'a Definition<'a>,
-    section: Option<&'a Section>,
+    section: Option<Section<'a>>,
 }
 
 impl<'a> Own<'a> {
     /// The sound's own line that is in force for `key`.
-    fn entry(self, key: Key) -> Option<&'a Entry> {
+    fn entry(self, key: Key) -> Option<Entry<'a>> {
         let entry = self.definition.entry(key)?;
-        self.section?.get(&entry.key).filter(|own| own.origin == entry.origin)
+        self.section?.get(entry.key).filter(|own| own.origin == entry.origin)
     }
 }
 
-fn volumes(section: &Section, report: &mut Report) {
+fn volumes(section: Section, report: &mut Report) {
     for entry in [Key::Volume, Key::MinVolume].iter().filter_map(|key| section.get(key.name())) {
         let text = entry.value.replace(',', ".");
         // From 10 up, a fraction is more likely a fine percentage than a factor.
@@ -108,7 +108,7 @@ fn idle_flags(own: Own, report: &mut Report) {
     }
 }
 
-fn body(own: Own, listing: &Entry, report: &mut Report) {
+fn body(own: Own, listing: Entry, report: &mut Report) {
     let sound = &own.definition.sound;
     let [_, body, _] = sound.parts();
     let counts = [(Key::Attack, sound.attack_count), (Key::Decay, sound.decay_count)];

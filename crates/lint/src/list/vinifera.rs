@@ -19,7 +19,7 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
                 .fix("give each sound this line");
         }
     }
-    for section in table.sounds.iter().filter_map(|(listing, _)| document.section(&listing.value)) {
+    for section in table.sounds.iter().filter_map(|(listing, _)| document.section(listing.value)) {
         entries(section).for_each(|(key, entry)| check_value(key, entry, Some(section), report));
     }
 
@@ -35,25 +35,25 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
     }
 }
 
-fn entries(section: &Section) -> impl Iterator<Item = (Key, &Entry)> {
-    Key::ALL.iter().filter_map(|&key| Some((key, section.get(key.name())?)))
+fn entries(section: Section<'_>) -> impl Iterator<Item = (Key, Entry<'_>)> {
+    Key::ALL.iter().filter_map(move |&key| Some((key, section.get(key.name())?)))
 }
 
-fn differs<'r>(entry: &Entry, how: &str, report: &'r mut Report) -> Fixable<'r> {
+fn differs<'r>(entry: Entry, how: &str, report: &'r mut Report) -> Fixable<'r> {
     report.warn(entry.origin, format_args!("Vinifera reads {} otherwise: {how}", entry.quoted()))
 }
 
-fn check_value(key: Key, entry: &Entry, section: Option<&Section>, report: &mut Report) {
+fn check_value(key: Key, entry: Entry, section: Option<Section>, report: &mut Report) {
     if LISTS.contains(&key) && entry.value.split(',').any(|item| words(item).count() > 1) {
         differs(entry, "only commas separate its lists", report).fix("write commas, which suit both");
     }
-    if let Some((how, fix)) = difference(key, &entry.value, section) {
+    if let Some((how, fix)) = difference(key, entry.value, section) {
         differs(entry, how, report).fix(fix);
     }
 }
 
 /// How Vinifera differs on this value, and what would suit both.
-fn difference(key: Key, value: &str, section: Option<&Section>) -> Option<(&'static str, &'static str)> {
+fn difference(key: Key, value: &str, section: Option<Section>) -> Option<(&'static str, &'static str)> {
     let numbers: Vec<_> = words(value).filter_map(Number::real).take(2).collect();
     let is_zero = numbers.iter().all(|number| number.value == 0.0);
     let first = numbers.first().map_or(0.0, |number| number.value);

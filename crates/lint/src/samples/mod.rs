@@ -15,7 +15,7 @@ pub fn check(table: &Table, sources: &Sources, report: &mut Report) {
     for (listing, definition) in
         table.sounds.iter().filter(|(listing, _)| !listing.value.eq_ignore_ascii_case(NO_SOUND))
     {
-        let origin = definition.entry(Key::Sounds).unwrap_or(listing).origin;
+        let origin = definition.entry(Key::Sounds).unwrap_or(*listing).origin;
         let samples = &definition.sound.samples;
         for (position, name) in samples.iter().enumerate() {
             if samples[..position].iter().any(|earlier| earlier.eq_ignore_ascii_case(name)) {

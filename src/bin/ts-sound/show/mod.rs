@@ -38,9 +38,9 @@ impl Show {
         let mut report = Report::default();
         let document = Document::read(&files, &mut report)?;
         let listed = Table::read(&document, &mut report)?;
-        let Some(id) = listed.sounds.iter().position(|(listing, _)| self.is_named(&listing.value)) else {
+        let Some(id) = listed.sounds.iter().position(|(listing, _)| self.is_named(listing.value)) else {
             return Err(self
-                .not_listed(&document, &files, listed.sounds.iter().map(|(listing, _)| &*listing.value))
+                .not_listed(&document, &files, listed.sounds.iter().map(|(listing, _)| listing.value))
                 .into());
         };
         let (listing, definition) = &listed.sounds[id];
@@ -50,7 +50,7 @@ impl Show {
 
         let stands_in =
             |origin, name: &str| document.section_at(origin).is_some_and(|at| at.name.eq_ignore_ascii_case(name));
-        let source = |key: Key, entry: &Entry| {
+        let source = |key: Key, entry: Entry| {
             let inherited = if stands_in(entry.origin, DEFAULTS) { ", [Defaults]" } else { "" };
             let other_key = if entry.has_key(key.name()) { String::new() } else { format!(", by {}=", entry.key) };
             format!("{}{inherited}{other_key}", place(entry.origin, &files))
@@ -88,7 +88,7 @@ impl Show {
         let name = &self.sound;
         let dropped = document
             .section(SOUND_LIST)
-            .and_then(|list| list.entries.iter().rfind(|entry| self.is_named(&entry.value)));
+            .and_then(|list| list.entries().filter(|entry| self.is_named(entry.value)).last());
         if name.eq_ignore_ascii_case(NO_SOUND) {
             format!("`{name}` stands for no sound")
         } else if let Some(entry) = dropped {

@@ -1,12 +1,11 @@
 //! Westwood's AUD files.
 
 mod delta;
-mod ima;
 
 use std::io::{BufReader, Read};
 
 use super::input::Input;
-use super::{Codec, Format, Progress, cut_short, malformed, u16_at, u32_at};
+use super::{Codec, Format, Progress, cut_short, ima, malformed, u16_at, u32_at};
 use crate::error::Result;
 use crate::reader::{Window, unreadable};
 

@@ -154,8 +154,9 @@ fn chunks_may_be_larger_than_the_game_allows() {
 }
 
 #[test]
+#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
 fn real_files_match_independent_decoders() {
-    let Some(data) = game_data() else { return };
+    let data = game_data();
     let table = std::fs::read_to_string(data.join("pcm.tsv")).unwrap();
     assert!(table.lines().count() > 1);
     for line in table.lines().skip(1) {

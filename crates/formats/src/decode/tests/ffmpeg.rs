@@ -4,23 +4,19 @@ use std::fs;
 use std::process::Command;
 
 use super::*;
-use crate::testing::say_skipped;
 
 /// Not a whole number of any codec's blocks.
 const FRAMES: usize = 30_011;
 
 /// Runs ffmpeg on `input`, with `before` and `after` its `-i`, and returns the file that it writes.
-fn ffmpeg(before: &str, input: &[u8], after: &str) -> Option<Vec<u8>> {
+fn ffmpeg(before: &str, input: &[u8], after: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("in"), input).unwrap();
     let arguments = format!("-nostdin -v error {before} -i in {after} out");
-    let Ok(run) = Command::new("ffmpeg").args(arguments.split_whitespace()).current_dir(&folder).output() else {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "ffmpeg is not installed");
-        say_skipped("ffmpeg is not installed");
-        return None;
-    };
+    let run = Command::new("ffmpeg").args(arguments.split_whitespace()).current_dir(&folder).output();
+    let run = run.expect("these tests need ffmpeg");
     assert!(run.status.success(), "ffmpeg {arguments}: {}", String::from_utf8_lossy(&run.stderr));
-    Some(fs::read(folder.path().join("out")).unwrap())
+    fs::read(folder.path().join("out")).unwrap()
 }
 
 /// Rising tones, one for each channel, so that a shift or a swap shows.
@@ -29,13 +25,13 @@ fn tones(channels: usize) -> Vec<i16> {
     (0..FRAMES * channels).map(|index| tone((index / channels) as f64, (index % channels) as f64)).collect()
 }
 
-pub fn encode(channels: usize, options: &str) -> Option<Vec<u8>> {
+pub fn encode(channels: usize, options: &str) -> Vec<u8> {
     ffmpeg(&format!("-f s16le -ar 44100 -ac {channels}"), &bytes_of(&tones(channels)), options)
 }
 
-fn reference(file: &[u8]) -> Option<Vec<i16>> {
-    let bytes = ffmpeg("", file, "-f s16le")?;
-    Some(bytes.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect())
+fn reference(file: &[u8]) -> Vec<i16> {
+    let bytes = ffmpeg("", file, "-f s16le");
+    bytes.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect()
 }
 
 #[track_caller]
@@ -48,12 +44,12 @@ fn assert_close(ours: &[i16], theirs: &[i16], tolerance: u16, what: &str) {
 /// Holds mono and stereo to ffmpeg's decoding, and to the length that went into the encoder.
 fn assert_matches(options: &str, tolerance: u16) {
     for channels in [Channels::Mono, Channels::Stereo] {
-        let Some(file) = encode(channels.count(), options) else { return };
+        let file = encode(channels.count(), options);
         let (sample, len) = (clean(&file), FRAMES * channels.count());
         assert_eq!(sample.format, Format { rate: 44_100, channels });
         assert_eq!(sample.pcm.len(), len, "{options}");
         // ffmpeg may lose the last short block of a Vorbis file.
-        let theirs = reference(&file).unwrap();
+        let theirs = reference(&file);
         let shared = theirs.len().clamp(len - 128 * channels.count(), len);
         assert_close(&sample.pcm[..shared], &theirs[..shared], tolerance, options);
         assert_eq!(Decoder::open(reader(&file)).unwrap().frames_hint(), Some(FRAMES as u64), "{options}");
@@ -70,8 +66,8 @@ fn wav_pcm_is_exact() {
 #[test]
 fn wav_adpcm_is_exact() {
     for (codec, channels) in [("ima_wav", 1), ("ima_wav", 2), ("ms", 1), ("ms", 2)] {
-        let Some(file) = encode(channels, &format!("-f wav -c:a adpcm_{codec}")) else { return };
-        let theirs = reference(&file).unwrap();
+        let file = encode(channels, &format!("-f wav -c:a adpcm_{codec}"));
+        let theirs = reference(&file);
         assert_close(&pcm(&file), &theirs, 0, codec);
         let cut = warned(&file[..file.len() - 301], "cut short");
         assert!(cut.len() >= theirs.len() - 2 * 304 && theirs.starts_with(&cut), "{codec}");
@@ -79,11 +75,12 @@ fn wav_adpcm_is_exact() {
 }
 
 #[test]
+#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
 fn a_mods_wav_files_are_exact() {
-    let Some(data) = game_data() else { return };
+    let data = game_data();
     for name in ["button.wav", "iggidea.wav"] {
         let file = fs::read(data.join("wav").join(name)).unwrap();
-        let Some(theirs) = reference(&file) else { return };
+        let theirs = reference(&file);
         assert_close(&pcm(&file), &theirs, 0, name);
     }
 }
@@ -106,10 +103,10 @@ fn vorbis_matches() {
 #[test]
 #[cfg(feature = "vorbis")]
 fn an_ogg_file_plays_only_vorbis_and_only_its_first_stream() {
-    let Some(opus) = encode(1, "-f ogg -c:a libopus") else { return };
+    let opus = encode(1, "-f ogg -c:a libopus");
     assert_refused(&opus, "another codec than Vorbis");
-    let file = encode(1, "-f ogg -c:a libvorbis").unwrap();
-    let chained = [file.clone(), encode(2, "-f ogg -c:a libvorbis").unwrap()].concat();
+    let file = encode(1, "-f ogg -c:a libvorbis");
+    let chained = [file.clone(), encode(2, "-f ogg -c:a libvorbis")].concat();
     assert_eq!(warned(&chained, "second Ogg stream"), pcm(&file));
 }
 
@@ -125,8 +122,8 @@ fn mp3_matches_with_its_padding_trimmed() {
 fn an_mp3_that_states_no_length_plays_to_its_end() {
     // Loud and then silent, so that the first frames' bit rate would give too short a length.
     let options = "-f mp3 -q:a 2 -write_xing 0 -id3v2_version 0 -af apad=pad_len=60000";
-    let Some(file) = encode(2, options) else { return };
-    let theirs = reference(&file).unwrap();
+    let file = encode(2, options);
+    let theirs = reference(&file);
     assert_close(&pcm(&file), &theirs, 1, "bare");
     assert_close(&pcm(&[vec![0; 500], file].concat()), &theirs, 1, "after zeros");
 }
@@ -134,7 +131,7 @@ fn an_mp3_that_states_no_length_plays_to_its_end() {
 #[test]
 #[cfg(feature = "mp3")]
 fn an_mp3_whose_length_was_never_filled_in_plays() {
-    let Some(mut file) = encode(1, "-f mp3") else { return };
+    let mut file = encode(1, "-f mp3");
     let tag = file.windows(4).position(|bytes| bytes == b"Info").unwrap();
     file[tag + 8..tag + 12].fill(0);
     assert!(pcm(&file).len() >= FRAMES);
@@ -153,7 +150,7 @@ pub fn compressed_formats() -> impl Iterator<Item = &'static str> {
 #[test]
 fn tags_around_a_compressed_file_change_nothing() {
     for options in compressed_formats() {
-        let Some(file) = encode(2, options) else { return };
+        let file = encode(2, options);
         let tagged = [&id3_tag(), &file[..], b"TAG", &[b' '; 125]].concat();
         assert_close(&pcm(&tagged), &pcm(&file), 0, options);
     }
@@ -162,7 +159,7 @@ fn tags_around_a_compressed_file_change_nothing() {
 #[test]
 fn a_compressed_file_cut_short_plays_what_it_has() {
     for options in compressed_formats() {
-        let Some(file) = encode(2, options) else { return };
+        let file = encode(2, options);
         let cut = warned(&file[..file.len() * 9 / 10], "cut short");
         assert!(cut.len() > FRAMES && pcm(&file).starts_with(&cut), "{options}");
     }
@@ -171,7 +168,7 @@ fn a_compressed_file_cut_short_plays_what_it_has() {
 #[test]
 fn a_compressed_file_plays_on_past_a_hole() {
     for options in compressed_formats() {
-        let Some(mut file) = encode(1, options) else { return };
+        let mut file = encode(1, options);
         let (whole, hole) = (pcm(&file), file.len() * 15 / 20..file.len() * 16 / 20);
         file[hole].fill(0);
         let holed = warned(&file, "damaged");
@@ -182,7 +179,7 @@ fn a_compressed_file_plays_on_past_a_hole() {
 #[test]
 fn surround_sound_is_refused_by_its_channel_count() {
     for options in compressed_formats().filter(|options| !options.contains("mp3")).chain(["-f wav"]) {
-        let Some(file) = encode(6, options) else { return };
+        let file = encode(6, options);
         assert_refused(&file, "6 channels");
     }
 }

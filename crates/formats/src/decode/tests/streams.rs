@@ -11,7 +11,7 @@ fn one_of_each() -> Vec<Vec<u8>> {
     let noise: Vec<_> = (0..20_000_u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
     let chunks: Vec<_> = noise.chunks(500).map(|payload| (payload, 2000)).collect();
     let ours = [aud::raw(2, 0, 0, &noise), aud::chunked(2, 99, &chunks), wav::wav(&[7; 20_000])];
-    let theirs = compressed_formats().chain(["-f wav -c:a adpcm_ms"]).map_while(|options| encode(2, options));
+    let theirs = compressed_formats().chain(["-f wav -c:a adpcm_ms"]).map(|options| encode(2, options));
     ours.into_iter().chain(theirs).collect()
 }
 

@@ -10,22 +10,28 @@ use symphonia::core::packet::Packet;
 use symphonia::default::codecs::{AdpcmDecoder, PcmDecoder};
 
 use super::input::Input;
-use super::{Codec, Format, Progress, cut_short, malformed, u16_at, u32_at};
+use super::{Codec, Format, Progress, cut_short, ima, malformed, u16_at, u32_at};
 use crate::error::Result;
 use crate::reader::{Window, unreadable};
 use riff::Chunks;
+pub(crate) use riff::WESTWOOD_ROUNDING;
 
 const PCM_PACKET_FRAMES: u64 = 2048;
 
 pub(super) struct Wav {
     data: BufReader<Window<Input>>,
-    decoder: Box<dyn AudioDecoder>,
+    decoder: PacketDecoder,
     format: Format,
     packet_len: u64,
     packet_frames: u64,
     frames: u64,
     frames_left: u64,
     is_cut_short: bool,
+}
+
+enum PacketDecoder {
+    Symphonia(Box<dyn AudioDecoder>),
+    Westwood,
 }
 
 impl Wav {
@@ -57,9 +63,13 @@ impl Wav {
             .with_channels(audio::Channels::Discrete(channels as u16))
             .with_frames_per_block(packet_frames)
             .with_max_frames_per_packet(packet_frames);
-        let decoder: Box<dyn AudioDecoder> = match packing {
-            Packing::Pcm { .. } => Box::new(PcmDecoder::try_new(&parameters, &Default::default()).map_err(malformed)?),
-            _ => Box::new(AdpcmDecoder::try_new(&parameters, &Default::default()).map_err(malformed)?),
+        let options = Default::default();
+        let decoder = match packing {
+            Packing::Ima { .. } if chunks.has_westwood_rounding => PacketDecoder::Westwood,
+            Packing::Pcm { .. } => {
+                PacketDecoder::Symphonia(Box::new(PcmDecoder::try_new(&parameters, &options).map_err(malformed)?))
+            }
+            _ => PacketDecoder::Symphonia(Box::new(AdpcmDecoder::try_new(&parameters, &options).map_err(malformed)?)),
         };
         let data = BufReader::new(data);
         Ok(Self { data, decoder, format, packet_len, packet_frames, frames, frames_left: frames, is_cut_short })
@@ -83,8 +93,13 @@ impl Codec for Wav {
         self.data.by_ref().take(self.packet_len).read_to_end(&mut bytes).map_err(unreadable)?;
         // The decoders take only full blocks. What this filler decodes to is cut off below.
         bytes.resize(self.packet_len as usize, 0);
-        let packet = Packet::new(0, 0.into(), self.packet_frames.into(), bytes);
-        self.decoder.decode(&packet).map_err(malformed)?.copy_to_vec_interleaved(pcm);
+        match &mut self.decoder {
+            PacketDecoder::Symphonia(decoder) => {
+                let packet = Packet::new(0, 0.into(), self.packet_frames.into(), bytes);
+                decoder.decode(&packet).map_err(malformed)?.copy_to_vec_interleaved(pcm);
+            }
+            PacketDecoder::Westwood => ima::decode_block(&bytes, self.format.channels, pcm)?,
+        }
 
         let frames = self.frames_left.min(self.packet_frames);
         self.frames_left -= frames;

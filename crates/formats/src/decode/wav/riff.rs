@@ -8,6 +8,9 @@ use crate::decode::input::Input;
 use crate::decode::{malformed, u32_at};
 use crate::error::Result;
 
+/// The id of an empty chunk of our own, which marks a sample from a bag: its ADPCM is rounded as the games round it.
+pub(crate) const WESTWOOD_ROUNDING: [u8; 4] = *b"GABA";
+
 const FILE_HEADER_LEN: u64 = 12;
 const CHUNK_HEADER_LEN: u64 = 8;
 /// The length of `WAVEFORMATEXTENSIBLE`, which has all that is needed.
@@ -22,12 +25,14 @@ pub(super) struct Chunks {
     pub frames: Option<u64>,
     /// Where the audio is. It ends past the end of a file that is cut short.
     pub data: Range<u64>,
+    pub has_westwood_rounding: bool,
 }
 
 impl Chunks {
     /// The size of the whole file in its header is ignored: it is often wrong, and never needed.
     pub fn find(input: &Input, start: u64) -> Result<Self> {
         let (mut format, mut frames, mut data) = (None, None, None);
+        let mut has_westwood_rounding = false;
         let mut position = start + FILE_HEADER_LEN;
         for _ in 0..MAX_CHUNKS {
             let Some((id, body)) = chunk_at(input, position)? else { break };
@@ -38,6 +43,7 @@ impl Chunks {
                 b"fact" => frames = input.bytes_at(body.start, 4)?.try_into().ok().map(u32::from_le_bytes),
                 b"data" if is_unfilled(input, &body)? => data = Some(body.start..input.len()),
                 b"data" => data = Some(body),
+                &WESTWOOD_ROUNDING => has_westwood_rounding = true,
                 _ => {}
             }
             if format.is_some() && data.is_some() {
@@ -46,7 +52,7 @@ impl Chunks {
         }
         let lacks = |id| malformed(format_args!("the WAV file is cut short or damaged: it has no `{id}` chunk"));
         let (format, data) = (format.ok_or_else(|| lacks("fmt"))?, data.ok_or_else(|| lacks("data"))?);
-        Ok(Self { format, frames: frames.map(u64::from), data })
+        Ok(Self { format, frames: frames.map(u64::from), data, has_westwood_rounding })
     }
 }
 

@@ -1,6 +1,7 @@
-//! AUD codec 99: IMA ADPCM, rounded as the game rounds it.
+//! IMA ADPCM, rounded as the games round it: AUD codec 99, and the blocks in a bag.
 
-use crate::decode::Channels;
+use super::{Channels, malformed};
+use crate::error::Result;
 
 const STEPS: [i32; 89] = [
     7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 19, 21, 23, 25, 28, 31, 34, 37, 41, 45, 50, 55, 60, 66, 73, 80, 88, 97, 107,
@@ -11,7 +12,7 @@ const STEPS: [i32; 89] = [
 ];
 const STEP_CHANGES: [isize; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
 
-/// What carries over from one chunk to the next.
+/// What carries over from one AUD chunk to the next.
 #[derive(Default)]
 pub(super) struct State([Predictor; 2]);
 
@@ -24,6 +25,27 @@ impl State {
             pcm.extend(self.0.iter_mut().zip(bytes).map(|(predictor, byte)| predictor.next(byte >> shift)));
         }
     }
+}
+
+/// Decodes a block that is laid out as in a WAV file. It must have room for each channel's header of four bytes.
+pub(super) fn decode_block(block: &[u8], channels: Channels, pcm: &mut Vec<i16>) -> Result<()> {
+    let (headers, groups) = block.as_chunks::<4>().0.split_at(channels.count());
+    let mut state = State::default();
+    for (predictor, &[low, high, step_index, _]) in state.0.iter_mut().zip(headers) {
+        *predictor = Predictor { sample: i16::from_le_bytes([low, high]), step_index: step_index.into() };
+        if predictor.step_index >= STEPS.len() {
+            return Err(malformed("an ADPCM block is damaged"));
+        }
+        pcm.push(predictor.sample);
+    }
+    // The channels take turns by four bytes, which are eight samples.
+    for turn in groups.chunks_exact(channels.count()) {
+        for shift in (0..32).step_by(4) {
+            let nibbles = turn.iter().map(|&group| (u32::from_le_bytes(group) >> shift) as u8);
+            pcm.extend(state.0.iter_mut().zip(nibbles).map(|(predictor, nibble)| predictor.next(nibble)));
+        }
+    }
+    Ok(())
 }
 
 #[derive(Default)]

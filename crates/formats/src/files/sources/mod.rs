@@ -1,9 +1,14 @@
 //! The list of sources, and how each one opens a file.
 
+mod members;
+
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use members::Member;
+
+use super::bag;
 use super::folder::{self, Folder};
 use super::mix::Directory;
 use super::name::{folded, is_plain};
@@ -33,15 +38,46 @@ pub struct Opened {
     pub reader: Box<dyn FileReader>,
 }
 
-/// A folder, archive or file layer that was added. An id is never used twice.
+/// A folder, archive, bag or file layer that was added. An id is never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SourceId(pub(super) u32);
 
-/// Every source, in the order added. A clone is cheap, and shares the listings and directories.
+/// One of the [`Sources`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SourceInfo<'a> {
+    /// Its id.
+    pub id: SourceId,
+    /// The name or path that it was added under.
+    pub name: &'a str,
+    /// What it is.
+    pub kind: SourceKind,
+}
+
+/// What a source is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SourceKind {
+    /// A folder on disk.
+    Folder,
+    /// The host's own files.
+    Layer,
+    /// A MIX archive.
+    Mix,
+    /// A bag of samples with its index.
+    Bag,
+}
+
+/// Where files are looked for: folders and file layers in the order added, and then archives in the order added.
+///
+/// A clone is cheap, and shares the listings and directories.
 #[derive(Clone, Default)]
 pub struct Sources {
+    /// In search order.
     sources: Vec<Source>,
     last_id: u32,
+    /// The archives of the present side's speech.
+    pub(super) speech: Vec<SourceId>,
 }
 
 #[derive(Clone)]
@@ -56,7 +92,12 @@ struct Source {
 enum Kind {
     Folder(Arc<Folder>),
     Layer(Arc<dyn FileLayer>),
-    Archive(Origin, Arc<Directory>),
+    Archive(Origin, Arc<Contents>),
+}
+
+enum Contents {
+    Mix(Directory),
+    Bag(bag::Index),
 }
 
 /// How to open an archive, which holds no file between look-ups.
@@ -79,16 +120,22 @@ impl Sources {
         self.add(name.to_owned(), Kind::Layer(layer))
     }
 
-    /// Adds an archive from disk, or else from the first source that has it. One that is there already keeps its id
-    /// and its rank.
+    /// Adds a MIX archive or a bag from disk, or else from the first source that has it. One that is there already
+    /// keeps its id and its rank.
+    ///
+    /// A bag goes by the name of its `.bag` file or of the `.idx` file beside it. Its samples appear as WAV files.
     pub fn add_archive(&mut self, name_or_path: &Path) -> Result<SourceId> {
-        let name = name_or_path.display().to_string();
-        if let Ok(path) = folder::locate(name_or_path)
+        let given = name_or_path.display().to_string();
+        let (name, path) = match bag::pair(&given) {
+            Some([_, bag]) => (bag.clone(), bag.into()),
+            None => (given, name_or_path.to_owned()),
+        };
+        if let Ok(path) = folder::locate(&path)
             && path.is_file()
         {
             let origin = Origin::Disk(path);
-            let directory = self.open_archive(&name, &origin).and_then(Directory::read).map_err(|e| e.about(&name))?;
-            return Ok(self.add(name, Kind::Archive(origin, Arc::new(directory))));
+            let contents = self.read_contents(&name, &origin).map_err(|error| error.about(&name))?;
+            return Ok(self.add(name, Kind::Archive(origin, contents)));
         }
         let missing = || ErrorKind::NotFound.because("no such archive on disk or in any source").about(&name);
         let copy = self.copies(&name).next().ok_or_else(missing)??;
@@ -101,8 +148,23 @@ impl Sources {
             let reason = format!("archives may be nested {NESTING_LIMIT} deep at most");
             return Err(ErrorKind::TooLarge.because(reason).about(copy.label));
         }
-        let directory = Directory::read(copy.reader).map_err(|error| error.about(copy.label))?;
-        Ok(self.add(name.to_owned(), Kind::Archive(Origin::Inside(copy.source), Arc::new(directory))))
+        drop(copy.reader);
+        let origin = Origin::Inside(copy.source);
+        let contents = self.read_contents(name, &origin).map_err(|error| error.about(copy.label))?;
+        Ok(self.add(name.to_owned(), Kind::Archive(origin, contents)))
+    }
+
+    fn read_contents(&self, name: &str, origin: &Origin) -> Result<Arc<Contents>> {
+        let Some([index_name, _]) = bag::pair(name) else {
+            return Ok(Arc::new(Contents::Mix(Directory::read(self.open_archive(name, origin)?)?)));
+        };
+        let index = match origin {
+            Origin::Disk(bag) => open_on_disk(&folder::locate(&bag.with_extension("idx")).map_err(unreadable)?)?,
+            Origin::Inside(outer) => self.copy_in(*outer, &index_name)?.map(|copy| copy.reader),
+        };
+        let missing = || ErrorKind::NotFound.because(format_args!("its index {index_name} is not beside it"));
+        let index = bag::Index::read(index.ok_or_else(missing)?).map_err(|error| error.about(index_name))?;
+        Ok(Arc::new(Contents::Bag(index)))
     }
 
     fn add(&mut self, name: String, kind: Kind) -> SourceId {
@@ -112,15 +174,25 @@ impl Sources {
         }
         self.last_id += 1;
         let id = SourceId(self.last_id);
-        self.sources.push(Source { id, name, kind });
+        let source = Source { id, name, kind };
+        let before = self.sources.iter().rposition(|other| source.is_archive() || !other.is_archive());
+        self.sources.insert(before.map_or(0, |before| before + 1), source);
         id
+    }
+
+    /// Has `source` searched just before `other`.
+    pub(super) fn move_before(&mut self, source: SourceId, other: SourceId) {
+        let moved: Vec<_> = self.sources.extract_if(.., |moved| moved.id == source).collect();
+        let position = self.ids().position(|id| id == other).unwrap_or(self.sources.len());
+        self.sources.splice(position..position, moved);
     }
 
     /// The source that was added under `name`, or else the first archive with that file name, in any letter case.
     pub fn find(&self, name: &str) -> Option<SourceId> {
-        let wanted = folded(name);
+        let name = bag::pair(name).map_or(name.to_owned(), |[_, bag]| bag);
+        let wanted = folded(&name);
         let has_file_name = |source: &&Source| source.is_archive() && folded(source.file_name()) == wanted;
-        let source = self.sources.iter().find(|source| Path::new(&source.name) == Path::new(name));
+        let source = self.sources.iter().find(|source| Path::new(&source.name) == Path::new(&name));
         source.or_else(|| self.sources.iter().find(has_file_name)).map(|source| source.id)
     }
 
@@ -133,14 +205,17 @@ impl Sources {
 
     /// Takes in what has changed on disk. An archive that can no longer be read says so when a member is opened.
     pub fn rescan(&mut self) {
-        for index in 0..self.sources.len() {
+        // An archive is always added after the source that it is read through.
+        let mut order: Vec<_> = (0..self.sources.len()).collect();
+        order.sort_by_key(|&index| self.sources[index].id.0);
+        for index in order {
             let source = &self.sources[index];
             match &source.kind {
                 Kind::Folder(folder) => folder.forget_listing(),
                 Kind::Layer(_) => {}
                 Kind::Archive(origin, _) => {
-                    if let Ok(directory) = self.open_archive(&source.name, origin).and_then(Directory::read) {
-                        self.sources[index].kind = Kind::Archive(origin.clone(), Arc::new(directory));
+                    if let Ok(contents) = self.read_contents(&source.name, origin) {
+                        self.sources[index].kind = Kind::Archive(origin.clone(), contents);
                     }
                 }
             }
@@ -156,6 +231,20 @@ impl Sources {
         })
     }
 
+    /// Every source, in search order.
+    pub fn iter(&self) -> impl Iterator<Item = SourceInfo<'_>> {
+        self.sources.iter().map(|source| {
+            let kind = match &source.kind {
+                Kind::Folder(_) => SourceKind::Folder,
+                Kind::Layer(_) => SourceKind::Layer,
+                Kind::Archive(_, contents) if matches!(**contents, Contents::Bag(_)) => SourceKind::Bag,
+                Kind::Archive(..) => SourceKind::Mix,
+            };
+            SourceInfo { id: source.id, name: &source.name, kind }
+        })
+    }
+
+    /// The source that is searched first.
     pub fn first(&self) -> Option<SourceId> {
         self.ids().next()
     }
@@ -164,15 +253,21 @@ impl Sources {
         self.sources.iter().map(|source| source.id)
     }
 
-    /// Each source's copy of a file, opened only when it is reached: loose files first, then the archives.
+    /// The upper-case names in `source`, if it is a folder.
+    pub(super) fn loose_names(&self, source: SourceId) -> Vec<String> {
+        match self.get(source).map(|source| &source.kind) {
+            Some(Kind::Folder(folder)) => folder.folded_names(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Each source's copy of a file, in search order. Each is opened only when it is reached.
     pub fn copies<'a>(&'a self, file_name: &'a str) -> impl Iterator<Item = Result<Opened>> + 'a {
-        let loose = self.sources.iter().filter(|source| !source.is_archive());
-        let archives = self.sources.iter().filter(|source| source.is_archive());
-        loose.chain(archives).filter_map(|source| self.open(source, file_name).transpose())
+        self.sources.iter().filter_map(|source| self.open(source, file_name).transpose())
     }
 
     /// One source's copy of a file.
-    pub(super) fn copy_in(&self, source: SourceId, file_name: &str) -> Result<Option<Opened>> {
+    pub fn copy_in(&self, source: SourceId, file_name: &str) -> Result<Option<Opened>> {
         self.get(source).map_or(Ok(None), |source| self.open(source, file_name))
     }
 
@@ -187,10 +282,14 @@ impl Sources {
                 (label.display().to_string(), open_on_disk(&path))
             }
             Kind::Layer(layer) => (inside(), layer.open(name).map_err(unreadable)),
-            Kind::Archive(origin, directory) => {
-                let Some(entry) = directory.entry(name) else { return Ok(None) };
-                let archive = self.open_archive(&source.name, origin);
-                (inside(), archive.and_then(|archive| directory.open(entry, archive)).map(Some))
+            Kind::Archive(origin, contents) => {
+                let archive = || self.open_archive(&source.name, origin);
+                let member = match &**contents {
+                    Contents::Mix(directory) => directory.entry(name).map(|entry| directory.open(entry, archive()?)),
+                    Contents::Bag(index) => index.entry(name).map(|entry| entry.open(archive()?)),
+                };
+                let Some(member) = member else { return Ok(None) };
+                (inside(), member.map(Some))
             }
         };
         let reader = reader.map_err(|error| error.about(&label))?;
@@ -206,7 +305,7 @@ impl Sources {
     }
 
     fn get(&self, id: SourceId) -> Option<&Source> {
-        self.sources.binary_search_by_key(&id.0, |source| source.id.0).ok().map(|index| &self.sources[index])
+        self.sources.iter().find(|source| source.id == id)
     }
 
     /// A source, then the one that it is read through, and so on outwards.

@@ -1,0 +1,202 @@
+//! How files that were read together are kept.
+//!
+//! A file within the limit can have millions of lines. So all text lies in two strings, each line is a few offsets into
+//! them, and sections and entries are views that are made when they are asked for.
+
+mod views;
+
+use std::ops::Range;
+
+pub use views::{Block, Entry, Section};
+
+use super::file::{IniFile, MAX_INI_BYTES, Origin, numbered_lines};
+use super::lines::{self, Line};
+use super::names::{Folded, Index};
+use super::report::Report;
+use crate::error::{ErrorKind, Result};
+
+/// What a file of UTF-16 at the limit can come to as UTF-8. Only bytes that have to be spelt out can pass it.
+const MAX_FILE_TEXT: usize = MAX_INI_BYTES / 2 * 3;
+/// So that offsets fit in 32 bits.
+const MAX_TEXT: usize = 1 << 30;
+/// No header continues the first, so its position is free to mean "none".
+const NO_HEADER: u32 = 0;
+
+/// INI files laid over each other.
+#[derive(Debug, Default)]
+pub struct Document {
+    /// Every header's name, back to back.
+    names: String,
+    headers: Vec<HeaderRecord>,
+    /// Every entry's key and value, back to back.
+    text: String,
+    entries: Vec<EntryRecord>,
+    files: Vec<FileRecord>,
+    /// Each section's first header.
+    sections: Index,
+}
+
+#[derive(Debug)]
+struct HeaderRecord {
+    name: u32,
+    line: u32,
+    first_entry: u32,
+    /// The header that continues this one's section.
+    next: u32,
+}
+
+#[derive(Debug)]
+struct EntryRecord {
+    key: u32,
+    value: u32,
+    line: u32,
+}
+
+#[derive(Debug)]
+struct FileRecord {
+    first_header: u32,
+    first_entry: u32,
+}
+
+impl Document {
+    /// Fails only if a file is too large; lines that cannot be read go to `report`.
+    pub fn read(files: &[IniFile], report: &mut Report) -> Result<Self> {
+        Self::read_sections(files, |_| true, report)
+    }
+
+    /// Like [`read`](Self::read), but passes quickly and in silence over sections whose name is not `wanted`.
+    pub fn read_sections(files: &[IniFile], wanted: impl Fn(&str) -> bool, report: &mut Report) -> Result<Self> {
+        let too_large = |file: &IniFile| {
+            let limit = format_args!("an INI file may be at most {} MiB", MAX_INI_BYTES >> 20);
+            ErrorKind::TooLarge.because(limit).about(file.name())
+        };
+        if let Some(file) = files.iter().find(|file| file.data().len() > MAX_INI_BYTES) {
+            return Err(too_large(file));
+        }
+        let mut document = Self::default();
+        for (position, file) in (0..).zip(files) {
+            if document.text_len() > MAX_TEXT {
+                return Err(ErrorKind::TooLarge.because("INI files that are read together may have 1 GiB at most"));
+            }
+            let (content, limit) = (file.content(), document.text_len() + MAX_FILE_TEXT);
+            document.begin_file(&content);
+            let mut fits = true;
+            lines::read(&content, position, &wanted, report, |number, line| {
+                fits = fits && document.text_len() + line.len() <= limit;
+                if fits {
+                    document.push(number, line);
+                }
+            });
+            if !fits {
+                return Err(too_large(file));
+            }
+        }
+        document.join_sections();
+        Ok(document)
+    }
+
+    /// The section called `name`, in any letter case.
+    pub fn section(&self, name: &str) -> Option<Section<'_>> {
+        let first = self.sections.get(Folded(name), |header| Folded(self.name(header)))?;
+        Some(Section::starting_with(self.block(first)))
+    }
+
+    /// Every section, in the order of their first headers.
+    pub fn sections(&self) -> impl Iterator<Item = Section<'_>> {
+        self.blocks().filter_map(|block| self.section(block.name).filter(|section| section.origin == block.origin))
+    }
+
+    /// Every header with the entries under it, in the order read.
+    pub fn blocks(&self) -> impl Iterator<Item = Block<'_>> {
+        (0..self.headers.len() as u32).map(|header| self.block(header))
+    }
+
+    /// The section that a line stands in.
+    pub fn section_at(&self, line: Origin) -> Option<Section<'_>> {
+        let mut files = self.files.get(line.file as usize..)?.iter().map(|file| file.first_header as usize);
+        let (start, end) = (files.next()?, files.next().unwrap_or(self.headers.len()));
+        let above = self.headers[start..end].partition_point(|header| header.line <= line.line);
+        self.section(self.name((start + above.checked_sub(1)?) as u32))
+    }
+
+    fn text_len(&self) -> usize {
+        self.names.len() + self.text.len()
+    }
+
+    /// Makes room for all of a file's lines at once: growing by halves would take up to three times as much.
+    fn begin_file(&mut self, content: &[u8]) {
+        let (mut headers, mut entries) = (0, 0);
+        for (_, line) in numbered_lines(content) {
+            match line.iter().find(|byte| matches!(byte, b'[' | b'=')) {
+                Some(b'[') if line.contains(&b']') => headers += 1,
+                Some(b'=') if line.len() > 2 => entries += 1,
+                _ => {}
+            }
+        }
+        self.files.push(FileRecord { first_header: self.headers.len() as u32, first_entry: self.entries.len() as u32 });
+        self.headers.reserve_exact(headers);
+        self.entries.reserve_exact(entries);
+    }
+
+    fn push(&mut self, number: u32, line: Line) {
+        let append = |text: &mut String, part: &str| {
+            text.push_str(part);
+            (text.len() - part.len()) as u32
+        };
+        match line {
+            Line::Header(name) => {
+                let (name, first_entry) = (append(&mut self.names, name), self.entries.len() as u32);
+                self.headers.push(HeaderRecord { name, line: number, first_entry, next: NO_HEADER });
+            }
+            Line::Entry(key, value) => {
+                let (key, value) = (append(&mut self.text, key), append(&mut self.text, value));
+                self.entries.push(EntryRecord { key, value, line: number });
+            }
+        }
+    }
+
+    fn join_sections(&mut self) {
+        let mut sections = Index::default();
+        for header in (0..self.headers.len() as u32).rev() {
+            let next = sections.insert(header, |header| Folded(self.name(header)));
+            self.headers[header as usize].next = next.unwrap_or(NO_HEADER);
+        }
+        self.sections = sections;
+    }
+
+    fn name(&self, header: u32) -> &str {
+        let end = self.headers.get(header as usize + 1).map_or(self.names.len(), |next| next.name as usize);
+        &self.names[self.headers[header as usize].name as usize..end]
+    }
+
+    fn block(&self, header: u32) -> Block<'_> {
+        let file = self.files.partition_point(|file| file.first_header <= header) as u32 - 1;
+        let origin = Origin { file, line: self.headers[header as usize].line };
+        Block { name: self.name(header), origin, document: self, header }
+    }
+
+    /// The block that continues the section of `header`.
+    fn block_after(&self, header: u32) -> Option<Block<'_>> {
+        let next = self.headers[header as usize].next;
+        (next != NO_HEADER).then(|| self.block(next))
+    }
+
+    /// The positions of the entries under `header`.
+    fn entries_under(&self, header: u32) -> Range<u32> {
+        let end = self.headers.get(header as usize + 1).map_or(self.entries.len() as u32, |next| next.first_entry);
+        self.headers[header as usize].first_entry..end
+    }
+
+    fn key(&self, position: u32) -> &str {
+        let entry = &self.entries[position as usize];
+        &self.text[entry.key as usize..entry.value as usize]
+    }
+
+    fn entry(&self, position: u32) -> Entry<'_> {
+        let entry = &self.entries[position as usize];
+        let end = self.entries.get(position as usize + 1).map_or(self.text.len(), |next| next.key as usize);
+        let file = self.files.partition_point(|file| file.first_entry <= position) as u32 - 1;
+        let origin = Origin { file, line: entry.line };
+        Entry { key: self.key(position), value: &self.text[entry.value as usize..end], origin }
+    }
+}
