@@ -1,0 +1,13 @@
+//! The running game: its variables, its functions, its files, and the patches to its code.
+//!
+//! Nothing here may be used before `executable::recognise` has succeeded, or before the sites that it needs have been
+//! checked. That is the reason that the `unsafe` blocks give as "recognised".
+
+#[cfg(in_game)]
+pub mod executable;
+#[cfg(in_game)]
+pub mod files;
+pub mod shroud;
+pub mod sites;
+#[cfg(in_game)]
+pub mod state;

@@ -1,0 +1,203 @@
+//! All that the plug-in knows of GAME.EXE 2.03: its addresses, and the bytes that must be found at them.
+//! Every build loads at one address, and CnCNet's differ from the retail one in none of these.
+
+pub const IMAGE_BASE: usize = 0x40_0000;
+pub const ENTRY_POINT: usize = 0x6B_7E21;
+pub const CODE_BYTES: usize = 0x2C_8A0D;
+
+// The sound driver.
+pub const DRIVER: usize = 0x7A_2448;
+pub const MASTER_VOLUME: usize = 0x7A_2460;
+pub const DEVICE: usize = 0x7A_27CC;
+pub const PRIMARY_BUFFER: usize = 0x7A_27D0;
+pub const DRIVER_HAS_ENDED: usize = 0x7A_27DC;
+/// A `ret` here is Vinifera's, when it brings its own audio engine.
+pub const DRIVER_CONSTRUCTOR: usize = 0x48_7990;
+
+// The game.
+pub const EFFECTS_SLIDER: usize = 0x7E_4748;
+pub const IS_QUIET: usize = 0x7E_4903;
+pub const HAS_FOCUS: usize = 0x7E_4920;
+pub const FRAME: usize = 0x7E_4924;
+pub const MUSIC_HANDLE: usize = 0x7E_2248;
+pub const SPEECH_NAMES: usize = 0x71_1D14;
+pub const SPEECH_LINES: usize = 575;
+pub const WAITING_SPEECH_LINE: usize = 0x71_2610;
+
+// The sound list. Each name is the operand of a `push`, which mods change.
+pub const SOUNDS: usize = 0x80_FC6C;
+pub const SOUND_COUNT: usize = 0x80_FC78;
+pub const SOUND_NAME_BYTES: usize = 31;
+pub const PUSH_FIRESTORM_LIST: Site = Site::Operand(0x4E_0912, 0x68);
+pub const PUSH_PLAIN_LIST: Site = Site::Operand(0x4E_0919, 0x68);
+pub const ADDON_INSTALLED: Site = Site::Called(0x40_7120, 0x83F9_FF75_0EA1_3826);
+
+// The view and the shroud.
+pub const TACTICAL_MAP: usize = 0x74_C5F4;
+pub const VIEW_CORNER_IN_TACTICAL_MAP: usize = 0x5C;
+pub const VIEW_SIZE: usize = 0x74_C258;
+pub const CELLS: usize = 0x74_84B0;
+pub const FLAGS_IN_CELL: usize = 0xA4;
+pub const REVEALED_FLAG: u8 = 0x04;
+pub const LEVEL_HEIGHT: usize = 0x80_5CD4;
+pub const COORD_TO_PIXEL: Site = Site::Called(0x60_F4B0, 0x83EC_0C53_8B5C_2414);
+
+// The file class.
+pub const FILE_BYTES: usize = 0x64;
+pub const CACHED_DATA_IN_FILE: usize = 0x54;
+pub const FILE_CONSTRUCT: Site = Site::Called(0x44_97B0, 0x568B_F1E8_586E_0000);
+pub const FILE_IS_AVAILABLE: Site = Site::Called(0x44_99C0, 0x568B_F18B_06FF_5018);
+pub const FILE_OPEN: Site = Site::Called(0x44_9A40, 0x83EC_1053_568B_F157);
+pub const FILE_SIZE: Site = Site::Called(0x44_9970, 0x5156_8BF1_8B46_5485);
+pub const FILE_READ: Site = Site::Called(0x44_9880, 0x5356_8BF1_5732_DB8B);
+pub const FILE_SEEK: Site = Site::Called(0x44_9910, 0x8B41_5485_C08B_4424);
+pub const FILE_CLOSE: Site = Site::Called(0x44_9A10, 0x568B_F18D_4E54_85C9);
+pub const FILE_DESTRUCT: Site = Site::Called(0x4E_8970, 0x568B_F18D_4E54_C706);
+
+// Functions whose calls are redirected.
+pub const DIRECT_SOUND_CREATE: usize = 0x6B_4D9C;
+pub const READ_SOUND_LIST: usize = 0x66_4EC0;
+pub const SOUND_CALLBACK: usize = 0x48_9A40;
+pub const END: usize = 0x48_8380;
+pub const PLAY_SAMPLE: usize = 0x48_8960;
+pub const IS_SAMPLE_PLAYING: usize = 0x48_8730;
+pub const STOP_SAMPLE_PLAYING: usize = 0x48_8780;
+pub const SET_SAMPLE_VOLUME: usize = 0x48_A120;
+pub const FILE_STREAM_SAMPLE: usize = 0x48_9850;
+pub const SAMPLE_STATUS: usize = 0x48_8640;
+pub const STOP_SAMPLE: usize = 0x48_8540;
+pub const FADE_SAMPLE: usize = 0x48_A430;
+pub const SET_HANDLE_VOLUME: usize = 0x48_A030;
+
+pub const CREATE_CALL: Site = Site::Call(0x48_7CA5, DIRECT_SOUND_CREATE);
+pub const LIST_CALL: Site = Site::Call(0x4E_09C3, READ_SOUND_LIST);
+
+// Functions that are replaced whole.
+pub const SOUND_EFFECT: Site = Site::Replaced(0x66_4BA0, 0x83F9_FF0F_84AD_0000);
+pub const VOICE_SOUND_EFFECT: Site = Site::Replaced(0x66_4C60, 0x83F9_FF0F_84A1_0000);
+pub const STATIC_SOUND: Site = Site::Replaced(0x66_4D10, 0x83EC_1083_F9FF_894C);
+
+/// What every part needs.
+pub const CORE: &[Site] = &[
+    Site::Call(0x46_2C8C, SOUND_CALLBACK),
+    Site::Call(0x59_4281, SOUND_CALLBACK),
+    Site::Call(0x64_3E6A, SOUND_CALLBACK),
+    Site::Call(0x60_1A17, END),
+    Site::Call(0x60_2485, END),
+    Site::Call(0x48_7B31, END),
+    FILE_CONSTRUCT,
+    FILE_IS_AVAILABLE,
+    FILE_OPEN,
+    FILE_SIZE,
+    FILE_READ,
+    FILE_SEEK,
+    FILE_CLOSE,
+    FILE_DESTRUCT,
+];
+
+pub const EFFECTS: &[Site] = &[
+    SOUND_EFFECT,
+    VOICE_SOUND_EFFECT,
+    STATIC_SOUND,
+    COORD_TO_PIXEL,
+    ADDON_INSTALLED,
+    PUSH_FIRESTORM_LIST,
+    PUSH_PLAIN_LIST,
+];
+
+pub const SPEECH: &[Site] = &[
+    Site::Call(0x66_5ACE, PLAY_SAMPLE),
+    Site::Call(0x66_5999, IS_SAMPLE_PLAYING),
+    Site::Call(0x66_5B5B, IS_SAMPLE_PLAYING),
+    Site::Call(0x66_5B0C, STOP_SAMPLE_PLAYING),
+    Site::Call(0x66_5BB1, SET_SAMPLE_VOLUME),
+];
+
+/// Every use that the game makes of its music's handle.
+pub const MUSIC: &[Site] = &[
+    Site::Call(0x64_40C1, FILE_STREAM_SAMPLE),
+    Site::Call(0x64_3E12, SAMPLE_STATUS),
+    Site::Call(0x64_3FC3, SAMPLE_STATUS),
+    Site::Call(0x64_41EF, SAMPLE_STATUS),
+    Site::Call(0x64_42E8, SAMPLE_STATUS),
+    Site::Call(0x64_4043, STOP_SAMPLE),
+    Site::Call(0x64_4233, STOP_SAMPLE),
+    Site::Call(0x64_4295, STOP_SAMPLE),
+    Site::Call(0x64_3FD6, FADE_SAMPLE),
+    Site::Call(0x64_4213, FADE_SAMPLE),
+    Site::Call(0x64_4431, SET_HANDLE_VOLUME),
+];
+
+/// Where the playlist asks whether a track's AUD exists.
+pub const TRACK_SEARCH: &[Site] = &[Site::Call(0x64_3CE6, FILE_CONSTRUCT.address())];
+
+pub const CALL: u8 = 0xE8;
+pub const JUMP: u8 = 0xE9;
+
+/// A place in the game's code, by its address. A function is known by its first eight bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Site {
+    /// A call that is redirected, and what it calls.
+    Call(usize, usize),
+    /// A function that gets a jump over its start.
+    Replaced(usize, u64),
+    /// A function that the plug-in calls. Someone else's replacement for it will do.
+    Called(usize, u64),
+    /// An instruction whose operand is read, and its first byte.
+    Operand(usize, u8),
+}
+
+impl Site {
+    pub const fn address(self) -> usize {
+        match self {
+            Self::Call(at, _) | Self::Replaced(at, _) | Self::Called(at, _) | Self::Operand(at, _) => at,
+        }
+    }
+
+    /// Compares the eight bytes at the site with the game's.
+    pub fn check(self, found: [u8; 8]) -> Result<(), String> {
+        let expected = match self {
+            Self::Called(..) if found[0] == JUMP => return Ok(()),
+            Self::Call(at, target) => branch(CALL, at, target).to_vec(),
+            Self::Replaced(_, start) | Self::Called(_, start) => start.to_be_bytes().to_vec(),
+            Self::Operand(_, opcode) => vec![opcode],
+        };
+        let found = &found[..expected.len()];
+        if found == expected {
+            return Ok(());
+        }
+        Err(format!("the code at {:#X} is {} and not {}", self.address(), hex(found), hex(&expected)))
+    }
+}
+
+/// A call or a jump that lies at `from`.
+pub fn branch(opcode: u8, from: usize, to: usize) -> [u8; 5] {
+    let [a, b, c, d] = (to.wrapping_sub(from + 5) as u32).to_le_bytes();
+    [opcode, a, b, c, d]
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_function_that_is_merely_called_may_start_with_a_foreign_jump() {
+        let jump = [0xE9, 1, 2, 3, 4, 0x90, 0x90, 0x90];
+        assert_eq!(FILE_OPEN.check(jump), Ok(()));
+        assert!(STATIC_SOUND.check(jump).is_err());
+        assert_eq!(LIST_CALL.check(jump).unwrap_err(), "the code at 0x4E09C3 is E9 01 02 03 04 and not E8 F8 44 18 00");
+    }
+
+    #[test]
+    #[ignore = "needs TS_SOUND_GAME_EXE, the path of a GAME.EXE 2.03"]
+    fn an_executable_has_every_site() {
+        let file = std::fs::read(std::env::var_os("TS_SOUND_GAME_EXE").expect("TS_SOUND_GAME_EXE")).unwrap();
+        for site in [&[CREATE_CALL, LIST_CALL], CORE, EFFECTS, SPEECH, MUSIC, TRACK_SEARCH].concat() {
+            site.check(*file[site.address() - IMAGE_BASE..].first_chunk().unwrap()).unwrap();
+        }
+    }
+}

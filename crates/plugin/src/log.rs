@@ -1,0 +1,69 @@
+//! `ts-sound.log`, which says each thing once.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+static LOG: Mutex<Option<Log<File>>> = Mutex::new(None);
+
+/// Starts the file afresh. Where it cannot be written there is no log, and the game goes on.
+pub fn open(path: &Path) {
+    let mut log = LOG.lock().unwrap_or_else(PoisonError::into_inner);
+    if log.is_none() {
+        *log = File::create(path).ok().map(Log::new);
+    }
+}
+
+/// Writes a line that has not been written before.
+pub fn once(message: impl Display) {
+    with_log(message.to_string(), Log::once);
+}
+
+/// Writes a line about something that can happen again.
+pub fn always(message: impl Display) {
+    with_log(message.to_string(), |log, line| log.write(&line));
+}
+
+fn with_log(line: String, write: impl FnOnce(&mut Log<File>, String)) {
+    if let Some(log) = &mut *LOG.lock().unwrap_or_else(PoisonError::into_inner) {
+        write(log, line);
+    }
+}
+
+struct Log<W> {
+    file: W,
+    written: HashSet<String>,
+}
+
+impl<W: Write> Log<W> {
+    fn new(file: W) -> Self {
+        Self { file, written: HashSet::new() }
+    }
+
+    fn once(&mut self, line: String) {
+        if !self.written.contains(&line) {
+            self.write(&line);
+            self.written.insert(line);
+        }
+    }
+
+    /// Unbuffered, so that a crash loses nothing, and with the line ends that Windows 7's Notepad needs.
+    fn write(&mut self, line: &str) {
+        let _ = self.file.write_all(format!("{line}\r\n").as_bytes());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeated_line_is_written_once() {
+        let mut log = Log::new(Vec::new());
+        ["a", "b", "a"].into_iter().for_each(|line| log.once(line.into()));
+        assert_eq!(log.file, b"a\r\nb\r\n");
+    }
+}

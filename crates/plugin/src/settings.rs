@@ -1,0 +1,111 @@
+//! `ts-sound.ini`.
+
+use std::ops::RangeInclusive;
+
+pub const FILE_NAME: &str = "ts-sound.ini";
+
+const CHANNELS: RangeInclusive<usize> = 4..=32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    pub effects: bool,
+    pub speech: bool,
+    pub music: bool,
+    /// Outranks the sound list's.
+    pub channels: Option<usize>,
+    pub reload: bool,
+    pub trace: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { effects: true, speech: true, music: true, channels: None, reload: false, trace: false }
+    }
+}
+
+impl Settings {
+    /// The settings in a file, and a message for each line that is skipped. Section headers mean nothing.
+    pub fn read(file: &[u8]) -> (Self, Vec<String>) {
+        let (mut settings, mut mistakes) = (Self::default(), Vec::new());
+        for (line, number) in encoding_rs::UTF_8.decode(file).0.lines().zip(1..) {
+            let line = line.split(';').next().unwrap_or_default().trim();
+            if !line.is_empty()
+                && !line.starts_with('[')
+                && let Err(cause) = settings.apply(line)
+            {
+                mistakes.push(format!("{FILE_NAME}:{number}: `{line}` is skipped: {cause}"));
+            }
+        }
+        (settings, mistakes)
+    }
+
+    fn apply(&mut self, line: &str) -> Result<(), String> {
+        let line = line.to_lowercase();
+        let (key, value) = line.split_once('=').ok_or("it has no `=`")?;
+        match (key.trim(), value.trim()) {
+            (_, "") => {}
+            ("effects", value) => self.effects = yes_or_no(value)?,
+            ("speech", value) => self.speech = yes_or_no(value)?,
+            ("music", value) => self.music = yes_or_no(value)?,
+            ("channels", value) => self.channels = Some(channels(value)?),
+            ("reload", value) => self.reload = yes_or_no(value)?,
+            ("trace", value) => self.trace = yes_or_no(value)?,
+            _ => return Err("the keys are Effects, Speech, Music, Channels, Reload and Trace".into()),
+        }
+        Ok(())
+    }
+}
+
+fn yes_or_no(value: &str) -> Result<bool, &'static str> {
+    match value {
+        "yes" | "true" | "on" | "1" => Ok(true),
+        "no" | "false" | "off" | "0" => Ok(false),
+        _ => Err("write yes or no"),
+    }
+}
+
+fn channels(value: &str) -> Result<usize, String> {
+    let channels = value.parse().ok().filter(|channels| CHANNELS.contains(channels));
+    channels.ok_or_else(|| format!("write a whole number from {} to {}", CHANNELS.start(), CHANNELS.end()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shipped_file_holds_the_defaults_and_the_manual_shows_it() {
+        let shipped = include_str!("../ts-sound.ini");
+        assert_eq!(Settings::read(shipped.as_bytes()), (Settings::default(), vec![]));
+        let manual = include_str!("../../../docs/plugin.md");
+        for (key, _) in shipped.lines().filter(|line| !line.starts_with(';')).filter_map(|line| line.split_once('=')) {
+            assert!(manual.contains(&format!("`{key}`")), "{key}");
+        }
+    }
+
+    #[test]
+    fn a_file_as_notepad_saves_it_reads_as_a_clean_one() {
+        let text = "\u{feff}[TS-Sound]\r\n  effects = Off ; café\r\nSPEECH=0\r\nMusic=false\r\nChannels= 8\r\nReload=YES\r\ntrace=1";
+        let expected =
+            Settings { effects: false, speech: false, music: false, channels: Some(8), reload: true, trace: true };
+        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for file in [text.as_bytes(), &utf16] {
+            assert_eq!(Settings::read(file), (expected, vec![]));
+        }
+    }
+
+    #[test]
+    fn a_mistake_is_named_and_costs_only_its_line() {
+        let (settings, mistakes) = Settings::read(b"Music\nChannels=64\nSpeach=no\nEffects=maybe\nTrace=yes");
+        assert_eq!(settings, Settings { trace: true, ..Settings::default() });
+        assert_eq!(
+            mistakes,
+            [
+                "ts-sound.ini:1: `Music` is skipped: it has no `=`",
+                "ts-sound.ini:2: `Channels=64` is skipped: write a whole number from 4 to 32",
+                "ts-sound.ini:3: `Speach=no` is skipped: the keys are Effects, Speech, Music, Channels, Reload and Trace",
+                "ts-sound.ini:4: `Effects=maybe` is skipped: write yes or no",
+            ]
+        );
+    }
+}

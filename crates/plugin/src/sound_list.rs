@@ -1,0 +1,103 @@
+//! The game's sound list as ts-sound has read it, and the way from the game's ids to ts-sound's.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use ts_sound::{Control, Manager, Sound, SoundId};
+
+use crate::game::files::{GameFiles, audio_extension};
+use crate::game::{sites, state};
+use crate::log;
+use crate::watcher::Watcher;
+
+/// Where a loose list can be: the game's folder, and CnCNet's search paths.
+const FOLDERS: [&str; 3] = ["", "INI", "MIX"];
+
+pub struct SoundList {
+    file_name: String,
+    /// By the game's id. The two readers can number a list differently, and an edit renumbers only ours.
+    ids: Vec<Option<SoundId>>,
+    /// The samples of the sounds that had none when the list was read.
+    absent_samples: Vec<String>,
+    watcher: Option<Watcher>,
+}
+
+impl SoundList {
+    /// Reads the list and its samples, so that a battle waits for no file.
+    pub fn load(manager: &mut Manager) -> ts_sound::Result<Self> {
+        let mut list =
+            Self { file_name: state::sound_list_name(), ids: Vec::new(), absent_samples: Vec::new(), watcher: None };
+        list.read(manager)?;
+        for id in (0..manager.preload_all()).map(|index| SoundId::new(index as u16)) {
+            if !manager.preload(id)? {
+                list.absent_samples.extend_from_slice(&manager.sound(id)?.samples);
+            }
+        }
+        Ok(list)
+    }
+
+    pub fn watch(&mut self) {
+        let paths = FOLDERS.map(|folder| Path::new(folder).join(&self.file_name));
+        match Watcher::new(paths.into_iter().flat_map(std::path::absolute).collect()) {
+            Ok(watcher) => self.watcher = Some(watcher),
+            Err(error) => log::once(format_args!("warning: {} cannot be watched: {error}", self.file_name)),
+        }
+    }
+
+    /// Samples are then read again as they are needed.
+    pub fn reload_if_saved(&mut self, manager: &mut Manager) {
+        if self.watcher.as_ref().is_some_and(Watcher::take_save)
+            && let Err(error) = self.read(manager)
+        {
+            log::always(format_args!("warning: the sound list stays as it was: {error}"));
+        }
+    }
+
+    /// A mod may keep effects in a side's archives, which the game mounts for each scenario.
+    pub fn look_in_new_archives(&self, manager: &mut Manager) {
+        if self.absent_samples.iter().any(|sample| audio_extension(sample).is_some()) {
+            add_game_files(manager);
+            manager.preload_all();
+        }
+    }
+
+    /// The game passes -1 for no sound, and checks no other bound.
+    pub fn find(&self, game_id: i32) -> Option<SoundId> {
+        *self.ids.get(usize::try_from(game_id).ok()?)?
+    }
+
+    fn read(&mut self, manager: &mut Manager) -> ts_sound::Result<()> {
+        let file_name = &self.file_name;
+        manager.load_ini_by_name(&[file_name])?;
+        let (sounds, channels) = (manager.sounds().len(), manager.stats().channels);
+        log::always(format_args!("Read {file_name}: {sounds} sounds, {channels} channels."));
+        let find = |name: &String| {
+            find_by_games_name(manager, name).or_else(|| {
+                log::once(format_args!("warning: {name} is silent, as [SoundList] in {file_name} does not have it"));
+                None
+            })
+        };
+        self.ids = state::sound_names().iter().map(find).collect();
+        for Sound { name, .. } in manager.sounds().iter().map(Arc::as_ref).filter(|sound| is_endless(sound)) {
+            log::once(format_args!("note: {name} plays one cycle, as the game never stops a loop; Loop= gives more"));
+        }
+        Ok(())
+    }
+}
+
+/// Makes ts-sound forget which files it has read or missed.
+pub fn add_game_files(manager: &mut Manager) {
+    manager.add_file_layer("the game's files", Arc::new(GameFiles));
+}
+
+pub fn is_endless(sound: &Sound) -> bool {
+    sound.control.contains(Control::LOOP) && sound.loop_count == 0
+}
+
+/// The game cuts long names short.
+fn find_by_games_name(manager: &Manager, name: &str) -> Option<SoundId> {
+    let is_cut_to_it = |sound: &&Arc<Sound>| {
+        sound.name.get(..sites::SOUND_NAME_BYTES).is_some_and(|start| start.eq_ignore_ascii_case(name))
+    };
+    manager.find(name).or_else(|| manager.find(&manager.sounds().iter().find(is_cut_to_it)?.name))
+}

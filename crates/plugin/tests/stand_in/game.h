@@ -1,0 +1,92 @@
+/* A stand-in for GAME.EXE 2.03: the game's bytes at the game's addresses, written out apart from the plug-in's table,
+ * with a driver, a file class and a map behind them that only count and check. */
+#ifndef GAME_H
+#define GAME_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <windows.h>
+
+#include <dsound.h>
+
+#define REQUIRE(condition) \
+    ((condition) ? (void)0 : (fprintf(stderr, "%s:%d: %s\n", __FILE__, __LINE__, #condition), exit(1)))
+#define AT(type, address) (*(type volatile *)(address))
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+#define DRIVER ((void *)0x7A2448)
+#define MASTER_VOLUME AT(int, 0x7A2460)
+#define DEVICE AT(IDirectSound *, 0x7A27CC)
+#define PRIMARY AT(IDirectSoundBuffer *, 0x7A27D0)
+#define MUSIC_HANDLE AT(int, 0x7E2248)
+#define EFFECTS_SLIDER AT(float, 0x7E4748)
+#define QUIET AT(bool, 0x7E4903)
+#define FOCUS AT(bool, 0x7E4920)
+#define FRAME AT(int, 0x7E4924)
+#define TACTICAL_MAP AT(int *, 0x74C5F4)
+#define VIEW_LEFT (TACTICAL_MAP[0x5C / 4])
+
+/* In the stand-in a lepton is a pixel, and the view starts at 1000,1000 and is 600 by 400. */
+typedef struct {
+    int x, y, z;
+} Coord;
+
+/* The game's ids. The list's file has another order. */
+enum { GUN, HUM, BEEP, SIDE_ONLY, LONG_NAME, SOUNDS };
+
+/* How often the game's own code was reached. */
+extern struct Calls {
+    int effects, speech, music, services, ends;
+} own;
+
+extern struct Files {
+    int objects;         /* constructed and not destructed */
+    bool side_mounted;   /* whether the folder "side" is searched */
+    bool overstate;      /* a read claims more than it was asked for */
+    void (*on_open)(void);
+} files;
+
+extern bool has_firestorm;
+
+void lay_out_game(void);
+void put_code(uintptr_t address, const char *hex);
+void put_jump(uintptr_t address, const void *to);
+void reveal(int cell_x, int cell_y, bool revealed);
+void set_primary_to_mono(void);
+
+/* The game's steps, each made from the game's own call site. */
+HRESULT create_device(void);
+void read_sound_list(void);
+void service(void);
+void end_driver(void);
+void sound_effect(int id, float volume);
+void voice_sound_effect(int id, float volume);
+void static_sound(int id, Coord at);
+void speak(int line, int volume);
+bool is_speaking(void);
+void stop_speaking(void);
+void set_speech_volume(int volume);
+bool track_is_offered(const char *file);
+void play_song(const char *file, int volume);
+bool still_playing(void);
+void fade_song(void);
+void stop_song(void);
+void set_music_volume(int volume);
+
+/* listener.c sits in the methods of the system's DirectSound. */
+extern struct Device {
+    volatile HRESULT create_result, position_result; /* returned in place of the call, unless 0 */
+    volatile bool lost;                              /* until it is restored */
+    volatile LONG writes;
+} device;
+
+void listen_to_device(void);
+/* Every sample is one steady level, so a level tells what is playing. They service the game while they wait. */
+bool hears(int left, int right);
+bool eventually(bool (*condition)(void));
+void service_for(DWORD ms);
+
+#endif

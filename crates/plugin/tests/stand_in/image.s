@@ -1,0 +1,6 @@
+# Linked first, so that it lies over all of the game's addresses.
+    .text
+    .globl _image, _image_end
+_image:
+    .space 0x410000
+_image_end:
