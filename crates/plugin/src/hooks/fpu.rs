@@ -1,5 +1,5 @@
-//! The game runs the x87 unit rounding towards zero. The C library's `powf` is wrong in that mode, and with it the
-//! Vorbis decoder; and the game's simulation would go wrong in any other.
+//! The game has the x87 unit round towards zero, and its simulation depends on that. The C library's mathematics needs
+//! the default mode: in the game's, the Vorbis decoder rejects good files.
 
 use std::arch::asm;
 

@@ -37,6 +37,7 @@ typedef struct {
 #define Prep_Speech_For_Side FUNCTION(0x4E8460, bool, int)
 #define Theme_From_Name METHOD(0x644390, int, const char *)
 #define Play_Song METHOD(0x643FE0, int, int)
+#define Queue_Song METHOD(0x643F20, void, int)
 #define Stop_Song METHOD(0x644190, void, bool)
 #define Set_Music_Slider METHOD(0x589A90, void, float, bool)
 #define Set_Effects_Slider METHOD(0x589B10, void, float, bool)
@@ -135,6 +136,16 @@ static void speak(const char *name) {
     }
 }
 
+static void play_music(const char *name) {
+    Play_Song(PLAYLIST, Theme_From_Name(PLAYLIST, name));
+}
+
+static void stop_music(bool fade) {
+    enum { QUIET = -3 };
+    Stop_Song(PLAYLIST, fade);
+    Queue_Song(PLAYLIST, QUIET);
+}
+
 /* Straight to the game's own window procedure, since CnCNet's renderer withholds the message. */
 static void set_focus(bool has_focus) {
     CallWindowProcA((WNDPROC)GetClassLongA(WINDOW, GCL_WNDPROC), WINDOW, WM_ACTIVATEAPP, has_focus, 0);
@@ -152,7 +163,7 @@ static DWORD take_step(int step) {
 #define STEP(ms, ...) \
     if (step-- == 0) return __VA_ARGS__, ms
     STEP(3000, (void)0);
-    STEP(1500, Stop_Song(PLAYLIST, false), play("GUN18", 1));
+    STEP(1500, stop_music(false), play("GUN18", 1));
     STEP(1500, speak("00-I020"));
     STEP(1500, play_at("LEFT", 0), play_at("RIGHT", 1), play_at("HALFLEFT", 0.25), play_at("FAR", 3));
     STEP(1500, play_by_shroud("SEEN", false), play_by_shroud("HIDDEN", true), play_by_shroud("UNSEEN", true));
@@ -160,27 +171,27 @@ static DWORD take_step(int step) {
     STEP(4200, Scroll_To(TACTICAL_MAP, &left_edge, 4));
     STEP(1500, play("LIMITED", 3));
     STEP(1000, play("LOW", 4));
-    STEP(2500, play("HIGH", 1), play("LOW", 1));
+    STEP(3000, play("HIGH", 1), play("LOW", 1));
     STEP(1500, play("EDITED", 1), play("ENDLESS", 1));
     STEP(1500, edit_sound_list("[EDITED]\nControl=ALL\n"));
     STEP(2500, play("EDITED", 1));
     STEP(100, Set_Effects_Slider(OPTIONS, 0.5, false), Set_Voice_Slider(OPTIONS, 0.6, false));
     STEP(100, Set_Music_Slider(OPTIONS, 0.8, false));
-    STEP(2000, play("SOFT", 1), speak("00-I060"), Play_Song(PLAYLIST, Theme_From_Name(PLAYLIST, "SOFTSONG")));
+    STEP(2000, play("SOFT", 1), speak("00-I060"), play_music("SOFTSONG"));
     STEP(100, Set_Effects_Slider(OPTIONS, 1, false), Set_Voice_Slider(OPTIONS, 1, false));
     STEP(100, Set_Music_Slider(OPTIONS, 1, false));
-    STEP(1000, Play_Song(PLAYLIST, Theme_From_Name(PLAYLIST, "FADED")));
-    STEP(2500, Stop_Song(PLAYLIST, true));
-    STEP(1000, play("PAUSED", 1));
+    STEP(1000, play_music("FADED"));
+    STEP(2500, stop_music(true));
+    STEP(1000, play("PAUSED", 1), play_music("AGAIN"));
     STEP(2000, set_focus(false), play("AWAY", 1));
     STEP(2000, set_focus(true));
-    STEP(300, speak("00-I058"));
+    STEP(300, stop_music(false), speak("00-I058"));
     STEP(1500, Prep_Speech_For_Side(1));
     STEP(1500, speak("00-I014"));
     STEP(1000, play("OLDMAP", 1));
     STEP(100, WANTS_RESTART = true);
     STEP(2000, (void)0);
-    STEP(1500, Stop_Song(PLAYLIST, false), play_at("NEWMAP", 1));
+    STEP(1500, stop_music(false), play_at("NEWMAP", 1));
     WANTS_ABORT = true;
     return INFINITE;
 }
