@@ -1,7 +1,10 @@
 //! What a Tiberian Sun mod's INI files define, as immutable tables.
 
+mod list;
 pub mod sounds;
+pub mod speech;
 pub mod teams;
+pub mod themes;
 
 /// The folder of real game files.
 #[cfg(test)]

@@ -1,10 +1,11 @@
 //! Laying a section's keys over the defaults.
 
-use ts_sound_formats::ini::{Entry, Quoted, Report, Section, Value};
+use ts_sound_formats::ini::{Entry, Report, Section, Value};
 
 use super::dialect::Dialect;
 use super::sound::{Control, Sound};
 use super::{values, yuris_revenge};
+pub(super) use crate::list::report_unknown_keys;
 
 /// The highest `Limit=`.
 pub const MAX_LIMIT: i32 = 128;
@@ -178,14 +179,5 @@ impl Reader<'_, '_> {
     /// Notes that the value of `key` came from the entry for `source`.
     fn credit(&mut self, key: Key, source: Key) {
         self.entries[key as usize] = self.entries[source as usize];
-    }
-}
-
-pub(super) fn report_unknown_keys(section: Section, known: &[&str], report: &mut Report) {
-    let is_unknown = |entry: &Entry| !known.iter().any(|key| entry.has_key(key)) && !entry.key.starts_with("//");
-    for entry in section.entries().filter(is_unknown) {
-        report
-            .warn(entry.origin, format_args!("the unknown key {} is ignored", Quoted(entry.key)))
-            .suggest(entry.key, known.iter().copied());
     }
 }

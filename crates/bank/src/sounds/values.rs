@@ -6,6 +6,7 @@ use bitflags::Flags;
 use ts_sound_formats::ini::{Number, Quoted, Value, words};
 
 use super::sound::{Control, SoundType};
+pub(super) use crate::list::{look_up, volume};
 
 pub(super) const MAX_SAMPLES: usize = 32;
 pub(super) const FSHIFT_BOUNDS: RangeInclusive<f64> = -50.0..=100.0;
@@ -66,15 +67,6 @@ pub(super) fn priority(value: &mut Value) -> Option<u8> {
     };
     value.drop_rest(words.next().unwrap_or_default());
     Some(priority)
-}
-
-pub(super) fn volume(value: &mut Value) -> Option<f64> {
-    let text = value.text().replacen(',', ".", 1);
-    let number = value.expect(Number::real(&text), "a percentage, or a fraction up to 1")?;
-    let after_percent = number.rest.trim_start().strip_prefix('%');
-    value.drop_rest(after_percent.unwrap_or(number.rest));
-    let is_percent = after_percent.is_some() || number.value > 1.0;
-    Some(value.clamp(number.value, 0.0..=100.0) / if is_percent { 100.0 } else { 1.0 })
 }
 
 /// A whole number clamped to `0..=max`.
@@ -176,8 +168,4 @@ pub(super) fn flags<'a, F: Flags + Copy>(
         }
     }
     flags
-}
-
-pub(super) fn look_up<T>(word: &str, known: impl IntoIterator<Item = (&'static str, T)>) -> Option<T> {
-    known.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, meaning)| meaning)
 }

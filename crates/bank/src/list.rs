@@ -1,0 +1,92 @@
+//! What the lists of sounds, themes and lines have in common.
+
+use std::cell::LazyCell;
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use ts_sound_formats::error::{ErrorKind, Result};
+use ts_sound_formats::ini::{Document, Entry, Number, Quoted, Report, Section, Value, fold};
+
+const MAX_LISTED: usize = 65_535;
+
+/// The entries of the list called `name` that give a `noun` its id.
+pub fn listed<'a>(list: Option<Section<'a>>, name: &str, noun: &str, report: &mut Report) -> Result<Vec<Entry<'a>>> {
+    let Some(list) = list else { return Ok(Vec::new()) };
+    let mut all = list.listed();
+    let listed: Vec<_> = all.by_ref().take(MAX_LISTED).collect();
+    if let count @ 1.. = all.count() {
+        let count = MAX_LISTED + count;
+        return Err(ErrorKind::TooLarge.because(format_args!("[{name}] has {count} {noun}s; the limit is 65,535")));
+    }
+
+    let names = LazyCell::new(|| listed.iter().map(|entry| fold(entry.value)).collect::<HashSet<_>>());
+    for (earlier, entry) in list.replacements().filter(|(earlier, _)| !names.contains(&fold(earlier.value))) {
+        Value::new(entry, report)
+            .warn(format_args!("uses the key of {} again, which drops that {noun}", Quoted(earlier.value)))
+            .fix(format_args!("give each {noun} a key of its own"));
+    }
+    drop(names);
+    Ok(listed)
+}
+
+/// The keys of a section that may be absent.
+pub struct Keys<'a, 'r> {
+    pub section: Option<Section<'a>>,
+    pub report: &'r mut Report,
+}
+
+impl Keys<'_, '_> {
+    /// What `meaning` makes of the value of `key`, if there is one.
+    pub fn read<T>(&mut self, key: &str, meaning: impl FnOnce(&mut Value) -> Option<T>) -> Option<T> {
+        meaning(&mut Value::new(self.section?.get(key)?, self.report))
+    }
+
+    pub fn text(&mut self, key: &str) -> Option<String> {
+        self.read(key, |value| Some(value.text().into()))
+    }
+}
+
+/// A number with or without a fraction, clamped to `range`.
+pub fn real(value: &mut Value, range: RangeInclusive<f64>, expected: &str) -> Option<f64> {
+    let text = value.text().replacen(',', ".", 1);
+    let number = value.expect(Number::real(&text), expected)?;
+    value.drop_rest(number.rest);
+    Some(value.clamp(number.value, range))
+}
+
+/// Up to `most` seconds, as milliseconds.
+pub fn seconds(value: &mut Value, most: f64) -> Option<u32> {
+    real(value, 0.0..=most, "a number of seconds").map(|seconds| (seconds * 1000.0).round() as u32)
+}
+
+pub fn volume(value: &mut Value) -> Option<f64> {
+    let text = value.text().replacen(',', ".", 1);
+    let number = value.expect(Number::real(&text), "a percentage, or a fraction up to 1")?;
+    let after_percent = number.rest.trim_start().strip_prefix('%');
+    value.drop_rest(after_percent.unwrap_or(number.rest));
+    let is_percent = after_percent.is_some() || number.value > 1.0;
+    Some(value.clamp(number.value, 0.0..=100.0) / if is_percent { 100.0 } else { 1.0 })
+}
+
+pub fn look_up<T>(word: &str, known: impl IntoIterator<Item = (&'static str, T)>) -> Option<T> {
+    known.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|(_, meaning)| meaning)
+}
+
+pub fn report_unknown_keys(section: Section, known: &[&str], report: &mut Report) {
+    let is_unknown = |entry: &Entry| !known.iter().any(|key| entry.has_key(key)) && !entry.key.starts_with("//");
+    for entry in section.entries().filter(is_unknown) {
+        report
+            .warn(entry.origin, format_args!("the unknown key {} is ignored", Quoted(entry.key)))
+            .suggest(entry.key, known.iter().copied());
+    }
+}
+
+/// Forgets what was said of the lines that have one of `keys`. They are shown to players and name nothing, so a code
+/// page does no harm in them.
+pub fn excuse_prose(document: &Document, keys: &[&str], report: &mut Report) {
+    let entries = document.blocks().flat_map(|block| block.entries());
+    let prose = entries.filter(|entry| entry.value.contains(r"\x"));
+    let prose: HashSet<_> =
+        prose.filter(|entry| keys.iter().any(|key| entry.has_key(key))).map(|entry| entry.origin).collect();
+    report.retain(|origin| !prose.contains(&origin));
+}
