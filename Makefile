@@ -1,6 +1,7 @@
 # make demo           play a skirmish from C into target/skirmish.wav; GAME=folder plays a game's sounds, MIXER=1 mixes them
 # make test           the Rust tests and the C harnesses
 # make test-playback  `ts-sound play`, on a stand-in for the sound card (needs libasound2-dev)
+# make test-report    the page of `ts-sound report`, in Chromium (needs chromium and npm)
 # make test-released  the tests of release 0.1.0, unchanged, against today's code
 # make test-soak      twenty-four simulated hours of battle, on both outputs
 # make test-memory    the C harnesses under ASan and UBSan, and under valgrind
@@ -99,6 +100,6 @@ dist:
 abi-baseline:
 	scripts/abi update
 
-.PHONY: test-abi test-arm test-cmake test-packages test-released test-windows
-test-abi test-arm test-cmake test-packages test-released test-windows:
+.PHONY: test-abi test-arm test-cmake test-packages test-released test-report test-windows
+test-abi test-arm test-cmake test-packages test-released test-report test-windows:
 	scripts/$@

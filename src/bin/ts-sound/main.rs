@@ -1,12 +1,16 @@
 //! The `ts-sound` command, which checks, plays and explains a mod's sounds.
 
 mod check;
+mod contents;
 mod device;
 mod diagnostics;
+mod extract;
 mod inputs;
+mod list;
 mod output;
 mod play;
 mod render;
+mod report;
 mod scene;
 mod settings;
 mod show;
@@ -56,6 +60,9 @@ commands! {
     play::Play,
     render::Render,
     why::Why,
+    report::Report,
+    list::List,
+    extract::Extract,
     teams::Teams,
 }
 
@@ -71,6 +78,9 @@ Examples:
   ts-sound play GUN18 TiberianSun --watch        hear it again at each save
   ts-sound render GUN18 TiberianSun -o gun.wav   write it to a file
   ts-sound why battle.trace TiberianSun          learn why sounds were not heard in a game
+  ts-sound report TiberianSun -o report          see and hear every sound in a browser
+  ts-sound list SOUNDS.MIX                       name what an archive holds
+  ts-sound extract TiberianSun -o samples        write the samples as WAV files
   ts-sound teams TiberianSun my.map              list a map's teams by priority"
 )]
 struct Arguments {

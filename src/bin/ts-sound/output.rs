@@ -124,7 +124,7 @@ fn link_target(path: &Path) -> PathBuf {
     links.take(MAX_LINKS).last().unwrap_or_default()
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 

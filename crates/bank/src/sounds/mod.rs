@@ -94,6 +94,11 @@ impl Bank {
         &self.sounds
     }
 
+    /// The id of each sound.
+    pub fn ids(&self) -> impl Iterator<Item = SoundId> + use<> {
+        (0..=u16::MAX).take(self.sounds.len()).map(SoundId::new)
+    }
+
     /// Fails for an id past the end.
     pub fn sound(&self, id: SoundId) -> Result<&Arc<Sound>> {
         let count = self.sounds.len();

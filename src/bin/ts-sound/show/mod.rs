@@ -1,6 +1,6 @@
 //! `ts-sound show`: one sound's definition in force, and where each value came from.
 
-mod words;
+pub mod words;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -113,7 +113,7 @@ fn place(origin: Origin, files: &[IniFile]) -> String {
 }
 
 /// Each value, written so that it could be pasted into the section.
-fn values(sound: &Sound) -> [(Key, String); 14] {
+pub fn values(sound: &Sound) -> [(Key, String); 14] {
     let samples = sound.samples.join(" ");
     let fits = samples.chars().count() <= MAX_COLUMN_WIDTH;
     [

@@ -1,0 +1,239 @@
+//! What folders and archives hold, for `list` and `extract`.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use ts_sound::{Error, IniFile, Severity, Sources};
+use ts_sound_formats::decode::{Decoder, EXTENSIONS, Format};
+use ts_sound_formats::files::{Game, Member, SourceId, SourceInfo, SourceKind, sample_file_names};
+use ts_sound_formats::ini::MAX_INI_BYTES;
+
+use crate::Outcome;
+use crate::output::folder_of;
+use crate::terminal::{complain, progress};
+
+/// The arguments that say where to look.
+#[derive(clap::Args)]
+pub struct Places {
+    /// A game folder, a MIX archive, a bag or an audio file. INI files give names to look for in MIX archives
+    #[arg(required = true, value_name = "FOLDER|ARCHIVE|FILE")]
+    paths: Vec<PathBuf>,
+}
+
+/// A folder or an archive.
+pub struct Container {
+    pub name: String,
+    pub role: Role,
+    /// By name, with the nameless last.
+    pub items: Vec<Item>,
+    sources: Sources,
+    id: SourceId,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It was asked for, or is a folder that the game searches.
+    Named,
+    /// An archive that a folder's game mounts when it starts.
+    Mounted,
+    /// Any other archive in such a folder, such as one side's speech.
+    Unmounted,
+}
+
+/// A file in a container.
+pub struct Item {
+    pub member: Member,
+    /// `None` if it is some other kind of file.
+    pub audio: Option<Result<Audio, Error>>,
+}
+
+pub struct Audio {
+    pub format: Format,
+    /// As the file states it.
+    pub frames: Option<u64>,
+}
+
+impl Places {
+    /// In the order in which the game searches them.
+    pub fn open(&self) -> Outcome<Vec<Container>> {
+        let (inis, mut paths): (Vec<_>, Vec<_>) =
+            self.paths.iter().map(PathBuf::as_path).partition(|path| has_extension(path, &[".INI"]));
+        let mut names = Names::default();
+        for ini in &inis {
+            let mut data = Vec::new();
+            let read = File::open(ini).and_then(|file| file.take(MAX_INI_BYTES as u64).read_to_end(&mut data));
+            read.map_err(|error| format!("{}: {error}", ini.display()))?;
+            names.add_words(&data);
+        }
+        if paths.is_empty() {
+            paths.push(folder_of(inis[0]));
+        }
+        let mut containers = Vec::new();
+        for path in paths {
+            containers.extend(open_path(path, &mut names)?);
+        }
+        Ok(containers)
+    }
+}
+
+fn open_path(path: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
+    if path.is_dir() {
+        return open_game(path, names);
+    }
+    let (mut sources, name) = (Sources::default(), path.display().to_string());
+    if has_extension(path, &EXTENSIONS) {
+        path.metadata().map_err(|error| format!("{name}: {error}"))?;
+        let (id, file) = (sources.add_directory(folder_of(path))?, path.file_name().unwrap_or_default());
+        let is_it = |member: &Member| member.name.as_ref().is_some_and(|name| file.eq_ignore_ascii_case(name));
+        return Ok(vec![Container::read(&sources, id, &name, names, is_it)?]);
+    }
+
+    let id = sources.add_archive(path)?;
+    // The sound lists that lie beside an archive or in it most likely name its members.
+    let mut around = sources.clone();
+    if let Ok(game) = around.mount_game(folder_of(path)) {
+        names.add_game(&game, &around);
+    }
+    Ok(vec![Container::read(&sources, id, &name, names, |_| true)?])
+}
+
+fn open_game(folder: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
+    let mut sources = Sources::default();
+    let game = sources.mount_game(folder)?;
+    game.warnings.iter().for_each(|warning| complain(Severity::Warning, warning));
+    names.add_game(&game, &sources);
+    let (mut containers, mut unmounted) = (Vec::new(), Vec::new());
+    for SourceInfo { id, name, kind, .. } in sources.iter() {
+        let container = Container::read(&sources, id, name, names, |_| true)?;
+        if kind == SourceKind::Folder {
+            let files = container.items.iter().map(Item::name);
+            let is_other_archive =
+                |file: &String| has_extension(file.as_ref(), &[".MIX", ".BAG"]) && sources.find(file).is_none();
+            unmounted.extend(files.filter(is_other_archive).map(|file| Path::new(name).join(file)));
+            containers.push(container);
+        } else {
+            containers.push(Container { role: Role::Mounted, ..container });
+        }
+    }
+    for path in unmounted {
+        match sources.add_archive(&path) {
+            Ok(id) => {
+                let container = Container::read(&sources, id, &path.display().to_string(), names, |_| true)?;
+                containers.push(Container { role: Role::Unmounted, ..container });
+            }
+            Err(error) => complain(Severity::Warning, error),
+        }
+    }
+    Ok(containers)
+}
+
+impl Container {
+    fn read(
+        sources: &Sources,
+        id: SourceId,
+        name: &str,
+        names: &Names,
+        keep: impl Fn(&Member) -> bool,
+    ) -> Outcome<Self> {
+        let mut members = sources.members(id, &names.0)?;
+        members.retain(keep);
+        let mut container =
+            Self { name: name.into(), role: Role::Named, items: Vec::new(), sources: sources.clone(), id };
+        let progress = progress("Reading files", members.len() as u64);
+        let item = |member| {
+            progress.inc(1);
+            Item { audio: container.probe(&member), member }
+        };
+        container.items = members.into_par_iter().map(item).collect();
+        Ok(container)
+    }
+
+    /// Goes by the name where there is one, as the game does.
+    fn probe(&self, member: &Member) -> Option<Result<Audio, Error>> {
+        let is_audio = match &member.name {
+            Some(name) => extension_rank(name).is_some(),
+            None => self.is_marked_as_audio(member),
+        };
+        let audio = |(decoder, _): (Decoder, _)| Audio { format: decoder.format(), frames: decoder.frames_hint() };
+        is_audio.then(|| self.decoder(member).map(audio))
+    }
+
+    /// That a file decodes is not enough: much art would, as an uncompressed AUD.
+    fn is_marked_as_audio(&self, member: &Member) -> bool {
+        const AUD_HEADER_BYTES: u64 = 12;
+        let mut head = [0; 20];
+        let is_read =
+            self.sources.open_member(self.id, member).is_ok_and(|mut file| file.reader.read_exact(&mut head).is_ok());
+        let aud_bytes = u32::from_le_bytes([head[2], head[3], head[4], head[5]]);
+        is_read
+            && (["RIFF", "RF64", "OggS", "fLaC", "ID3"].iter().any(|mark| head.starts_with(mark.as_bytes()))
+                || head.ends_with(&0xDEAF_u32.to_le_bytes())
+                || u64::from(aud_bytes) + AUD_HEADER_BYTES == member.size)
+    }
+
+    /// With what messages call the file, which for a loose one is its path.
+    pub fn decoder(&self, member: &Member) -> Result<(Decoder, String), Error> {
+        let file = self.sources.open_member(self.id, member)?;
+        Ok((Decoder::open(file.reader)?, file.label))
+    }
+}
+
+impl Item {
+    /// A MIX archive keeps only a hash of each name, which stands in for one that is not known.
+    pub fn name(&self) -> String {
+        self.member.name.clone().unwrap_or_else(|| format!("{:08X}", self.member.id.unwrap_or(0)))
+    }
+
+    /// The name without its audio extension, and that extension's rank in the game's search.
+    pub fn sample(&self) -> (String, Option<usize>) {
+        let mut name = self.name();
+        let rank = extension_rank(&name);
+        name.truncate(name.len() - rank.map_or(0, |rank| EXTENSIONS[rank].len()));
+        (name, rank)
+    }
+
+    pub fn plays(&self) -> bool {
+        matches!(self.audio, Some(Ok(_)))
+    }
+}
+
+/// File names that a MIX archive may hold.
+#[derive(Default)]
+struct Names(BTreeSet<String>);
+
+impl Names {
+    fn add_game(&mut self, game: &Game, sources: &Sources) {
+        let inis = &game.inis;
+        for name in [&inis.sound, &inis.theme, &inis.eva].into_iter().flatten() {
+            sources.read(name, MAX_INI_BYTES).into_iter().flatten().for_each(|data| self.add_words(&data));
+        }
+        self.0.extend(
+            [&inis.sound, &inis.theme, &inis.eva, &inis.rules, &inis.art, &inis.ai].into_iter().flatten().cloned(),
+        );
+        self.0.extend(
+            sources.iter().filter(|source| source.kind == SourceKind::Mix).map(|source| source.name.to_string()),
+        );
+    }
+
+    /// Any word may be a sample, whichever game's list it is and whatever key it has.
+    fn add_words(&mut self, ini: &[u8]) {
+        let mut words = BTreeSet::new();
+        IniFile::new("", ini).for_each_line(|_, line| {
+            let parts = line.split(|c: char| c.is_whitespace() || "=,;[]$#".contains(c));
+            words.extend(parts.filter(|word| !word.is_empty()).map(str::to_ascii_uppercase));
+        });
+        self.0.extend(words.iter().flat_map(|word| sample_file_names(word)));
+    }
+}
+
+fn extension_rank(name: &str) -> Option<usize> {
+    EXTENSIONS.iter().position(|extension| name.to_ascii_uppercase().ends_with(extension))
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    !path.is_dir()
+        && path.extension().is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(&other[1..])))
+}

@@ -1,0 +1,94 @@
+//! The files that `report` writes. `tests/browser` tries the page itself.
+
+#![cfg(feature = "cli")]
+
+mod cli_support;
+
+use std::fs;
+
+use cli_support::{Desk, wav};
+
+/// Three level samples of half a second, and the sound IT with `keys`.
+fn desk(keys: &str) -> Desk {
+    let desk = Desk::new().with("mod/SOUND.INI", format!("[SoundList]\n0=IT\n[IT]\n{keys}"));
+    [("A", 1000), ("B", 2000), ("C", 3000)]
+        .iter()
+        .fold(desk, |desk, (name, level)| desk.with(&format!("mod/{name}.WAV"), wav(&[*level; 4000])))
+}
+
+fn page(desk: &Desk) -> String {
+    assert_eq!(desk.run("report mod -o out").says("to out/index.html").status, 0);
+    fs::read_to_string(desk.path("out/index.html")).unwrap()
+}
+
+/// Each take that the page names, as its level in the middle of every half second.
+fn takes(keys: &str) -> Vec<Vec<i16>> {
+    let desk = desk(keys);
+    let levels = |address: &str| {
+        let file = fs::read(desk.path("out").join(address)).unwrap();
+        assert_eq!(file[22..28], [1, 0, 0x22, 0x56, 0, 0], "mono at 22,050 Hz");
+        file[44..].as_chunks().0.iter().skip(5512).step_by(11_025).map(|&bytes| i16::from_le_bytes(bytes)).collect()
+    };
+    page(&desk).split("data-address=\"").skip(1).map(|rest| levels(rest.split('"').next().unwrap())).collect()
+}
+
+#[test]
+fn a_take_is_a_whole_play() {
+    assert_eq!(takes("Sounds=A B C\nControl=ATTACK DECAY LOOP\nLoop=2"), [[1000, 2000, 2000, 3000]]);
+    assert_eq!(takes("Sounds=A B\nControl=ALL LOOP\nLoop=2\nDelay=500"), [[1000, 2000, 0, 1000, 2000]]);
+    assert_eq!(takes("Sounds=A\nFShift=-50 -50"), [[1000, 1000]]);
+}
+
+#[test]
+fn each_choice_of_the_body_has_a_take() {
+    for control in ["RANDOM", "SEQUENTIAL"] {
+        assert_eq!(takes(&format!("Sounds=A B C\nControl={control}")), [[1000], [2000], [3000]]);
+    }
+    assert_eq!(takes("Sounds=A B C"), [[1000]]);
+    assert_eq!(takes("Sounds=A GONE C\nControl=RANDOM"), [[1000], [3000]]);
+}
+
+#[test]
+fn a_sound_that_varies_has_takes_that_differ() {
+    let takes = takes("Sounds=C\nVShift=-90 0");
+    assert!(takes.len() > 1 && takes[0] != takes[1] && takes.iter().all(|take| take[0] <= 3000), "{takes:?}");
+}
+
+#[test]
+fn a_long_play_ends() {
+    assert!((10..=11).contains(&takes("Sounds=A\nControl=LOOP")[0].len()));
+    assert_eq!(takes("Sounds=A\nControl=LOOP\nLoop=1000")[0].len(), 40);
+}
+
+#[test]
+fn what_is_not_heard_has_no_take() {
+    for keys in ["Sounds=GONE", "Sounds=A\nVolume=0"] {
+        assert!(takes(keys).is_empty() && page(&desk(keys)).contains("<i>silent</i>"), "{keys}");
+    }
+}
+
+#[test]
+fn a_second_report_removes_only_its_own_old_takes() {
+    let desk = desk("Sounds=A B C\nControl=RANDOM").with("out/takes/mine.wav", "");
+    let files = || fs::read_dir(desk.path("out/takes")).unwrap().count();
+    page(&desk);
+    assert_eq!(files(), 4);
+    fs::write(desk.path("mod/SOUND.INI"), "[SoundList]\n0=A\n").unwrap();
+    page(&desk);
+    assert!(files() == 2 && desk.path("out/takes/mine.wav").exists());
+}
+
+#[test]
+fn a_page_of_the_users_own_is_kept() {
+    let desk = desk("").with("out/index.html", "mine");
+    desk.run("report mod -o out").fails("is not a report of ts-sound");
+    assert_eq!(fs::read(desk.path("out/index.html")).unwrap(), b"mine");
+}
+
+#[test]
+fn a_mods_text_stays_text() {
+    let name = "\"></script><u>";
+    let page =
+        page(&desk("").with("mod/SOUND.INI", format!("[SoundList]\n0={name}\n[{name}]\nSounds={name} A\n{name}=1")));
+    assert!(page.contains("&quot;&gt;&lt;/script&gt;&lt;u&gt;") && !page.contains("<u>"));
+}
