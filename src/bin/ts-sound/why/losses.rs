@@ -1,12 +1,13 @@
 //! How the plays of each sound were lost in one replay.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use ts_sound::trace::{Replayed, Replayer, Scene};
-use ts_sound::{Counters, Event, EventKind, Reason, SoundId};
-use ts_sound_bank::sounds::Bank;
+use ts_sound::{Bank, Counters, Event, EventKind, PlayId, Reason, Result, SoundId};
 
-use crate::Outcome;
+/// The losses that an edit may cure.
+pub const CONTESTS: [Reason; 3] = [Reason::Limit, Reason::Interrupt, Reason::Priority];
+pub const LIMIT_CONTESTS: [Reason; 2] = [Reason::Limit, Reason::Interrupt];
 
 pub struct Losses {
     pub replayed: Replayed,
@@ -14,6 +15,8 @@ pub struct Losses {
     pub sounds: Vec<SoundLosses>,
     /// The most voices that effects had at once.
     pub most_voices: usize,
+    /// How many the replay had.
+    pub events: u64,
 }
 
 #[derive(Clone, Default)]
@@ -24,7 +27,7 @@ pub struct SoundLosses {
     pub strongest_rival: Option<u8>,
     /// The most copies that counted toward its `Limit` at once.
     pub most_copies: usize,
-    copies: usize,
+    copies: Vec<PlayId>,
 }
 
 #[derive(Clone)]
@@ -32,34 +35,35 @@ pub struct Cause {
     /// The first loss of this kind and reason.
     pub first: Event,
     pub count: usize,
-    /// How often each sound won, by its name and `Priority`.
-    pub rivals: BTreeMap<(String, u8), usize>,
+    /// How often each sound won, by its name and then its `Priority`.
+    pub rivals: BTreeMap<String, BTreeMap<u8, usize>>,
 }
 
 impl Losses {
-    pub fn of(scene: &Scene, bank: Bank, replayer: &mut Replayer) -> Outcome<Self> {
+    pub fn of(scene: &Scene, bank: Bank, replayer: &mut Replayer) -> Result<Self> {
         let mut sounds = vec![SoundLosses::default(); bank.sounds().len()];
-        let (mut begun, mut holders, mut most_voices) = (HashSet::new(), HashSet::new(), 0);
+        let (mut holders, mut most_voices, mut events) = (Vec::new(), 0, 0);
         let replayed = replayer.replay(scene, bank, |event| {
+            events += 1;
             let play = event.subject.play;
             if event.kind.gives_voice() && event.subject.group.shares_channels() {
-                holders.insert(play);
+                holders.push(play);
                 most_voices = most_voices.max(holders.len());
             } else {
-                holders.remove(&play);
+                remove(&mut holders, play);
             }
             let Some(sound) = event.subject.sound.map(|id| &mut sounds[id.index()]) else { return };
-            if event.kind == EventKind::Started && begun.insert(play) {
-                sound.copies += 1;
-                sound.most_copies = sound.most_copies.max(sound.copies);
-            } else if event.kind.is_last() && begun.remove(&play) {
-                sound.copies -= 1;
+            if event.kind == EventKind::Started {
+                sound.copies.push(play);
+                sound.most_copies = sound.most_copies.max(sound.copies.len());
+            } else if event.kind.is_last() {
+                remove(&mut sound.copies, play);
             }
             if event.kind.is_loss() {
                 sound.add(event);
             }
         })?;
-        Ok(Self { replayed, sounds, most_voices })
+        Ok(Self { replayed, sounds, most_voices, events })
     }
 
     pub fn counters(&self, sound: SoundId) -> Counters {
@@ -88,10 +92,20 @@ impl SoundLosses {
         self.causes[at].count += 1;
         if let (Some(Reason::Priority), Some(rival)) = (event.reason, &event.other) {
             let priority = rival.definition.priority;
-            *self.causes[at].rivals.entry((rival.definition.name.clone(), priority)).or_default() += 1;
+            let (rivals, name) = (&mut self.causes[at].rivals, &rival.definition.name);
+            match rivals.get_mut(name) {
+                Some(wins) => *wins.entry(priority).or_default() += 1,
+                None => _ = rivals.insert(name.clone(), [(priority, 1)].into()),
+            }
             if rival.sound != event.subject.sound {
                 self.strongest_rival = self.strongest_rival.max(Some(priority));
             }
         }
+    }
+}
+
+fn remove(plays: &mut Vec<PlayId>, play: PlayId) {
+    if let Some(at) = plays.iter().position(|&other| other == play) {
+        plays.swap_remove(at);
     }
 }

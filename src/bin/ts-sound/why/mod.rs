@@ -2,15 +2,18 @@
 
 mod advice;
 mod losses;
+mod plan;
 mod report;
+mod trials;
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::rc::Rc;
+use std::sync::Arc;
 
+use rayon::prelude::*;
 use ts_sound::SoundId;
 
 use super::inputs::Inputs;
@@ -18,10 +21,9 @@ use super::scene;
 use super::{Outcome, terminal};
 use advice::Adviser;
 use losses::Losses;
+use plan::Plan;
 use report::Report;
-
-/// The rate of the clock that ends voices.
-const RATE: u32 = 48_000;
+use trials::{RATE, Trials};
 
 /// Say how often each sound of a scene was heard or lost, to whom, and which change would help
 #[derive(clap::Args)]
@@ -39,9 +41,13 @@ pub struct Why {
     #[command(flatten)]
     inputs: Inputs,
 
-    /// Report only on this sound, which is quicker; may be repeated
+    /// Report only on this sound, and search thoroughly for it; may be repeated
     #[arg(long = "sound", value_name = "SOUND")]
     sounds: Vec<String>,
+
+    /// Search for every sound's least changes even in a long scene, which can take minutes
+    #[arg(long)]
+    thorough: bool,
 }
 
 impl Why {
@@ -52,33 +58,34 @@ impl Why {
         let chosen = self.sounds.iter().map(|name| bank.lookup(name)).collect::<Result<Vec<_>, _>>()?;
         let scene = scene::open(&self.scene, &bank)?;
         let mut replayer = scene::replayer(opened.sources.clone(), RATE)?;
-        let as_it_is = Rc::new(Losses::of(&scene, bank.clone(), &mut replayer)?);
+        let as_it_is = Arc::new(Losses::of(&scene, bank.clone(), &mut replayer)?);
 
         let emitted: HashSet<_> = scene.emitters().filter_map(|name| bank.find(name)).collect();
         let is_wanted = |sound: &SoundId| match chosen[..] {
             [] => as_it_is.counters(*sound).requested > 0 || emitted.contains(sound),
             _ => chosen.contains(sound),
         };
-        let mut sounds: Vec<_> = (0..=u16::MAX).take(bank.sounds().len()).map(SoundId::new).filter(is_wanted).collect();
+        let mut sounds: Vec<_> = bank.ids().filter(is_wanted).collect();
         sounds.sort_by_key(|&sound| Reverse(as_it_is.lost(sound)));
         let losers = &sounds[..sounds.partition_point(|&sound| as_it_is.lost(sound) > 0)];
 
         let report = Report { scene: &scene, bank: &bank, as_it_is: &as_it_is };
         report.write_summary(out, &sounds)?;
         report.write_idle_emitters(out, sounds.iter().copied().filter(|sound| emitted.contains(sound)))?;
-        let mut adviser = Adviser {
-            scene: &scene,
-            bank: &bank,
-            replayer,
-            as_it_is: Rc::clone(&as_it_is),
-            by_channels: <_>::default(),
-        };
-        let progress = terminal::progress("Trying changes", losers.len() as u64);
-        for &sound in losers {
-            progress.suspend(|| out.flush())?;
-            report.write_sound(out, sound, &adviser.advise(sound)?)?;
-            progress.inc(1);
+        out.flush()?;
+
+        let is_thorough = self.thorough || !chosen.is_empty();
+        let plan = if is_thorough { Plan::thorough(losers) } else { Plan::within_budget(&as_it_is, losers) };
+        let trials = Trials::new(&scene, &bank, &opened.sources, replayer);
+        let adviser = Adviser { bank: &bank, as_it_is: &as_it_is, trials };
+        let progress = terminal::progress("Trying changes", plan.sounds as u64);
+        let advice = losers[..plan.sounds].par_iter().with_max_len(1).map(|&sound| adviser.advise(sound, plan.effort));
+        let advice = advice.inspect(|_| progress.inc(1)).collect::<Result<Vec<_>, _>>()?;
+        drop(progress);
+        for (at, &sound) in losers.iter().enumerate() {
+            report.write_sound(out, sound, advice.get(at).map(Vec::as_slice))?;
         }
+        report::write_plan(out, &plan, losers.len())?;
         Ok(ExitCode::SUCCESS)
     }
 }

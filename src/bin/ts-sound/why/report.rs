@@ -8,8 +8,9 @@ use ts_sound::trace::{Divergence, Scene};
 use ts_sound::{Counters, EventKind, Reason, Sound, SoundId};
 use ts_sound_bank::sounds::Bank;
 
-use super::advice::{CONTESTS, Edit, Trial};
-use super::losses::{Cause, Losses};
+use super::losses::{CONTESTS, Cause, Losses};
+use super::plan::{Effort, Plan};
+use super::trials::{Edit, Trial};
 use crate::terminal::{BOLD, counted, printable, seconds, table};
 
 /// How many sounds a line names.
@@ -66,7 +67,8 @@ impl Report<'_> {
         Ok(())
     }
 
-    pub fn write_sound(&self, out: &mut dyn Write, id: SoundId, trials: &[Trial]) -> io::Result<()> {
+    /// `trials` is `None` if no change was tried.
+    pub fn write_sound(&self, out: &mut dyn Write, id: SoundId, trials: Option<&[Trial]>) -> io::Result<()> {
         let (sound, requested) = (self.sound(id), self.as_it_is.counters(id).requested);
         let (name, lost, plays) = (printable(&sound.name), self.as_it_is.lost(id), counted(requested as usize, "play"));
         let Sound { priority, limit, .. } = sound;
@@ -78,12 +80,12 @@ impl Report<'_> {
             let (verb, at) = (first.kind.name(), seconds(first.time_ms));
             writeln!(out, "  {count} {verb}, first at {at}: {}", printable(explain(cause)))?;
         }
-        for trial in trials {
+        for trial in trials.unwrap_or_default() {
             let edit = printable(options(&sound.name, trial.edit));
             writeln!(out, "  With {BOLD}{edit}{BOLD:#} {}", printable(self.effect(id, &trial.losses)))?;
         }
         let in_contests = self.as_it_is.lost_to(id, &CONTESTS);
-        if trials.is_empty() && in_contests > 0 {
+        if trials.is_some_and(<[_]>::is_empty) && in_contests > 0 {
             writeln!(out, "  No change to its Priority or Limit, or to Channels, helped.")?;
         }
         if self.as_it_is.lost_to(id, &[Reason::Priority, Reason::Channels]) > 0 && self.scene.sets_channels() {
@@ -93,7 +95,7 @@ impl Report<'_> {
     }
 
     fn effect(&self, id: SoundId, after: &Losses) -> String {
-        let others = (0..=u16::MAX).take(after.sounds.len()).map(SoundId::new).filter(|&other| other != id);
+        let others = self.bank.ids().filter(|&other| other != id);
         let more = others.map(|other| (other, after.lost(other).saturating_sub(self.as_it_is.lost(other)) as usize));
         let victims = more.filter(|&(_, more)| more > 0).map(|(other, more)| (self.sound(other).name.clone(), more));
         let price = match most_first(victims, |name, more| format!("{name} loses {more} more")) {
@@ -121,6 +123,17 @@ impl Report<'_> {
     }
 }
 
+/// Says what was left untried.
+pub fn write_plan(out: &mut dyn Write, plan: &Plan, losers: usize) -> io::Result<()> {
+    if plan.effort == Effort::Thorough {
+        return Ok(());
+    }
+    let some = format!(", for the {} that lost most", counted(plan.sounds, "sound"));
+    let whom = if plan.sounds < losers { &some } else { "" };
+    writeln!(out, "\nThis scene is long, so one value was tried for each key{whom}.")?;
+    writeln!(out, "To search for the least change that is enough, add --sound NAME, or --thorough for all.")
+}
+
 fn write_divergence(out: &mut dyn Write, Divergence { line, ms, game, replay, .. }: &Divergence) -> io::Result<()> {
     writeln!(out, "With these files the replay first departs from the game at {}, in line {line}:", seconds(*ms))?;
     let told = |decision: &Option<String>| printable(decision.as_deref().unwrap_or("nothing"));
@@ -128,7 +141,9 @@ fn write_divergence(out: &mut dyn Write, Divergence { line, ms, game, replay, ..
 }
 
 fn explain(Cause { first, rivals, .. }: &Cause) -> String {
-    let rivals = rivals.iter().map(|((name, priority), &count)| (format!("{name} (Priority={priority})"), count));
+    let rivals = rivals.iter().flat_map(|(name, wins)| {
+        wins.iter().map(move |(priority, &count)| (format!("{name} (Priority={priority})"), count))
+    });
     let rivals = most_first(rivals, |rival, count| format!("{count} to {rival}"));
     match (first.reason, first.kind) {
         (Some(Reason::Priority), _) => format!("every voice was in use; {rivals}"),

@@ -1,0 +1,51 @@
+//! How many changes are tried, so that a long scene is answered in seconds too.
+//!
+//! It goes by counts and not by a clock, so that the same files give the same answer on every machine.
+
+use ts_sound::{Reason, SoundId};
+
+use super::losses::{LIMIT_CONTESTS, Losses};
+
+/// The work that all replays together may take, in events.
+const BUDGET: u64 = 16_000_000;
+/// Time takes work too, even if nothing happens in it.
+const MS_PER_EVENT: u64 = 100;
+/// About how many replays the search for one sound's least changes takes.
+const REPLAYS_PER_SEARCH: u64 = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// Searches for the least change that does as well as any, and for pairs of changes.
+    Thorough,
+    /// Tries one value for each key.
+    Quick,
+}
+
+pub struct Plan {
+    pub effort: Effort,
+    /// For how many of the losers, from the worst on, changes are tried.
+    pub sounds: usize,
+}
+
+impl Plan {
+    pub fn thorough(losers: &[SoundId]) -> Self {
+        Self { effort: Effort::Thorough, sounds: losers.len() }
+    }
+
+    pub fn within_budget(as_it_is: &Losses, losers: &[SoundId]) -> Self {
+        let replays = BUDGET / (as_it_is.events + u64::from(as_it_is.replayed.end_ms) / MS_PER_EVENT).max(1);
+        let keys_to_try = |&sound: &SoundId| {
+            let has_lost_to = |reasons| u64::from(as_it_is.lost_to(sound, reasons) > 0);
+            has_lost_to(&LIMIT_CONTESTS[..]) + has_lost_to(&[Reason::Priority])
+        };
+        if losers.iter().filter(|sound| keys_to_try(sound) > 0).count() as u64 * REPLAYS_PER_SEARCH <= replays {
+            return Self::thorough(losers);
+        }
+        let mut needed = 0;
+        let fitting = losers.iter().take_while(|sound| {
+            needed += keys_to_try(sound);
+            needed <= replays
+        });
+        Self { effort: Effort::Quick, sounds: fitting.count().max(1) }
+    }
+}
