@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define STEP_MS 10   /* between ticks */
+#define RAMP_MS 5    /* how long a pause takes to fall silent, and to come back */
 #define LATENCY_MS 3 /* the most that the library may delay a play */
 
 typedef enum Output { HOST_BUFFERS = 1, MIXER = 2 } Output;

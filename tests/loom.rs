@@ -14,7 +14,7 @@ use loom::thread;
 use ts_sound_formats::decode::Format;
 
 use cell::{Cells, VoiceParams};
-use engine::Ending;
+use engine::{Ending, Gain};
 use ring::{Extent, PcmRing};
 use voice::Voice;
 
@@ -40,11 +40,11 @@ mod engine {
         Complete,
         BeforeRest,
     }
-}
 
-mod output {
-    pub mod gain {
-        pub type Gains = [f32; 2];
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub struct Gain {
+        pub level: f32,
+        pub pan: f32,
     }
 }
 
@@ -68,15 +68,18 @@ mod voice {
 }
 
 fn start(cells: &Cells, index: usize, gain: f32, blocks: u64) -> bool {
-    let params = VoiceParams { gains: [gain; 2], held: false, finishing: false, fade_ms: None };
-    cells.try_start(index, &mut Some(Voice { gain, blocks, heard: 0 }), params)
+    cells.try_start(
+        index,
+        || Voice { gain, blocks, heard: 0 },
+        VoiceParams::new(Gain { level: gain, pan: gain }, false),
+    )
 }
 
 /// Gives the gains of the voices that it rendered.
 fn render(cells: &Cells) -> Vec<f32> {
     let mut rendered = Vec::new();
     cells.for_each_voice(|voice, params| {
-        assert_eq!(params.gains, [voice.gain; 2], "a voice got another's params");
+        assert_eq!(params.gain, Gain { level: voice.gain, pan: voice.gain }, "a voice got another's params");
         voice.heard += 1;
         rendered.push(voice.gain);
     });
@@ -103,7 +106,7 @@ fn a_cut_is_never_lost_and_the_next_voice_inherits_nothing() {
     beside_a_block(
         1,
         |cells| {
-            cells.all[0].cut();
+            cells.all[0].clear();
             (0..2).find(|&index| start(cells, index, 2.0, 5)).expect("one of two cells is free")
         },
         |cells, index, _| {
@@ -119,7 +122,7 @@ fn a_live_voice_is_rendered_whatever_the_game_does_to_other_cells() {
         5,
         |cells| {
             start(cells, 1, 2.0, 5);
-            cells.all[1].cut();
+            cells.all[1].clear();
         },
         |_, (), rendered| assert_eq!(rendered.first(), Some(&1.0)),
     );
@@ -135,25 +138,25 @@ fn an_ending_that_has_been_counted_can_be_seen() {
 }
 
 #[test]
-fn a_feed_gives_each_frame_as_written_while_its_ring_wraps_and_closes() {
+fn a_ring_gives_each_frame_as_written_while_it_wraps_and_closes() {
     let frame = |number: u64| [number as i16, -1];
     loom::model(move || {
         // Five slots.
-        let feed = Arc::new(PcmRing::new(Format::new(1, 2).unwrap(), None));
-        feed.write((0..4).map(frame));
+        let ring = Arc::new(PcmRing::new(Format::new(1, 2).unwrap(), None));
+        ring.write((0..4).map(frame));
         let audio = thread::spawn({
-            let feed = Arc::clone(&feed);
+            let ring = Arc::clone(&ring);
             move || {
-                assert_eq!(feed.frames(0).next(), Some(frame(0)));
-                feed.release(1);
-                let extent = feed.extent(None);
+                assert_eq!(ring.frames(0).next(), Some(frame(0)));
+                ring.release(1);
+                let extent = ring.extent(None);
                 let (Extent::Whole(end) | Extent::SoFar(end)) = extent;
-                assert!(feed.frames(1).take(end as usize - 1).eq((1..end).map(frame)));
+                assert!(ring.frames(1).take(end as usize - 1).eq((1..end).map(frame)));
                 extent
             }
         });
-        let written = 4 + feed.write((4..9).map(frame)) as u64;
-        feed.close();
+        let written = 4 + ring.write((4..9).map(frame)) as u64;
+        ring.close();
         let extent = audio.join().unwrap();
         assert!(written <= 6 && (matches!(extent, Extent::SoFar(_)) || extent == Extent::Whole(written)));
     });

@@ -169,7 +169,7 @@ static void a_callback_may_pause(Rig *rig) {
         open_with_callbacks(rig);
         host.deed = lose_the_focus;
         cases[i].provoke(rig);
-        rig_run_without_ticks(rig, 30); /* no further call is needed for it to take effect */
+        rig_run_without_ticks(rig, 40); /* no further call is needed for it to take effect */
         CHECK_TEXT(tape_tones(&rig->tape), "");
         CHECK_OK(ts_sound_set_paused(rig->sound, 0));
         CHECK_GAINS(rig, 1, 1, 1);

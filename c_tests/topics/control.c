@@ -91,19 +91,21 @@ static void finish_completes_the_cycle_and_plays_the_decay(Rig *rig) {
 }
 
 static void pause_goes_on_from_the_same_frame(Rig *rig) {
-    static const char *const cases[][2] = {{ENGINE "Loop=3", "IN A*3 OUT"}, {ENGINE "Loop=70", "IN A*70 OUT"}};
+    static const char *const cases[][2] = {{ENGINE "Loop=3", "IN A~ A*2 OUT"}, {ENGINE "Loop=70", "IN A~ A*69 OUT"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         rig_open(rig, cases[i][0]);
         TsPlay play = rig_play(rig, "S");
         rig_run(rig, 70);
         CHECK_OK(ts_sound_set_paused(rig->sound, 1));
         rig_run(rig, 4000);
-        CHECK_BETWEEN(tape_ending(&rig->tape), MS(70), MS(70 + LATENCY_MS));
+        CHECK_BETWEEN(tape_ending(&rig->tape), MS(70), MS(70 + rig_delay_ms(rig) + RAMP_MS));
         CHECK_STATE(rig, play, TS_STATE_PLAYING);
         CHECK_OK(ts_sound_set_paused(rig->sound, 0));
         rig_run(rig, 3000);
         tape_cut_silence(&rig->tape);
         CHECK_HEARD(rig, cases[i][1]);
+        /* The ramps are part of that cycle, and only their quietest frames round to silence. */
+        CHECK_BETWEEN(rig->tape.starts[2] - rig->tape.starts[1], sample_named("A")->frames - 3, sample_named("A")->frames - 1);
     }
 }
 

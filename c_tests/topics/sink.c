@@ -82,7 +82,7 @@ static void the_clock_stands_while_a_sink_is_paused_or_dry(Rig *rig) {
 
     CHECK_OK(ts_sound_set_play_paused(rig->sound, sink, 1));
     rig_run(rig, 3000);
-    CHECK_EQ(status_of(rig, sink).frames_heard, heard);
+    CHECK_EQ(status_of(rig, sink).frames_heard, heard + MS(rig_delay_ms(rig) - LATENCY_MS + RAMP_MS));
     CHECK_OK(ts_sound_set_play_paused(rig->sound, sink, 0));
     rig_run(rig, 3000);
     CHECK_BETWEEN(status_of(rig, sink).frames_heard, MS(300) - 2, MS(300));
@@ -92,7 +92,8 @@ static void the_clock_stands_while_a_sink_is_paused_or_dry(Rig *rig) {
     CHECK_OK(ts_sound_finish(rig->sound, sink));
     rig_run(rig, 300);
     tape_cut_silence(&rig->tape);
-    CHECK_HEARD(rig, "HALF");
+    CHECK_HEARD(rig, "HALF~");
+    CHECK_NEAR(rig->tape.frames, sample_named("HALF")->frames + MS(LATENCY_MS), 5); /* with one ramp down added */
     CHECK_RESULT(ts_sound_sink_write(rig->sound, sink, "xx", 2, &(size_t){0}), TS_STALE);
 }
 

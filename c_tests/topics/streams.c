@@ -99,7 +99,8 @@ static void a_stream_that_ran_dry_goes_on_where_it_stopped(Rig *rig) {
     CHECK_BETWEEN(tape_ending(&rig->tape), MS(2000), MS(6999));
     rig_run(rig, 7000);
     tape_cut_silence(&rig->tape);
-    CHECK_HEARD(rig, "LONG");
+    CHECK_HEARD(rig, "LONG~");
+    CHECK_NEAR(rig->tape.frames, sample_named("LONG")->frames + MS(LATENCY_MS), 5); /* with one ramp down added */
     CHECK_STATE(rig, stream, TS_STATE_GONE);
 }
 

@@ -8,6 +8,9 @@ const CURVE: f32 = 5.0 / 3.0;
 /// Gains below this, -140 dB, are 0, so that no product in the mixer is ever a denormal.
 const FAINTEST: f32 = 1e-7;
 
+/// The curve takes this level below `FAINTEST`, and a much lower one to a denormal.
+const FAINTEST_LEVEL: f32 = 1e-5;
+
 const SILENT_DB: f64 = -10_000.0;
 
 /// Left and right.
@@ -20,7 +23,7 @@ pub(super) fn pan_gains(pan: f32) -> Gains {
 
 impl Gain {
     pub(super) fn gains(self) -> Gains {
-        let amplitude = self.level.powf(CURVE);
+        let amplitude = self.level.max(FAINTEST_LEVEL).powf(CURVE);
         pan_gains(self.pan).map(|side| side * amplitude).map(|gain| if gain < FAINTEST { 0.0 } else { gain })
     }
 

@@ -3,8 +3,10 @@
 mod buffers;
 #[cfg(feature = "scenes")]
 mod dry;
+mod envelope;
 mod gain;
 mod kernels;
+mod lowpass;
 mod mixer;
 mod playhead;
 mod resampler;

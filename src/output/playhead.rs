@@ -1,5 +1,7 @@
-use super::kernels::{FRACTION_BITS, ONE, Step};
-use super::resampler::{Block, FRAMES_AFTER, Resampler};
+use super::envelope::{Envelope, Release};
+use super::gain::Gains;
+use super::kernels::{FRACTION_BITS, ONE};
+use super::resampler::{Block, Ratio, Resampler};
 use super::source::Source;
 use crate::engine::{Ending, Plan, Progress};
 use crate::samples::{Audio, Extent};
@@ -12,33 +14,37 @@ pub(super) struct Playhead {
     pitch_shift: i32,
     /// In the clip under way, in fixed point. It passes a seam only when a frame beyond it is wanted.
     position: u64,
-    step: Step,
-    fade: Option<Fade>,
-}
-
-#[derive(Clone, Copy)]
-struct Fade {
-    frames_left: u64,
-    /// The gain is this times the frames left.
-    slope: f32,
+    ratio: Ratio,
+    envelope: Envelope,
 }
 
 impl Playhead {
+    #[inline]
     pub(super) fn new(audio: Audio, plan: Plan, output_rate: u32) -> Self {
         let source = Source::new(audio, plan);
-        let step = Step::between(source.clip().0.rate, plan.pitch_shift, output_rate);
-        Self { source, output_rate, pitch_shift: plan.pitch_shift, position: 0, step, fade: None }
+        let ratio = Ratio::between(source.clip().0.rate, plan.pitch_shift, output_rate);
+        let envelope = Envelope::new(output_rate);
+        Self { source, output_rate, pitch_shift: plan.pitch_shift, position: 0, ratio, envelope }
     }
 
-    /// The next block of up to `most` frames. Nothing once the voice has ended, or while its feed is dry.
-    pub(super) fn render<'a>(&mut self, most: usize, resampler: &'a mut Resampler) -> Option<Block<'a>> {
-        let frames = self.run(most as u64)?.min(Resampler::longest_block(self.step) as u64);
+    /// Finds where the next `frames` lack data that a worker is still decoding, and tells whether that has changed.
+    /// The voice ramps down to that hole, and keeps time in silence until it looks again.
+    #[inline]
+    pub(super) fn look_ahead(&mut self, frames: u64) -> bool {
+        let hole = if self.source.is_decoded() { None } else { self.find_hole(frames + self.envelope.ramp_frames()) };
+        self.envelope.set_hole(hole)
+    }
+
+    /// The next block of up to `most` frames. Nothing once the voice has ended, or while it is held or its ring is dry.
+    #[inline]
+    pub(super) fn next_block<'a>(&mut self, most: usize, resampler: &'a mut Resampler) -> Option<Block<'a>> {
+        let frames = self.run(self.envelope.frames_left().min(most as u64))?.min(self.ratio.longest_block() as u64);
         let (format, Extent::Whole(end) | Extent::SoFar(end)) = self.source.clip();
-        let mut block = resampler.block(format.channels, self.position, self.step, frames as usize, |window| {
-            self.source.lay_out(self.frame(), end, window);
+        let mut block = resampler.block(format.channels, self.position, self.ratio, frames as usize, |window| {
+            self.source.read(self.frame(), self.ratio.frames_before(), end, window);
         });
-        if let Some(Fade { frames_left, slope }) = self.fade {
-            block.scale(|frame| slope * (frames_left - frame as u64) as f32);
+        if !self.envelope.is_flat(frames) {
+            block.envelope = Some(self.envelope);
         }
         self.advance(frames);
         Some(block)
@@ -46,7 +52,7 @@ impl Playhead {
 
     /// Moves on as rendering would.
     pub(super) fn skip(&mut self, mut frames: u64) {
-        while let Some(run) = self.run(frames) {
+        while let Some(run) = self.run(self.envelope.frames_left().min(frames)) {
             self.advance(run);
             frames -= run;
         }
@@ -55,32 +61,54 @@ impl Playhead {
     pub(super) fn finish(&mut self) {
         if self.ending().is_none() {
             // On a seam, the cycle under way is still the one that has just been played.
-            self.source.finish(self.position.saturating_sub(self.step.0) >> FRACTION_BITS);
+            self.source.finish(self.position.saturating_sub(self.ratio.step.0) >> FRACTION_BITS);
         }
     }
 
     /// Fades from the present gain to the end of the voice, unless a fade under way gets there sooner.
     pub(super) fn fade(&mut self, frames: u64) {
-        let gain = match self.fade {
-            Some(fade) if fade.frames_left <= frames => return,
-            Some(fade) => fade.slope * fade.frames_left as f32,
-            None => 1.0,
-        };
-        self.fade = Some(Fade { frames_left: frames, slope: gain / frames.max(1) as f32 });
+        self.envelope.fade(frames);
+    }
+
+    pub(super) fn is_fading(&self) -> bool {
+        self.envelope.fade_left().is_some()
+    }
+
+    /// Ramps down and then gives no more frames, or ramps up again.
+    pub(super) fn hold(&mut self, held: bool) {
+        self.envelope.hold(held);
+    }
+
+    /// Whether a hold or a fade has brought it to a stop.
+    pub(super) fn is_stopped(&self) -> bool {
+        self.envelope.frames_left() == 0
+    }
+
+    /// Notes that the voice has fallen silent here, so that it ramps up when it goes on.
+    pub(super) fn interrupt(&mut self) {
+        self.envelope.interrupt();
+    }
+
+    /// The way to silence if a ring gives nothing past this point. One that was played to its end needs none.
+    pub(super) fn release_ramp(&self, gains: Gains) -> Option<Release> {
+        let frame = self.source.ring_frame(self.frame())?;
+        let gain = if self.is_fading() || self.ending().is_none() { self.envelope.at(0) } else { 0.0 };
+        Some(Release::new([0, 1].map(|side| f32::from(frame[side]) * gains[side] * gain), self.output_rate))
     }
 
     /// Nothing before this point will be rendered again.
     pub(super) fn release(&self) {
-        self.source.release(self.frame());
+        self.source.release(self.frame().saturating_sub(self.ratio.frames_before()));
     }
 
+    #[inline]
     pub(super) fn ending(&self) -> Option<Ending> {
         match self.source.clip().1 {
-            _ if self.fade.is_some_and(|fade| fade.frames_left == 0) => Some(Ending::Complete),
+            _ if self.envelope.fade_left() == Some(0) => Some(Ending::Complete),
             Extent::Whole(end) if self.frame() >= end => {
                 // What follows the seam may be too short to give a frame.
-                let mut scout = self.clone();
-                scout.run(1).is_none().then(|| scout.source.ending())
+                let mut copy = self.clone();
+                copy.run(1).is_none().then(|| copy.source.ending())
             }
             _ => None,
         }
@@ -91,7 +119,7 @@ impl Playhead {
         let seconds = |frames: u64| frames as f64 / f64::from(self.output_rate);
         let to_end =
             self.source.seconds_left(self.frame()).map(|left| left * 100.0 / f64::from(100 + self.pitch_shift));
-        let left = to_end.into_iter().chain(self.fade.map(|fade| seconds(fade.frames_left))).reduce(f64::min);
+        let left = to_end.into_iter().chain(self.envelope.fade_left().map(seconds)).reduce(f64::min);
         let left_ms = left.map(|left| ((left + seconds(behind)) * 1000.0).round() as u64);
         Progress { heard, left_ms, in_decay: self.source.is_in_decay() }
     }
@@ -100,9 +128,26 @@ impl Playhead {
         self.position >> FRACTION_BITS
     }
 
+    /// Counts the frames before the first that lacks data, if that is one of the next `frames`.
+    fn find_hole(&self, frames: u64) -> Option<u64> {
+        let (mut copy, mut done) = (self.clone(), 0);
+        while let Some(run) = copy.run(frames - done) {
+            if let Some(decoded) = copy.source.decoded_part() {
+                let end = ONE * decoded.saturating_sub(copy.ratio.frames_after());
+                let left = end.saturating_sub(copy.position).div_ceil(copy.ratio.step.0);
+                if left < run {
+                    return Some(done + left);
+                }
+            }
+            copy.position += run * copy.ratio.step.0;
+            done += run;
+        }
+        None
+    }
+
     /// Passes any seam that is due, and counts the frames, up to `most`, that can be made before the next.
+    #[inline]
     fn run(&mut self, most: u64) -> Option<u64> {
-        let most = self.fade.map_or(most, |fade| most.min(fade.frames_left));
         if most == 0 {
             return None;
         }
@@ -111,24 +156,22 @@ impl Playhead {
             let end = ONE
                 * match extent {
                     Extent::Whole(frames) => frames,
-                    Extent::SoFar(frames) => frames.saturating_sub(FRAMES_AFTER as u64),
+                    Extent::SoFar(frames) => frames.saturating_sub(self.ratio.frames_after()),
                 };
             if self.position < end {
-                let left = end - self.position;
-                return Some(if most.saturating_mul(self.step.0) <= left { most } else { left.div_ceil(self.step.0) });
+                let (left, step) = (end - self.position, self.ratio.step.0);
+                return Some(if most.saturating_mul(step) <= left { most } else { left.div_ceil(step) });
             }
             self.source.next_clip()?;
             // What was overshot is a time, so it is kept across a change of rate.
             let rate = self.source.clip().0.rate;
             self.position = (self.position - end) * u64::from(rate) / u64::from(format.rate);
-            self.step = Step::between(rate, self.pitch_shift, self.output_rate);
+            self.ratio = Ratio::between(rate, self.pitch_shift, self.output_rate);
         }
     }
 
     fn advance(&mut self, frames: u64) {
-        self.position += frames * self.step.0;
-        if let Some(fade) = &mut self.fade {
-            fade.frames_left -= frames;
-        }
+        self.position += frames * self.ratio.step.0;
+        self.envelope.advance(frames);
     }
 }

@@ -1,11 +1,11 @@
-//! A voice's audio as a run of clips: the samples of its plan in their order, or one feed.
+//! A voice's audio as a run of clips: the samples of its plan in their order, or one ring.
 
 use std::iter;
 use std::sync::Arc;
 
 use ts_sound_formats::decode::Format;
 
-use super::resampler::{FRAMES_BEFORE, Window};
+use super::resampler::Window;
 use crate::engine::{Cycles, Ending, Plan};
 use crate::samples::{Audio, Clip, Extent, PcmRing, SampleSet};
 
@@ -14,7 +14,7 @@ pub(super) enum Source {
     Samples(Sequence),
     /// `last_cycle_at` is a frame of the cycle that it ends with, or nothing while it is endless.
     Ring {
-        feed: Arc<PcmRing>,
+        ring: Arc<PcmRing>,
         last_cycle_at: Option<u64>,
     },
 }
@@ -22,19 +22,20 @@ pub(super) enum Source {
 impl Source {
     pub(super) fn new(audio: Audio, plan: Plan) -> Self {
         match audio {
-            Audio::Samples(kit) => Self::Samples(Sequence::new(kit, plan)),
-            Audio::Ring(feed) => Self::Ring { feed, last_cycle_at: (plan.cycles != Cycles::Endless).then_some(0) },
+            Audio::Samples(set) => Self::Samples(Sequence::new(set, plan)),
+            Audio::Ring(ring) => Self::Ring { ring, last_cycle_at: (plan.cycles != Cycles::Endless).then_some(0) },
         }
     }
 
     /// The format and length of the clip under way.
+    #[inline]
     pub(super) fn clip(&self) -> (Format, Extent) {
         match self {
             Self::Samples(sequence) => {
                 let sample = sequence.sample(sequence.cue);
                 (sample.format, Extent::Whole(sample.frames))
             }
-            Self::Ring { feed, last_cycle_at } => (feed.format(), feed.extent(*last_cycle_at)),
+            Self::Ring { ring, last_cycle_at } => (ring.format(), ring.extent(*last_cycle_at)),
         }
     }
 
@@ -66,11 +67,32 @@ impl Source {
         }
     }
 
-    /// Lets a feed overwrite what is not needed to play from `frame` on.
+    /// Lets a ring overwrite the frames before `frame`.
     pub(super) fn release(&self, frame: u64) {
-        if let Self::Ring { feed, .. } = self {
-            feed.release(frame.saturating_sub(FRAMES_BEFORE as u64));
+        if let Self::Ring { ring, .. } = self {
+            ring.release(frame);
         }
+    }
+
+    /// Whether no clip of it waits for a worker.
+    #[inline]
+    pub(super) fn is_decoded(&mut self) -> bool {
+        let Self::Samples(sequence) = self else { return true };
+        sequence.is_decoded = sequence.is_decoded || sequence.clips().all(|clip| decoded_part(clip).is_none());
+        sequence.is_decoded
+    }
+
+    /// The frames that there are of the clip under way, if that is not all of them.
+    pub(super) fn decoded_part(&self) -> Option<u64> {
+        let Self::Samples(sequence) = self else { return None };
+        decoded_part(sequence.sample(sequence.cue))
+    }
+
+    /// A ring's `frame`, or its last if it is shorter.
+    pub(super) fn ring_frame(&self, frame: u64) -> Option<[i16; 2]> {
+        let Self::Ring { ring, .. } = self else { return None };
+        let (Extent::Whole(end) | Extent::SoFar(end)) = self.clip().1;
+        ring.frames(frame.min(end.checked_sub(1)?)).next()
     }
 
     /// The seconds from `frame` of this clip to the end, unshifted, if there is an end.
@@ -79,19 +101,20 @@ impl Source {
         let (end, later) = match (self, extent) {
             (Self::Samples(sequence), Extent::Whole(end) | Extent::SoFar(end)) => (end, sequence.seconds_to_come()?),
             (Self::Ring { .. }, Extent::Whole(end)) => (end, 0.0),
-            (Self::Ring { feed, last_cycle_at }, Extent::SoFar(_)) => (feed.likely_end((*last_cycle_at)?), 0.0),
+            (Self::Ring { ring, last_cycle_at }, Extent::SoFar(_)) => (ring.likely_end((*last_cycle_at)?), 0.0),
         };
         Some(end.saturating_sub(frame) as f64 / f64::from(format.rate) + later)
     }
 
-    /// Lays out the frames from the one before `frame` on, across seams. At the very start, the first stands in for it.
-    pub(super) fn lay_out(&self, frame: u64, end: u64, window: &mut Window) {
-        let before = frame.saturating_sub(1);
+    /// Copies the frames from `before` ahead of `frame` on, across seams. The first stands in for any before the start.
+    #[inline]
+    pub(super) fn read(&self, frame: u64, before: u64, end: u64, window: &mut Window) {
+        let (first, lacking) = (frame.saturating_sub(before), before.saturating_sub(frame));
         match self {
-            Self::Samples(sequence) => sequence.lay_out(frame as usize, window),
-            Self::Ring { feed, .. } => {
-                window.extend(feed.frames(before).take(1));
-                window.extend(feed.frames(frame).take((end - frame) as usize));
+            Self::Samples(sequence) => sequence.read(first, lacking, window),
+            Self::Ring { ring, .. } => {
+                window.extend((0..lacking).filter_map(|_| ring.frames(0).next()));
+                window.extend(ring.frames(first).take((end - first) as usize));
             }
         }
     }
@@ -99,10 +122,12 @@ impl Source {
 
 #[derive(Clone)]
 pub(super) struct Sequence {
-    kit: Arc<SampleSet>,
+    set: Arc<SampleSet>,
     plan: Plan,
     cue: Cue,
     previous: Option<Cue>,
+    /// Saves looking at each clip again.
+    is_decoded: bool,
 }
 
 /// A place in a plan.
@@ -147,26 +172,37 @@ impl Cue {
 }
 
 impl Sequence {
-    fn new(kit: Arc<SampleSet>, plan: Plan) -> Self {
-        Self { kit, plan, cue: Cue::first(&plan).expect("a play with no sample is refused"), previous: None }
+    fn new(set: Arc<SampleSet>, plan: Plan) -> Self {
+        let cue = Cue::first(&plan).expect("a play with no sample is refused");
+        Self { set, plan, cue, previous: None, is_decoded: false }
     }
 
     fn sample(&self, cue: Cue) -> &Clip {
-        self.kit.sample(cue.sample)
+        self.set.sample(cue.sample)
     }
 
     fn following(&self, from: Cue) -> impl Iterator<Item = &Clip> {
         iter::successors(from.next(&self.plan), |cue| cue.next(&self.plan)).map(|cue| self.sample(cue))
     }
 
-    fn lay_out(&self, frame: usize, window: &mut Window) {
-        let sample = self.sample(self.cue);
-        if frame == 0 {
-            window.extend(self.previous.map_or(frames(sample).next(), |cue| frames(self.sample(cue)).next_back()));
+    fn clips(&self) -> impl Iterator<Item = &Clip> {
+        let Plan { attack, body, decay, .. } = self.plan;
+        attack.into_iter().chain(body.iter()).chain(decay).map(|index| self.set.sample(index))
+    }
+
+    /// Copies `lacking` frames from before this clip, and then those from its `first` on.
+    #[inline]
+    fn read(&self, first: u64, lacking: u64, window: &mut Window) {
+        let clip = self.sample(self.cue);
+        if lacking > 0 {
+            let (earlier, end) = self.previous.map(|cue| self.sample(cue)).map_or((clip, 0), |it| (it, it.frames));
+            window.extend((1..=lacking).rev().map(|back| frame(earlier, end.saturating_sub(back))));
         }
-        window.extend_from_pcm(&sample.pcm()[frame.saturating_sub(1) * sample.format.channels.count()..]);
+        let (pcm, channels) = (clip.pcm(), clip.format.channels.count());
+        let end = pcm.len().min(clip.frames as usize * channels);
+        window.extend_from_pcm(pcm.get(first as usize * channels..end).unwrap_or_default());
         if window.missing() > 0 {
-            window.extend(self.following(self.cue).flat_map(frames));
+            window.extend(self.following(self.cue).flat_map(|clip| (0..clip.frames).map(|at| frame(clip, at))));
         }
     }
 
@@ -178,11 +214,17 @@ impl Sequence {
             Cycles::Times(count) => (Cycles::LAST, count - 1),
             Cycles::OneThenRest => (Cycles::OneThenRest, 0),
         };
-        let cycle: f64 = self.plan.body.iter().map(|index| seconds(self.kit.sample(index))).sum();
+        let cycle: f64 = self.plan.body.iter().map(|index| seconds(self.set.sample(index))).sum();
         Some(self.following(Cue { cycles, ..self.cue }).map(seconds).sum::<f64>() + f64::from(further) * cycle)
     }
 }
 
-fn frames(sample: &Clip) -> impl DoubleEndedIterator<Item = [i16; 2]> {
-    sample.pcm().chunks_exact(sample.format.channels.count()).map(|frame| [frame[0], frame[frame.len() - 1]])
+fn decoded_part(clip: &Clip) -> Option<u64> {
+    Some((clip.pcm().len() / clip.format.channels.count()) as u64).filter(|&frames| frames < clip.frames)
+}
+
+/// Silence if it is not decoded yet.
+fn frame(clip: &Clip, at: u64) -> [i16; 2] {
+    let channels = clip.format.channels.count();
+    clip.pcm().chunks_exact(channels).nth(at as usize).map_or([0; 2], |frame| [frame[0], frame[channels - 1]])
 }

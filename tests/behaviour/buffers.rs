@@ -195,3 +195,36 @@ fn loops_and_streams_go_on_with_a_new_device() {
 fn a_manager_that_mixes_takes_no_buffers() {
     assert_eq!(on(Output::Mixer, "").set_buffer_api(None).unwrap_err().kind(), ErrorKind::Argument);
 }
+
+#[test]
+fn a_refused_request_asks_about_one_buffer_at_most() {
+    for (keys, calls) in [("Control=LOOP", 0), ("Sounds=FLAT FLAT FLAT; Control=ALL", 0), ("Sounds=A", 2)] {
+        let mut rig = rig(&format!("[General] Channels=32 [S] Limit=0; {keys} [LOW] Priority=0"));
+        rig.start_all("S", &[1.0; 32]);
+        rig.run(20);
+        rig.hear(20);
+        rig.device.state().calls = 0;
+        assert_eq!((rig.refusal("LOW"), rig.device.state().calls), (Some(Reason::Priority), calls));
+    }
+}
+
+#[test]
+fn a_request_finds_each_voice_free_at_its_last_frame_with_no_tick_between() {
+    for refill in [false, true] {
+        let mut rig = rig("[General] Channels=4 [S] [LONG] Sounds=FLAT A; Control=ALL [A] [LOW] Priority=0; Limit=0");
+        rig.start("LONG");
+        rig.run(500);
+        rig.start("S");
+        rig.hear(70);
+        rig.start("S");
+        rig.start("A");
+        // From now, those four have 530, 930, 1000 and 100 ms left.
+        for ms in [100, 430, 400, 70] {
+            rig.hear(ms - 1);
+            refill.then(|| rig.refill());
+            assert_eq!(rig.refusal("LOW"), Some(Reason::Priority));
+            rig.hear(1);
+            assert_eq!(rig.refusal("LOW"), None);
+        }
+    }
+}

@@ -17,6 +17,13 @@ pub fn assert_fades(rig: &Rig, from_ms: u32, ms: u32) {
     assert!(rig.sounded_frames() <= (from_ms + ms) as usize * FRAMES_PER_MS);
 }
 
+/// The story of a sample that is paused for `pause_ms` after `ms`. It plays on through a ramp of 5 ms down and another
+/// up, which begin with one frame that is whole and one that is silent.
+fn paused_story(rig: &Rig, sample: char, ms: u32, pause_ms: u32) -> String {
+    let (ms, silent_ms) = (ms + rig.lead_ms(), pause_ms - rig.lead_ms() - 5);
+    format!("{sample}[0..{ms}.125] ? ({silent_ms}.125) ? {sample}[{}..100]", ms + 10)
+}
+
 #[test]
 fn a_stop_fades_over_the_time_given_or_five_ms_without_the_decay() {
     for (asked, ms) in [(0, 5), (1, 1), (200, 200), (1500, 1500)] {
@@ -87,7 +94,9 @@ fn a_play_stopped_while_paused_is_cut_with_no_fade() {
         rig.set_paused(true);
         rig.stop(play, 500);
         rig.set_paused(false);
-        assert_eq!(rig.story_after(100), "A[0..40]");
+        rig.run(100);
+        // All that is heard is the pause's own ramp.
+        assert_eq!(rig.sounded_frames(), (40 + rig.lead_ms() + 5) as usize * FRAMES_PER_MS);
     }
 }
 
@@ -337,7 +346,9 @@ fn pause_silences_and_resuming_goes_on_from_the_same_frame() {
         rig.set_paused(true);
         rig.run(3000);
         rig.set_paused(false);
-        assert_eq!(rig.story_after(260), "A B[0..40] (3000) B[40..100] C B");
+        let story = format!("A {} C B", paused_story(&rig, 'B', 40, 3000));
+        let ms = 255 - rig.lead_ms();
+        assert_eq!(rig.story_after(ms), story);
     }
 }
 
@@ -383,8 +394,12 @@ fn a_pause_freezes_a_fade() {
         rig.run(1000);
         rig.set_paused(false);
         rig.run(100);
-        assert!(rig.heard.drain(150 * FRAMES_PER_MS..1150 * FRAMES_PER_MS).all(|frame| frame == [0.0; 2]));
-        assert_fades(&rig, 100, 100);
+        let (from_ms, silent_ms) = (100 + rig.lead_ms(), 155 + rig.lead_ms());
+        assert!(rig.heard.drain(silent_ms as usize * FRAMES_PER_MS..1150 * FRAMES_PER_MS).all(|it| it == [0.0; 2]));
+        for ms in 0..=100u32 {
+            let ramps = (ms.abs_diff(55) as f32 / 5.0).min(1.0);
+            assert_near(rig.gains_at(from_ms + ms), [ramps * (1.0 - ms as f32 / 100.0); 2]);
+        }
     }
 }
 
@@ -394,6 +409,7 @@ fn one_play_can_be_paused_and_keeps_its_voice_through_a_general_pause() {
         let play = rig.start("A");
         rig.run(40);
         assert!(rig.set_play_paused(play, true));
+        rig.run(20);
         rig.start("B");
         rig.set_paused(true);
         rig.set_paused(false);
@@ -403,7 +419,8 @@ fn one_play_can_be_paused_and_keeps_its_voice_through_a_general_pause() {
         rig.set_play_paused(play, false);
         rig.run(100);
         rig.set_paused(false);
-        assert_eq!(rig.story_after(100), "A[0..40] B (1000) A[40..100]");
+        let (ms, gap_ms) = (40 + rig.lead_ms(), 15 - rig.lead_ms());
+        assert_eq!(rig.story_after(100), format!("A[0..{ms}.125] ? ({gap_ms}) B (1000.125) ? A[{}..100]", ms + 10));
     }
 }
 

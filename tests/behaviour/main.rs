@@ -2,6 +2,7 @@
 
 mod admission;
 mod buffers;
+mod clicks;
 mod control;
 mod emitters;
 mod events;

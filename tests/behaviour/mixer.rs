@@ -120,3 +120,36 @@ fn a_tone_keeps_its_pitch_and_length_and_stands_65_db_above_the_noise_at_every_r
         }
     }
 }
+
+/// In decibels, the level of a tone of `hz` in a file of `source_rate`, however it comes out.
+fn level_of(hz: f64, source_rate: u32, mut rig: Rig, is_stream: bool) -> f64 {
+    let tone = |frame| (16384.0 * (TAU * hz * f64::from(frame) / f64::from(source_rate)).sin()).round() as i16;
+    rig.disk.put("S", wav(source_rate, 2, (0..source_rate / 10).flat_map(|frame| [tone(frame); 2])));
+    if is_stream {
+        rig.stream("S", ts_sound::Repeat::Forever, volume(1.0)).unwrap();
+    } else {
+        rig.start("S");
+    }
+    rig.hear_frames(6100);
+    let power: f64 = rig.heard[100..].as_flattened().iter().map(|&value| f64::from(value).powi(2)).sum();
+    10.0 * f64::log10(power / 12_000.0 / 0.125)
+}
+
+#[test]
+fn what_the_output_cannot_carry_is_20_db_down_and_what_it_can_is_whole() {
+    for (source_rate, rate, too_high, carried) in [
+        (96_000, 48_000, [40_000.0, 24_500.0], 8000.0),
+        (48_000, 44_100, [23_500.0, 22_500.0], 5000.0),
+        (44_100, 22_050, [20_000.0, 11_300.0], 3000.0),
+        (384_000, 8000, [100_500.0, 6000.0], 500.0),
+    ] {
+        for is_stream in [false, true] {
+            let levels = |hz| {
+                let rigs = both_with(|config| config.sample_rate(rate), "[S] Control=LOOP");
+                rigs.map(|rig| level_of(hz, source_rate, rig, is_stream)).collect::<Vec<_>>()
+            };
+            assert!(too_high.into_iter().flat_map(levels).all(|db| db <= -20.0), "{:?}", too_high.map(levels));
+            assert!(levels(carried).iter().all(|db| db.abs() < 0.1), "{:?} at {source_rate} Hz", levels(carried));
+        }
+    }
+}

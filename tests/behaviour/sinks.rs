@@ -52,7 +52,8 @@ fn a_dry_sink_waits_and_its_clock_stands_still() {
         rig.finish(sink);
         rig.run(200);
         rig.heard.retain(|&frame| frame != [0.0; 2]);
-        assert_eq!(rig.story(), "A B");
+        // The ramp down begins with the first of the two frames that were held back, and the ramp up takes in both.
+        assert_eq!(rig.story(), "A[0..99.875] ? B[4.75..100]");
         assert_eq!((rig.sink_status(sink), rig.write_sink(sink, &[])), (Ok(None), Ok(None)));
     }
 }

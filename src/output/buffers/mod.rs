@@ -1,6 +1,7 @@
 //! Output to the host's buffers: each voice is written to one of its own, and the host applies volume and pan.
 
 mod api;
+mod endings;
 mod pool;
 mod ring;
 mod track;
@@ -17,7 +18,7 @@ use crate::engine::{Ending, MAX_VOICES, Progress, VoiceCommand, VoiceId};
 use pool::Pool;
 use track::Scratch;
 use ts_sound_formats::error::{ErrorKind, Result};
-use voice::Voice;
+use voice::{Hold, Voice};
 
 /// The lock is shared with the timer thread, and is never held while a file is read.
 pub(crate) struct BufferOutput {
@@ -33,6 +34,10 @@ pub struct Refiller(Weak<Mutex<Buffers>>);
 struct Buffers {
     /// By voice id.
     voices: Vec<Option<Voice>>,
+    /// Voices that were cut in mid-wave, until they have ramped down.
+    ramping: Vec<Voice>,
+    /// Whether the host refills from a timer, and so also while the game is paused.
+    has_timer: bool,
     pool: Pool,
     scratch: Scratch,
     failure: Option<String>,
@@ -42,7 +47,16 @@ impl Refiller {
     /// Writes ahead in every buffer and restores lost ones. It frees no voice, and does nothing once the manager is gone.
     pub fn refill(&self) {
         if let Some(buffers) = self.0.upgrade() {
-            buffers.lock().refill();
+            let mut buffers = buffers.lock();
+            buffers.has_timer = true;
+            buffers.refill();
+        }
+    }
+
+    /// Stops and releases every buffer for good. It is for after a panic, when nothing else would stop a loop.
+    pub(crate) fn silence(&self) {
+        if let Some(buffers) = self.0.upgrade() {
+            buffers.lock().set_api(None);
         }
     }
 }
@@ -52,8 +66,10 @@ impl BufferOutput {
         let format = BufferFormat { sample_rate, frames: frames_in(buffer_ms, sample_rate) as u32 };
         let buffers = Arc::new(Mutex::new(Buffers {
             voices: Vec::with_capacity(MAX_VOICES),
+            ramping: Vec::with_capacity(pool::MAX_IDLE),
+            has_timer: false,
             pool: Pool::new(format, Some(api)),
-            scratch: Scratch::new(format.frames),
+            scratch: Scratch::new(format.frames, sample_rate),
             failure: None,
         }));
         let refiller = Refiller(Arc::downgrade(&buffers));
@@ -64,9 +80,36 @@ impl BufferOutput {
 impl Buffers {
     fn refill(&mut self) {
         for voice in self.voices.iter_mut().flatten() {
-            voice.serve(&mut self.pool, &mut self.scratch);
+            voice.update(&mut self.pool, &mut self.scratch);
             self.failure = self.failure.take().or(voice.failure.take());
         }
+        endings::mark(&mut self.voices);
+        self.update_ramping();
+    }
+
+    fn update_ramping(&mut self) {
+        self.ramping.retain_mut(|voice| {
+            voice.update(&mut self.pool, &mut self.scratch);
+            let is_playing = voice.playing_ring().is_some();
+            if !is_playing {
+                voice.give_back(&mut self.pool);
+            }
+            is_playing
+        });
+    }
+
+    fn cut(&mut self, mut voice: Voice) {
+        if voice.needs_ramp() {
+            voice.hold(Hold::Ramp);
+            voice.update(&mut self.pool, &mut self.scratch);
+        }
+        if voice.needs_ramp() { self.ramping.push(voice) } else { voice.give_back(&mut self.pool) }
+    }
+
+    fn set_api(&mut self, api: Option<Box<dyn BufferApi>>) {
+        self.voices.iter_mut().flatten().chain(&mut self.ramping).for_each(|voice| voice.give_back(&mut self.pool));
+        self.ramping.clear();
+        self.pool = Pool::new(self.pool.format, api);
     }
 
     fn apply(&mut self, id: VoiceId, command: VoiceCommand) {
@@ -85,23 +128,23 @@ impl Buffers {
                 }
                 voice.rewrite(|_| {});
             }
-            (VoiceCommand::Hold(held), Some(voice)) => voice.held = held,
+            (VoiceCommand::Hold(true), Some(voice)) => {
+                voice.hold(if self.has_timer { Hold::Ramp } else { Hold::RampUnlessWrapping })
+            }
+            (VoiceCommand::Hold(false), Some(voice)) => voice.resume(pool),
             (VoiceCommand::Finish, Some(voice)) => voice.rewrite(Playhead::finish),
             (VoiceCommand::Fade(ms), Some(voice)) => voice.fade(frames_in(ms, rate), pool),
-            (VoiceCommand::Cut, Some(voice)) => {
-                voice.give_back(pool);
-                *slot = None;
-            }
+            (VoiceCommand::Cut, Some(_)) => return slot.take().into_iter().for_each(|voice| self.cut(voice)),
         }
         if let Some(voice) = slot {
-            voice.serve(pool, &mut self.scratch);
+            voice.update(pool, &mut self.scratch);
         }
     }
 }
 
 impl Drop for Buffers {
     fn drop(&mut self) {
-        self.voices.iter_mut().flatten().for_each(|voice| voice.give_back(&mut self.pool));
+        self.set_api(None);
     }
 }
 
@@ -111,21 +154,27 @@ impl Output for BufferOutput {
     }
 
     fn find_ended(&mut self, report: &mut dyn FnMut(VoiceId, Ending)) {
-        for (id, voice) in VoiceId::all().zip(&mut self.buffers.lock().voices) {
-            let Some(voice) = voice else { continue };
-            voice.observe();
-            if let Some(ending) = voice.ending() {
+        let buffers = &mut *self.buffers.lock();
+        endings::observe(&mut buffers.voices, buffers.pool.format.sample_rate);
+        for (id, voice) in VoiceId::all().zip(&buffers.voices) {
+            if let Some(ending) = voice.as_ref().and_then(Voice::ending) {
                 report(id, ending);
             }
         }
     }
 
     fn progress(&mut self, voice: VoiceId) -> Progress {
-        self.buffers.lock().voices[voice.index()].as_ref().map(Voice::progress).unwrap_or_default()
+        let Some(voice) = &mut self.buffers.lock().voices[voice.index()] else { return Progress::default() };
+        voice.observe();
+        voice.progress()
     }
 
     fn reserve(&mut self) -> Result<()> {
-        let reserved = self.buffers.lock().pool.reserve();
+        let mut buffers = self.buffers.lock();
+        if !buffers.pool.has_idle() {
+            buffers.update_ramping();
+        }
+        let reserved = buffers.pool.reserve();
         reserved.map_err(|error| ErrorKind::Host.because(format_args!("no sound buffer could be made: {error}")))
     }
 
@@ -139,11 +188,8 @@ impl Output for BufferOutput {
 
     fn set_buffer_api(&mut self, api: Option<Box<dyn BufferApi>>) -> Result<()> {
         let buffers = &mut *self.buffers.lock();
-        for voice in buffers.voices.iter_mut().flatten() {
-            voice.observe();
-            voice.give_back(&mut buffers.pool);
-        }
-        buffers.pool = Pool::new(buffers.pool.format, api);
+        buffers.voices.iter_mut().flatten().for_each(Voice::observe);
+        buffers.set_api(api);
         buffers.refill();
         Ok(())
     }

@@ -1,7 +1,7 @@
 use super::{Buffer, BufferApi, BufferError, BufferFormat};
 
 /// Enough for the most voices and tails that `Channels` allows.
-const MAX_IDLE: usize = 64;
+pub(super) const MAX_IDLE: usize = 64;
 
 /// Stopped buffers that wait for a voice, since making one is slow.
 pub(super) struct Pool {
@@ -18,6 +18,10 @@ impl Pool {
 
     pub(super) fn has_device(&self) -> bool {
         self.api.is_some()
+    }
+
+    pub(super) fn has_idle(&self) -> bool {
+        !self.idle.is_empty()
     }
 
     pub(super) fn can_pan(&self) -> bool {

@@ -12,12 +12,14 @@ pub(super) enum Motion {
 
 pub(super) struct Ring {
     pub(super) buffer: Box<dyn Buffer>,
-    frames: u64,
+    pub(super) frames: u64,
     /// The play cursor.
     pub(super) played: u64,
     /// The write cursor: nothing before it can be changed.
     pub(super) committed: u64,
     pub(super) motion: Motion,
+    /// Where the play cursor was at some moment, if the buffer has played ever since.
+    pub(super) mark: Option<u64>,
     volume: Option<i32>,
     pan: Option<i32>,
 }
@@ -26,7 +28,7 @@ impl Ring {
     /// `buffer` is stopped at its start.
     pub(super) fn new(buffer: Box<dyn Buffer>, frames: u32) -> Self {
         let frames = frames.into();
-        Self { buffer, frames, played: 0, committed: 0, motion: Motion::Stopped, volume: None, pan: None }
+        Self { buffer, frames, played: 0, committed: 0, motion: Motion::Stopped, mark: None, volume: None, pan: None }
     }
 
     /// Writing beyond this would overwrite what has not been played.
@@ -43,7 +45,7 @@ impl Ring {
     pub(super) fn observe(&mut self) -> Result<(), BufferError> {
         match (self.buffer.status()?, self.motion) {
             (BufferStatus::Stopped, Motion::Once) => {
-                (self.played, self.motion) = (self.lap_end(), Motion::Stopped);
+                (self.played, self.motion, self.mark) = (self.lap_end(), Motion::Stopped, None);
                 self.committed = self.committed.max(self.played);
                 return Ok(());
             }
@@ -78,7 +80,7 @@ impl Ring {
             Motion::Stopped => self.buffer.stop()?,
             Motion::Once | Motion::Looping => self.buffer.play(motion == Motion::Looping)?,
         }
-        self.motion = motion;
+        (self.motion, self.mark) = (motion, None);
         Ok(())
     }
 

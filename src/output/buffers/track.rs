@@ -1,8 +1,9 @@
-//! A voice laid out along a ring: how far it is written, and the point from which it can be written again.
+//! A voice along a ring: how far it is written, and the point from which it can be written again.
 
 use super::BufferError;
 use super::ring::{Motion, Ring};
 use crate::engine::{Ending, Progress};
+use crate::output::envelope::Release;
 use crate::output::gain::{Gains, to_i16};
 use crate::output::playhead::Playhead;
 use crate::output::resampler::Resampler;
@@ -11,25 +12,27 @@ use crate::output::resampler::Resampler;
 pub(super) struct Scratch {
     resampler: Box<Resampler>,
     frames: Vec<[i16; 2]>,
+    release_frames: u64,
 }
 
 impl Scratch {
-    pub(super) fn new(frames: u32) -> Self {
-        Self { resampler: Resampler::new(), frames: Vec::with_capacity(frames as usize) }
+    pub(super) fn new(frames: u32, rate: u32) -> Self {
+        let frames = Vec::with_capacity(frames as usize);
+        Self { resampler: Resampler::new(), frames, release_frames: Release::frames(rate) }
     }
 
     fn render(&mut self, playhead: &mut Playhead, most: usize, gains: Gains) -> &[[i16; 2]] {
         self.frames.clear();
-        while let Some(block) = playhead.render(most - self.frames.len(), &mut self.resampler) {
-            let [left, right] = block.sides();
+        while let Some(block) = playhead.next_block(most - self.frames.len(), &mut self.resampler) {
+            let [left, right] = block.render();
             self.frames.extend(left.iter().zip(right).map(|(l, r)| [to_i16(l * gains[0]), to_i16(r * gains[1])]));
         }
         &self.frames
     }
 
-    fn silence(&mut self, count: usize) -> &[[i16; 2]] {
+    fn collect(&mut self, frames: impl Iterator<Item = [i16; 2]>) -> &[[i16; 2]] {
         self.frames.clear();
-        self.frames.resize(count, [0; 2]);
+        self.frames.extend(frames);
         &self.frames
     }
 }
@@ -41,8 +44,12 @@ pub(super) struct Track {
     /// The voice at the end of what is written.
     ahead: Playhead,
     ahead_at: u64,
-    /// Silence is written from the end of the voice's frames up to here.
+    /// Follows a stream's frames. It is heard only if the write cursor gets there before more of them do.
+    release: Option<Release>,
+    /// Silence is written from there up to here.
     silent_to: u64,
+    /// The play cursor.
+    played: u64,
     /// The voice's own frames that are before the write cursor, and those that are before the play cursor.
     committed: u64,
     heard: u64,
@@ -50,7 +57,17 @@ pub(super) struct Track {
 
 impl Track {
     pub(super) fn new(playhead: Playhead) -> Self {
-        Self { ahead: playhead.clone(), now: playhead, now_at: 0, ahead_at: 0, silent_to: 0, committed: 0, heard: 0 }
+        Self {
+            now: playhead.clone(),
+            now_at: 0,
+            ahead: playhead,
+            ahead_at: 0,
+            release: None,
+            silent_to: 0,
+            played: 0,
+            committed: 0,
+            heard: 0,
+        }
     }
 
     pub(super) fn progress(&self) -> Progress {
@@ -61,8 +78,23 @@ impl Track {
         self.heard == 0
     }
 
+    pub(super) fn is_fading(&self) -> bool {
+        self.now.is_fading()
+    }
+
+    /// Whether the play cursor has passed all that is written.
+    pub(super) fn is_played_out(&self) -> bool {
+        self.played >= self.audible_to()
+    }
+
     pub(super) fn ending(&self) -> Option<Ending> {
-        self.now.ending().filter(|_| self.heard == self.committed)
+        let is_releasing = self.audible_to() > self.ahead_at && !self.is_played_out();
+        self.now.ending().filter(|_| self.heard == self.committed && !is_releasing)
+    }
+
+    /// How far the end was from the play cursor when that was last read. Nothing if the end is not written yet.
+    pub(super) fn frames_to_end(&self) -> Option<u64> {
+        self.ahead.ending().map(|_| self.audible_to().saturating_sub(self.played))
     }
 
     /// Follows the ring's cursors.
@@ -72,6 +104,7 @@ impl Track {
         self.now_at += passed;
         self.now.release();
         self.committed += passed;
+        self.played = ring.played;
         self.heard = self.heard.max(self.committed.saturating_sub(self.now_at.saturating_sub(ring.played)));
     }
 
@@ -84,28 +117,65 @@ impl Track {
 
     /// Gives up a ring. The voice will go on at the start of another.
     pub(super) fn leave_ring(&mut self) {
-        (self.now_at, self.heard) = (0, self.committed);
+        (self.now_at, self.played, self.heard, self.release) = (0, 0, self.committed, None);
         self.rewrite(|_| {});
     }
 
     /// Fills all of the ring that has been played: with the voice, and with silence where it has ended or is dry.
     pub(super) fn fill(&mut self, ring: &mut Ring, gains: Gains, scratch: &mut Scratch) -> Result<(), BufferError> {
-        let horizon = ring.horizon();
-        let from = self.ahead_at.max(ring.committed);
-        let frames = scratch.render(&mut self.ahead, horizon.saturating_sub(from) as usize, gains);
-        if !frames.is_empty() {
-            // If the write cursor has overtaken the voice, the voice goes on from there.
-            self.now_at += from - self.ahead_at;
-            self.ahead_at = from + frames.len() as u64;
-            ring.write(from, frames)?;
+        if self.now.look_ahead(ring.frames) {
+            self.rewrite(|_| {});
         }
-        let from = self.silent_to.max(self.ahead_at).max(ring.committed);
-        self.silent_to = if self.motion(ring) == Motion::Once { ring.lap_end() } else { horizon }.max(from);
-        ring.write(from, scratch.silence((self.silent_to - from) as usize))
+        self.write_voice(ring, gains, scratch)?;
+        let mut from = self.ahead_at.max(ring.committed);
+        if let Some(release) = self.release {
+            // All of a ramp's length is written, since an earlier one may lie there.
+            let to = (self.ahead_at + scratch.release_frames).min(ring.horizon()).max(from);
+            ring.write(from, scratch.collect((from..to).map(|at| release.at(at - self.ahead_at).map(to_i16))))?;
+            from = to;
+        }
+        let from = from.max(self.silent_to);
+        self.silent_to = if self.motion(ring) == Motion::Once { ring.lap_end() } else { ring.horizon() }.max(from);
+        ring.write(from, scratch.collect(std::iter::repeat_n([0; 2], (self.silent_to - from) as usize)))
     }
 
     /// A voice that ends before the ring wraps needs no looping, and is then right however long the game stalls.
     pub(super) fn motion(&self, ring: &Ring) -> Motion {
-        if self.ahead.ending().is_some() && self.ahead_at <= ring.lap_end() { Motion::Once } else { Motion::Looping }
+        if self.ahead.ending().is_some() && self.fits_lap(ring) { Motion::Once } else { Motion::Looping }
+    }
+
+    pub(super) fn fits_lap(&self, ring: &Ring) -> bool {
+        self.audible_to() <= ring.lap_end()
+    }
+
+    fn write_voice(&mut self, ring: &mut Ring, gains: Gains, scratch: &mut Scratch) -> Result<(), BufferError> {
+        // If the write cursor has overtaken the voice, the voice goes on from there.
+        let is_overtaken = ring.committed > self.ahead_at;
+        let from = if is_overtaken { ring.committed.max(self.audible_to()) } else { self.ahead_at };
+        if is_overtaken {
+            self.interrupt();
+        }
+        let frames = scratch.render(&mut self.ahead, ring.horizon().saturating_sub(from) as usize, gains);
+        if frames.is_empty() && is_overtaken {
+            return Ok(());
+        }
+        self.now_at += from - self.ahead_at;
+        self.ahead_at = from + frames.len() as u64;
+        if self.committed > 0 || self.ahead_at > self.now_at {
+            self.release = self.ahead.release_ramp(gains);
+        }
+        ring.write(from, frames)
+    }
+
+    /// Has a voice that was heard ramp up after a gap. Nothing is written beyond "now".
+    pub(super) fn interrupt(&mut self) {
+        if self.committed > 0 {
+            self.now.interrupt();
+            self.ahead.interrupt();
+        }
+    }
+
+    fn audible_to(&self) -> u64 {
+        self.ahead_at + self.release.map_or(0, |release| release.frames_left())
     }
 }

@@ -14,18 +14,30 @@ enum BufferState {
     Ready(Ring),
 }
 
+/// How a voice is held.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Hold {
+    /// It has not been heard, and its buffer is stopped.
+    Frozen,
+    /// Its buffer plays on through a ramp, unless that lies across its end: a buffer that loops needs a refill to stop.
+    RampUnlessWrapping,
+    /// Its buffer plays on through a ramp.
+    Ramp,
+}
+
 pub(super) struct Voice {
     track: Track,
     state: BufferState,
     pub(super) gain: Gain,
-    pub(super) held: bool,
+    hold: Option<Hold>,
     /// A failure that has not been reported.
     pub(super) failure: Option<String>,
 }
 
 impl Voice {
     pub(super) fn new(playhead: Playhead, gain: Gain, held: bool) -> Self {
-        Self { track: Track::new(playhead), state: BufferState::Empty, gain, held, failure: None }
+        let (track, hold) = (Track::new(playhead), held.then_some(Hold::Frozen));
+        Self { track, state: BufferState::Empty, gain, hold, failure: None }
     }
 
     pub(super) fn progress(&self) -> Progress {
@@ -34,6 +46,23 @@ impl Voice {
 
     pub(super) fn ending(&self) -> Option<Ending> {
         self.track.ending()
+    }
+
+    /// How far a playing voice was from its end when it was last observed. Nothing if the end is not written yet.
+    pub(super) fn frames_to_end(&self) -> Option<u64> {
+        self.playing_ring().and_then(|_| self.track.frames_to_end())
+    }
+
+    pub(super) fn playing_ring(&self) -> Option<&Ring> {
+        let BufferState::Ready(ring) = &self.state else { return None };
+        Some(ring).filter(|ring| ring.motion != Motion::Stopped && self.ending().is_none())
+    }
+
+    /// Sets or clears the ring's mark.
+    pub(super) fn mark(&mut self, marked: bool) {
+        if let BufferState::Ready(ring) = &mut self.state {
+            ring.mark = marked.then_some(ring.played);
+        }
     }
 
     pub(super) fn observe(&mut self) {
@@ -57,6 +86,31 @@ impl Voice {
         self.track.rewrite(|playhead| playhead.fade(if is_silent { 0 } else { frames }));
     }
 
+    /// What nobody has heard needs no ramp, and its attack stays sharp.
+    pub(super) fn hold(&mut self, hold: Hold) {
+        self.observe();
+        self.hold = Some(if self.track.is_unheard() { Hold::Frozen } else { hold });
+        if self.hold != Some(Hold::Frozen) {
+            self.track.rewrite(|playhead| playhead.hold(true));
+        }
+    }
+
+    pub(super) fn resume(&mut self, pool: &mut Pool) {
+        if self.hold.take().is_some_and(|hold| hold != Hold::Frozen) {
+            self.observe();
+            if self.playing_ring().is_none() || self.track.is_played_out() {
+                self.give_back(pool);
+                self.track.interrupt();
+            }
+            self.track.rewrite(|playhead| playhead.hold(false));
+        }
+    }
+
+    /// Whether it is on its way to silence. Any other voice is cut because it has ended, or the output has stalled.
+    pub(super) fn needs_ramp(&self) -> bool {
+        self.playing_ring().is_some() && (self.hold.is_some() || self.track.is_fading())
+    }
+
     pub(super) fn give_back(&mut self, pool: &mut Pool) {
         self.track.leave_ring();
         if let BufferState::Ready(ring) = std::mem::replace(&mut self.state, BufferState::Empty) {
@@ -65,7 +119,7 @@ impl Voice {
     }
 
     /// Gets a buffer if need be, fills it, and sets it going.
-    pub(super) fn serve(&mut self, pool: &mut Pool, scratch: &mut Scratch) {
+    pub(super) fn update(&mut self, pool: &mut Pool, scratch: &mut Scratch) {
         // A loss may only show once the buffer is used, and should not cost a tick of silence.
         for _ in 0..2 {
             self.observe();
@@ -76,8 +130,8 @@ impl Voice {
             let gains = pan_gains(if pool.can_pan() { 0.0 } else { self.gain.pan });
             self.with_ring(|ring, track| track.fill(ring, gains, scratch));
             self.apply_gain(pool);
-            let held = self.held;
-            self.with_ring(|ring, track| ring.set_motion(if held { Motion::Stopped } else { track.motion(ring) }));
+            let hold = self.hold;
+            self.with_ring(|ring, track| ring.set_motion(motion(hold, ring, track)));
             if !matches!(self.state, BufferState::Lost(_)) {
                 return;
             }
@@ -122,5 +176,16 @@ impl Voice {
             (BufferState::Ready(ring), BufferError::Lost) => self.state = BufferState::Lost(ring.buffer),
             (_, error) => self.failure = Some(error.to_string()),
         }
+    }
+}
+
+fn motion(hold: Option<Hold>, ring: &Ring, track: &Track) -> Motion {
+    match hold {
+        None => track.motion(ring),
+        Some(Hold::Frozen) => Motion::Stopped,
+        Some(_) if ring.motion == Motion::Stopped || track.is_played_out() => Motion::Stopped,
+        Some(_) if track.fits_lap(ring) => Motion::Once,
+        Some(Hold::RampUnlessWrapping) => Motion::Stopped,
+        Some(Hold::Ramp) => Motion::Looping,
     }
 }

@@ -1,8 +1,8 @@
 //! Plain loops. The other kernels inline those that the compiler vectorises well by itself.
 
-use super::{FRACTION_BITS, Kernel, LANES, ONE, Step};
+use super::{BLOCK_FRAMES, FRACTION_BITS, Kernel, LANES, ONE, Step};
 
-pub(super) const KERNEL: Kernel = Kernel { widen, widen_stereo, resample, add };
+pub(super) const KERNEL: Kernel = Kernel { widen, widen_stereo, filter, resample, add, mix };
 
 /// A gain on its way to `target`, which it reaches in `frames_left`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,6 +30,14 @@ pub(super) fn widen(mono: &[i16], out: &mut [f32]) {
 pub(super) fn widen_stereo(stereo: &[i16], left: &mut [f32], right: &mut [f32]) {
     for ((left, right), frame) in left.iter_mut().zip(right).zip(stereo.as_chunks::<2>().0) {
         [*left, *right] = frame.map(f32::from);
+    }
+}
+
+#[inline(always)]
+pub(super) fn filter(source: &[f32], taps: &[f32], out: &mut [f32]) {
+    out.fill(0.0);
+    for (first, tap) in taps.iter().enumerate() {
+        out.iter_mut().zip(&source[first..]).for_each(|(out, value)| *out += value * tap);
     }
 }
 
@@ -62,4 +70,15 @@ pub(super) fn add(voice: [&[f32]; 2], gains: [Ramp; 2], bus: [&mut [f32]; 2]) {
             *right += from_right * gains[1].at(frame);
         }
     }
+}
+
+fn mix(source: &[f32], position: u64, step: Step, gains: [f32; 2], bus: [&mut [f32]; 2]) {
+    mix_in_two_passes(|out| resample(source, position, step, out), gains, bus);
+}
+
+#[inline(always)]
+pub(super) fn mix_in_two_passes(resample: impl FnOnce(&mut [[f32; LANES]]), gains: [f32; 2], bus: [&mut [f32]; 2]) {
+    let mut block = [[0.0; LANES]; BLOCK_FRAMES / LANES];
+    resample(&mut block[..bus[0].len().div_ceil(LANES)]);
+    add([block.as_flattened(); 2], gains.map(|target| Ramp { target, ..Ramp::default() }), bus);
 }

@@ -8,11 +8,20 @@ use std::arch::x86_64::*;
 use super::{FRACTION_BITS, Kernel, LANES, ONE, Step, portable};
 
 /// Rust's x86 targets have SSE2 anyway, so the plain loops are vectorised as they stand.
-pub(super) const KERNEL: Kernel = Kernel { resample, ..portable::KERNEL };
+pub(super) const KERNEL: Kernel = Kernel { resample, mix, ..portable::KERNEL };
 
 /// # Safety
 ///
-/// `source` is as long as `Kernel::resample` asks.
+/// The arguments have passed `check`.
+#[target_feature(enable = "sse2")]
+unsafe fn mix(source: &[f32], position: u64, step: Step, gains: [f32; 2], bus: [&mut [f32]; 2]) {
+    // SAFETY: as above.
+    portable::mix_in_two_passes(|out| unsafe { resample(source, position, step, out) }, gains, bus);
+}
+
+/// # Safety
+///
+/// The arguments have passed `check`.
 #[target_feature(enable = "sse2")]
 unsafe fn resample(source: &[f32], mut position: u64, step: Step, out: &mut [[f32; LANES]]) {
     let offset = |lane: u64| (lane * step.0) as i32;

@@ -76,6 +76,36 @@ fn every_kernel_adds_at_steady_and_moving_gains() {
 }
 
 #[test]
+fn every_kernel_mixes_as_the_scalar_reference_does_and_only_as_far_as_the_bus_goes() {
+    let source = floats(&noise(2000));
+    for kernel in Kernel::supported() {
+        for step in [44, 7_707_034, ONE, 36_521_777] {
+            for frames in [0, 1, 7, 8, 441, BLOCK_FRAMES] {
+                let (mut left, mut right) = ([10.0; BLOCK_FRAMES], [20.0; BLOCK_FRAMES]);
+                kernel.mix(&source, ONE - 1, Step(step), [0.5, -0.25], [&mut left[..frames], &mut right[..frames]]);
+                for frame in 0..BLOCK_FRAMES {
+                    let position = (ONE - 1 + frame as u64 * step) as f64 / ONE as f64;
+                    let value = if frame < frames { reference(&source, position) as f32 } else { 0.0 };
+                    let errors = [left[frame] - 10.0 - value / 2.0, right[frame] - 20.0 + value / 4.0];
+                    assert!(errors.iter().all(|error| error.abs() < 0.03), "step {step}, frame {frame} of {frames}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn every_kernel_filters() {
+    let source = floats(&noise(45));
+    let expected: Vec<_> = source.windows(3).map(|three| three[0] - 2.0 * three[1] + 0.5 * three[2]).collect();
+    for kernel in Kernel::supported() {
+        let mut out = vec![9.0; 43];
+        kernel.filter(&source, &[1.0, -2.0, 0.5], &mut out);
+        assert_eq!(out, expected);
+    }
+}
+
+#[test]
 #[should_panic(expected = "source.len()")]
 fn a_source_that_is_too_short_is_never_read() {
     Kernel::best().resample(&[0.0; 19], 0, Step(ONE), &mut [[0.0; LANES]]);

@@ -4,8 +4,7 @@
 //! no stop is lost, however long rendering stalls.
 
 use super::voice::Voice;
-use crate::engine::Ending;
-use crate::output::gain::Gains;
+use crate::engine::{Ending, Gain};
 use crate::sync::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, TryLock};
 
@@ -20,10 +19,18 @@ pub(super) struct Cells {
 /// What the game wants of a voice.
 #[derive(Clone, Copy)]
 pub(super) struct VoiceParams {
-    pub(super) gains: Gains,
+    pub(super) gain: Gain,
     pub(super) held: bool,
     pub(super) finishing: bool,
     pub(super) fade_ms: Option<u32>,
+    /// It is to ramp down and end.
+    pub(super) cut: bool,
+}
+
+impl VoiceParams {
+    pub(super) fn new(gain: Gain, held: bool) -> Self {
+        Self { gain, held, finishing: false, fade_ms: None, cut: false }
+    }
 }
 
 pub(super) struct Cell {
@@ -31,11 +38,13 @@ pub(super) struct Cell {
     /// another cell if it cannot, so a live voice is never kept from the audio thread.
     voice: TryLock<Option<Voice>>,
     live: AtomicBool,
-    gains: AtomicU64,
+    /// Level and pan.
+    gain: AtomicU64,
     held: AtomicBool,
     finishing: AtomicBool,
     /// 0 for none.
     fade_ms: AtomicU32,
+    cut: AtomicBool,
     heard: AtomicU64,
     ending: AtomicU8,
 }
@@ -47,11 +56,12 @@ impl Cells {
         Self { all: (0..count).map(|_| Cell::new()).collect(), used: AtomicUsize::new(0), endings: AtomicU32::new(0) }
     }
 
-    /// Makes a free cell live with the voice in `voice`, unless the audio thread is still in it.
-    pub(super) fn try_start(&self, index: usize, voice: &mut Option<Voice>, params: VoiceParams) -> bool {
+    /// Makes a free cell live with a new voice, unless the audio thread is still in it.
+    #[inline]
+    pub(super) fn try_start(&self, index: usize, voice: impl FnOnce() -> Voice, params: VoiceParams) -> bool {
         let cell = &self.all[index];
         let Some(mut slot) = cell.voice.try_lock() else { return false };
-        *slot = voice.take();
+        *slot = Some(voice());
         cell.set_params(params);
         cell.heard.store(0, Relaxed);
         cell.ending.store(0, Relaxed);
@@ -87,35 +97,38 @@ impl Cell {
         Self {
             voice: TryLock::new(None),
             live: AtomicBool::new(false),
-            gains: AtomicU64::new(0),
+            gain: AtomicU64::new(0),
             held: AtomicBool::new(false),
             finishing: AtomicBool::new(false),
             fade_ms: AtomicU32::new(0),
+            cut: AtomicBool::new(false),
             heard: AtomicU64::new(0),
             ending: AtomicU8::new(0),
         }
     }
 
     pub(super) fn set_params(&self, params: VoiceParams) {
-        let [left, right] = params.gains.map(|gain| u64::from(gain.to_bits()));
-        self.gains.store(left | right << 32, Relaxed);
+        let [level, pan] = [params.gain.level, params.gain.pan].map(|value| u64::from(value.to_bits()));
+        self.gain.store(level | pan << 32, Relaxed);
         self.held.store(params.held, Relaxed);
         self.finishing.store(params.finishing, Relaxed);
         self.fade_ms.store(params.fade_ms.unwrap_or(0), Relaxed);
+        self.cut.store(params.cut, Relaxed);
     }
 
-    pub(super) fn params(&self) -> VoiceParams {
-        let gains = self.gains.load(Relaxed);
+    fn params(&self) -> VoiceParams {
+        let gain = self.gain.load(Relaxed);
         VoiceParams {
-            gains: [gains as u32, (gains >> 32) as u32].map(f32::from_bits),
+            gain: Gain { level: f32::from_bits(gain as u32), pan: f32::from_bits((gain >> 32) as u32) },
             held: self.held.load(Relaxed),
             finishing: self.finishing.load(Relaxed),
             fade_ms: Some(self.fade_ms.load(Relaxed)).filter(|&ms| ms > 0),
+            cut: self.cut.load(Relaxed),
         }
     }
 
     /// Frees the voice's samples here, on the game's side. If the audio thread is in it, the next start does.
-    pub(super) fn cut(&self) {
+    pub(super) fn clear(&self) {
         self.live.store(false, Relaxed);
         if let Some(mut slot) = self.voice.try_lock() {
             *slot = None;

@@ -24,14 +24,17 @@ pub(crate) struct MixerOutput {
     links: Vec<Option<Link>>,
     /// The lowest cell is last, which keeps the audio thread's pass over them short.
     free: Vec<usize>,
+    /// The cells of voices that were cut in mid-wave, until they have ramped down.
+    ramping: Vec<usize>,
     endings_seen: u32,
 }
 
 struct Link {
     cell: usize,
-    /// Trails the audio thread's playhead, which the game may not touch, to tell what is left of the voice.
-    shadow: Playhead,
-    shadow_at: u64,
+    params: VoiceParams,
+    /// A copy that trails the audio thread's, which the game may not touch, to tell what is left of the voice.
+    playhead: Playhead,
+    heard: u64,
 }
 
 impl MixerOutput {
@@ -39,31 +42,64 @@ impl MixerOutput {
         let cells = Arc::new(Cells::new(CELLS));
         let mixer = Mixer::new(Arc::clone(&cells), rate);
         let (links, free) = (Vec::with_capacity(MAX_VOICES), (0..CELLS).rev().collect());
-        (Self { cells, rate, links, free, endings_seen: 0 }, mixer)
+        (Self { cells, rate, links, free, ramping: Vec::with_capacity(CELLS), endings_seen: 0 }, mixer)
     }
 
     fn start(&mut self, voice: VoiceId, playhead: Playhead, params: VoiceParams) {
-        let mut started = Some(Voice::new(playhead.clone()));
+        while self.free.len() < 2
+            && let Some(cell) = self.ramping.pop()
+        {
+            self.free_cell(cell);
+        }
         let mut candidates = (0..self.free.len()).rev().cycle();
-        let found = candidates.find(|&at| self.cells.try_start(self.free[at], &mut started, params));
+        let found = candidates.find(|&at| self.cells.try_start(self.free[at], || Voice::new(playhead.clone()), params));
         let cell = self.free.swap_remove(found.expect("there are more cells than voices"));
-        self.links.resize_with(self.links.len().max(voice.index() + 1), || None);
-        self.links[voice.index()] = Some(Link { cell, shadow: playhead, shadow_at: 0 });
+        if voice.index() >= self.links.len() {
+            self.links.resize_with(voice.index() + 1, || None);
+        }
+        self.links[voice.index()] = Some(Link { cell, params, playhead, heard: 0 });
     }
 
-    /// A voice's link, with its shadow brought up to what has been heard.
+    fn cut(&mut self, voice: VoiceId) {
+        let Some(Link { cell: index, params, .. }) = self.links[voice.index()].take() else { return };
+        let cell = &self.cells.all[index];
+        // Any other voice has ended, or was given up because the output stalled.
+        let is_stopping = params.held || params.fade_ms.is_some();
+        if is_stopping && cell.heard() > 0 && cell.ending().is_none() {
+            cell.set_params(VoiceParams { cut: true, ..params });
+            self.ramping.push(index);
+        } else {
+            self.free_cell(index);
+        }
+    }
+
+    fn free_cell(&mut self, cell: usize) {
+        self.cells.all[cell].clear();
+        self.free.push(cell);
+    }
+
+    /// A voice's link, brought up to what has been heard.
     fn link(&mut self, voice: VoiceId) -> &mut Link {
         let link = self.links[voice.index()].as_mut().expect("commands are only for voices that have started");
         let heard = self.cells.all[link.cell].heard();
-        link.shadow.skip(heard - std::mem::replace(&mut link.shadow_at, heard));
+        link.playhead.skip(heard - std::mem::replace(&mut link.heard, heard));
         link
     }
 
     fn set_params(&mut self, voice: VoiceId, change: impl FnOnce(&mut VoiceParams, &mut Playhead)) {
-        let cell = self.link(voice).cell;
-        let mut params = self.cells.all[cell].params();
-        change(&mut params, &mut self.link(voice).shadow);
+        let link = self.link(voice);
+        change(&mut link.params, &mut link.playhead);
+        let (cell, params) = (link.cell, link.params);
         self.cells.all[cell].set_params(params);
+    }
+}
+
+/// The mixer may outlive its manager, and must not loop for ever.
+impl Drop for MixerOutput {
+    fn drop(&mut self) {
+        for link in self.links.iter().flatten() {
+            self.cells.all[link.cell].set_params(VoiceParams { cut: true, ..link.params });
+        }
     }
 }
 
@@ -72,41 +108,40 @@ impl Output for MixerOutput {
         let rate = self.rate;
         match command {
             VoiceCommand::Start { audio, plan, gain, held } => {
-                let params = VoiceParams { gains: gain.gains(), held, finishing: false, fade_ms: None };
-                self.start(voice, Playhead::new(audio, plan, rate), params);
+                self.start(voice, Playhead::new(audio, plan, rate), VoiceParams::new(gain, held));
             }
-            VoiceCommand::Gain(gain) => self.set_params(voice, |params, _| params.gains = gain.gains()),
+            VoiceCommand::Gain(gain) => self.set_params(voice, |params, _| params.gain = gain),
             VoiceCommand::Hold(held) => self.set_params(voice, |params, _| params.held = held),
-            VoiceCommand::Finish => self.set_params(voice, |params, shadow| {
+            VoiceCommand::Finish => self.set_params(voice, |params, playhead| {
                 params.finishing = true;
-                shadow.finish();
+                playhead.finish();
             }),
-            VoiceCommand::Fade(ms) => self.set_params(voice, |params, shadow| {
+            VoiceCommand::Fade(ms) => self.set_params(voice, |params, playhead| {
                 params.fade_ms = Some(ms);
-                shadow.fade(frames_in(ms, rate));
+                playhead.fade(frames_in(ms, rate));
             }),
-            VoiceCommand::Cut => {
-                if let Some(Link { cell, .. }) = self.links[voice.index()].take() {
-                    self.cells.all[cell].cut();
-                    self.free.push(cell);
-                }
-            }
+            VoiceCommand::Cut => self.cut(voice),
         }
     }
 
     fn find_ended(&mut self, report: &mut dyn FnMut(VoiceId, Ending)) {
         let endings = self.cells.endings();
-        if std::mem::replace(&mut self.endings_seen, endings) != endings {
-            for (voice, link) in VoiceId::all().zip(&self.links) {
-                if let Some(ending) = link.as_ref().and_then(|link| self.cells.all[link.cell].ending()) {
-                    report(voice, ending);
-                }
+        if std::mem::replace(&mut self.endings_seen, endings) == endings {
+            return;
+        }
+        for (voice, link) in VoiceId::all().zip(&self.links) {
+            if let Some(ending) = link.as_ref().and_then(|link| self.cells.all[link.cell].ending()) {
+                report(voice, ending);
             }
+        }
+        for cell in self.ramping.extract_if(.., |&mut cell| self.cells.all[cell].ending().is_some()) {
+            self.cells.all[cell].clear();
+            self.free.push(cell);
         }
     }
 
     fn progress(&mut self, voice: VoiceId) -> Progress {
         let link = self.link(voice);
-        link.shadow.progress(link.shadow_at, 0)
+        link.playhead.progress(link.heard, 0)
     }
 }

@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use super::cell::Cells;
 use crate::output::gain::to_i16;
-use crate::output::resampler::{BLOCK_FRAMES, Plane, Resampler};
+use crate::output::kernels::BLOCK_FRAMES;
+use crate::output::resampler::{Plane, Resampler};
 
 const FULL_SCALE: f32 = 32768.0;
 
 /// The sum is left alone up to here.
 const KNEE: f32 = 0.9;
 
-/// The built-in mixer, for the audio thread. Rendering never waits, allocates, frees or reads a file.
+/// The built-in mixer, for the audio thread. Rendering never waits, allocates, frees or reads a file. It falls silent
+/// when its manager is dropped.
 pub struct Mixer {
     cells: Arc<Cells>,
     rate: u32,
@@ -40,10 +42,7 @@ impl Mixer {
             left.fill(0.0);
             right.fill(0.0);
             self.cells.for_each_voice(|voice, params| {
-                voice.follow(params, self.rate);
-                if !params.held {
-                    voice.add_to([left, right], &mut self.resampler);
-                }
+                voice.render(params, self.rate, [left, right], &mut self.resampler);
             });
             for (frame, (left, right)) in frames.iter_mut().zip(left.iter().zip(right)) {
                 *frame = [convert(soft_ceiling(*left / FULL_SCALE)), convert(soft_ceiling(*right / FULL_SCALE))];

@@ -1,7 +1,8 @@
 //! A voice as the audio thread has it.
 
 use super::cell::VoiceParams;
-use crate::engine::Ending;
+use crate::engine::{Ending, Gain};
+use crate::output::envelope::Release;
 use crate::output::frames_in;
 use crate::output::kernels::Ramp;
 use crate::output::playhead::Playhead;
@@ -11,13 +12,18 @@ const GLIDE_MS: u32 = 50;
 
 pub(super) struct Voice {
     playhead: Playhead,
+    /// What `gains` were made from. The volume curve costs a `powf`, which the game thread is spared.
+    gain: Option<Gain>,
     gains: [Ramp; 2],
+    release: Release,
     heard: u64,
+    /// It was cut, and has reached silence.
+    gone: bool,
 }
 
 impl Voice {
     pub(super) fn new(playhead: Playhead) -> Self {
-        Self { playhead, gains: Default::default(), heard: 0 }
+        Self { playhead, gain: None, gains: Default::default(), release: Release::default(), heard: 0, gone: false }
     }
 
     pub(super) fn heard(&self) -> u64 {
@@ -25,10 +31,40 @@ impl Voice {
     }
 
     pub(super) fn ending(&self) -> Option<Ending> {
-        self.playhead.ending()
+        let ending = if self.gone { Some(Ending::Complete) } else { self.playhead.ending() };
+        ending.filter(|_| self.release.frames_left() == 0)
     }
 
-    pub(super) fn follow(&mut self, params: VoiceParams, rate: u32) {
+    /// Adds its next frames to the bus.
+    #[inline]
+    pub(super) fn render(
+        &mut self,
+        params: VoiceParams,
+        rate: u32,
+        [left, right]: [&mut [f32]; 2],
+        resampler: &mut Resampler,
+    ) {
+        self.follow(params, rate);
+        let stopping = params.held || params.cut;
+        if stopping && self.heard == 0 {
+            self.gone = params.cut;
+            return;
+        }
+        self.playhead.hold(stopping);
+        let mut done = 0;
+        if self.release.frames_left() == 0 {
+            done = self.add_wave([left, right], resampler);
+            if self.heard > 0 && (done < left.len() || self.playhead.ending().is_some()) {
+                self.run_dry();
+            }
+        }
+        for ((left, right), frame) in left[done..].iter_mut().zip(&mut right[done..]).zip(&mut self.release) {
+            (*left, *right) = (*left + frame[0], *right + frame[1]);
+        }
+        self.gone = params.cut && (done < left.len() || self.playhead.is_stopped());
+    }
+
+    fn follow(&mut self, params: VoiceParams, rate: u32) {
         // What nobody has heard needs no glide and no fade, and its attack stays sharp.
         let frames = |ms| if self.heard == 0 { 0 } else { frames_in(ms, rate) };
         if params.finishing {
@@ -37,25 +73,36 @@ impl Voice {
         if let Some(ms) = params.fade_ms {
             self.playhead.fade(frames(ms));
         }
-        if self.gains.map(|gain| gain.target) != params.gains {
+        if self.gain.replace(params.gain) != Some(params.gain) {
             let frames_left = frames(GLIDE_MS) as i32;
-            for (gain, target) in self.gains.iter_mut().zip(params.gains) {
+            for (gain, target) in self.gains.iter_mut().zip(params.gain.gains()) {
                 *gain = Ramp { target, slope: (target - gain.at(0)) / frames_left.max(1) as f32, frames_left };
             }
         }
     }
 
-    pub(super) fn add_to(&mut self, [left, right]: [&mut [f32]; 2], resampler: &mut Resampler) {
-        let kernel = resampler.kernel;
+    /// Counts the frames that there were.
+    #[inline]
+    fn add_wave(&mut self, [left, right]: [&mut [f32]; 2], resampler: &mut Resampler) -> usize {
+        self.playhead.look_ahead(left.len() as u64);
         let mut done = 0;
-        while let Some(block) = self.playhead.render(left.len() - done, resampler) {
-            kernel.add(block.sides(), self.gains, [&mut left[done..], &mut right[done..]]);
-            done += block.len();
+        while let Some(block) = self.playhead.next_block(left.len() - done, resampler) {
+            let frames = block.len();
+            block.add_to([&mut left[done..], &mut right[done..]], self.gains);
+            done += frames;
             for gain in &mut self.gains {
-                gain.frames_left = (gain.frames_left - block.len() as i32).max(0);
+                gain.frames_left = (gain.frames_left - frames as i32).max(0);
             }
         }
         self.heard += done as u64;
         self.playhead.release();
+        done
+    }
+
+    fn run_dry(&mut self) {
+        if let Some(release) = self.playhead.release_ramp(self.gains.map(|gain| gain.at(0))) {
+            self.release = release;
+            self.playhead.interrupt();
+        }
     }
 }

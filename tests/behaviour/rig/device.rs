@@ -17,6 +17,8 @@ pub struct Device(Arc<Mutex<State>>);
 pub struct State {
     pub rings: BTreeMap<usize, Ring>,
     pub created: usize,
+    /// On any buffer.
+    pub calls: usize,
     pub has_no_lead: bool,
     pub cannot_pan: bool,
     pub cannot_create: bool,
@@ -97,6 +99,7 @@ struct Handle {
 
 impl Handle {
     fn call<T>(&self, act: impl FnOnce(&mut Ring) -> T) -> Result<T, BufferError> {
+        self.device.state().calls += 1;
         match self.device.state().rings.get_mut(&self.id).unwrap() {
             ring if ring.broken => Err(BufferError::Failed("the driver gave up".into())),
             ring => Ok(act(ring)),

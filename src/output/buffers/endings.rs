@@ -1,0 +1,53 @@
+//! Finds the voices that have ended, with few calls to the host.
+//!
+//! A voice whose end is not written yet cannot have ended. The others are asked only once the device has moved as far as
+//! they had left. All buffers move together, so one of them tells that: it is marked whenever all have just been read.
+
+use super::ring::Motion;
+use super::voice::Voice;
+use crate::output::frames_in;
+
+/// Cursors move in steps, and not quite at the same moment.
+const SLACK_MS: u32 = 30;
+
+/// Reads the cursors of every voice that can have ended.
+pub(super) fn observe(voices: &mut [Option<Voice>], rate: u32) {
+    if voices.iter().flatten().all(|voice| voice.frames_to_end().is_none()) {
+        return;
+    }
+    let movement = read_mark(voices);
+    for voice in voices.iter_mut().flatten() {
+        let (Some(left), Some(ring)) = (voice.frames_to_end(), voice.playing_ring()) else { continue };
+        // A cursor that loops cannot show a whole lap, in which a buffer that does not loop would have ended.
+        let moved = movement.filter(|&(_, motion)| motion == Motion::Once || ring.motion == Motion::Looping);
+        if moved.is_none_or(|(frames, _)| ring.mark.is_none() && frames + frames_in(SLACK_MS, rate) >= left) {
+            voice.observe();
+        }
+    }
+    if movement.is_none() {
+        mark(voices);
+    }
+}
+
+/// Marks the buffer that will tell the most. Every voice whose end is written has just been observed.
+pub(super) fn mark(voices: &mut [Option<Voice>]) {
+    voices.iter_mut().flatten().for_each(|voice| voice.mark(false));
+    // One that has not moved yet may be slow to start.
+    let merit = |voice: &Voice| {
+        let (left, ring) = (voice.frames_to_end()?, voice.playing_ring()?);
+        Some((ring.motion == Motion::Once, ring.played > 0, left))
+    };
+    let candidates = voices.iter_mut().flatten().filter_map(|voice| Some((merit(voice)?, voice)));
+    if let Some((_, voice)) = candidates.max_by_key(|&(merit, _)| merit) {
+        voice.mark(true);
+    }
+}
+
+/// How far the marked buffer has moved and how, if it is still playing.
+fn read_mark(voices: &mut [Option<Voice>]) -> Option<(u64, Motion)> {
+    let is_marked = |voice: &&mut Voice| voice.playing_ring().is_some_and(|ring| ring.mark.is_some());
+    let voice = voices.iter_mut().flatten().find(is_marked)?;
+    voice.observe();
+    let ring = voice.playing_ring()?;
+    Some((ring.played - ring.mark?, ring.motion))
+}

@@ -1,0 +1,145 @@
+//! A voice's own gain over time: its fade, and the short ramps that keep it from stopping or starting in mid-wave.
+
+use super::frames_in;
+
+/// The shortest ramp that does not click.
+const RAMP_MS: u32 = 5;
+
+/// A `Release` adds to a stream's length, and the library may add no more than this.
+const RELEASE_MS: u32 = 3;
+
+const NEVER: u64 = u64::MAX;
+
+/// Every frame's gain follows from this alone, so a copy gives the same gains again, in blocks of any length.
+#[derive(Clone, Copy)]
+pub(super) struct Envelope {
+    ramp_frames: u32,
+    /// From 0 to `ramp_frames`. It rises by one each frame, but is never more than the frames to a hole or a hold.
+    level: u32,
+    /// The frames until data is lacking. Time goes on there, in silence.
+    hole_in: u64,
+    /// The frames until the voice stands still.
+    hold_in: u64,
+    fade: Option<Fade>,
+}
+
+#[derive(Clone, Copy)]
+struct Fade {
+    frames_left: u64,
+    /// The gain is this times the frames left.
+    slope: f32,
+}
+
+impl Envelope {
+    /// Full from the first frame, so that an attack stays sharp.
+    pub(super) fn new(rate: u32) -> Self {
+        let ramp_frames = frames_in(RAMP_MS, rate) as u32;
+        Self { ramp_frames, level: ramp_frames, hole_in: NEVER, hold_in: NEVER, fade: None }
+    }
+
+    pub(super) fn ramp_frames(&self) -> u64 {
+        self.ramp_frames.into()
+    }
+
+    pub(super) fn at(&self, frame: usize) -> f32 {
+        let fade = self.fade.map_or(1.0, |fade| fade.slope * (fade.frames_left - frame as u64) as f32);
+        fade * (self.level_at(frame as u64) as f32 / self.ramp_frames as f32)
+    }
+
+    /// Whether the gain is 1 for the next `frames`.
+    pub(super) fn is_flat(&self, frames: u64) -> bool {
+        self.fade.is_none() && self.level == self.ramp_frames && self.level_at(frames) == self.ramp_frames
+    }
+
+    /// The frames until a fade ends or a hold begins.
+    pub(super) fn frames_left(&self) -> u64 {
+        self.hold_in.min(self.fade_left().unwrap_or(NEVER))
+    }
+
+    pub(super) fn fade_left(&self) -> Option<u64> {
+        self.fade.map(|fade| fade.frames_left)
+    }
+
+    pub(super) fn advance(&mut self, frames: u64) {
+        self.level = self.level_at(frames);
+        for countdown in [&mut self.hole_in, &mut self.hold_in] {
+            if *countdown != NEVER {
+                *countdown = countdown.saturating_sub(frames);
+            }
+        }
+        if let Some(fade) = &mut self.fade {
+            fade.frames_left -= frames;
+        }
+    }
+
+    /// Fades from the present gain to nothing, unless a fade under way gets there sooner.
+    pub(super) fn fade(&mut self, frames: u64) {
+        let gain = match self.fade {
+            Some(fade) if fade.frames_left <= frames => return,
+            Some(fade) => fade.slope * fade.frames_left as f32,
+            None => 1.0,
+        };
+        self.fade = Some(Fade { frames_left: frames, slope: gain / frames.max(1) as f32 });
+    }
+
+    /// Ramps down and then stands still, or ramps up again.
+    pub(super) fn hold(&mut self, held: bool) {
+        self.hold_in = if held { self.hold_in.min(self.level.into()) } else { NEVER };
+    }
+
+    /// Tells whether the hole is not where it was.
+    pub(super) fn set_hole(&mut self, frames_away: Option<u64>) -> bool {
+        let hole_in = frames_away.unwrap_or(NEVER);
+        std::mem::replace(&mut self.hole_in, hole_in) != hole_in
+    }
+
+    /// Notes that the voice has fallen silent, so that it ramps up when it goes on.
+    pub(super) fn interrupt(&mut self) {
+        self.level = 0;
+        self.hold(self.hold_in != NEVER);
+    }
+
+    fn level_at(&self, frame: u64) -> u32 {
+        let rising = (u64::from(self.level) + frame).min(self.ramp_frames());
+        rising.min(self.hole_in.min(self.hold_in).saturating_sub(frame)) as u32
+    }
+}
+
+/// Takes a stream that has run dry from its last frame down to silence. There is no wave left to fade, and fading
+/// sooner would dent a sink that is written just in time.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Release {
+    /// What each frame takes away, left and right.
+    slope: [f32; 2],
+    frames_left: u64,
+}
+
+impl Release {
+    pub(super) fn frames(rate: u32) -> u64 {
+        frames_in(RELEASE_MS, rate)
+    }
+
+    pub(super) fn new(from: [f32; 2], rate: u32) -> Self {
+        let frames = Self::frames(rate);
+        let frames_left = if from == [0.0; 2] { 0 } else { frames };
+        Self { slope: from.map(|value| value / frames as f32), frames_left }
+    }
+
+    pub(super) fn frames_left(&self) -> u64 {
+        self.frames_left
+    }
+
+    pub(super) fn at(&self, frame: u64) -> [f32; 2] {
+        self.slope.map(|slope| slope * self.frames_left.saturating_sub(frame) as f32)
+    }
+}
+
+impl Iterator for Release {
+    type Item = [f32; 2];
+
+    fn next(&mut self) -> Option<[f32; 2]> {
+        let frame = self.at(0);
+        self.frames_left = self.frames_left.checked_sub(1)?;
+        Some(frame)
+    }
+}
