@@ -304,6 +304,19 @@ fn each_suggestion_does_what_it_says() {
 }
 
 #[test]
+fn a_long_scene_gets_one_tried_value_for_each_key() {
+    // What cannot be heard makes the scene long, and changes no contest.
+    let desk = crowd();
+    let scene = fs::read_to_string(desk.path("a.scene")).unwrap() + &"0 play S99 volume=0 times=10000\n".repeat(2);
+    let desk = desk.with("a.scene", scene);
+    desk.run("why a.scene SOUND.INI")
+        .says("With --set S95.Priority=100 it loses none; S96 loses 1 more")
+        .says("With --set Channels=32 it loses none")
+        .says("This scene is long, so one value was tried for each key.");
+    desk.run("why a.scene SOUND.INI --sound S90").says("With --set Channels=10 it loses none");
+}
+
+#[test]
 fn a_scene_of_the_first_version_opens() {
     let desk = desk(include_bytes!("fixtures/scene-v1.scene"));
     desk.run("why a.scene SOUND.INI").says("GUN 3 2 1 0 0\n").says("BOOM 1 1 0 0 0\n").says("in 9.00 s");
