@@ -28,7 +28,8 @@ function wav(seconds) {
 function writeMod(folder) {
   const shots = Array.from({ length: SOUNDS - OWN.length }, (_, number) => `Shot${number}`);
   const files = {
-    "SOUND.INI": `[Defaults]\nSounds=blip\n[SoundList]\n${[...OWN, ...shots].map((name, id) => `${id}=${name}`).join("\n")}
+    "SOUND.INI": `[SoundList]\n${[...OWN, ...shots].map((name, id) => `${id}=${name}`).join("\n")}
+      ${shots.map((name) => `[${name}]\nSounds=blip`).join("\n")}
       [Siren]\nSounds=wail\nControl=LOOP\nLoop=15\nPriority=100
       [Voice]\nSounds=blip wail\nControl=RANDOM\nPriority=9
       [Gone]\nSounds=absent\nContorl=LOOP
