@@ -1,67 +1,52 @@
 //! Checking a mod, and what comes of it.
 
-use ts_sound_bank::sounds::{Bank, SoundId, Table};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
+
+use ts_sound_bank::sounds::{Bank, DEFAULTS, NO_SOUND, SoundId, Table};
 use ts_sound_formats::error::Result;
-use ts_sound_formats::ini::{Diagnostic, Document, Report, Severity};
+use ts_sound_formats::files::{Engine, Title};
+use ts_sound_formats::ini::{Document, IniFile, Quoted, Report, Severity, fold};
 
+use crate::finding::{Finding, MAX_DIAGNOSTICS, counted};
+use crate::ids::{Comparison, Ids};
+use crate::layout::{Feature, Layout};
+use crate::list;
 use crate::open::Mod;
-use crate::{list, samples};
+use crate::progress::Progress;
+use crate::samples::Samples;
+use crate::streams::Streams;
+use crate::target::Target;
+use crate::text::Text;
+use crate::uses::{Advice, Scanner, Use, Uses};
 
-/// More than a game's log gets, since a mod with no samples at hand has thousands.
-const MAX_DIAGNOSTICS: usize = 100_000;
+/// The sounds that Tiberian Sun and OpenTS ask for by a fixed name.
+const BUILT_IN: [&str; 2] = ["Notify", "IONSTORM"];
 
 /// What to check.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// Do not look for the samples.
     pub skip_samples: bool,
-    /// Also find the lines that Vinifera reads otherwise.
+    /// Also find the lines of the sound list that Vinifera reads otherwise, whatever the target.
     pub vinifera: bool,
-}
-
-/// How far one stage of a check has come.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress {
-    /// Such as "Reading maps".
-    pub stage: &'static str,
-    /// How many of its steps are done.
-    pub done: usize,
-    /// How many it has.
-    pub steps: usize,
+    /// The folder or files of an older sound list, whose ids maps may still use.
+    pub older: Vec<PathBuf>,
 }
 
 /// What a check found.
-#[non_exhaustive]
 pub struct Checked {
     /// The sounds.
     pub bank: Bank,
     /// In the order of files and lines.
     pub findings: Vec<Finding>,
+    /// Whether the rules and the art were there. If not, a sound with no known use may well have one.
+    pub knows_all_uses: bool,
+    /// False if a sample that is not found may be in the game's own archives.
+    pub has_stock_samples: bool,
     uses: Vec<Vec<Use>>,
-}
-
-/// A diagnostic, with the sound that it is about.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Finding {
-    /// One about no line has the file `""` and the line 0.
-    pub diagnostic: Diagnostic,
-    /// `None` if it is about no listed sound.
-    pub sound: Option<SoundId>,
-}
-
-/// A line that has the game play a sound.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Use {
-    /// As diagnostics name it.
-    pub file: String,
-    /// Counted from 1.
-    pub line: u32,
-    /// The section that the line counts for, without brackets.
-    pub section: String,
-    /// The line's key.
-    pub key: String,
+    texts: Vec<Text>,
+    summary: String,
 }
 
 impl Checked {
@@ -69,25 +54,189 @@ impl Checked {
     pub fn uses(&self, sound: SoundId) -> &[Use] {
         self.uses.get(sound.index()).map_or(&[], Vec::as_slice)
     }
+
+    /// The findings about `sound`, and those about `[Defaults]`.
+    pub fn findings_on(&self, sound: SoundId) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.sound == Some(sound) || finding.is_in_defaults)
+    }
+
+    /// The files that the findings are about.
+    pub fn files(&self) -> Vec<IniFile<'_>> {
+        self.texts.iter().map(Text::as_ini).collect()
+    }
+
+    /// The game, layout and files that were found, in a line. It is empty for a sound list that was named alone.
+    pub fn summary(&self) -> String {
+        self.summary.clone()
+    }
 }
 
 impl Mod {
     /// Finds the mod's mistakes, and who uses each sound.
-    pub fn check(&self, options: &Options, _progress: &mut dyn FnMut(Progress)) -> Result<Checked> {
-        let files = self.ini_files();
+    pub fn check(&self, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<Checked> {
+        let mut findings: Vec<_> = self.warnings.iter().map(|text| Finding::general(Severity::Warning, text)).collect();
+        // The lines of the sound list go to `report`, and all others straight to `findings`.
         let mut report = Report::with_room(MAX_DIAGNOSTICS);
-        let document = Document::read(&files, &mut report)?;
-        let table = Table::read(&document, &mut report)?;
-        list::sections::check(&document, &table, &mut report);
-        list::sounds::check(&document, &table, &mut report);
+        let document = Document::read(&self.ini_files(), &mut report)?;
+        let table = Table::read_as(&document, self.dialect(), &mut report)?;
+        let is_for_vinifera = options.vinifera || self.target == Some(Target::Vinifera);
+        list::check(self, &document, &table, is_for_vinifera, &mut report, &mut findings)?;
+
+        let mut streams = Streams::read(self)?;
+        let ids = Ids::in_game(self)?;
+        let unread = self.unread.as_ref().map(|part| Ids::of_sounds(&[part.text.as_ini()])).transpose()?;
+        let unread_name = self.unread.as_ref().map(|part| part.text.file_name());
+        let advice = Advice::new(&ids, &document, &self.sources, unread.as_ref().zip(unread_name));
+        let mut scanner = Scanner::new(self, &ids, advice, [streams.themes.as_ref(), streams.speech.as_ref()]);
+        if is_for_vinifera {
+            scanner.assume_vinifera();
+        }
+        let mut uses = scanner.scan(progress)?;
+        findings.append(&mut uses.findings);
+        unused(&table, &ids, &uses, &mut report);
+        let (numbered, report_ref) = (&uses.numbered, &mut report);
+        self.compare_ids(
+            options,
+            Comparison { ids: &ids, table: &table, numbered, report: report_ref, findings: &mut findings },
+        )?;
+
+        let mut perhaps_stock = Vec::new();
         if !options.skip_samples {
-            samples::check(&table, &self.sources, &mut report);
+            let mut samples = Samples::new(self, &table, streams.file_names());
+            samples.check(&table, &mut report, progress);
+            streams.check_files(self, &mut samples);
+            perhaps_stock = samples.perhaps_stock;
         }
-        if options.vinifera {
-            list::vinifera::check(&document, &table, &mut report);
-        }
-        let general = self.warnings.iter().map(|text| Diagnostic::new(Severity::Warning, "", 0, text));
-        let findings = general.chain(report.finish(&files)).map(|diagnostic| Finding { diagnostic, sound: None });
-        Ok(Checked { bank: Bank::load(&files)?.0, findings: findings.collect(), uses: Vec::new() })
+        findings.append(&mut streams.findings);
+
+        let bank = self.load()?.0;
+        findings.extend(self.tie_to_sounds(report, &document, &table, &bank));
+        let lists = self.list.written().chain(self.unread.iter().flat_map(|part| &part.written));
+        let mut texts: Vec<_> = lists.chain(&streams.texts).chain(&uses.texts).cloned().collect();
+        let summary = self.summary(&texts, &uses);
+        texts.append(&mut uses.map_texts);
+        put_in_order(&mut findings, &texts);
+        findings.extend(stock_note(&perhaps_stock));
+        Ok(Checked {
+            findings,
+            knows_all_uses: uses.is_complete,
+            has_stock_samples: !self.lacks_stock(),
+            uses: by_sound(uses.found, &ids, &bank),
+            bank,
+            texts,
+            summary,
+        })
     }
+
+    fn compare_ids(&self, options: &Options, mut comparison: Comparison) -> Result<()> {
+        if !options.older.is_empty() {
+            let older = Self::open(&options.older, &[], self.target)?;
+            comparison.with_older(&Ids::in_game(&older)?);
+        }
+        let mut files = self.ini_files();
+        match (self.target, self.both_lists(), &self.unread) {
+            (Some(target @ (Target::OpenTs | Target::Vinifera)), Some([base, _]), _) => {
+                files.remove(base);
+                comparison.with_original(&Ids::of_sounds(&files)?, target);
+            }
+            (Some(target), _, Some(unread)) if self.position_of("SOUND01.INI").is_some() => {
+                files.insert(0, unread.text.as_ini());
+                comparison.with_both_lists(&Ids::of_sounds(&files)?, target);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The diagnostics of the sound list, each at the line where it was written.
+    fn tie_to_sounds(&self, report: Report, document: &Document, table: &Table, bank: &Bank) -> Vec<Finding> {
+        let listings: HashMap<_, _> = table.sounds.iter().map(|(listing, _)| (listing.origin, listing.value)).collect();
+        let tie = |diagnostic| {
+            let origin = self.list.origin(&diagnostic);
+            let name = origin.and_then(|at| listings.get(&at).copied().or_else(|| Some(document.section_at(at)?.name)));
+            Finding {
+                diagnostic: self.list.relocate(diagnostic),
+                sound: name.and_then(|name| bank.find(name)),
+                is_in_defaults: name.is_some_and(|name| name.eq_ignore_ascii_case(DEFAULTS)),
+            }
+        };
+        report.finish(&self.ini_files()).into_iter().map(tie).collect()
+    }
+
+    fn summary(&self, texts: &[Text], uses: &Uses) -> String {
+        const NAMED: usize = 12;
+        if !self.is_whole() {
+            return String::new();
+        }
+        let game = match self.game.as_ref().map(|game| game.title) {
+            Some(Title::RedAlert2) => "Red Alert 2",
+            _ if self.is_yuris_revenge() => "Yuri's Revenge",
+            _ => "Tiberian Sun",
+        };
+        let engine = match (self.target, self.game.as_ref().map(|game| game.engine)) {
+            (Some(target), _) => format!(", checked for {target}"),
+            (_, Some(Engine::OpenTs)) => " on OpenTS".into(),
+            (_, Some(Engine::Vinifera)) => " with Vinifera".into(),
+            (_, Some(Engine::Ares)) => " with Ares".into(),
+            _ => String::new(),
+        };
+        let features: BTreeSet<_> =
+            self.list.parts.iter().flat_map(|part| &part.features).chain(&uses.features).collect();
+        let base = texts.iter().any(Layout::is_for_client).then_some("the client's INI/Base");
+        let layout: Vec<_> = base.into_iter().chain(features.into_iter().copied().map(Feature::spelling)).collect();
+        let layout = if layout.is_empty() { String::new() } else { format!(", laid out with {}", layout.join(", ")) };
+
+        let mut files: Vec<_> = texts.iter().take(NAMED).map(|text| text.file_name().to_owned()).collect();
+        files.extend((texts.len() > NAMED).then(|| counted(texts.len() - NAMED, "more INI file")));
+        format!("{game}{engine}{layout}: {} and {}", files.join(", "), counted(uses.maps, "map"))
+    }
+}
+
+fn unused(table: &Table, ids: &Ids, uses: &Uses, report: &mut Report) {
+    if !uses.is_complete {
+        return;
+    }
+    let used = uses.found.iter().map(|(id, _)| &*ids.names()[*id]);
+    let used: HashSet<_> = used.chain(BUILT_IN).chain([NO_SOUND]).map(fold).collect();
+    for (listing, _) in &table.sounds {
+        let name = fold(listing.value);
+        if !used.contains(&name) && !uses.mentioned.contains(&name) {
+            let name = Quoted(listing.value);
+            report
+                .note(listing.origin, format_args!("{name} is unused: no rules, art, map or team script here plays it"))
+                .fix("maps from elsewhere may; taking it out of [SoundList] shifts the ids after it");
+        }
+    }
+}
+
+fn stock_note(names: &[String]) -> Option<Finding> {
+    let (files, first) = (counted(names.len(), "audio file"), Quoted(names.first()?));
+    let cause = "the game's own archives are not here, so a missing file cannot be told from a stock one";
+    let note = Finding::general(Severity::Note, format_args!("{cause}: {files} not found, such as {first}"));
+    Some(note.fix("give the game's folder as --source"))
+}
+
+/// A line that many sections inherit, or that many maps bring up, is reported once.
+fn put_in_order(findings: &mut Vec<Finding>, texts: &[Text]) {
+    let positions: HashMap<_, _> = texts.iter().enumerate().rev().map(|(at, text)| (&*text.name, at)).collect();
+    findings.sort_by_key(|Finding { diagnostic, .. }| (positions.get(&*diagnostic.file).copied(), diagnostic.line));
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert(finding.diagnostic.to_string()));
+    if findings.len() > MAX_DIAGNOSTICS + 1 {
+        let left_out = findings.drain(MAX_DIAGNOSTICS..).count();
+        let message = format_args!("only {MAX_DIAGNOSTICS} diagnostics are kept: {left_out} more are left out");
+        findings.push(Finding::general(Severity::Warning, message));
+    }
+}
+
+/// From the game's ids to the bank's.
+fn by_sound(found: Vec<(usize, Use)>, ids: &Ids, bank: &Bank) -> Vec<Vec<Use>> {
+    let mut uses = vec![Vec::new(); bank.sounds().len()];
+    let mut seen = HashSet::new();
+    for (id, found) in found.into_iter().filter(|found| seen.insert(found.clone())) {
+        if let Some(sound) = bank.find(&ids.names()[id]) {
+            uses[sound.index()].push(found);
+        }
+    }
+    uses
 }

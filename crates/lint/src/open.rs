@@ -1,66 +1,172 @@
-//! Finding and reading a mod's files.
+//! Finding a mod's game, layout and files.
 
-use std::fs::File;
-use std::io::Read;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use ts_sound_bank::sounds::{Bank, Dialect};
 use ts_sound_formats::decode::EXTENSIONS;
 use ts_sound_formats::error::{ErrorKind, Result};
-use ts_sound_formats::files::Sources;
-use ts_sound_formats::ini::{IniFile, MAX_INI_BYTES};
+use ts_sound_formats::files::{Engine, Game, Sources, Title};
+use ts_sound_formats::ini::{Diagnostic, IniFile};
+
+use crate::layout::{Layout, List, Part};
+use crate::role::{MAP_EXTENSIONS, Role};
+use crate::target::Target;
+use crate::text::{Text, files_under, has_extension, locate};
+
+/// How many folders down maps are looked for.
+const MAP_DEPTH: usize = 6;
+/// The client merges the files of these folders into the map that it starts.
+const MAP_CODE: [&str; 2] = ["INI/Game Options", "INI/Map Code"];
 
 /// A game or a mod: its INI files, and where its samples are.
-#[derive(Default)]
 pub struct Mod {
-    inis: Vec<Ini>,
     /// Its folders and archives.
     pub sources: Sources,
     /// A sentence for each archive of a folder that could not be read.
     pub warnings: Vec<String>,
-}
-
-struct Ini {
-    name: String,
-    data: Vec<u8>,
+    /// The engine that was asked for.
+    pub(crate) target: Option<Target>,
+    /// That one, or else one that the files leave no doubt of.
+    pub(crate) engine: Option<Target>,
+    /// `None` if only files were named.
+    pub(crate) game: Option<Game>,
+    pub(crate) layout: Layout,
+    /// The sound list, or for [`Self::open_teams`] the files with teams.
+    pub(crate) list: List,
+    /// A sound list that the target leaves unread.
+    pub(crate) unread: Option<Part>,
+    folders: Vec<PathBuf>,
+    /// The files that were named, and how many of them came before the first folder.
+    named: Vec<(Role, Text)>,
+    named_first: usize,
 }
 
 impl Mod {
-    /// Reads `paths`, where a game folder stands for those of `game_inis` that it has.
-    pub fn open(paths: &[PathBuf], sources: &[PathBuf], game_inis: &[&str]) -> Result<Self> {
-        let mut opened = Self::default();
-        let (games, inis): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_dir());
-        for source in sources.iter().chain(games.iter().copied()) {
-            opened.add_source(source)?;
+    /// Reads the sound list that `paths` give. They are game folders and INI files, each laid over those before it.
+    /// Rules, art, maps and the other lists among them are told by their text, and kept for [`Self::check`].
+    ///
+    /// `sources` are further folders and archives. With none, the INI files' own folders are searched.
+    pub fn open(paths: &[PathBuf], sources: &[PathBuf], target: Option<Target>) -> Result<Self> {
+        let mut opened = Self::mount(paths, sources, target)?;
+        opened.list = opened.read_list(&[Role::Sounds])?;
+        if opened.list.parts.is_empty() {
+            opened.require_only_other_lists()?;
         }
-        for path in paths {
-            if !path.is_dir() {
-                opened.inis.push(Ini::read(path)?);
-            } else if std::ptr::eq(path, games[0]) {
-                // The folders are searched as one, so their INI files are read once.
-                opened.read_game_inis(path, game_inis)?;
-            }
-        }
-        if sources.is_empty() {
-            for folder in inis.iter().filter_map(|ini| ini.parent()) {
-                opened.add_source(if folder.as_os_str().is_empty() { Path::new(".") } else { folder })?;
-            }
+        if target.is_some_and(Target::reads_one_list)
+            && let Some([base, expansion]) = opened.both_lists()
+        {
+            // Without the game's own archives, Firestorm may well be among them.
+            let lacks_firestorm =
+                opened.game.as_ref().is_some_and(|game| game.has_stock_archives && !game.has_firestorm);
+            opened.unread = Some(opened.list.parts.remove(if lacks_firestorm { expansion } else { base }));
         }
         Ok(opened)
     }
 
-    /// In the order in which they are laid over each other.
+    /// Like [`Self::open`], but [`Self::list`] is the rules, AI files and maps, in which teams are defined.
+    pub fn open_teams(paths: &[PathBuf]) -> Result<Self> {
+        let mut opened = Self::mount(paths, &[], None)?;
+        // Any file may change a team, so what the named ones look like does not count.
+        opened.named.iter_mut().for_each(|(role, _)| *role = Role::Teams);
+        opened.list = opened.read_list(&[Role::Rules, Role::Teams])?;
+        Ok(opened)
+    }
+
+    fn mount(paths: &[PathBuf], sources: &[PathBuf], target: Option<Target>) -> Result<Self> {
+        let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
+        let named = files.iter().map(|path| named_file(path)).collect::<Result<Vec<_>>>()?;
+        let is_whole = !folders.is_empty() || named.iter().any(|(role, _)| *role != Role::Sounds);
+        let title = match (target, folders.first()) {
+            (Some(target), _) => Some(if target.is_yuris_revenge() { Title::YurisRevenge } else { Title::TiberianSun }),
+            (None, Some(folder)) => title_of(folder, !sources.is_empty())?,
+            (None, None) => {
+                (is_whole && files.iter().any(|file| is_for_yuris_revenge(file))).then_some(Title::YurisRevenge)
+            }
+        };
+
+        let own_folders = files.iter().filter(|_| sources.is_empty()).map(|file| folder_of(file).to_owned());
+        let (mut mounted, mut warnings, mut games) = (Sources::default(), Vec::new(), Vec::new());
+        for path in sources.iter().chain(&folders).cloned().chain(own_folders) {
+            if !path.is_dir() {
+                mounted.add_archive(&path)?;
+                continue;
+            }
+            let game = match title {
+                Some(title) => mounted.mount_game_as(&path, title),
+                None => mounted.mount_game(&path),
+            }?;
+            let new: Vec<_> = game.warnings.iter().filter(|warning| !warnings.contains(*warning)).cloned().collect();
+            warnings.extend(new);
+            games.push((path, game));
+        }
+
+        let has_stock_archives = games.iter().any(|(_, game)| game.has_stock_archives);
+        // A mod's own bag takes the place of the game's whole.
+        let has_stock_archives = has_stock_archives || mounted.find("AUDIO.BAG").is_some();
+        let game = games.into_iter().find(|(path, _)| Some(path) == folders.first()).map(|(_, game)| game);
+        let game = game.map(|mut game| {
+            game.has_stock_archives = has_stock_archives;
+            game
+        });
+        let is_yuris = game.as_ref().map(|game| game.title).or(title).is_some_and(|title| title != Title::TiberianSun);
+        let has_ares = game.as_ref().is_some_and(|game| game.engine == Engine::Ares);
+        let target =
+            target.map(|target| if target == Target::YurisRevenge && has_ares { Target::Ares } else { target });
+        // A mod's source seldom has Ares's DLL, and few mods do without it.
+        let engine = target.or(is_yuris.then_some(Target::Ares));
+        let searched = match &game {
+            Some(game) => game.folders.clone(),
+            None => files.iter().map(|file| folder_of(file).to_owned()).collect(),
+        };
+        Ok(Self {
+            sources: mounted,
+            warnings,
+            target,
+            engine,
+            game,
+            layout: Layout::new(searched, engine),
+            list: List::default(),
+            unread: None,
+            named_first: paths.iter().take_while(|path| !path.is_dir()).count(),
+            folders,
+            named,
+        })
+    }
+
+    /// The sound list's files, with what they take from others.
+    pub fn list(&self) -> &List {
+        &self.list
+    }
+
+    /// The sound list as a loader takes it, in the order in which the files are laid over each other.
     pub fn ini_files(&self) -> Vec<IniFile<'_>> {
-        self.inis.iter().map(|ini| IniFile::new(&ini.name, &ini.data)).collect()
+        self.list.files()
+    }
+
+    /// What the sound list's keys mean.
+    pub fn dialect(&self) -> Dialect {
+        if self.is_yuris_revenge() { Dialect::YurisRevenge } else { Dialect::OpenTs }
+    }
+
+    /// The table of sounds, and what a game would log on loading it.
+    pub fn load(&self) -> Result<(Bank, Vec<Diagnostic>)> {
+        let (bank, diagnostics) = Bank::load_as(&self.ini_files(), self.dialect())?;
+        Ok((bank, diagnostics.into_iter().map(|diagnostic| self.list.relocate(diagnostic)).collect()))
     }
 
     /// Lays one more INI file over the sound list.
     pub fn lay_over(&mut self, name: &str, data: Vec<u8>) {
-        self.inis.push(Ini { name: name.into(), data });
+        self.list.parts.push(Part::plain(Text { name: name.into(), data: data.into() }));
     }
 
-    /// The files on disk that hold the INI files and `samples`.
+    /// The files on disk that hold the sound list and `samples`, and the other files that were named.
     pub fn files<'a>(&self, samples: impl Iterator<Item = &'a str>) -> Vec<PathBuf> {
-        let mut files: Vec<_> = self.inis.iter().map(|ini| (&ini.name).into()).chain(self.sources.archives()).collect();
+        let texts = self
+            .list
+            .written()
+            .chain(self.named.iter().filter(|(role, _)| *role != Role::Sounds).map(|(_, text)| text));
+        let mut files: Vec<PathBuf> = texts.map(|text| (*text.name).into()).chain(self.sources.archives()).collect();
         for sample in samples {
             for name in EXTENSIONS.iter().chain(&[""]).map(|extension| format!("{sample}{extension}")) {
                 files.extend(self.sources.copies(&name).flatten().map(|copy| copy.label.into()));
@@ -70,52 +176,125 @@ impl Mod {
         files
     }
 
-    fn add_source(&mut self, path: &Path) -> Result<()> {
-        if path.is_dir() {
-            let mut warnings = self.sources.mount_game(path)?.warnings;
-            warnings.retain(|warning| !self.warnings.contains(warning));
-            self.warnings.extend(warnings);
-        } else {
-            self.sources.add_archive(path)?;
-        }
-        Ok(())
+    pub(crate) fn is_yuris_revenge(&self) -> bool {
+        self.engine.is_some_and(Target::is_yuris_revenge)
     }
 
-    fn read_game_inis(&mut self, game: &Path, names: &[&str]) -> Result<()> {
-        let before = self.inis.len();
-        for name in names {
-            if let Some(copy) = self.sources.copies(name).next().transpose()? {
-                self.inis.push(Ini::from_reader(copy.label, copy.reader)?);
-            }
+    /// Whether there is more to it than a sound list.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.game.is_some() || self.named.iter().any(|(role, _)| *role != Role::Sounds)
+    }
+
+    /// Whether a file that is not found may be one of the game's own.
+    pub(crate) fn lacks_stock(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| !game.has_stock_archives)
+    }
+
+    /// The positions in the list of SOUND.INI and SOUND01.INI, if it has both.
+    pub(crate) fn both_lists(&self) -> Option<[usize; 2]> {
+        Some([self.position_of("SOUND.INI")?, self.position_of("SOUND01.INI")?])
+    }
+
+    pub(crate) fn position_of(&self, file_name: &str) -> Option<usize> {
+        self.list.parts.iter().position(|part| part.text.file_name().eq_ignore_ascii_case(file_name))
+    }
+
+    /// What the game calls its files for `role`.
+    pub(crate) fn file_names(&self, role: Role) -> &[String] {
+        let Some(Game { inis, .. }) = &self.game else { return &[] };
+        match role {
+            Role::Sounds => &inis.sound,
+            Role::Themes => &inis.theme,
+            Role::Speech => &inis.eva,
+            Role::Rules => &inis.rules,
+            Role::Teams => &inis.ai,
+            Role::Art => &inis.art,
+            Role::Map => &[],
         }
-        if self.inis.len() == before {
-            let cause =
-                format!("{}: found none of {} in this folder or its archives", game.display(), names.join(", "));
+    }
+
+    /// The files for `roles` in the order in which they are read, each with whether it was named.
+    pub(crate) fn texts(&self, roles: &[Role]) -> Result<Vec<(Text, bool)>> {
+        let named = |files: &[(Role, Text)]| -> Vec<_> {
+            files.iter().filter(|(role, _)| roles.contains(role)).map(|(_, text)| (text.clone(), true)).collect()
+        };
+        let (before, after) = self.named.split_at(self.named_first);
+        let mut texts = named(before);
+        for name in roles.iter().flat_map(|&role| self.file_names(role)) {
+            texts.extend(self.layout.find(&self.sources, name)?.map(|text| (text, false)));
+        }
+        texts.extend(named(after));
+        Ok(texts)
+    }
+
+    /// A sound list that is named alone is read as it stands, as a host would load it.
+    pub(crate) fn read_list(&self, roles: &[Role]) -> Result<List> {
+        let part = |(text, is_named): (Text, bool)| match is_named && !self.is_whole() && self.target.is_none() {
+            true => Part::plain(text),
+            false => self.layout.join(&self.sources, text).into(),
+        };
+        Ok(List { parts: self.texts(roles)?.into_iter().map(part).collect() })
+    }
+
+    /// The maps in the game's folders and those that were named, each once, and what the client merges into them.
+    pub(crate) fn maps(&self) -> Vec<PathBuf> {
+        let mut maps: Vec<PathBuf> =
+            self.named.iter().filter(|(role, _)| *role == Role::Map).map(|(_, text)| (*text.name).into()).collect();
+        for folder in &self.folders {
+            maps.extend(files_under(folder, MAP_DEPTH).filter(|path| has_extension(path, &MAP_EXTENSIONS)));
+            let code = MAP_CODE.iter().filter_map(|name| locate(folder, name));
+            maps.extend(code.flat_map(|code| files_under(&code, 1)).filter(|path| has_extension(path, &["ini"])));
+        }
+        let mut seen = HashSet::new();
+        maps.retain(|map| seen.insert(map.canonicalize().unwrap_or_else(|_| map.clone())));
+        maps
+    }
+
+    /// With no sound list there is nothing to check but themes and speech.
+    fn require_only_other_lists(&self) -> Result<()> {
+        if let Some(folder) = self.folders.first() {
+            let names = self.file_names(Role::Sounds).join(", ");
+            let cause = format!("{}: found none of {names} in this folder or its archives", folder.display());
             return Err(ErrorKind::NotFound.because([&[cause], &self.warnings[..]].concat().join("; ")));
         }
-        Ok(())
+        match self.named.iter().find(|(role, _)| !matches!(role, Role::Themes | Role::Speech)) {
+            Some((role, text)) => Err(ErrorKind::Argument.because(format_args!(
+                "{} holds {}, and is no sound list; give the mod's folder, or name its sound list as well",
+                text.name,
+                role.contents()
+            ))),
+            None => Ok(()),
+        }
     }
 }
 
-impl Ini {
-    fn read(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mix")) {
-            return Err(ErrorKind::Format
-                .because("an archive is no INI file; give its folder, or name it with --source")
-                .about(name));
-        }
-        let file = File::open(path).map_err(|error| ErrorKind::Io.because(error).about(&name))?;
-        Self::from_reader(name, file)
-    }
+fn named_file(path: &Path) -> Result<(Role, Text)> {
+    let refusal = if has_extension(path, &["mix", "bag", "idx"]) {
+        "an archive is no INI file; give its folder, or name it with --source"
+    } else if has_extension(path, &EXTENSIONS) {
+        "an audio file is no INI file; give the sound list that names it, or the mod's folder"
+    } else {
+        return Text::open(path).map(|text| (Role::of(&text), text));
+    };
+    Err(ErrorKind::Argument.because(refusal).about(path.display()))
+}
 
-    /// Reads one byte past the limit, which is enough for the loader to refuse the file.
-    fn from_reader(name: String, reader: impl Read) -> Result<Self> {
-        let mut data = Vec::new();
-        reader
-            .take(MAX_INI_BYTES as u64 + 1)
-            .read_to_end(&mut data)
-            .map_err(|error| ErrorKind::Io.because(error).about(&name))?;
-        Ok(Self { name, data })
+/// The game in `folder`, where mounting alone would not tell: from the client's `INI/Base`, or for `has_sources` that
+/// are mounted before it.
+fn title_of(folder: &Path, has_sources: bool) -> Result<Option<Title>> {
+    if Layout::base_of(folder).is_some_and(|base| files_under(&base, 0).any(|file| is_for_yuris_revenge(&file))) {
+        return Ok(Some(Title::YurisRevenge));
     }
+    has_sources.then(|| Ok(Sources::default().mount_game(folder)?.title)).transpose()
+}
+
+fn is_for_yuris_revenge(file: &Path) -> bool {
+    let name = file.to_string_lossy().to_ascii_lowercase();
+    ["soundmd.ini", "rulesmd.ini", "artmd.ini", "evamd.ini", "thememd.ini", ".yrm"]
+        .iter()
+        .any(|end| name.ends_with(end))
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

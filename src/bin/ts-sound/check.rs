@@ -1,22 +1,25 @@
-//! `ts-sound check`: the loader's diagnostics, and the mistakes that load without one.
+//! `ts-sound check`: a mod's mistakes, for a person or as JSON.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use ts_sound::Severity;
 use ts_sound_lint::Options;
 
 use super::inputs::Inputs;
-use super::terminal::{BOLD, counted};
+use super::terminal::{BOLD, complain, counted};
 use super::{Outcome, TROUBLE, diagnostics};
 
-/// Find the mistakes in a SOUND.INI and its samples
+/// Find the mistakes in a sound list and its samples, or in the sounds of a whole mod
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exit status: 0 with no warning, 1 with any, 2 if the files cannot be read.
 
 Examples:
   ts-sound check TiberianSun
+  ts-sound check TiberianSun --target original --against old/SOUND01.INI
+  ts-sound check SOUND01.INI RULES.INI my.map
   ts-sound check SOUND.INI SOUND01.INI --source sounds --source ECACHE05.MIX
   ts-sound check SOUND.INI --no-samples --json")]
 pub struct Check {
@@ -31,6 +34,10 @@ pub struct Check {
     #[arg(long)]
     vinifera: bool,
 
+    /// An older sound list, or the folder with it: find the edits that shifted the ids which maps use; may be repeated
+    #[arg(long, value_name = "GAME_DIR|INI")]
+    against: Vec<PathBuf>,
+
     /// Show every repeat of a mistake in full
     #[arg(long)]
     all: bool,
@@ -42,9 +49,9 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
-        let options = Options { skip_samples: self.no_samples, vinifera: self.vinifera };
-        let checked = self.inputs.open(None).and_then(|opened| Ok((opened.checked(&options)?, opened)));
-        let (checked, opened) = match checked {
+        let options = Options { skip_samples: self.no_samples, vinifera: self.vinifera, older: self.against.clone() };
+        let checked = self.inputs.open(None).and_then(|opened| opened.checked(&options));
+        let checked = match checked {
             Err(error) if self.json => {
                 diagnostics::write_json(out, &[diagnostics::general(Severity::Error, error)])?;
                 return Ok(ExitCode::from(TROUBLE));
@@ -53,14 +60,17 @@ impl Check {
         };
 
         let sounds = checked.bank.sounds().len();
-        let found: Vec<_> = checked.findings.into_iter().map(|finding| finding.diagnostic).collect();
+        let found: Vec<_> = checked.findings.iter().map(|finding| finding.diagnostic.clone()).collect();
         let notes = found.iter().filter(|diagnostic| diagnostic.severity == Severity::Note).count();
         let warnings = found.len() - notes;
         if self.json {
             diagnostics::write_json(out, &found)?;
         } else {
+            if !checked.summary().is_empty() {
+                complain(Severity::Note, format_args!("found {}", checked.summary()));
+            }
             let write = if self.all { diagnostics::write_each } else { diagnostics::write_folded };
-            write(out, &found, &opened.ini_files())?;
+            write(out, &found, &checked.files())?;
             let [sounds, warnings, notes] =
                 [counted(sounds, "sound"), counted(warnings, "warning"), counted(notes, "note")];
             writeln!(out, "{BOLD}{sounds} checked: {warnings}, {notes}{BOLD:#}")?;

@@ -3,9 +3,10 @@
 use std::ops::Deref;
 use std::path::PathBuf;
 
+use clap::ValueEnum;
 use ts_sound::Severity;
-use ts_sound_bank::sounds::{Bank, SOUND_INIS};
-use ts_sound_lint::{Checked, Options, Progress};
+use ts_sound_bank::sounds::Bank;
+use ts_sound_lint::{Checked, Options, Progress, Target};
 
 use super::settings::{self, Setting};
 use super::{Outcome, terminal};
@@ -17,21 +18,56 @@ pub struct Inputs {
     #[arg(required = true, value_name = "GAME_DIR|INI")]
     pub paths: Vec<PathBuf>,
 
-    /// A folder or MIX archive with samples; may be repeated [default: each INI file's own folder]
+    /// A folder, MIX archive or bag with samples; may be repeated [default: each INI file's own folder]
     #[arg(long = "source", value_name = "PATH")]
     pub sources: Vec<PathBuf>,
+
+    /// The engine that will read the files [default: ts-sound itself, or Ares for a Yuri's Revenge folder]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub target: Option<Engine>,
 
     /// Try a change without editing a file; may be repeated. The section may be left out for the command's own sound
     #[arg(long = "set", value_name = "[SECTION.]KEY=VALUE")]
     pub settings: Vec<Setting>,
 }
 
+/// [`Target`], as the command line spells it.
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Engine {
+    /// Tiberian Sun 2.03 with its own sound code
+    #[value(alias = "retail")]
+    Original,
+    /// Tiberian Sun 2.03 with ts-sound's plug-in
+    Plugin,
+    /// OpenTS
+    Opents,
+    /// Tiberian Sun with Vinifera's sound engine
+    Vinifera,
+    /// Yuri's Revenge
+    Yr,
+    /// Yuri's Revenge with Ares, and perhaps Phobos
+    Ares,
+}
+
+impl From<Engine> for Target {
+    fn from(engine: Engine) -> Self {
+        match engine {
+            Engine::Original => Self::Original,
+            Engine::Plugin => Self::Plugin,
+            Engine::Opents => Self::OpenTs,
+            Engine::Vinifera => Self::Vinifera,
+            Engine::Yr => Self::YurisRevenge,
+            Engine::Ares => Self::Ares,
+        }
+    }
+}
+
 impl Inputs {
     /// Reads the files. `sound` is the one that the command is about, if any.
     pub fn open(&self, sound: Option<&str>) -> Outcome<Mod> {
-        let mut opened = ts_sound_lint::Mod::open(&self.paths, &self.sources, &SOUND_INIS)?;
+        let mut opened = ts_sound_lint::Mod::open(&self.paths, &self.sources, self.target.map(Target::from))?;
         if !self.settings.is_empty() {
-            let overlay = settings::overlay(&self.settings, sound, &opened.ini_files())?;
+            let overlay = settings::overlay(&self.settings, sound, &opened.ini_files(), opened.dialect())?;
             opened.lay_over(settings::FILE_NAME, overlay.into_bytes());
         }
         Ok(Mod(opened))
@@ -52,7 +88,7 @@ impl Deref for Mod {
 impl Mod {
     /// The table of sounds. Its mistakes are `check`'s to explain, and are only counted here.
     pub fn bank(&self) -> Outcome<Bank> {
-        let (bank, diagnostics) = Bank::load(&self.ini_files())?;
+        let (bank, diagnostics) = self.load()?;
         let count = diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Note).count();
         if count > 0 {
             let warnings = terminal::counted(count, "warning");

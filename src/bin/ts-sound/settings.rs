@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use ts_sound::IniFile;
-use ts_sound_bank::sounds::{Bank, CHANNELS_KEY, DEFAULTS, GENERAL, OWN_SECTIONS, SOUND_LIST};
+use ts_sound_bank::sounds::{Bank, CHANNELS_KEY, DEFAULTS, Dialect, GENERAL, OWN_SECTIONS, SOUND_LIST};
 use ts_sound_formats::ini::{Quoted, closest};
 
 use super::Outcome;
@@ -45,10 +45,10 @@ impl fmt::Display for Setting {
 }
 
 /// The INI text that lays `settings` over `files`. A setting that would not do what it says is an error.
-pub fn overlay(settings: &[Setting], sound: Option<&str>, files: &[IniFile]) -> Outcome<String> {
+pub fn overlay(settings: &[Setting], sound: Option<&str>, files: &[IniFile], dialect: Dialect) -> Outcome<String> {
     let sections = settings.iter().map(|setting| setting.section(sound)).collect::<Outcome<Vec<_>>>()?;
     let text: String = settings.iter().zip(&sections).map(|(setting, section)| setting.text(section)).collect();
-    let (bank, _) = Bank::load(&[files, &[IniFile::new(FILE_NAME, text.as_bytes())]].concat())?;
+    let (bank, _) = Bank::load_as(&[files, &[IniFile::new(FILE_NAME, text.as_bytes())]].concat(), dialect)?;
     for (setting, section) in settings.iter().zip(sections) {
         setting.verify(section, &bank).map_err(|cause| format!("{FILE_NAME} {setting}: {cause}"))?;
     }
@@ -80,7 +80,7 @@ impl Setting {
             bank.lookup(section)?;
             text += &format!("[{SOUND_LIST}]\n0={section}");
         }
-        let (_, diagnostics) = Bank::load(&[IniFile::new(FILE_NAME, text.as_bytes())])?;
+        let (_, diagnostics) = Bank::load_as(&[IniFile::new(FILE_NAME, text.as_bytes())], bank.dialect())?;
         diagnostics.first().map_or(Ok(()), |mistake| Err(mistake.advice().to_string().into()))
     }
 }

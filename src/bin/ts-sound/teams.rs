@@ -5,16 +5,17 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::inputs::Mod;
-use super::terminal::{BOLD, counted, table};
-use super::{Outcome, diagnostics};
+use ts_sound::{IniFile, Severity};
+use ts_sound_formats::ini::{Document, Report};
 
-const TEAM_INIS: [&str; 4] = ["RULES.INI", "FIRESTRM.INI", "AI.INI", "AIFS.INI"];
+use super::inputs::Mod;
+use super::terminal::{BOLD, complain, counted, table};
+use super::{Outcome, diagnostics};
 
 /// List team types by priority: who takes members from whom, and who is emptied when a base is attacked
 #[derive(clap::Args)]
 #[command(after_help = "\
-A game folder stands for its RULES.INI, FIRESTRM.INI, AI.INI and AIFS.INI.
+A game folder stands for its rules and AI files, such as RULES.INI, FIRESTRM.INI, AI.INI and AIFS.INI.
 
 Examples:
   ts-sound teams TiberianSun my.map
@@ -27,12 +28,22 @@ pub struct Teams {
 
 impl Teams {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
-        let opened = Mod(ts_sound_lint::Mod::open(&self.paths, &[], &TEAM_INIS)?).warned();
+        let opened = Mod(ts_sound_lint::Mod::open_teams(&self.paths)?).warned();
         let files = opened.ini_files();
         let teams = ts_sound::Teams::load(&files)?;
-        diagnostics::write_each(out, teams.diagnostics(), &files)?;
+        let found: Vec<_> = teams.diagnostics().iter().map(|found| opened.list().relocate(found.clone())).collect();
+        diagnostics::write_each(out, &found, &opened.list().written_files())?;
         if teams.types().is_empty() {
             return Err("none of these files lists a team under [TeamTypes]; add AI.INI or a map".into());
+        }
+        if !sets_suspend_priority(&files)? {
+            let assumed = teams.suspend_priority();
+            let cause = "found no rules that set SuspendPriority, so `Base attacked` may be wrong";
+            let fix = "give the game's folder or its RULES.INI as well";
+            complain(
+                Severity::Warning,
+                format_args!("{cause}: it is taken as {assumed}, and the stock rules set 1; {fix}"),
+            );
         }
 
         let mut types: Vec<_> = teams.types().iter().collect();
@@ -57,4 +68,10 @@ impl Teams {
         writeln!(out, "\n{BOLD}{types}: {emptied} below SuspendPriority={suspend_priority}{BOLD:#}")?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn sets_suspend_priority(files: &[IniFile]) -> Outcome<bool> {
+    let is_general = |name: &str| name.eq_ignore_ascii_case("General");
+    let document = Document::read_sections(files, is_general, &mut Report::with_room(0))?;
+    Ok(document.sections().any(|section| section.get("SuspendPriority").is_some()))
 }

@@ -1,5 +1,78 @@
 //! Mistakes that show in the text of a sound list.
 
-pub mod sections;
-pub mod sounds;
-pub mod vinifera;
+mod engines;
+mod sections;
+mod sounds;
+mod vinifera;
+
+use ts_sound_bank::sounds::{SOUND_LIST, Table};
+use ts_sound_formats::error::Result;
+use ts_sound_formats::ini::{Document, Quoted, Report, Severity};
+
+use crate::finding::{Finding, MAX_DIAGNOSTICS};
+use crate::ids::Ids;
+use crate::layout::Part;
+use crate::open::Mod;
+use crate::target::Target;
+
+/// What is about the lines of `document` goes to `report`, and the rest to `findings`.
+pub fn check(
+    opened: &Mod,
+    document: &Document,
+    table: &Table,
+    is_for_vinifera: bool,
+    report: &mut Report,
+    findings: &mut Vec<Finding>,
+) -> Result<()> {
+    if opened.list.parts.is_empty() {
+        return Ok(());
+    }
+    sections::check(document, table, &opened.list, report);
+    sounds::check(document, table, report);
+    if is_for_vinifera {
+        vinifera::check(document, table, report);
+    }
+    for part in &opened.list.parts {
+        findings.extend(as_written(part)?);
+    }
+    if let Some(target) = opened.target {
+        engines::check(target, document, table, report);
+        findings.extend(never_read(opened, target)?);
+    }
+    Ok(())
+}
+
+/// The mistakes of joining `part`, and those in its files that joining leaves behind.
+fn as_written(part: &Part) -> Result<Vec<Finding>> {
+    let mut findings = part.findings.clone();
+    for text in part.written.iter().filter(|_| !part.is_plain()) {
+        let mut report = Report::with_room(MAX_DIAGNOSTICS);
+        for section in Document::read(&[text.as_ini()], &mut report)?.sections() {
+            sections::repeated_keys(section, &mut report, |entry| entry.key != "+");
+        }
+        findings.extend(report.finish(&[text.as_ini()]).into_iter().map(Finding::from));
+    }
+    Ok(findings)
+}
+
+/// The sounds that are lost to a game which reads only one list.
+fn never_read(opened: &Mod, target: Target) -> Result<Vec<Finding>> {
+    let Some(unread) = &opened.unread else {
+        let has_firestorm = opened.game.as_ref().is_some_and(|game| game.has_firestorm);
+        let is_lost = target.reads_one_list() && has_firestorm && opened.position_of("SOUND01.INI").is_none();
+        let message = format_args!("with Firestorm installed {target} reads SOUND01.INI alone, and never SOUND.INI");
+        let warning = Finding::general(Severity::Warning, message).fix("name the list SOUND01.INI");
+        return Ok(opened.position_of("SOUND.INI").filter(|_| is_lost).map(|_| warning).into_iter().collect());
+    };
+    let read = Ids::of_sounds(&opened.ini_files())?;
+    let document = Document::read(&[unread.text.as_ini()], &mut Report::with_room(0))?;
+    let listed = document.section(SOUND_LIST).into_iter().flat_map(|list| list.listed());
+    let lost = listed.filter(|listing| read.find(listing.value).is_none()).map(|listing| {
+        let (name, file) = (Quoted(listing.value), unread.text.file_name());
+        unread
+            .place(listing.origin.line)
+            .warn(format_args!("{name} is listed only in {file}, which {target} does not read"))
+            .fix("it reads SOUND01.INI alone if Firestorm is installed, and else SOUND.INI alone")
+    });
+    Ok(lost.collect())
+}

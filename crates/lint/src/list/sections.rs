@@ -3,12 +3,14 @@
 use std::collections::{HashMap, HashSet};
 
 use ts_sound_bank::sounds::{OWN_SECTIONS, SOUND_LIST, Table};
-use ts_sound_formats::ini::{Document, Origin, Quoted, Report, Section, Value, closest, fold};
+use ts_sound_formats::ini::{Document, Entry, Origin, Quoted, Report, Section, Value, closest, fold};
+
+use crate::layout::List;
 
 /// How many pairs of letters may be compared in search of misspellings, so that a huge list stays quick.
 const MAX_COMPARISONS: u64 = 200_000_000;
 
-pub fn check(document: &Document, table: &Table, report: &mut Report) {
+pub fn check(document: &Document, table: &Table, list: &List, report: &mut Report) {
     if table.sounds.is_empty() {
         let start = document.section(SOUND_LIST).map_or(Origin { file: 0, line: 1 }, |list| list.origin);
         report.warn(start, "no sound is listed").fix("list each sound under [SoundList], as in `1=GUN`");
@@ -20,11 +22,13 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
 
     let names = || OWN_SECTIONS.into_iter().chain(table.sounds.iter().map(|(entry, _)| entry.value));
     let read: HashSet<_> = names().map(fold).collect();
-    let (read, unread): (Vec<_>, Vec<_>) = document.sections().partition(|section| read.contains(&fold(section.name)));
+    let (read, mut unread): (Vec<_>, Vec<_>) =
+        document.sections().partition(|section| read.contains(&fold(section.name)));
+    unread.retain(|section| !list.parts.iter().any(|part| part.parents.contains(&fold(section.name))));
     let without_section: Vec<_> = names().filter(|name| document.section(name).is_none()).collect();
     unlisted(&unread, &without_section, report);
-    for section in read.into_iter().filter(|section| !section.name.eq_ignore_ascii_case(SOUND_LIST)) {
-        repeated_keys(section, report);
+    for section in read {
+        repeated_keys(section, report, |entry| list.parts[entry.origin.file as usize].is_plain());
     }
 }
 
@@ -46,9 +50,12 @@ fn unlisted(sections: &[Section], without_section: &[&str], report: &mut Report)
 }
 
 /// A later file is meant to replace values. Within one file it is a slip.
-fn repeated_keys(section: Section, report: &mut Report) {
+pub fn repeated_keys(section: Section, report: &mut Report, counts: impl Fn(&Entry) -> bool) {
+    if section.name.eq_ignore_ascii_case(SOUND_LIST) {
+        return;
+    }
     let mut seen = HashMap::new();
-    for entry in section.entries() {
+    for entry in section.entries().filter(counts) {
         if let Some(earlier) = seen.insert((entry.origin.file, fold(entry.key)), entry)
             && !earlier.value.eq_ignore_ascii_case(entry.value)
         {

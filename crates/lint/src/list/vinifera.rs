@@ -1,6 +1,6 @@
 //! Lines that Vinifera's sound engine reads otherwise than this one.
 
-use ts_sound_bank::sounds::{CHANNELS_KEY, DEFAULTS, GENERAL, Key, SOUND_LIST, Table};
+use ts_sound_bank::sounds::{CHANNELS_KEY, Control, DEFAULTS, Definition, GENERAL, Key, SOUND_LIST, Table};
 use ts_sound_formats::ini::{Document, Entry, Fixable, Number, Report, Section, words};
 
 /// The only keys that Vinifera reads from `[Defaults]`.
@@ -22,6 +22,9 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
     for section in table.sounds.iter().filter_map(|(listing, _)| document.section(listing.value)) {
         entries(section).for_each(|(key, entry)| check_value(key, entry, Some(section), report));
     }
+    for (_, definition) in &table.sounds {
+        check_sequence(definition, report);
+    }
 
     for (key, theirs, ours) in [(Key::Range, 10, 28), (Key::Limit, 5, 3)] {
         if let Some(list) = document.section(SOUND_LIST)
@@ -31,6 +34,32 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
             report
                 .note(list.origin, format_args!("sounds that set no {key} get {theirs} in Vinifera, and {ours} here"))
                 .fix(format_args!("set `{key}=` in [Defaults]"));
+        }
+    }
+}
+
+/// Flags that both engines know, and play otherwise.
+fn check_sequence(definition: &Definition, report: &mut Report) {
+    let sound = &definition.sound;
+    let [attack, body, decay] = sound.parts();
+    let has = |flags| sound.control.intersects(flags);
+    let repeats = has(Control::LOOP) && sound.loop_count != 1;
+    if let Some(entry) = definition.entry(Key::Control) {
+        if repeats && body.len() > 1 && has(Control::RANDOM | Control::SEQUENTIAL) && !has(Control::ALL) {
+            differs(entry, "it chooses a sample for each cycle of the LOOP, and here one choice holds for all", report)
+                .fix("use ALL, or one body sample, for both to agree");
+        }
+        if !decay.is_empty() && has(Control::DECAY) {
+            differs(entry, "it plays the decay when the sound is stopped too, and here only when it finishes", report);
+        }
+    }
+    if let Some(entry) = definition.entry(Key::Delay).filter(|_| *sound.delay_ms.end() > 0) {
+        let has_inner_seams = (has(Control::ALL) && body.len() > 1) || !attack.is_empty() || !decay.is_empty();
+        if has(Control::PREDELAY) && repeats {
+            differs(entry, "with PREDELAY it rests only before the sound, and not between cycles", report);
+        } else if has_inner_seams && !has(Control::PREDELAY) {
+            differs(entry, "it rests after every sample, also within ALL, and here only between cycles", report)
+                .fix("join the samples into one file");
         }
     }
 }

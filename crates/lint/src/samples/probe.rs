@@ -24,15 +24,25 @@ pub enum Probe {
 impl Probe {
     /// Looks for the sample called `name`, and decodes it.
     pub fn of(name: &str, sources: &Sources) -> Self {
+        Self::with(name, sources, |_| None::<()>).0
+    }
+
+    /// Also gives what `examine` makes of the sample, if it plays.
+    pub(crate) fn with<T>(
+        name: &str,
+        sources: &Sources,
+        examine: impl FnOnce(&Sample) -> Option<T>,
+    ) -> (Self, Option<T>) {
         let mut warnings = Vec::new();
         let decoded = sources.read_sample(name, &mut |warning| warnings.push(warning));
         match decoded {
-            Ok((Sample { format, pcm }, file)) => {
-                let seconds = (pcm.len() / format.channels.count()) as f64 / f64::from(format.rate);
-                Self::Found { file, seconds, warnings }
+            Ok((sample, file)) => {
+                let seconds =
+                    (sample.pcm.len() / sample.format.channels.count()) as f64 / f64::from(sample.format.rate);
+                (Self::Found { file, seconds, warnings }, examine(&sample))
             }
-            Err(error) if error.kind() == ErrorKind::NotFound => Self::Missing,
-            Err(error) => Self::Unusable(error),
+            Err(error) if error.kind() == ErrorKind::NotFound => (Self::Missing, None),
+            Err(error) => (Self::Unusable(error), None),
         }
     }
 }

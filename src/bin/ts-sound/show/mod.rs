@@ -3,21 +3,21 @@
 pub mod words;
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::process::ExitCode;
 
 use bitflags::Flags;
-use ts_sound::{IniFile, Sound};
+use ts_sound::{Sound, SoundId};
 use ts_sound_bank::sounds::{DEFAULTS, Key, NO_SOUND, SOUND_LIST, Table};
 use ts_sound_formats::ini::{Document, Entry, Origin, Report};
-use ts_sound_lint::Probe;
+use ts_sound_lint::{Checked, List, Options, Probe, Use};
 
 use super::inputs::Inputs;
 use super::terminal::{BOLD, MAX_COLUMN_WIDTH, counted, printable, table};
 use super::{Outcome, diagnostics, settings};
 
-/// Explain a sound: each value in force, the line that it came from, and what a play will do
+/// Explain a sound: each value in force, the line that it came from, what a play will do, and who uses it
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -34,18 +34,17 @@ pub struct Show {
 impl Show {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
         let opened = self.inputs.open(Some(&self.sound))?.warned();
-        let files = opened.ini_files();
-        let mut report = Report::default();
-        let document = Document::read(&files, &mut report)?;
-        let listed = Table::read(&document, &mut report)?;
+        let list = opened.list();
+        let document = Document::read(&list.files(), &mut Report::with_room(0))?;
+        let listed = Table::read_as(&document, opened.dialect(), &mut Report::with_room(0))?;
         let Some(id) = listed.sounds.iter().position(|(listing, _)| self.is_named(listing.value)) else {
             return Err(self
-                .not_listed(&document, &files, listed.sounds.iter().map(|(listing, _)| listing.value))
+                .not_listed(&document, list, listed.sounds.iter().map(|(listing, _)| listing.value))
                 .into());
         };
         let (listing, definition) = &listed.sounds[id];
         let sound = &definition.sound;
-        let title = format!("is sound {id}, listed at {}", place(listing.origin, &files));
+        let title = format!("is sound {id}, listed at {}", place(listing.origin, list));
         writeln!(out, "{BOLD}{}{BOLD:#} {}\n", printable(&sound.name), printable(title))?;
 
         let stands_in =
@@ -53,7 +52,7 @@ impl Show {
         let source = |key: Key, entry: Entry| {
             let inherited = if stands_in(entry.origin, DEFAULTS) { ", [Defaults]" } else { "" };
             let other_key = if entry.has_key(key.name()) { String::new() } else { format!(", by {}=", entry.key) };
-            format!("{}{inherited}{other_key}", place(entry.origin, &files))
+            format!("{}{inherited}{other_key}", place(entry.origin, list))
         };
         let rows = values(sound).map(|(key, value)| {
             [key.name().into(), value, definition.entry(key).map_or("built in".into(), |entry| source(key, entry))]
@@ -70,12 +69,14 @@ impl Show {
             writeln!(out, "- {}", printable(sentence))?;
         }
 
-        report
-            .retain(|origin| origin == listing.origin || stands_in(origin, &sound.name) || stands_in(origin, DEFAULTS));
-        let found = report.finish(&files);
+        let checked = opened.checked(&Options { skip_samples: true, ..Options::default() })?;
+        let id = checked.bank.lookup(&sound.name)?;
+        write_uses(out, &checked, id)?;
+
+        let found: Vec<_> = checked.findings_on(id).map(|finding| finding.diagnostic.clone()).collect();
         if !found.is_empty() {
             writeln!(out)?;
-            diagnostics::write_each(out, &found, &files)?;
+            diagnostics::write_each(out, &found, &checked.files())?;
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -84,7 +85,7 @@ impl Show {
         name.eq_ignore_ascii_case(&self.sound) && !name.eq_ignore_ascii_case(NO_SOUND)
     }
 
-    fn not_listed<'a>(&self, document: &Document, files: &[IniFile], listed: impl Iterator<Item = &'a str>) -> String {
+    fn not_listed<'a>(&self, document: &Document, list: &List, listed: impl Iterator<Item = &'a str>) -> String {
         let name = &self.sound;
         let dropped = document
             .section(SOUND_LIST)
@@ -92,12 +93,12 @@ impl Show {
         if name.eq_ignore_ascii_case(NO_SOUND) {
             format!("`{name}` stands for no sound")
         } else if let Some(entry) = dropped {
-            let place = place(entry.origin, files);
+            let place = place(entry.origin, list);
             format!("`{name}` is listed at {place}, but a later line uses the key `{}` again and drops it", entry.key)
         } else if let Some(section) = document.section(name) {
             format!(
                 "`{name}` has a section at {}, but is not in [SoundList]; add it there",
-                place(section.origin, files)
+                place(section.origin, list)
             )
         } else {
             settings::no_such_sound(name, listed)
@@ -105,11 +106,24 @@ impl Show {
     }
 }
 
-fn place(origin: Origin, files: &[IniFile]) -> String {
-    match files[origin.file as usize].name() {
-        name @ settings::FILE_NAME => name.into(),
-        name => format!("{name}:{}", origin.line),
+fn place(origin: Origin, list: &List) -> String {
+    let (file, line) = list.place(origin);
+    if file == settings::FILE_NAME { file } else { format!("{file}:{line}") }
+}
+
+/// With only a sound list at hand there is nothing to say.
+fn write_uses(out: &mut dyn Write, checked: &Checked, sound: SoundId) -> io::Result<()> {
+    let row =
+        |found: &Use| [format!("[{}]", found.section), found.key.clone(), format!("{}:{}", found.file, found.line)];
+    let rows: Vec<_> = checked.uses(sound).iter().map(row).collect();
+    if !rows.is_empty() {
+        writeln!(out)?;
+        table(out, ["Used by", "Key", "At"], &rows)?;
+    } else if !checked.summary().is_empty() {
+        let doubt = if checked.knows_all_uses { "" } else { ", but the rules or the art are not among them" };
+        writeln!(out, "\nNo use of it was found in these files{doubt}.")?;
     }
+    Ok(())
 }
 
 /// Each value, written so that it could be pasted into the section.

@@ -8,6 +8,12 @@ use crate::terminal::counted;
 
 /// One sentence or two for each aspect. `loaded` says of each sample whether it can be played.
 pub fn describe(sound: &Sound, loaded: &[bool], channels: usize) -> impl Iterator<Item = String> {
+    if sound.samples.is_empty() {
+        return vec![
+            "Nothing is heard, because it has no `Sounds=`: in this game that is how a sound is kept silent.".into(),
+        ]
+        .into_iter();
+    }
     let sentences = [
         silence(sound, loaded),
         predelay(sound),
@@ -18,7 +24,7 @@ pub fn describe(sound: &Sound, loaded: &[bool], channels: usize) -> impl Iterato
     ];
     let competition =
         [Some(limit(sound)), Some(priority(sound, channels)), queue(sound), Some(place(sound)), shroud(sound)];
-    sentences.into_iter().chain(competition).flatten()
+    sentences.into_iter().chain(competition).flatten().collect::<Vec<_>>().into_iter()
 }
 
 /// A fraction as a percentage, without the noise of binary arithmetic.

@@ -1,0 +1,79 @@
+//! Telling from its text what an INI file is for.
+
+use std::path::Path;
+
+use crate::layout::ini::{Line, for_each_line};
+use crate::text::{Text, has_extension};
+
+pub const MAP_EXTENSIONS: [&str; 3] = ["map", "mpr", "yrm"];
+
+/// What a file is for. Where a file has the marks of several, the first one counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Sounds,
+    Map,
+    Themes,
+    Speech,
+    Rules,
+    Teams,
+    Art,
+}
+
+impl Role {
+    /// A file with no mark of anything else is a sound list, or a part of one.
+    pub fn of(text: &Text) -> Self {
+        let (mut by_section, mut by_key) = (None, None);
+        let first = |role: &mut Option<Self>, mark: Option<Self>| *role = (*role).into_iter().chain(mark).min();
+        for_each_line(text, |_, line| match line {
+            Line::Header { name, .. } => first(&mut by_section, Self::of_section(name)),
+            Line::Entry { key, .. } => first(&mut by_key, Self::of_key(key)),
+        });
+        let by_extension = has_extension(Path::new(&*text.name), &MAP_EXTENSIONS).then_some(Self::Map);
+        by_extension.or(by_section).or_else(|| Self::of_name(text.file_name())).or(by_key).unwrap_or(Self::Sounds)
+    }
+
+    fn of_section(name: &str) -> Option<Self> {
+        Some(match &*name.to_ascii_lowercase() {
+            "soundlist" => Self::Sounds,
+            "isomappack5" | "triggers" | "actions" => Self::Map,
+            "themes" => Self::Themes,
+            "dialoglist" => Self::Speech,
+            "audiovisual" | "combatdamage" | "craterules" | "animations" => Self::Rules,
+            "infantrytypes" | "vehicletypes" | "aircrafttypes" | "buildingtypes" => Self::Rules,
+            "teamtypes" | "scripttypes" | "taskforces" => Self::Teams,
+            _ => return None,
+        })
+    }
+
+    fn of_name(file_name: &str) -> Option<Self> {
+        Some(match file_name.to_ascii_lowercase().strip_suffix(".ini")? {
+            "theme" | "theme01" | "thememd" => Self::Themes,
+            "eva" | "evamd" => Self::Speech,
+            "rules" | "rulesmd" | "firestrm" | "enhance" | "langrule" | "langfs" => Self::Rules,
+            "ai" | "aifs" | "aimd" => Self::Teams,
+            "art" | "artfs" | "arte" | "artmd" => Self::Art,
+            _ => return None,
+        })
+    }
+
+    fn of_key(key: &str) -> Option<Self> {
+        Some(match key {
+            "Strength" | "TechLevel" | "Primary" | "Projectile" | "VoiceSelect" | "VoiceMove" => Self::Rules,
+            "Cameo" | "Foundation" | "Sequence" | "Remapable" | "Voxel" | "LoopEnd" => Self::Art,
+            _ => return None,
+        })
+    }
+
+    /// What follows "holds".
+    pub fn contents(self) -> &'static str {
+        match self {
+            Self::Sounds => "sounds",
+            Self::Map => "a map",
+            Self::Themes => "a theme list",
+            Self::Speech => "a speech list",
+            Self::Rules => "rules",
+            Self::Teams => "teams",
+            Self::Art => "art",
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Where a missing sample most likely went.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use ts_sound_formats::decode::EXTENSIONS;
+use ts_sound_formats::files::{SourceKind, Sources, sample_file_names};
+use ts_sound_formats::ini::{Quoted, closest, fold};
+
+use crate::text::{LFS_POINTER, files_under, has_extension};
+
+/// Audio that no engine here plays.
+const FOREIGN: [&str; 7] = ["aac", "aif", "aiff", "m4a", "opus", "voc", "wma"];
+/// How many folders down a stray file is looked for, and among how many files.
+const DEPTH: usize = 3;
+const MAX_FILES: usize = 50_000;
+/// How many names may be compared in search of misspellings.
+const MAX_COMPARISONS: usize = 2_000_000;
+
+/// The loose audio files in and under the folders that are searched.
+pub struct Hints {
+    /// By the folded name less all its audio extensions.
+    files: HashMap<Box<str>, PathBuf>,
+    searched: Vec<PathBuf>,
+    /// The names, in order, of the files in those folders that nothing plays.
+    spare: Vec<String>,
+    comparisons: usize,
+}
+
+impl Hints {
+    /// `wanted` are the folded names of all samples and streams.
+    pub fn new(sources: &Sources, wanted: &HashSet<Box<str>>) -> Self {
+        let folders = sources.iter().filter(|source| source.kind == SourceKind::Folder);
+        let searched: Vec<PathBuf> = folders.map(|source| PathBuf::from(&source.name)).collect();
+        let (mut files, mut spare) = (HashMap::new(), Vec::new());
+        for path in
+            searched.iter().flat_map(|folder| files_under(folder, DEPTH).take(MAX_FILES)).filter(|path| is_audio(path))
+        {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let stem = stem(&name);
+            if !wanted.contains(&fold(stem)) && searched.iter().any(|folder| path.parent() == Some(folder)) {
+                spare.push(stem.to_owned());
+            }
+            files.entry(fold(stem)).or_insert(path);
+        }
+        Self { files, searched, spare, comparisons: 0 }
+    }
+
+    /// The fix for the missing sample `name`, if the files show one. If it `may_be_stock`, a file of a like name
+    /// must be very like it.
+    pub fn on(&mut self, name: &str, may_be_stock: bool) -> Option<String> {
+        if name.contains('"') || name.starts_with('\'') || name.ends_with('\'') {
+            return Some("remove the quotes, which count as a part of the name; a name cannot hold a space".into());
+        }
+        if name.contains(['/', '\\']) {
+            return Some("write its name alone, and move the file to a folder that is searched".into());
+        }
+        let Some(path) = self.files.get(&fold(stem(name))) else { return self.misspelt(name, may_be_stock) };
+        let (file, folder) = (path.file_name()?.to_string_lossy(), path.parent()?);
+        let (found, extension) = (Quoted(&file), path.extension()?.to_string_lossy());
+        Some(if has_extension(path, &FOREIGN) {
+            format!("convert {found} to WAV, OGG, FLAC, MP3 or AUD")
+        } else if !self.searched.iter().any(|searched| searched == folder) {
+            format!(
+                "{found} is in {}, which is not searched: move it, or give that folder as --source",
+                folder.display()
+            )
+        } else if stem(name) != name {
+            format!("the file is {found}: write its name with no extension")
+        } else {
+            let right = Quoted(format_args!("{}.{extension}", stem(&file)));
+            format!("rename {found} to {right}; Windows hides the last extension")
+        })
+    }
+
+    fn misspelt(&mut self, name: &str, may_be_stock: bool) -> Option<String> {
+        self.comparisons += self.spare.len();
+        let spare = self.spare.iter().map(String::as_str).filter(|spare| !may_be_stock || !may_be_sibling(name, spare));
+        let meant = (self.comparisons <= MAX_COMPARISONS).then(|| closest(name, spare))??;
+        Some(format!("did you mean {}, a file that no sound plays?", Quoted(meant)))
+    }
+}
+
+pub fn is_lfs_pointer(name: &str, sources: &Sources) -> bool {
+    let mut head = [0; LFS_POINTER.len()];
+    let copy = sample_file_names(name).iter().find_map(|file| sources.copies(file).next()?.ok());
+    copy.is_some_and(|mut copy| copy.reader.read_exact(&mut head).is_ok() && head == LFS_POINTER)
+}
+
+/// Samples come in families, as `GUN18` and `GUN19` or `igiata` and `igiatb` do, and those are no misspellings.
+fn may_be_sibling(name: &str, other: &str) -> bool {
+    let letters = |name: &str| name.to_ascii_uppercase().replace(|c: char| c.is_ascii_digit(), "");
+    let head = |name: &str| name.char_indices().last().map(|(end, _)| name[..end].to_ascii_uppercase());
+    letters(name) == letters(other) || head(name) == head(other) || strsim::osa_distance(&fold(name), &fold(other)) > 1
+}
+
+fn is_audio(path: &Path) -> bool {
+    has_extension(path, &EXTENSIONS) || has_extension(path, &FOREIGN)
+}
+
+/// `horn` for `horn.wav.wav`.
+fn stem(mut name: &str) -> &str {
+    while let Some((head, _)) = name.rsplit_once('.').filter(|_| is_audio(Path::new(name))) {
+        name = head;
+    }
+    name
+}

@@ -1,0 +1,77 @@
+//! Faults that can be heard in a sample that decodes.
+
+use ts_sound_formats::decode::Sample;
+
+/// Dither around zero reaches this far.
+const SILENCE: i16 = 4;
+/// Full scale, as near as 8 bits come to it.
+const FULL_SCALE: u16 = 0x7F00;
+/// So many frames in a row at full scale are a flattened peak, and no longer one that just touches it.
+const CLIPPED_RUN: usize = 3;
+/// The part of a sample that may be flattened before it is worth a word.
+const MAX_CLIPPED: f64 = 0.01;
+/// How many frames on each side of a seam show how steep the wave is there.
+const EDGE_FRAMES: usize = 128;
+/// A seam clicks if it jumps by a tenth of full scale, and so many times as far as any step near it.
+const CLICK: u16 = 3277;
+const CLICK_RATIO: u16 = 3;
+
+pub struct Quality {
+    pub is_silent: bool,
+    /// The part of it that is flattened at full scale, if that is much.
+    pub clipped: Option<f64>,
+    start: Edge,
+    end: Edge,
+}
+
+/// One end of a sample, left and right.
+struct Edge {
+    level: [i16; 2],
+    steepest: [u16; 2],
+}
+
+impl Quality {
+    pub fn of(Sample { format, pcm }: &Sample) -> Self {
+        let channels = format.channels.count();
+        let frames = || pcm.chunks_exact(channels).map(|frame| [frame[0], frame[channels - 1]]);
+        let (low, high) =
+            pcm.iter().fold((i16::MAX, i16::MIN), |(low, high), &value| (low.min(value), high.max(value)));
+        let flattened = |side: usize| {
+            let (mut count, mut run) = (0, 0);
+            for frame in frames() {
+                run = if frame[side].unsigned_abs() >= FULL_SCALE { run + 1 } else { 0 };
+                count += if run == CLIPPED_RUN { run } else { usize::from(run > CLIPPED_RUN) };
+            }
+            count
+        };
+        let clipped = (0..channels).map(flattened).sum::<usize>() as f64 / pcm.len() as f64;
+        Self {
+            is_silent: (-SILENCE..=0).contains(&low) && (0..=SILENCE).contains(&high),
+            clipped: (clipped > MAX_CLIPPED).then_some(clipped),
+            start: Edge::of(frames()),
+            end: Edge::of(frames().rev()),
+        }
+    }
+
+    /// The jump from this sample's end to the start of `next`, as a part of full scale, if it clicks.
+    pub fn click_before(&self, next: &Self) -> Option<f64> {
+        let click = |side: usize| {
+            let jump = self.end.level[side].abs_diff(next.start.level[side]);
+            let steepest = self.end.steepest[side].max(next.start.steepest[side]);
+            (jump >= CLICK && jump / CLICK_RATIO > steepest).then_some(jump)
+        };
+        Some(f64::from(click(0).max(click(1))?) / 32768.0)
+    }
+}
+
+impl Edge {
+    /// `frames` run inwards from the edge.
+    fn of(frames: impl Iterator<Item = [i16; 2]>) -> Self {
+        let frames: Vec<_> = frames.take(EDGE_FRAMES).collect();
+        let steepest = |side: usize| frames.windows(2).map(|pair| pair[0][side].abs_diff(pair[1][side])).max();
+        Self {
+            level: frames.first().copied().unwrap_or_default(),
+            steepest: [0, 1].map(|side| steepest(side).unwrap_or(0)),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The likely fix for a name that is not listed.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use ts_sound_formats::decode::EXTENSIONS;
+use ts_sound_formats::files::{Sources, sample_file_names};
+use ts_sound_formats::ini::{Document, Quoted, closest};
+
+use crate::ids::Ids;
+use crate::target::Target;
+use crate::text::has_extension;
+
+/// How many names may be compared in search of misspellings, so that a huge mod stays quick.
+const MAX_COMPARISONS: usize = 2_000_000;
+
+pub struct Advice<'a> {
+    ids: &'a Ids,
+    document: &'a Document,
+    sources: &'a Sources,
+    /// The sounds of a list that the target leaves unread, and that list's name.
+    unread: Option<(&'a Ids, &'a str)>,
+    given: HashMap<Box<str>, String>,
+    comparisons: usize,
+}
+
+impl<'a> Advice<'a> {
+    pub fn new(ids: &'a Ids, document: &'a Document, sources: &'a Sources, unread: Option<(&'a Ids, &'a str)>) -> Self {
+        Self { ids, document, sources, unread, given: HashMap::new(), comparisons: 0 }
+    }
+
+    pub fn on(&mut self, name: &str) -> String {
+        if !self.given.contains_key(name) {
+            let fix = self.cause(name).or_else(|| self.misspelt(name, self.ids));
+            let fix = fix.unwrap_or_else(|| "add it at the end of [SoundList], or name a sound that is there".into());
+            self.given.insert(name.into(), fix);
+        }
+        self.given[name].clone()
+    }
+
+    pub fn misspelt(&mut self, name: &str, ids: &Ids) -> Option<String> {
+        self.comparisons += ids.names().len();
+        let names = ids.names().iter().map(String::as_str);
+        let meant = (self.comparisons <= MAX_COMPARISONS).then(|| closest(name, names))??;
+        Some(format!("did you mean {}?", Quoted(meant)))
+    }
+
+    fn cause(&self, name: &str) -> Option<String> {
+        let is_listed = |name: &str| self.ids.find(name).is_some();
+        let stem = name.rsplit_once('.').filter(|_| has_extension(Path::new(name), &EXTENSIONS)).map(|(stem, _)| stem);
+        Some(if is_listed(name) {
+            format!("the game keeps only {} characters of a listed name: shorten it", Target::MAX_NAME_CHARS)
+        } else if is_listed(name.trim()) {
+            "remove the space beside the comma: the game takes it as a part of the name".into()
+        } else if name.contains(['"', '\'']) && is_listed(name.trim_matches(['"', '\'', ' '])) {
+            "remove the quotes: the game takes them as a part of the name".into()
+        } else if name.contains(',') {
+            "this key takes one sound, not a list".into()
+        } else if name.contains([' ', '\t']) && name.split_whitespace().all(is_listed) {
+            "only commas separate the names of a list".into()
+        } else if let Some(stem) = stem.filter(|stem| is_listed(stem)) {
+            format!("write the sound's name, {}, with no extension", Quoted(stem))
+        } else if let Some((_, file)) = self.unread.filter(|(unread, _)| unread.find(name).is_some()) {
+            format!("it is listed in {file}, which this engine does not read")
+        } else if self.document.section(name).is_some() {
+            "it has a section, so add its name at the end of [SoundList]".into()
+        } else if sample_file_names(name).iter().any(|file| self.sources.copies(file).next().is_some()) {
+            "there is a sample of that name, so add it at the end of [SoundList]".into()
+        } else {
+            return None;
+        })
+    }
+}

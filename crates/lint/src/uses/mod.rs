@@ -1,0 +1,181 @@
+//! The lines of rules, art, maps and team scripts that play sounds, and those that fail to.
+
+mod advice;
+mod keys;
+mod names;
+mod scripts;
+mod types;
+
+use std::collections::{BTreeSet, HashSet};
+
+pub use advice::Advice;
+use keys::SoundKeys;
+use ts_sound_formats::error::Result;
+use ts_sound_formats::files::Engine;
+use ts_sound_formats::ini::{Severity, fold, words};
+use types::{Kind, Types};
+
+use crate::finding::{Finding, Place};
+use crate::ids::Ids;
+use crate::layout::ini::{Entry, Ini};
+use crate::layout::{Feature, Joined};
+use crate::open::Mod;
+use crate::progress::Progress;
+use crate::role::Role;
+use crate::target::Target;
+use crate::text::{Text, has_extension};
+
+/// A line that has the game play a sound.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Use {
+    /// As diagnostics name it.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+    /// The section that the line counts for, without brackets.
+    pub section: String,
+    /// The line's key.
+    pub key: String,
+}
+
+/// A list of themes or of speech, which maps and scripts also draw on.
+pub struct Playable {
+    pub ids: Ids,
+    /// The header of the list.
+    pub section: &'static str,
+    /// Further text that finds an entry by being a part of it.
+    pub titles: Vec<String>,
+    /// False if the game's archives may add to it.
+    pub is_complete: bool,
+}
+
+/// What the files around the sound list say about it.
+#[derive(Default)]
+pub struct Uses {
+    /// Each with the game's id for its sound.
+    pub found: Vec<(usize, Use)>,
+    /// The lines that give that id as a number.
+    pub numbered: Vec<(Place, usize)>,
+    /// Every folded word under a key that looks as if it names sounds, whether or not the game is known to read it.
+    pub mentioned: HashSet<Box<str>>,
+    /// Whether the main rules and art were both there.
+    pub is_complete: bool,
+    pub findings: Vec<Finding>,
+    /// The rules, art and AI files.
+    pub texts: Vec<Text>,
+    /// The maps that a finding is about.
+    pub map_texts: Vec<Text>,
+    pub maps: usize,
+    pub features: BTreeSet<Feature>,
+}
+
+pub struct Scanner<'a> {
+    opened: &'a Mod,
+    ids: &'a Ids,
+    themes: Option<&'a Playable>,
+    speech: Option<&'a Playable>,
+    advice: Advice<'a>,
+    keys: SoundKeys,
+    /// Whether the keys that extensions add are read.
+    has_extension: bool,
+    uses: Uses,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(opened: &'a Mod, ids: &'a Ids, advice: Advice<'a>, [themes, speech]: [Option<&'a Playable>; 2]) -> Self {
+        let has_extension = match opened.engine {
+            Some(engine) => matches!(engine, Target::Vinifera | Target::Ares),
+            None => opened.game.as_ref().is_some_and(|game| game.engine == Engine::Vinifera),
+        };
+        let keys = SoundKeys::new(opened.is_yuris_revenge());
+        Self { opened, ids, themes, speech, advice, keys, has_extension, uses: Uses::default() }
+    }
+
+    /// Has the keys that Vinifera adds read, whatever the mod's files say.
+    pub fn assume_vinifera(&mut self) {
+        self.has_extension = true;
+    }
+
+    pub fn scan(mut self, progress: &mut dyn FnMut(Progress)) -> Result<Uses> {
+        let (rules, art) = (self.read(Role::Rules)?, self.read(Role::Art)?);
+        let has_rules = rules.iter().any(|ini| ini.section("AudioVisual").is_some());
+        let main_art = self.opened.file_names(Role::Art).first();
+        let is_main = |text: &Text| main_art.is_none_or(|main| main.eq_ignore_ascii_case(text.file_name()));
+        self.uses.is_complete = has_rules && !art.is_empty() && self.uses.texts.iter().any(is_main);
+
+        let mut types = Types::new();
+        for ini in &rules {
+            self.pass(&mut types, ini, &art, has_rules);
+        }
+        for ini in self.read(Role::Teams)? {
+            self.team_scripts(&ini);
+        }
+
+        let maps = self.opened.maps();
+        for (done, path) in maps.iter().enumerate() {
+            progress(Progress { stage: "Reading maps", done, steps: maps.len() });
+            let before = self.uses.findings.len() + self.uses.numbered.len();
+            match Text::open(path) {
+                Ok(text) => {
+                    let (ini, texts) = self.join(text);
+                    self.pass(&mut types.clone(), &ini, &art, has_rules);
+                    self.team_scripts(&ini);
+                    self.triggers(&ini);
+                    if self.uses.findings.len() + self.uses.numbered.len() > before {
+                        self.uses.map_texts.extend(texts);
+                    }
+                }
+                Err(error) => self.uses.findings.push(Finding::general(Severity::Warning, error)),
+            }
+            self.uses.maps += usize::from(!has_extension(path, &["ini"]));
+        }
+        Ok(self.uses)
+    }
+
+    fn read(&mut self, role: Role) -> Result<Vec<Ini>> {
+        let mut inis = Vec::new();
+        for (text, _) in self.opened.texts(&[role])? {
+            let (ini, texts) = self.join(text);
+            self.uses.texts.extend(texts);
+            inis.push(ini);
+        }
+        Ok(inis)
+    }
+
+    fn join(&mut self, text: Text) -> (Ini, Vec<Text>) {
+        let Joined { ini, texts, features, findings, .. } = self.opened.layout.join(&self.opened.sources, text);
+        self.uses.features.extend(features);
+        self.uses.findings.extend(findings);
+        for entry in ini.sections.iter().flat_map(|section| &section.entries).filter(|entry| may_name_sounds(entry)) {
+            self.uses.mentioned.extend(words(&entry.value).map(fold));
+        }
+        (ini, texts)
+    }
+
+    /// Reads `rules` as the game does. Without the main rules nobody knows which types exist, so the sections that
+    /// nothing accounts for are tried as well.
+    fn pass(&mut self, types: &mut Types, rules: &Ini, art: &[Ini], has_rules: bool) {
+        let read = types.pass(rules, art);
+        for &(kind, section) in &read {
+            self.section(kind, section, Severity::Warning);
+        }
+        if !has_rules {
+            let known: HashSet<_> = read.iter().map(|(_, section)| &section.name).collect();
+            for section in rules.sections.iter().filter(|section| !known.contains(&section.name)) {
+                let kind = if section.get("Report").is_some() { Kind::Weapon } else { Kind::Vehicle };
+                self.section(kind, section, Severity::Note);
+            }
+        }
+    }
+
+    fn add_use(&mut self, id: usize, section: &str, entry: &Entry) {
+        let Place { file, line } = &entry.place;
+        let found = Use { file: file.to_string(), line: *line, section: section.into(), key: entry.key.to_string() };
+        self.uses.found.push((id, found));
+    }
+}
+
+fn may_name_sounds(entry: &Entry) -> bool {
+    ["Sound", "Voice", "Report"].iter().any(|word| entry.key.contains(word))
+}

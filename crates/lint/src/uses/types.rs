@@ -1,0 +1,158 @@
+//! Which sections of rules and art the game has a reason to read.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use ts_sound_formats::ini::fold;
+
+use crate::layout::ini::{Ini, Section};
+
+/// What the game reads a section as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    AudioVisual,
+    CrateRules,
+    Levitation,
+    /// Any other section with a fixed name.
+    General,
+    Infantry,
+    Vehicle,
+    Aircraft,
+    Building,
+    Terrain,
+    Overlay,
+    Smudge,
+    VoxelAnimation,
+    SuperWeapon,
+    Weapon,
+    Projectile,
+    Warhead,
+    Animation,
+    InfantryArt,
+    Sequence,
+}
+
+use Kind::*;
+
+const FIXED: [(&str, Kind); 6] = [
+    ("AudioVisual", AudioVisual),
+    ("CrateRules", CrateRules),
+    ("LEVITATION", Levitation),
+    ("General", General),
+    ("CombatDamage", General),
+    ("SpecialWeapons", General),
+];
+
+const LISTS: [(&str, Kind); 14] = [
+    ("InfantryTypes", Infantry),
+    ("VehicleTypes", Vehicle),
+    ("AircraftTypes", Aircraft),
+    ("BuildingTypes", Building),
+    ("TerrainTypes", Terrain),
+    ("OverlayTypes", Overlay),
+    ("SmudgeTypes", Smudge),
+    ("VoxelAnims", VoxelAnimation),
+    ("SuperWeaponTypes", SuperWeapon),
+    ("Animations", Animation),
+    ("Warheads", Warhead),
+    ("Projectiles", Projectile),
+    ("Weapons", Weapon),
+    ("WeaponTypes", Weapon),
+];
+
+impl Kind {
+    fn is_in_art(self) -> bool {
+        matches!(self, Animation | InfantryArt | Sequence)
+    }
+
+    /// The kind of the types that `key` brings into being, in a section of this kind.
+    fn named_by(self, key: &str) -> Option<Self> {
+        let unnumbered = key.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_techno = matches!(self, Infantry | Vehicle | Aircraft | Building);
+        Some(match unnumbered {
+            "Sequence" if self == InfantryArt => Sequence,
+            _ if matches!(self, InfantryArt | Sequence) => return None,
+            "Image" if self == Infantry => InfantryArt,
+            "Primary" | "Secondary" | "Elite" | "ElitePrimary" | "EliteSecondary" if is_techno => Weapon,
+            "DeploysInto" if is_techno => Building,
+            "UndeploysInto" | "FreeUnit" | "UnloadingClass" if is_techno => Vehicle,
+            "Enslaves" if is_techno => Infantry,
+            "Spawns" if is_techno => Aircraft,
+            "Spawns" | "Next" if matches!(self, Animation | VoxelAnimation) => Animation,
+            "Explosion" | "DeadBodies" | "SplashList" => Animation,
+            "DebrisTypes" => VoxelAnimation,
+            "Projectile" => Projectile,
+            key if key.ends_with("SuperWeapon") => return None,
+            key if key.ends_with("Weapon") || key.ends_with("WeaponType") => Weapon,
+            key if key.ends_with("Warhead") => Warhead,
+            key if ["Anim", "Anims", "AnimList", "Animation"].iter().any(|end| key.ends_with(end)) => Animation,
+            _ => return None,
+        })
+    }
+}
+
+/// The types that exist, by their folded names. The first spelling of each is the header that the game looks for.
+#[derive(Clone)]
+pub struct Types {
+    known: HashMap<Rc<str>, Vec<(Kind, Rc<str>)>>,
+}
+
+impl Types {
+    pub fn new() -> Self {
+        let mut types = Self { known: HashMap::new() };
+        for (name, kind) in FIXED {
+            types.add(kind, name);
+        }
+        types
+    }
+
+    /// Makes one pass over `rules`, as the game does, and gives the sections that it reads there. Of `art` it gives
+    /// those of the types that are new.
+    pub fn pass<'a>(&mut self, rules: &'a Ini, art: &'a [Ini]) -> Vec<(Kind, &'a Section)> {
+        let mut read = Vec::new();
+        for section in &rules.sections {
+            let types = self.known.get(&*fold(&section.name)).into_iter().flatten();
+            let types = types.filter(|(kind, name)| *name == section.name && !kind.is_in_art());
+            read.extend(types.map(|&(kind, _)| (kind, section)));
+        }
+
+        let mut add = |kind: Kind, name: &str, read: &mut Vec<_>| {
+            let is_new = self.add(kind, name);
+            if is_new {
+                let files = if kind.is_in_art() { art } else { std::slice::from_ref(rules) };
+                read.extend(files.iter().filter_map(|ini| Some((kind, ini.section(name)?))));
+            }
+            is_new
+        };
+        for (list, kind) in LISTS {
+            for entry in rules.entries(list) {
+                let has_image = || rules.section(&entry.value).is_some_and(|section| section.get("Image").is_some());
+                if add(kind, &entry.value, &mut read) && kind == Infantry && !has_image() {
+                    add(InfantryArt, &entry.value, &mut read);
+                }
+            }
+        }
+        let mut next = 0;
+        while let Some(&(kind, section)) = read.get(next) {
+            for entry in section.in_force() {
+                if let Some(named) = kind.named_by(&entry.key) {
+                    for name in entry.value.split(',') {
+                        add(named, name, &mut read);
+                    }
+                }
+            }
+            next += 1;
+        }
+        read
+    }
+
+    /// Says whether the type is new.
+    fn add(&mut self, kind: Kind, name: &str) -> bool {
+        let types = self.known.entry(fold(name).into()).or_default();
+        let is_new = types.iter().all(|&(known, _)| known != kind);
+        if is_new {
+            types.push((kind, name.into()));
+        }
+        is_new
+    }
+}
