@@ -192,13 +192,30 @@ fn lines_that_vinifera_reads_otherwise_are_found_on_request() {
         assert_finds(&file(line), "", &[]);
         assert_finds(&file(line), "--vinifera", &[("warning 4", words)]);
     }
-    let portable = "Sounds=a, b\nPriority=100\nVolume=0.5\nLoopLimit=2\nDelay=0.5\nFShift=-5,5\nType=UNSHROUDED";
+    let portable = "Sounds=a, b\nPriority=100\nVolume=0.5\nLoopLimit=2\nFShift=-5,5\nType=UNSHROUDED";
     assert_finds(&file(portable), "--vinifera", &[]);
+    assert_finds(&file("Delay=0.5"), "--vinifera", &[]);
     assert_finds(
         "[SoundList]\n1=Gun\n[General]\nChannels=8\n[Defaults]\nLimit=2\nFShift=-5,5",
         "--vinifera",
         &[("note 1", "no Range get 10"), ("warning 4", "channels"), ("warning 7", "[Defaults] has only")],
     );
+}
+
+#[test]
+fn sequences_that_vinifera_plays_otherwise_are_found_on_request() {
+    for (keys, expected) in [
+        ("Sounds=a,b\nControl=LOOP,RANDOM", &[("warning 5", "for each cycle")][..]),
+        ("Sounds=a,b\nControl=RANDOM", &[]),
+        ("Sounds=a,b\nControl=LOOP,ALL\nDelay=0.5", &[("warning 6", "after every sample")]),
+        ("Control=LOOP,PREDELAY\nDelay=0.5", &[("warning 5", "not between cycles")]),
+        ("Sounds=a,b\nControl=LOOP,DECAY", &[("warning 5", "when the sound is stopped")]),
+    ] {
+        let text = format!("{LIST}{keys}\n[Defaults]\nRange=9\nLimit=9");
+        assert_finds(&text, "", &[]);
+        assert_finds(&text, "--vinifera", expected);
+        assert_finds(&text, "--target vinifera", expected);
+    }
 }
 
 #[test]

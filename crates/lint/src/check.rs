@@ -82,12 +82,13 @@ impl Mod {
         let is_for_vinifera = options.vinifera || self.target == Some(Target::Vinifera);
         list::check(self, &document, &table, is_for_vinifera, &mut report, &mut findings)?;
 
-        let mut streams = Streams::read(self)?;
+        let streams = Streams::read(self)?;
         let ids = Ids::in_game(self)?;
         let unread = self.unread.as_ref().map(|part| Ids::of_sounds(&[part.text.as_ini()])).transpose()?;
         let unread_name = self.unread.as_ref().map(|part| part.text.file_name());
         let advice = Advice::new(&ids, &document, &self.sources, unread.as_ref().zip(unread_name));
-        let mut scanner = Scanner::new(self, &ids, advice, [streams.themes.as_ref(), streams.speech.as_ref()]);
+        let playable = streams.playable();
+        let mut scanner = Scanner::new(self, &ids, advice, playable.each_ref().map(Option::as_ref));
         if is_for_vinifera {
             scanner.assume_vinifera();
         }
@@ -100,23 +101,20 @@ impl Mod {
             Comparison { ids: &ids, table: &table, numbered, report: report_ref, findings: &mut findings },
         )?;
 
-        let mut perhaps_stock = Vec::new();
-        if !options.skip_samples {
-            let mut samples = Samples::new(self, &table, streams.file_names());
+        let mut samples = (!options.skip_samples).then(|| Samples::new(self, &table, streams.file_names()));
+        if let Some(samples) = &mut samples {
             samples.check(&table, &mut report, progress);
-            streams.check_files(self, &mut samples);
-            perhaps_stock = samples.perhaps_stock;
         }
-        findings.append(&mut streams.findings);
+        findings.extend(streams.check(&uses.sides, samples.as_mut())?);
 
         let bank = self.load()?.0;
         findings.extend(self.tie_to_sounds(report, &document, &table, &bank));
-        let lists = self.list.written().chain(self.unread.iter().flat_map(|part| &part.written));
-        let mut texts: Vec<_> = lists.chain(&streams.texts).chain(&uses.texts).cloned().collect();
+        let mut texts: Vec<_> = self.list.written().chain(streams.texts()).chain(&uses.texts).cloned().collect();
         let summary = self.summary(&texts, &uses);
+        texts.extend(self.unread.iter().flat_map(|part| part.written.clone()));
         texts.append(&mut uses.map_texts);
         put_in_order(&mut findings, &texts);
-        findings.extend(stock_note(&perhaps_stock));
+        findings.extend(samples.and_then(|samples| stock_note(samples.perhaps_stock)));
         Ok(Checked {
             findings,
             knows_all_uses: uses.is_complete,
@@ -188,7 +186,8 @@ impl Mod {
 
         let mut files: Vec<_> = texts.iter().take(NAMED).map(|text| text.file_name().to_owned()).collect();
         files.extend((texts.len() > NAMED).then(|| counted(texts.len() - NAMED, "more INI file")));
-        format!("{game}{engine}{layout}: {} and {}", files.join(", "), counted(uses.maps, "map"))
+        files.extend((uses.maps > 0).then(|| counted(uses.maps, "map")));
+        format!("{game}{engine}{layout}: {}", files.join(", "))
     }
 }
 
@@ -209,11 +208,15 @@ fn unused(table: &Table, ids: &Ids, uses: &Uses, report: &mut Report) {
     }
 }
 
-fn stock_note(names: &[String]) -> Option<Finding> {
-    let (files, first) = (counted(names.len(), "audio file"), Quoted(names.first()?));
+fn stock_note(names: Vec<String>) -> Option<Finding> {
+    let names = Ids::new(names);
+    let first: Vec<_> = names.names().iter().take(3).map(|name| Quoted(name).to_string()).collect();
+    let (files, more) =
+        (counted(names.names().len(), "audio file"), if names.names().len() > 3 { ", ..." } else { "" });
     let cause = "the game's own archives are not here, so a missing file cannot be told from a stock one";
-    let note = Finding::general(Severity::Note, format_args!("{cause}: {files} not found, such as {first}"));
-    Some(note.fix("give the game's folder as --source"))
+    let note =
+        Finding::general(Severity::Note, format_args!("{cause}: {files} not found ({}{more})", first.join(", ")));
+    (!first.is_empty()).then(|| note.fix("give the game's folder as --source"))
 }
 
 /// A line that many sections inherit, or that many maps bring up, is reported once.

@@ -11,6 +11,9 @@ use hints::{Hints, is_lfs_pointer};
 use probe::Probe;
 use quality::Quality;
 use ts_sound_bank::sounds::{Control, Key, NO_SOUND, Sound, Table};
+use ts_sound_formats::decode::Decoder;
+use ts_sound_formats::error::{ErrorKind, Result};
+use ts_sound_formats::files::Sources;
 use ts_sound_formats::ini::{Origin, Quoted, Report, Severity, fold};
 
 use crate::open::Mod;
@@ -27,7 +30,7 @@ pub struct Samples<'a> {
     wanted: HashSet<Box<str>>,
     probes: HashMap<Box<str>, (Probe, Option<Quality>)>,
     hints: Option<Hints>,
-    /// The files that are not found, and may be the game's own.
+    /// The files that are not found, and may be the game's own, each as often as it is named.
     pub perhaps_stock: Vec<String>,
 }
 
@@ -62,7 +65,6 @@ impl<'a> Samples<'a> {
 
     fn sample(&mut self, name: &str, origin: Origin, report: &mut Report) {
         let Mod { sources, engine, .. } = self.opened;
-        let is_new = !self.probes.contains_key(&fold(name));
         let (probe, _) = self.probes.entry(fold(name)).or_insert_with(|| {
             Probe::with(name, sources, |sample| self.opened.is_whole().then(|| Quality::of(sample)))
         });
@@ -71,7 +73,7 @@ impl<'a> Samples<'a> {
             Probe::Missing => {
                 let silenced =
                     if *engine == Some(Target::YurisRevenge) { ", so the whole sound is silent" } else { "" };
-                if let Some(fix) = self.fix_for_missing(name, is_new) {
+                if let Some(fix) = self.fix_for_missing(name) {
                     report.warn(origin, format_args!("the sample {sample} is missing{silenced}")).fix(fix);
                 }
             }
@@ -95,15 +97,40 @@ impl<'a> Samples<'a> {
         }
     }
 
-    /// What to do about a file that is not found, or `None` if it may be the game's own.
-    pub fn fix_for_missing(&mut self, name: &str, is_new: bool) -> Option<String> {
+    /// Looks for the music or speech `name` in each of `searched`, and reads only its start.
+    pub fn stream(&mut self, name: &str, searched: &[Sources], origin: Origin, report: &mut Report) {
+        let open = |sources: &Sources| sources.first_decoded(name, &mut |_| {}, |copy| Decoder::open(copy.reader));
+        let is_found = |opened: &Result<_>| !opened.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
+        let file = Quoted(name);
+        match searched.iter().map(|sources| (open(sources), sources)).find(|(opened, _)| is_found(opened)) {
+            Some((Ok(_), _)) => {}
+            Some((Err(error), sources)) => {
+                let warning = report.warn(origin, format_args!("the file {file} does not decode: {error}"));
+                if is_lfs_pointer(name, sources) {
+                    warning.fix(LFS_FIX);
+                }
+            }
+            // Music and speech are often on a disc, or a download of their own.
+            None => match self.hint(name, true) {
+                Some(fix) => report.warn(origin, format_args!("the file {file} is missing")).fix(fix),
+                None if self.opened.lacks_stock() => self.perhaps_stock.push(name.into()),
+                None => report.note(origin, format_args!("the file {file} is missing")).fix(ADD_IT),
+            },
+        }
+    }
+
+    /// What to do about a sample that is not found, or `None` if it may be the game's own.
+    fn fix_for_missing(&mut self, name: &str) -> Option<String> {
         let may_be_stock = self.opened.lacks_stock();
-        let hints = self.hints.get_or_insert_with(|| Hints::new(&self.opened.sources, &self.wanted));
-        let fix = hints.on(name, may_be_stock).or_else(|| (!may_be_stock).then(|| ADD_IT.into()));
-        if fix.is_none() && is_new {
+        let fix = self.hint(name, may_be_stock).or_else(|| (!may_be_stock).then(|| ADD_IT.into()));
+        if fix.is_none() {
             self.perhaps_stock.push(name.into());
         }
         fix
+    }
+
+    fn hint(&mut self, name: &str, may_be_stock: bool) -> Option<String> {
+        self.hints.get_or_insert_with(|| Hints::new(&self.opened.sources, &self.wanted)).on(name, may_be_stock)
     }
 
     fn quality(&self, name: &str) -> Option<&Quality> {

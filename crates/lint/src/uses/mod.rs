@@ -25,6 +25,9 @@ use crate::role::Role;
 use crate::target::Target;
 use crate::text::{Text, has_extension};
 
+/// The section of a map with what its triggers do.
+const ACTIONS: &str = "Actions";
+
 /// A line that has the game play a sound.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -61,6 +64,8 @@ pub struct Uses {
     pub mentioned: HashSet<Box<str>>,
     /// Whether the main rules and art were both there.
     pub is_complete: bool,
+    /// The keys of the rules' `[Sides]`.
+    pub sides: Vec<String>,
     pub findings: Vec<Finding>,
     /// The rules, art and AI files.
     pub texts: Vec<Text>,
@@ -106,6 +111,7 @@ impl<'a> Scanner<'a> {
 
         let mut types = Types::new();
         for ini in &rules {
+            self.uses.sides.extend(ini.entries("Sides").iter().map(|side| side.key.to_string()));
             self.pass(&mut types, ini, &art, has_rules);
         }
         for ini in self.read(Role::Teams)? {

@@ -4,9 +4,9 @@ use ts_sound_bank::sounds::NO_SOUND;
 use ts_sound_formats::files::Engine;
 use ts_sound_formats::ini::{Quoted, Severity, words};
 
-use super::Scanner;
 use super::keys::SoundKey;
 use super::types::Kind;
+use super::{ACTIONS, Scanner};
 use crate::layout::ini::{Entry, Section};
 use crate::target::Target;
 
@@ -95,8 +95,9 @@ impl Scanner<'_> {
             None if means_silence(name) => {}
             None => {
                 let (quoted, key) = (Quoted(name), Quoted(&entry.key));
+                let trigger = if section == ACTIONS { "the trigger " } else { "" };
                 let doubt = if severity == Severity::Note { ", if the game reads this section" } else { "" };
-                let message = format_args!("{quoted} is not in [SoundList], so {key} does not play it{doubt}");
+                let message = format_args!("{quoted} is not in [SoundList], so {trigger}{key} does not play it{doubt}");
                 let finding = entry.place.report(severity, message).fix(self.advice.on(name));
                 self.uses.findings.push(finding);
             }
@@ -109,7 +110,7 @@ impl Scanner<'_> {
     }
 }
 
-/// Only `<none>` is reserved, but whoever writes `none` gets the silence that they want.
+/// Only `<none>` is reserved, but whoever writes `none` or `dummy` gets the silence that they want.
 pub fn means_silence(name: &str) -> bool {
-    [NO_SOUND, "none"].iter().any(|word| name.trim().eq_ignore_ascii_case(word))
+    [NO_SOUND, "none", "dummy"].iter().any(|word| name.trim().eq_ignore_ascii_case(word))
 }

@@ -1,9 +1,11 @@
 //! The sounds, music and speech of map triggers and team scripts.
 
+use std::collections::HashSet;
+
 use ts_sound_formats::ini::{Number, Quoted, Severity};
 
 use super::names::means_silence;
-use super::{Playable, Scanner};
+use super::{ACTIONS, Playable, Scanner};
 use crate::finding::counted;
 use crate::layout::ini::{Entry, Ini};
 
@@ -55,8 +57,8 @@ impl<'a> Scanner<'a> {
 
     pub(super) fn triggers(&mut self, map: &Ini) {
         let triggers = map.section("Triggers").map(|triggers| triggers.entries.iter().map(|entry| &entry.key));
-        let triggers = triggers.map(std::collections::HashSet::<_>::from_iter);
-        for entry in map.entries("Actions") {
+        let triggers = triggers.map(HashSet::<_>::from_iter);
+        for entry in map.entries(ACTIONS) {
             // Editors leave the actions of deleted triggers behind.
             if triggers.as_ref().is_none_or(|triggers| triggers.contains(&entry.key)) {
                 let fields: Vec<_> = entry.value.split(',').collect();
@@ -76,7 +78,7 @@ impl<'a> Scanner<'a> {
         let Some((audio, by_name)) = Audio::of_action(number(action)) else { return };
         let kind = number(kind);
         if kind == BY_NUMBER {
-            self.by_number(audio, number(parameter), "Actions", entry);
+            self.by_number(audio, number(parameter), ACTIONS, entry);
         } else if self.opened.is_yuris_revenge() {
             if kind == by_name {
                 self.by_name(audio, parameter, entry);
@@ -113,7 +115,7 @@ impl<'a> Scanner<'a> {
 
     fn by_name(&mut self, audio: Audio, name: &str, entry: &Entry) {
         if audio == Audio::Sound {
-            return self.name(name, "Actions", entry, Severity::Warning);
+            return self.name(name, ACTIONS, entry, Severity::Warning);
         }
         let Some(list) = self.playable(audio) else { return };
         if list.ids.find(name).is_none()
