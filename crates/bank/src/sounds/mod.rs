@@ -171,21 +171,23 @@ fn definitions<'a>(
 ) -> Result<impl Iterator<Item = (Entry<'a>, Definition<'a>)>> {
     let list = document.section(SOUND_LIST);
     let listed = list.map_or(Ok(Vec::new()), |list| listed(list, report))?;
-    // Yuri's Revenge reads a sound's section each time that it is listed.
-    let mut listings = HashMap::<_, usize>::new();
-    for entry in list.filter(|_| dialect == Dialect::YurisRevenge).into_iter().flat_map(Section::merged) {
-        *listings.entry(fold(entry.value)).or_default() += 1;
-    }
+    let listed_again = list.filter(|_| dialect == Dialect::YurisRevenge).map(listed_again).unwrap_or_default();
     let defaults = Definition::defaults(document.section(DEFAULTS), dialect, report);
     Ok(listed.into_iter().map(move |entry| {
         let mut definition = defaults.derive(entry.value, document.section(entry.value), dialect, report);
-        if dialect == Dialect::YurisRevenge {
+        // Yuri's Revenge reads the section again, and adds to the samples that it has.
+        if !listed_again.is_empty() && listed_again.contains(&fold(entry.value)) {
             let samples = &mut definition.sound.samples;
-            let count = samples.len().saturating_mul(listings[&fold(entry.value)]).min(values::MAX_SAMPLES);
-            *samples = samples.iter().cycle().take(count).cloned().collect();
+            samples.extend_from_within(..samples.len().min(values::MAX_SAMPLES - samples.len()));
         }
         (entry, definition)
     }))
+}
+
+/// The folded names that `[SoundList]` has more than once.
+fn listed_again(list: Section) -> HashSet<Box<str>> {
+    let mut seen = HashSet::new();
+    list.merged().filter_map(|entry| seen.replace(fold(entry.value))).collect()
 }
 
 /// The entries of `[SoundList]` that give a sound its id.

@@ -77,3 +77,22 @@ fn a_large_mods_list_reads_as_written() {
     let other: Vec<_> = diagnostics.into_iter().filter(|found| !found.message.ends_with("held to 100")).collect();
     assert_eq!(lines(&other), [7879, 9369, 11283, 12054]);
 }
+
+#[test]
+#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+fn a_yuris_revenge_list_has_its_own_meanings() {
+    let data = std::fs::read(game_data().join("ini/yr-ulti-soundmd.ini")).unwrap();
+    let (bank, diagnostics) = Bank::load_as(&[IniFile::new("soundmd.ini", &data)], Dialect::YurisRevenge).unwrap();
+    // Lines 3474 and 3475 count attacks and decays with no flag for them.
+    assert_eq!((bank.sounds().len(), lines(&diagnostics)), (874, vec![3003, 3474, 3475, 4674, 5426]));
+    assert!(sound(&bank, "Dummy").samples.is_empty());
+    let hawk = sound(&bank, "_Amb_DesertHawk");
+    assert_eq!((hawk.priority, hawk.volume, hawk.min_volume, &hawk.delay_ms), (0, 0.4, 0.5, &(20_000..=30_000)));
+}
+
+#[test]
+#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+fn a_list_in_windows_1252_keeps_its_ids() {
+    let (bank, diagnostics) = load(&["untidy/windows-1252.ini"]);
+    assert_eq!((bank.find("LAST"), lines(&diagnostics)), (Some(SoundId::new(2)), vec![2]));
+}

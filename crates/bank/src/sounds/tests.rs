@@ -348,3 +348,86 @@ fn attacks_come_first_and_decays_last_unless_they_leave_no_body() {
     assert_eq!(parts("Attack=2\nDecay=3"), [0..2, 2..3, 3..6]);
     assert_eq!(parts("Attack=3\nDecay=3"), [0..0, 0..6, 6..6]);
 }
+
+#[test]
+fn names_in_a_code_page_keep_their_own_ids() {
+    let (bank, diagnostics) = Bank::load(&[IniFile::new("a.ini", b"[SoundList]\n0=T\xDCR\n1=T\xD6R\n2=LAST")]).unwrap();
+    let id = |name| bank.find(&ts_sound_formats::ini::text(name)).map(SoundId::index);
+    assert_eq!(([id(b"t\xDCr"), id(b"T\xD6R"), id(b"LAST")], diagnostics.len()), ([0, 1, 2].map(Some), 1));
+}
+
+mod yuris_revenge {
+    use super::*;
+
+    /// The sound `Gun`, and how many diagnostics there are.
+    fn define(defaults: &str, keys: &str) -> (Sound, usize) {
+        let text = format!("[SoundList]\n0=Gun\n[Defaults]\n{defaults}\n[Gun]\n{keys}");
+        let (bank, found) = Bank::load_as(&[IniFile::new("a.ini", text.as_bytes())], Dialect::YurisRevenge).unwrap();
+        (Sound::clone(&bank.sounds()[0]), found.len())
+    }
+
+    /// One value of the sound with `keys`, and how many diagnostics there are.
+    fn read<T>(keys: &str, value: impl Fn(Sound) -> T) -> (T, usize) {
+        let (sound, count) = define("", keys);
+        (value(sound), count)
+    }
+
+    #[test]
+    fn a_sound_with_no_keys_is_silent_and_has_that_games_defaults() {
+        let (sound, count) = define("Priority=NORMAL", "");
+        assert_eq!((sound.samples.len(), sound.volume, sound.min_volume, sound.priority, count), (0, 0.8, 0.2, 50, 0));
+        assert_eq!((sound.range_pixels(), sound.limit, sound.parts()), (600, 5, [0..0, 0..0, 0..0]));
+    }
+
+    #[test]
+    fn a_comma_is_part_of_its_word() {
+        assert_eq!(read("Sounds=$a,b\t#c", |sound| sound.samples.join("|")), ("a,b|c".into(), 1));
+        assert_eq!(read("Control=LOOP, RANDOM", |sound| sound.control).0, Control::RANDOM);
+    }
+
+    #[test]
+    fn a_volume_is_always_a_percentage() {
+        let volume = |keys| read(keys, |sound| sound.volume);
+        assert_eq!(["Volume=1", "Volume=50%", "Volume=0.5"].map(volume), [(0.01, 0), (0.5, 0), (0.005, 1)]);
+    }
+
+    #[test]
+    fn a_priority_is_one_of_five_words() {
+        let priority = |keys| read(keys, |sound| sound.priority);
+        assert_eq!(["Priority=high", "Priority=100"].map(priority), [(100, 0), (50, 1)]);
+    }
+
+    #[test]
+    fn shifts_and_delays_are_whole_numbers() {
+        assert_eq!(["FShift=5", "FShift=5 -5"].map(|keys| read(keys, |sound| sound.fshift)), [(5..=5, 0), (-5..=5, 0)]);
+        assert_eq!(["VShift=9", "VShift=-9"].map(|keys| read(keys, |sound| sound.vshift)), [(-9..=0, 0), (0..=0, 1)]);
+        assert_eq!(read("Delay=1.5 300", |sound| sound.delay_ms), (1..=300, 1));
+    }
+
+    #[test]
+    fn attacks_and_decays_need_their_flags() {
+        let counts = |keys| read(keys, |sound| (sound.attack_count, sound.decay_count));
+        assert_eq!(counts("Control=ATTACK DECAY\nAttack=3\nDecay=0"), ((3, 1), 0));
+        assert_eq!(counts("Control=DECAY\nAttack=3"), ((0, 1), 1));
+    }
+
+    #[test]
+    fn later_flags_and_keys_are_unknown() {
+        let (sound, count) = define("", "Control=LOOP QUEUE SEQUENTIAL\nType=SHROUD SHROUDED\nLoopLimit=2");
+        assert_eq!((sound.control, sound.sound_type, sound.loop_count), (Control::LOOP, SoundType::UNSHROUDED, 0));
+        assert_eq!(count, 4);
+    }
+
+    #[test]
+    fn only_six_keys_are_inherited() {
+        let inherited = "Volume=40\nMinVolume=30\nControl=ATTACK\nType=LOCAL\nLimit=2\nRange=7";
+        let (sound, count) =
+            define(&format!("{inherited}\nPriority=HIGH\nLoop=2\nDelay=9\nFShift=9\nVShift=9\nAttack=3"), "");
+        assert_eq!((sound, count), (define("", inherited).0, 6));
+    }
+
+    #[test]
+    fn a_name_listed_twice_has_its_samples_twice() {
+        assert_eq!(read("Sounds=a b\n[SoundList]\n1=GUN", |sound| sound.samples.concat()), ("abab".into(), 0));
+    }
+}

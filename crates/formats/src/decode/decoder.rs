@@ -44,7 +44,10 @@ impl Decoder {
         self.format
     }
 
-    /// The length that the file states, if it states one. It may be wrong.
+    /// How many frames the file decodes to, if that can be told without decoding it.
+    ///
+    /// A length that the file states counts only if the end of the file bears it out. Damage in between can still make
+    /// the real length differ.
     pub fn frames_hint(&self) -> Option<u64> {
         self.frames_hint
     }

@@ -1,64 +1,75 @@
 //! Telling a file's format from its first bytes.
 
-use super::aud::Aud;
-#[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]
-use super::compressed::Compressed;
+use std::ops::Range;
+
+use super::aud::{Aud, aud_file_len};
 use super::input::Input;
-use super::wav::Wav;
-use super::{Codec, malformed};
+use super::wav::{self, Chunks, Wav};
+use super::{Codec, id3, malformed};
 use crate::error::Result;
 
-/// Enough to see past the zeros that some programs put before an MP3's first frame.
 const HEAD_LEN: usize = 4096;
-const ID3_HEADER_LEN: usize = 10;
 /// Taggers have been known to put a new tag before the old one.
 const MAX_ID3_TAGS: usize = 8;
 
 pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
-    let mut start = 0;
-    let mut head = input.bytes_at(start, HEAD_LEN)?;
-    if Aud::is_marked(&head) {
+    let mut head = input.bytes_at(0, HEAD_LEN)?;
+    if head.is_empty() {
+        return Err(malformed("the file is empty"));
+    }
+    // An uncompressed AUD has no mark at all, and its samples can look like anything.
+    let may_be_aud = Aud::may_be(&head);
+    if Aud::is_marked(&head) || may_be_aud && aud_file_len(&head).is_some_and(|len| len as u64 == input.len()) {
         return Ok(Box::new(Aud::open(input)?));
     }
-    for _ in 0..MAX_ID3_TAGS {
-        let Some(len) = id3_len(&head) else { break };
-        start += len;
+
+    let mut start = 0;
+    for _ in 0..=MAX_ID3_TAGS {
+        let padding = head.iter().take_while(|&&byte| byte == 0 || byte.is_ascii_whitespace()).count();
+        let skipped = padding as u64 + id3::tag_len(&head[padding..]).unwrap_or(0);
+        if skipped == 0 {
+            break;
+        }
+        start += skipped;
         head = input.bytes_at(start, HEAD_LEN)?;
     }
 
-    match head[..] {
-        [] if start == 0 => Err(malformed("the file is empty")),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'A', b'V', b'E', ..] => Ok(Box::new(Wav::open(input, start)?)),
-        [b'O', b'g', b'g', b'S', ..] => cfg_select! {
-            feature = "vorbis" => Ok(Box::new(Compressed::vorbis(input, start)?)),
-            _ => Err(left_out("Ogg Vorbis", "vorbis")),
-        },
-        [b'f', b'L', b'a', b'C', ..] => cfg_select! {
-            feature = "flac" => Ok(Box::new(Compressed::flac(input, start)?)),
-            _ => Err(left_out("FLAC", "flac")),
-        },
-        _ if start > 0 || starts_with_mpeg_frame(&head) => cfg_select! {
-            feature = "mp3" => Ok(Box::new(Compressed::mp3(input, start)?)),
-            _ => Err(left_out("MP3", "mp3")),
-        },
-        // An uncompressed AUD has no mark at all, so it is what is left.
-        _ if Aud::may_be(&head) => Ok(Box::new(Aud::open(input)?)),
+    if let Some(container) = wav::Container::of(&head) {
+        let chunks = Chunks::find(input, start, container)?;
+        // A WAV file may be only a wrapper around MP3 or Ogg data.
+        let data = chunks.data.start..chunks.data.end.min(input.len());
+        let inner = if chunks.may_wrap() { open_compressed(input, data)? } else { None };
+        return inner.map_or_else(|| Ok(Box::new(Wav::open(input, &chunks)?) as _), Ok);
+    }
+    match (open_compressed(input, start..input.len())?, &head[..]) {
+        (Some(codec), _) => Ok(codec),
+        (_, [0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..]) => {
+            Err(malformed("the MP3 file is cut short or damaged"))
+        }
+        // 0xFF 0xFE would be a frame of layer I too, but is far more often text in UTF-16.
+        (_, [0xFF, 0xE0..=0xFD, ..]) => Err(malformed("the file is MPEG audio of layer I or II, or AAC, not MP3")),
+        _ if may_be_aud => Ok(Box::new(Aud::open(input)?)),
         _ => Err(malformed("not a WAV, Ogg Vorbis, FLAC, MP3 or AUD file")),
     }
 }
 
-/// The length of the ID3v2 tag that `head` starts with.
-fn id3_len(head: &[u8]) -> Option<u64> {
-    const HAS_FOOTER: u8 = 0x10;
-    let [b'I', b'D', b'3', 2..=4, _, flags, size @ ..] = head.first_chunk::<ID3_HEADER_LEN>()? else { return None };
-    let size = size.iter().fold(0, |size, byte| size << 7 | u64::from(byte & 0x7F));
-    Some(size + ID3_HEADER_LEN as u64 * if flags & HAS_FOOTER == 0 { 1 } else { 2 })
-}
-
-fn starts_with_mpeg_frame(head: &[u8]) -> bool {
-    let zeros = head.iter().take_while(|&&byte| byte == 0).count();
-    // 0xFF 0xFE would be a frame of layer I, but is far more often text in UTF-16.
-    matches!(head[zeros..], [0xFF, 0xE0..=0xFD, ..])
+fn open_compressed(input: &Input, file: Range<u64>) -> Result<Option<Box<dyn Codec>>> {
+    match input.bytes_in(file.clone(), 4)?[..] {
+        [b'O', b'g', b'g', b'S'] => cfg_select! {
+            feature = "vorbis" => Ok(Some(Box::new(super::vorbis::Vorbis::open(input, file)?))),
+            _ => Err(left_out("Ogg Vorbis", "vorbis")),
+        },
+        [b'f', b'L', b'a', b'C'] => cfg_select! {
+            feature = "flac" => Ok(Some(Box::new(super::flac::Flac::open(input, file)?))),
+            _ => Err(left_out("FLAC", "flac")),
+        },
+        #[cfg(not(feature = "mp3"))]
+        [0xFF, 0xE0..=0xFD, ..] => Err(left_out("MP3", "mp3")),
+        _ => cfg_select! {
+            feature = "mp3" => Ok(super::mp3::Mp3::open(input, file)?.map(|mp3| Box::new(mp3) as _)),
+            _ => Ok(None),
+        },
+    }
 }
 
 #[cfg(not(all(feature = "flac", feature = "mp3", feature = "vorbis")))]

@@ -1,4 +1,5 @@
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -30,6 +31,14 @@ impl Input {
     /// Up to `most` bytes from `offset`: fewer only at the end.
     pub fn bytes_at(&self, offset: u64, most: usize) -> Result<Vec<u8>> {
         self.watch(|file| file.bytes_at(offset, most)).map_err(unreadable)
+    }
+
+    /// Up to `most` bytes from the start of `range`.
+    pub fn bytes_in(&self, range: Range<u64>, most: usize) -> Result<Vec<u8>> {
+        if range.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.bytes_at(range.start, (range.end - range.start).min(most as u64) as usize)
     }
 
     pub fn take_failure(&self) -> Option<Error> {

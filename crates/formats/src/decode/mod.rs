@@ -1,21 +1,38 @@
 //! Audio files as 16-bit PCM. A file's content picks its decoder, never its name.
+//!
+//! ```
+//! use std::io::Cursor;
+//!
+//! use ts_sound_formats::decode::Sample;
+//!
+//! let aud = b"\x22\x56\x02\0\0\0\x02\0\0\0\0\0\x80\xFF";
+//! let (sample, warning) = Sample::decode(Box::new(Cursor::new(aud)))?;
+//! assert_eq!((sample.format.rate, &*sample.pcm, warning), (22_050, &[0, 32_512][..], None));
+//! # Ok::<(), ts_sound_formats::error::Error>(())
+//! ```
 
 mod aud;
-#[cfg(feature = "vorbis")]
-mod codebooks;
-#[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]
-mod compressed;
 mod decoder;
 mod detect;
+#[cfg(feature = "flac")]
+mod flac;
+mod id3;
 mod ima;
 mod input;
+#[cfg(feature = "mp3")]
+mod mp3;
+#[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]
+mod packets;
 mod sample;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "vorbis")]
+mod vorbis;
 mod wav;
 
 use std::fmt;
 
+pub use aud::aud_file_len;
 pub use decoder::Decoder;
 pub use sample::{MAX_SAMPLE_BYTES, Sample};
 pub(crate) use wav::WESTWOOD_ROUNDING;
@@ -52,7 +69,7 @@ impl Format {
 }
 
 /// Mono or stereo.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Channels {
     /// One sample a frame.
     Mono,

@@ -4,24 +4,18 @@ use ::ini::{Ini, ParseOption};
 
 use super::file::{Origin, numbered_lines, text};
 use super::report::{Quoted, Report};
+use crate::error::{ErrorKind, Result};
 
 /// Lines go to `rust-ini` about this many bytes at a time, so that its own copy of a large file stays small.
 const BATCH_LEN: usize = 8192;
 /// It also makes several copies of each line.
 const MAX_LINE_MIB: usize = 1;
+/// Each byte that is not UTF-8 takes four once it is spelt out.
+const MAX_SPELT_OUT: usize = 1_000_000;
 
 pub(super) enum Line<'a> {
     Header(&'a str),
     Entry(&'a str, &'a str),
-}
-
-impl Line<'_> {
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Header(name) => name.len(),
-            Self::Entry(key, value) => key.len() + value.len(),
-        }
-    }
 }
 
 /// What the next line stands under.
@@ -41,8 +35,8 @@ pub(super) fn read(
     wanted: impl Fn(&str) -> bool,
     report: &mut Report,
     mut accept: impl FnMut(u32, Line),
-) {
-    let (mut under, mut batch, mut is_utf8) = (Under::Nothing, Batch::default(), true);
+) -> Result<()> {
+    let (mut under, mut batch, mut spelt_out) = (Under::Nothing, Batch::default(), 0);
     for (number, line) in numbered_lines(content) {
         if under == Under::SkippedHeader && !line.contains(&b'[') {
             continue;
@@ -62,12 +56,16 @@ pub(super) fn read(
             under = Under::SkippedHeader;
             continue;
         }
-        if is_utf8 && line.len() != bytes.len() && clean.contains(r"\x") && !clean.starts_with("//") {
-            is_utf8 = false;
-            let cause = "the file is not UTF-8, but most likely in a Windows code page";
+        let more = if clean.contains(r"\x") { (line.len() - bytes.len()) / 3 } else { 0 };
+        if spelt_out == 0 && more > 0 {
+            let cause = "is not UTF-8: the file is most likely in a Windows code page, whose letters are read as codes";
             report
-                .warn(origin, format_args!("{cause}, so its other letters are read as codes: {}", Quoted(clean)))
+                .warn(origin, format_args!("{} {cause}", Quoted(clean)))
                 .fix("use only A to Z in names, or save the file as UTF-8");
+        }
+        spelt_out += more;
+        if spelt_out > MAX_SPELT_OUT {
+            return Err(ErrorKind::TooLarge.because("an INI file may have at most a million bytes that are not UTF-8"));
         }
         batch.push(clean, number);
         if batch.text.len() >= BATCH_LEN {
@@ -75,6 +73,7 @@ pub(super) fn read(
         }
     }
     batch.parse(&mut accept);
+    Ok(())
 }
 
 /// The part of `line` that is a header or an entry, if any.

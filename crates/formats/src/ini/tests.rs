@@ -336,3 +336,11 @@ fn a_line_over_1_mib_is_skipped_but_a_comment_may_be_longer() {
     assert_eq!(entries, ["[S] b=1"]);
     assert_eq!(diagnostics.iter().map(|found| found.line).collect::<Vec<_>>(), [2, 4]);
 }
+
+#[test]
+fn a_file_that_is_mostly_not_text_is_refused() {
+    let data = [&b"[S]\n"[..], &[&b"a="[..], &[0xFF; 1000], b"\n"].concat().repeat(1001)].concat();
+    let read = |data| Document::read(&[IniFile::new("a.ini", data)], &mut Report::default());
+    crate::testing::assert_fails(read(&data), ErrorKind::TooLarge, "a.ini: an INI file may have at most a million");
+    assert!(read(&data[..data.len() - 1003]).is_ok());
+}

@@ -1,8 +1,9 @@
 //! Westwood's AUD files.
 
 mod delta;
+mod length;
 
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, Seek};
 
 use super::input::Input;
 use super::{Codec, Format, Progress, cut_short, ima, malformed, u16_at, u32_at};
@@ -15,6 +16,22 @@ const CHUNK_MARK: [u8; 4] = 0xDEAF_u32.to_le_bytes();
 const STEREO: u8 = 0x01;
 const SIXTEEN_BITS: u8 = 0x02;
 const RAW_PACKET_LEN: u64 = 8192;
+
+/// The length of the whole AUD file that starts with `head`, by its header of 12 bytes. `None` if that is no AUD header.
+///
+/// A game often has only a pointer to a sample. Nothing but the header is read, so check the result against any bound
+/// that you know.
+///
+/// ```
+/// use ts_sound_formats::decode::aud_file_len;
+///
+/// assert_eq!(aud_file_len(b"\x22\x56\x08\x02\0\0\0\x08\0\0\x02\x63"), Some(12 + 520));
+/// assert_eq!(aud_file_len(b"RIFF\x24\0\0\0WAVE"), None);
+/// ```
+pub fn aud_file_len(head: &[u8]) -> Option<usize> {
+    let body_len = Aud::may_be(head).then(|| u32_at(head, 2).cast_signed()).filter(|&len| len > 0)?;
+    Some(HEADER_LEN + body_len as usize)
+}
 
 pub(super) struct Aud {
     body: BufReader<Window<Input>>,
@@ -82,13 +99,12 @@ impl Aud {
 
         let body = Window::new(input.clone(), HEADER_LEN as u64..input.len()).map_err(unreadable)?;
         let present = promised.min(body.len());
-        let pcm_len = match compression {
-            Compression::None => Some(present),
-            _ => decoded_size.filter(|&size| size <= 4 * present),
-        };
-        let frames_hint = pcm_len.map(|len| len / (depth.bytes() * format.channels.count()) as u64);
         let body = BufReader::new(body);
-        Ok(Self { body, promised, present, format, depth, compression, frames_hint, payload: Vec::new() })
+        let mut aud =
+            Self { body, promised, present, format, depth, compression, frames_hint: None, payload: Vec::new() };
+        aud.frames_hint = aud.count_frames(input)?;
+        aud.body.rewind().map_err(unreadable)?;
+        Ok(aud)
     }
 
     fn frame_len(&self) -> usize {

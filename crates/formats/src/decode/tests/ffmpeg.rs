@@ -6,7 +6,7 @@ use std::process::Command;
 use super::*;
 
 /// Not a whole number of any codec's blocks.
-const FRAMES: usize = 30_011;
+pub const FRAMES: usize = 30_011;
 
 /// Runs ffmpeg on `input`, with `before` and `after` its `-i`, and returns the file that it writes.
 fn ffmpeg(before: &str, input: &[u8], after: &str) -> Vec<u8> {
@@ -29,7 +29,7 @@ pub fn encode(channels: usize, options: &str) -> Vec<u8> {
     ffmpeg(&format!("-f s16le -ar 44100 -ac {channels}"), &bytes_of(&tones(channels)), options)
 }
 
-fn reference(file: &[u8]) -> Vec<i16> {
+pub fn reference(file: &[u8]) -> Vec<i16> {
     let bytes = ffmpeg("", file, "-f s16le");
     bytes.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect()
 }

@@ -1,6 +1,7 @@
 mod aud;
 mod ffmpeg;
 mod streams;
+mod untidy;
 mod wav;
 
 use super::{Channels, Decoder, Format, Sample};

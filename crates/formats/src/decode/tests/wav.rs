@@ -27,6 +27,13 @@ fn riff(chunks: &[Vec<u8>]) -> Vec<u8> {
     chunk(b"RIFF", &[b"WAVE", &chunks.concat()[..]].concat())
 }
 
+/// Mono PCM, with a byte rate that agrees with `block_len`.
+pub fn with_format(rate: u32, block_len: u16, bits: u16, data: &[u8]) -> Vec<u8> {
+    let mut format = fmt(1, 1, rate, block_len, bits);
+    format[16..20].copy_from_slice(&(rate * u32::from(block_len)).to_le_bytes());
+    riff(&[format, chunk(b"data", data)])
+}
+
 pub fn wav(pcm: &[i16]) -> Vec<u8> {
     riff(&[mono(), chunk(b"data", &bytes_of(pcm))])
 }

@@ -10,11 +10,11 @@ use symphonia::core::packet::Packet;
 use symphonia::default::codecs::{AdpcmDecoder, PcmDecoder};
 
 use super::input::Input;
-use super::{Codec, Format, Progress, cut_short, ima, malformed, u16_at, u32_at};
+use super::{Codec, Format, Progress, cut_short, ima, malformed};
 use crate::error::Result;
 use crate::reader::{Window, unreadable};
-use riff::Chunks;
 pub(crate) use riff::WESTWOOD_ROUNDING;
+pub(super) use riff::{Chunks, Container};
 
 const PCM_PACKET_FRAMES: u64 = 2048;
 
@@ -35,9 +35,8 @@ enum PacketDecoder {
 }
 
 impl Wav {
-    pub fn open(input: &Input, start: u64) -> Result<Self> {
-        let chunks = Chunks::find(input, start)?;
-        let (format, codec, packing) = parse_format(&chunks.format)?;
+    pub fn open(input: &Input, chunks: &Chunks) -> Result<Self> {
+        let (format, codec, packing) = parse_format(input, chunks)?;
         let channels = format.channels.count() as u64;
         let packet_len = packing.packet_len(channels);
         let packet_frames = packing.frames_in(packet_len, channels);
@@ -137,32 +136,26 @@ impl Packing {
     }
 }
 
-fn parse_format(chunk: &[u8]) -> Result<(Format, AudioCodecId, Packing)> {
+fn parse_format(input: &Input, chunks: &Chunks) -> Result<(Format, AudioCodecId, Packing)> {
     const PCM: u16 = 0x01;
     const MICROSOFT_ADPCM: u16 = 0x02;
     const FLOAT: u16 = 0x03;
     const A_LAW: u16 = 0x06;
     const MU_LAW: u16 = 0x07;
     const IMA_ADPCM: u16 = 0x11;
-    const EXTENSIBLE: u16 = 0xFFFE;
 
-    if chunk.len() < 16 {
-        return Err(malformed("the WAV file's `fmt` chunk is too short"));
-    }
-    let format = Format::new(u32_at(chunk, 4), u16_at(chunk, 2).into())?;
-    let (block_len, bits) = (u16_at(chunk, 12).into(), u16_at(chunk, 14));
-    let tag = match u16_at(chunk, 0) {
-        EXTENSIBLE if chunk.len() >= 26 => u16_at(chunk, 24),
-        tag => tag,
-    };
-    let pcm = Packing::Pcm { sample_len: bits.div_ceil(8).into() };
-    let (codec, packing) = match (tag, bits) {
+    let format = Format::new(chunks.field(4..8) as u32, chunks.field(2..4) as usize)?;
+    let (tag, block_len, bits) = (chunks.tag(), chunks.field(12..14), chunks.field(14..16));
+    let sample_len = if tag == PCM { stored_sample_len(input, chunks)? } else { bits / 8 };
+    let pcm = Packing::Pcm { sample_len };
+    let ordered = |little, big| if chunks.container == Container::Rifx { big } else { little };
+    let (codec, packing) = match (tag, if tag == PCM { sample_len * 8 } else { bits }) {
         (PCM, 8) => (ids::CODEC_ID_PCM_U8, pcm),
-        (PCM, 9..=16) => (ids::CODEC_ID_PCM_S16LE, pcm),
-        (PCM, 17..=24) => (ids::CODEC_ID_PCM_S24LE, pcm),
-        (PCM, 25..=32) => (ids::CODEC_ID_PCM_S32LE, pcm),
-        (FLOAT, 32) => (ids::CODEC_ID_PCM_F32LE, pcm),
-        (FLOAT, 64) => (ids::CODEC_ID_PCM_F64LE, pcm),
+        (PCM, 16) => (ordered(ids::CODEC_ID_PCM_S16LE, ids::CODEC_ID_PCM_S16BE), pcm),
+        (PCM, 24) => (ordered(ids::CODEC_ID_PCM_S24LE, ids::CODEC_ID_PCM_S24BE), pcm),
+        (PCM, 32) => (ordered(ids::CODEC_ID_PCM_S32LE, ids::CODEC_ID_PCM_S32BE), pcm),
+        (FLOAT, 32) => (ordered(ids::CODEC_ID_PCM_F32LE, ids::CODEC_ID_PCM_F32BE), pcm),
+        (FLOAT, 64) => (ordered(ids::CODEC_ID_PCM_F64LE, ids::CODEC_ID_PCM_F64BE), pcm),
         (A_LAW, 8) => (ids::CODEC_ID_PCM_ALAW, pcm),
         (MU_LAW, 8) => (ids::CODEC_ID_PCM_MULAW, pcm),
         (IMA_ADPCM, 4) => (ids::CODEC_ID_ADPCM_IMA_WAV, Packing::Ima { block_len }),
@@ -173,4 +166,26 @@ fn parse_format(chunk: &[u8]) -> Result<(Format, AudioCodecId, Packing)> {
         }
     };
     Ok((format, codec, packing))
+}
+
+/// The bytes that a PCM sample takes, which can be more than its bits need: the low ones are then zero.
+fn stored_sample_len(input: &Input, chunks: &Chunks) -> Result<u64> {
+    let (block_len, bits) = (chunks.field(12..14), chunks.field(14..16));
+    let (needed, stored) = (bits.div_ceil(8), block_len / chunks.field(2..4));
+    if needed == 0 || !(needed + 1..=4).contains(&stored) {
+        return Ok(needed);
+    }
+    let data = chunks.data.start..chunks.data.end.min(input.len());
+    let middle = data.start + (data.end - data.start) / 2 / stored * stored;
+    let probe = input.bytes_in(middle..data.end, 1 << 15)?;
+    let has_low_zeros = |sample| chunks.container.number(sample).trailing_zeros() as u64 >= 8 * (stored - needed);
+    if probe.chunks_exact(stored as usize).all(has_low_zeros) {
+        Ok(stored)
+    } else if needed == 3 && chunks.field(8..12) == chunks.field(4..8) * block_len {
+        // One program means floats by this, and another keeps the high byte empty. A wrong guess is loud noise.
+        Err(malformed("the WAV file has 24 bits in 4 bytes, in no standard way; save it with 16 or 24 bits"))
+    } else {
+        // It is the size of a block that is wrong, as it often is.
+        Ok(needed)
+    }
 }

@@ -5,21 +5,75 @@
 use std::ops::Range;
 
 use crate::decode::input::Input;
-use crate::decode::{malformed, u32_at};
+use crate::decode::malformed;
 use crate::error::Result;
 
 /// The id of an empty chunk of our own, which marks a sample from a bag: its ADPCM is rounded as the games round it.
 pub(crate) const WESTWOOD_ROUNDING: [u8; 4] = *b"GABA";
 
-const FILE_HEADER_LEN: u64 = 12;
-const CHUNK_HEADER_LEN: u64 = 8;
 /// The length of `WAVEFORMATEXTENSIBLE`, which has all that is needed.
-const MAX_FORMAT_LEN: u64 = 40;
+const MAX_FORMAT_LEN: usize = 40;
 const MAX_CHUNKS: usize = 1024;
 /// A program that cannot go back to fill in a size leaves 0, or a number near 2 or 4 GiB.
 const HUGE: u64 = 0x7FFF_0000;
 
-pub(super) struct Chunks {
+/// The sorts of WAV file.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::decode) enum Container {
+    /// The usual one, and RF64, which has its sizes again in 64 bits.
+    Riff,
+    /// With the high byte of each number first.
+    Rifx,
+    /// Sony's, with ids of 16 bytes and sizes of 8.
+    Wave64,
+}
+
+impl Container {
+    pub fn of(head: &[u8]) -> Option<Self> {
+        match (head.get(..4)?, head.get(8..12)?, head.get(24..28)) {
+            (b"RIFF" | b"RF64" | b"BW64", b"WAVE", _) => Some(Self::Riff),
+            (b"RIFX", b"WAVE", _) => Some(Self::Rifx),
+            (b"riff", _, Some(b"wave")) => Some(Self::Wave64),
+            _ => None,
+        }
+    }
+
+    /// The number that `bytes` spell.
+    pub fn number(self, bytes: &[u8]) -> u64 {
+        let append = |high: u64, &low: &u8| high << 8 | u64::from(low);
+        if self == Self::Rifx { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) }
+    }
+
+    fn chunk_at(self, input: &Input, position: u64) -> Result<Option<([u8; 4], Range<u64>)>> {
+        let (size, counted) = if self == Self::Wave64 { (16..24, 24) } else { (4..8, 0) };
+        let header = input.bytes_at(position, size.end)?;
+        let (Some(&id), Some(size)) = (header.first_chunk(), header.get(size)) else { return Ok(None) };
+        let start = position + header.len() as u64;
+        Ok(Some((id, start..start + self.number(size).saturating_sub(counted).min(1 << 62))))
+    }
+
+    /// A chunk of odd size should be followed by a zero. Some programs write another byte, and some none.
+    fn padding_after(self, input: &Input, body: &Range<u64>) -> Result<u64> {
+        let len = body.end - body.start;
+        if self == Self::Wave64 {
+            return Ok(len.next_multiple_of(8) - len);
+        }
+        let next = if len % 2 == 1 { input.bytes_at(body.end, 5)? } else { Vec::new() };
+        Ok(matches!(next.split_first(), Some((0, _) | (_, b"fmt " | b"fact" | b"data" | b"LIST"))).into())
+    }
+
+    fn is_unfilled(self, input: &Input, data: &Range<u64>) -> Result<bool> {
+        if !data.is_empty() {
+            return Ok(data.end - data.start >= HUGE && data.end > input.len());
+        }
+        let is_text = |id: [u8; 4]| id.iter().all(|byte| matches!(byte, b' '..=b'~'));
+        let next = self.chunk_at(input, data.end)?;
+        Ok(!next.is_some_and(|(id, body)| is_text(id) && body.end <= input.len()))
+    }
+}
+
+pub(in crate::decode) struct Chunks {
+    pub container: Container,
     pub format: Vec<u8>,
     /// The frame count in the `fact` chunk.
     pub frames: Option<u64>,
@@ -30,18 +84,21 @@ pub(super) struct Chunks {
 
 impl Chunks {
     /// The size of the whole file in its header is ignored: it is often wrong, and never needed.
-    pub fn find(input: &Input, start: u64) -> Result<Self> {
-        let (mut format, mut frames, mut data) = (None, None, None);
+    pub fn find(input: &Input, start: u64, container: Container) -> Result<Self> {
+        let (mut format, mut frames, mut data, mut long_data_len) = (None, None, None, 0);
         let mut has_westwood_rounding = false;
-        let mut position = start + FILE_HEADER_LEN;
+        let mut position = start + if container == Container::Wave64 { 40 } else { 12 };
         for _ in 0..MAX_CHUNKS {
-            let Some((id, body)) = chunk_at(input, position)? else { break };
-            let len = body.end - body.start;
-            position = body.end + if len % 2 == 1 && has_pad_byte(input, body.end)? { 1 } else { 0 };
+            let Some((id, mut body)) = container.chunk_at(input, position)? else { break };
+            if id == *b"data" && body.end - body.start == u32::MAX.into() && long_data_len > 0 {
+                body.end = body.start + long_data_len;
+            }
+            position = body.end + container.padding_after(input, &body)?;
             match &id {
-                b"fmt " => format = Some(input.bytes_at(body.start, len.min(MAX_FORMAT_LEN) as usize)?),
-                b"fact" => frames = input.bytes_at(body.start, 4)?.try_into().ok().map(u32::from_le_bytes),
-                b"data" if is_unfilled(input, &body)? => data = Some(body.start..input.len()),
+                b"fmt " => format = Some(input.bytes_in(body, MAX_FORMAT_LEN)?),
+                b"fact" => frames = Some(container.number(&input.bytes_in(body, 4)?)),
+                b"ds64" => long_data_len = container.number(&input.bytes_at(body.start + 8, 7)?),
+                b"data" if container.is_unfilled(input, &body)? => data = Some(body.start..input.len()),
                 b"data" => data = Some(body),
                 &WESTWOOD_ROUNDING => has_westwood_rounding = true,
                 _ => {}
@@ -52,28 +109,26 @@ impl Chunks {
         }
         let lacks = |id| malformed(format_args!("the WAV file is cut short or damaged: it has no `{id}` chunk"));
         let (format, data) = (format.ok_or_else(|| lacks("fmt"))?, data.ok_or_else(|| lacks("data"))?);
-        Ok(Self { format, frames: frames.map(u64::from), data, has_westwood_rounding })
+        if format.len() < 16 {
+            return Err(malformed("the WAV file's `fmt` chunk is too short"));
+        }
+        Ok(Self { container, format, frames, data, has_westwood_rounding })
     }
-}
 
-fn chunk_at(input: &Input, position: u64) -> Result<Option<([u8; 4], Range<u64>)>> {
-    let header = input.bytes_at(position, CHUNK_HEADER_LEN as usize)?;
-    let [a, b, c, d, _, _, _, _] = header[..] else { return Ok(None) };
-    let start = position + CHUNK_HEADER_LEN;
-    Ok(Some(([a, b, c, d], start..start + u64::from(u32_at(&header, 4)))))
-}
-
-/// A chunk of odd size should be followed by a zero. Some programs write another byte, and some none.
-fn has_pad_byte(input: &Input, position: u64) -> Result<bool> {
-    let next = input.bytes_at(position, 5)?;
-    Ok(matches!(next.split_first(), Some((0, _) | (_, b"fmt " | b"fact" | b"data" | b"LIST"))))
-}
-
-fn is_unfilled(input: &Input, data: &Range<u64>) -> Result<bool> {
-    if !data.is_empty() {
-        return Ok(data.end - data.start >= HUGE && data.end > input.len());
+    /// The number at `bytes` of the `fmt` chunk.
+    pub fn field(&self, bytes: Range<usize>) -> u64 {
+        self.container.number(&self.format[bytes])
     }
-    let is_text = |id: [u8; 4]| id.iter().all(|byte| matches!(byte, b' '..=b'~'));
-    let chunk_follows = chunk_at(input, data.end)?.is_some_and(|(id, body)| is_text(id) && body.end <= input.len());
-    Ok(!chunk_follows)
+
+    /// The code of its encoding.
+    pub fn tag(&self) -> u16 {
+        const EXTENSIBLE: u64 = 0xFFFE;
+        (if self.field(0..2) == EXTENSIBLE && self.format.len() >= 28 { self.field(24..28) } else { self.field(0..2) })
+            as u16
+    }
+
+    /// Whether its encoding is MPEG audio, or Vorbis as whole Ogg pages.
+    pub fn may_wrap(&self) -> bool {
+        matches!(self.tag(), 0x50 | 0x55 | 0x674F | 0x676F)
+    }
 }

@@ -15,8 +15,6 @@ use super::names::{Folded, Index};
 use super::report::Report;
 use crate::error::{ErrorKind, Result};
 
-/// What a file of UTF-16 at the limit can come to as UTF-8. Only bytes that have to be spelt out can pass it.
-const MAX_FILE_TEXT: usize = MAX_INI_BYTES / 2 * 3;
 /// So that offsets fit in 32 bits.
 const MAX_TEXT: usize = 1 << 30;
 /// No header continues the first, so its position is free to mean "none".
@@ -66,30 +64,19 @@ impl Document {
 
     /// Like [`read`](Self::read), but passes quickly and in silence over sections whose name is not `wanted`.
     pub fn read_sections(files: &[IniFile], wanted: impl Fn(&str) -> bool, report: &mut Report) -> Result<Self> {
-        let too_large = |file: &IniFile| {
-            let limit = format_args!("an INI file may be at most {} MiB", MAX_INI_BYTES >> 20);
-            ErrorKind::TooLarge.because(limit).about(file.name())
-        };
         if let Some(file) = files.iter().find(|file| file.data().len() > MAX_INI_BYTES) {
-            return Err(too_large(file));
+            let limit = format_args!("an INI file may be at most {} MiB", MAX_INI_BYTES >> 20);
+            return Err(ErrorKind::TooLarge.because(limit).about(file.name()));
         }
         let mut document = Self::default();
         for (position, file) in (0..).zip(files) {
-            if document.text_len() > MAX_TEXT {
+            if document.names.len() + document.text.len() > MAX_TEXT {
                 return Err(ErrorKind::TooLarge.because("INI files that are read together may have 1 GiB at most"));
             }
-            let (content, limit) = (file.content(), document.text_len() + MAX_FILE_TEXT);
+            let content = file.content();
             document.begin_file(&content);
-            let mut fits = true;
-            lines::read(&content, position, &wanted, report, |number, line| {
-                fits = fits && document.text_len() + line.len() <= limit;
-                if fits {
-                    document.push(number, line);
-                }
-            });
-            if !fits {
-                return Err(too_large(file));
-            }
+            lines::read(&content, position, &wanted, report, |number, line| document.push(number, line))
+                .map_err(|error| error.about(file.name()))?;
         }
         document.join_sections();
         Ok(document)
@@ -117,10 +104,6 @@ impl Document {
         let (start, end) = (files.next()?, files.next().unwrap_or(self.headers.len()));
         let above = self.headers[start..end].partition_point(|header| header.line <= line.line);
         self.section(self.name((start + above.checked_sub(1)?) as u32))
-    }
-
-    fn text_len(&self) -> usize {
-        self.names.len() + self.text.len()
     }
 
     /// Makes room for all of a file's lines at once: growing by halves would take up to three times as much.

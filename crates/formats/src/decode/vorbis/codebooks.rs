@@ -6,7 +6,7 @@ use std::io;
 
 use symphonia::core::io::{BitReaderRtl, ReadBitsRtl};
 
-use super::malformed;
+use crate::decode::malformed;
 use crate::error::{ErrorKind, Result};
 
 const LIMIT_MIB: u64 = 32;

@@ -1,3 +1,7 @@
+mod bags;
+mod games;
+mod members;
+
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -8,7 +12,7 @@ use blowfish::cipher::{BlockCipherEncrypt, KeyInit};
 use tempfile::TempDir;
 
 use super::sources::NESTING_LIMIT;
-use super::{FileLayer, Opened, SourceId, Sources};
+use super::{FileLayer, Opened, SourceId, SourceKind, Sources};
 use crate::decode::Sample;
 use crate::error::{ErrorKind, Result};
 use crate::reader::FileReader;
@@ -446,77 +450,5 @@ mod samples {
     fn a_miss_lists_the_names_that_were_looked_for() {
         assert_fails(look_up(&Sources::default(), "X").0, ErrorKind::NotFound, "X.WAV, X.OGG, X.FLAC, X.MP3, X.AUD");
         assert_fails(look_up(&Sources::default(), "sfx/X").0, ErrorKind::NotFound, "only a plain file name");
-    }
-}
-
-mod games {
-    use super::*;
-
-    /// An archive whose member `x` says `name`.
-    fn signed(name: &str, inner: &[&str]) -> Vec<u8> {
-        let inner: Vec<_> = inner.iter().map(|name| (format!("{name}.MIX"), signed(name, &[]))).collect();
-        let members = inner.iter().map(|(name, bytes)| (name.as_str(), &bytes[..]));
-        mix(&members.chain([("x", name.as_bytes())]).collect::<Vec<_>>())
-    }
-
-    #[test]
-    fn archives_are_mounted_in_the_games_order() {
-        let game = folder(&[
-            ("x", b"loose"),
-            ("TibSun.MIX", &signed("TIBSUN", &["SOUNDS", "CONQUER", "LOCAL", "CACHE", "SPEECH01"])),
-            ("expand01.mix", &signed("EXPAND01", &["SOUNDS01", "ECACHE01"])),
-            ("Expand99.mix", &signed("EXPAND99", &["ECACHE00", "ELOCAL05"])),
-            ("patch.mix", &signed("PATCH", &["PCACHE"])),
-            ("scores.mix", &signed("SCORES", &[])),
-            ("scores01.mix", &signed("SCORES01", &[])),
-            ("maps01.mix", &signed("MAPS01", &[])),
-            ("multi.mix", &signed("MULTI", &[])),
-            ("movies01.mix", &signed("MOVIES01", &[])),
-            ("stranger.mix", &signed("STRANGER", &[])),
-        ]);
-        let mut sources = Sources::default();
-        let warnings = sources.mount_game(game.path()).unwrap().warnings;
-        let order = "loose PATCH PCACHE EXPAND99 EXPAND01 ECACHE01 ECACHE00 ELOCAL05 TIBSUN CACHE LOCAL CONQUER MAPS01 \
-                     MULTI SOUNDS01 SOUNDS SCORES01 SCORES MOVIES01";
-        assert_eq!(texts(&sources, "x").join(" "), order);
-        assert_eq!((sources.ids().count(), warnings.len()), (19, 0));
-
-        add(&mut sources, "SPEECH01.MIX");
-        assert_eq!(texts(&sources, "x").pop().unwrap(), "SPEECH01");
-    }
-
-    #[test]
-    fn only_the_first_copy_of_an_archive_is_mounted() {
-        let game = folder(&[("tibsun.mix", &signed("TIBSUN", &["SOUNDS"])), ("sounds.mix", &signed("modded", &[]))]);
-        let mut sources = Sources::default();
-        sources.mount_game(game.path()).unwrap();
-        assert_eq!(texts(&sources, "x"), ["TIBSUN", "modded"]);
-    }
-
-    #[test]
-    fn the_cncnet_subfolders_are_mounted() {
-        let game = folder(&[("Mix/Sounds.mix", &signed("SOUNDS", &[])), ("ini/X", b"INI"), ("x", b"top")]);
-        let mut sources = Sources::default();
-        sources.mount_game(game.path()).unwrap();
-        assert_eq!(texts(&sources, "x"), ["top", "INI", "SOUNDS"]);
-    }
-
-    #[test]
-    fn a_damaged_archive_is_a_warning_and_the_next_copy_is_used() {
-        let game = folder(&[("tibsun.mix", &signed("TIBSUN", &["SOUNDS"])), ("sounds.mix", b"rubbish")]);
-        let mut sources = Sources::default();
-        let warnings = sources.mount_game(game.path()).unwrap().warnings;
-        assert!(matches!(&warnings[..], [warning] if warning.contains("sounds.mix: not a MIX")), "{warnings:?}");
-        assert_eq!(texts(&sources, "x"), ["TIBSUN", "SOUNDS"]);
-    }
-
-    #[test]
-    fn a_failed_or_repeated_mount_adds_nothing() {
-        let game = folder(&[("tibsun.mix", &signed("TIBSUN", &[]))]);
-        let mut sources = Sources::default();
-        sources.mount_game(game.path()).unwrap();
-        assert_fails(sources.mount_game(&game.path().join("nowhere")), ErrorKind::Io, "nowhere");
-        sources.mount_game(game.path()).unwrap();
-        assert_eq!(texts(&sources, "x"), ["TIBSUN"]);
     }
 }

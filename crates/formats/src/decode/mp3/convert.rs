@@ -1,0 +1,42 @@
+//! Bringing frames of another rate or other channels to the format of their file.
+
+use crate::decode::{Channels, Format};
+
+pub(super) struct Converter {
+    format: Format,
+    previous: [i16; 2],
+    /// How far past `previous` the next output frame is, in input frames times the output's rate.
+    phase: u32,
+}
+
+impl Converter {
+    pub fn to(format: Format) -> Self {
+        Self { format, previous: [0; 2], phase: 0 }
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Interpolates linearly.
+    pub fn convert(&mut self, from: Format, pcm: &mut Vec<i16>) {
+        if from == self.format {
+            return;
+        }
+        let rate = self.format.rate;
+        for frame in std::mem::take(pcm).chunks_exact(from.channels.count()) {
+            let next = [frame[0], frame[frame.len() - 1]];
+            while self.phase < rate {
+                let weight = ((self.phase + from.rate).min(rate) as f32) / rate as f32;
+                let [left, right] =
+                    [0, 1].map(|side| f32::from(self.previous[side]) * (1.0 - weight) + f32::from(next[side]) * weight);
+                match self.format.channels {
+                    Channels::Mono => pcm.push(left.midpoint(right) as i16),
+                    Channels::Stereo => pcm.extend([left as i16, right as i16]),
+                }
+                self.phase += from.rate;
+            }
+            (self.previous, self.phase) = (next, self.phase - rate);
+        }
+    }
+}

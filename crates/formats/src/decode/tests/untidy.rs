@@ -1,0 +1,310 @@
+//! Files as encoders, taggers and editors leave them. Each must give what its clean form gives, and no warning.
+
+use super::ffmpeg::{compressed_formats, encode};
+use super::*;
+
+fn hint(file: &[u8]) -> Option<u64> {
+    Decoder::open(reader(file)).unwrap().frames_hint()
+}
+
+/// Decodes a file that must give no warning, and whose length must not be told wrongly beforehand.
+#[track_caller]
+fn told(file: &[u8]) -> Vec<i16> {
+    let sample = clean(file);
+    let frames = (sample.pcm.len() / sample.format.channels.count()) as u64;
+    assert_eq!(hint(file).unwrap_or(frames), frames);
+    sample.pcm.into()
+}
+
+/// Bytes with no pattern, like those of a cover picture.
+fn picture(len: u32) -> Vec<u8> {
+    (0..len).map(|index| crc32fast::hash(&index.wrapping_mul(index).to_le_bytes()) as u8).collect()
+}
+
+#[test]
+fn whatever_follows_a_compressed_file_changes_nothing() {
+    let ape_tag = [&b"APETAGEX\xD0\x07\0\0"[..], &picture(100_000), b"APETAGEX\xD0\x07\0\0"].concat();
+    for options in compressed_formats() {
+        let file = encode(2, options);
+        let whole = pcm(&file);
+        for (number, tail) in [&ape_tag[..], &[0; 70_000], b"\r\n", b"LYRICSBEGIN", &id3_tag()].iter().enumerate() {
+            assert!(told(&[&file, *tail].concat()) == whole, "{options}, tail {number}");
+        }
+    }
+}
+
+#[test]
+fn padding_before_a_file_changes_nothing() {
+    for options in compressed_formats().chain(["-f wav"]) {
+        let file = encode(1, options);
+        for head in [b"\r\n".to_vec(), [id3_tag(), vec![0; 5000]].concat()] {
+            assert!(told(&[&head[..], &file].concat()) == pcm(&file), "{options}");
+        }
+    }
+}
+
+#[test]
+fn every_sort_of_wav_gives_the_same() {
+    let whole = pcm(&encode(2, "-f wav"));
+    // ffmpeg counts the bytes that round its data up to eight.
+    assert!(told(&encode(2, "-f w64")) == [&whole[..], &[0, 0]].concat());
+    assert!(told(&[&encode(2, "-f wav -rf64 always")[..], b"LIST\x04\0\0\0INFO"].concat()) == whole);
+    let rifx = b"RIFX\0\0\0\x28WAVEfmt \0\0\0\x10\0\x01\0\x01\0\0\x1F\x40\0\0\x3E\x80\0\x02\0\x10data\0\0\0\x04\x01\x02\xFF\xFE";
+    assert_eq!((told(rifx), clean(rifx).format.rate), (vec![0x0102, -2], 8000));
+}
+
+#[test]
+fn a_wav_sample_may_take_more_bytes_than_its_bits_need() {
+    let file = |block_len, bits, data: &[u8]| wav::with_format(8000, block_len, bits, data);
+    assert_eq!(told(&file(4, 24, b"\0\x11\x02\x01\0\x22\xFE\xFF")), [0x0102, -2]);
+    assert_eq!(told(&file(4, 16, b"\0\0\x02\x01\0\0\xFE\xFF")), [0x0102, -2]);
+    assert_eq!(told(&file(4, 16, &bytes_of(&[1, 2, 3, 4]))), [1, 2, 3, 4]);
+    assert_refused(&file(4, 24, [0.1_f32, 0.3].map(f32::to_le_bytes).as_flattened()), "24 bits in 4 bytes");
+}
+
+#[test]
+fn an_aud_files_length_is_known_wherever_it_is_cut() {
+    for chunks in [3, 200] {
+        let body = [vec![(&[0x12; 512][..], 2048); chunks], vec![(&[0x34; 100], 402)]].concat();
+        let file = aud::chunked(2, 99, &body);
+        assert_eq!(hint(&file), Some(chunks as u64 * 1024 + 200));
+        assert_eq!(hint(&file[..file.len() - 1]), Some(chunks as u64 * 1024));
+        assert_eq!(hint(&file[..file.len() - 200]), Some((chunks as u64 - 1) * 1024));
+    }
+    let uneven = [vec![(&[0x12; 500][..], 2000)], vec![(&[0x12; 512], 2048); 200]].concat();
+    assert_eq!(told(&aud::chunked(2, 99, &uneven)).len(), 1000 + 200 * 1024);
+}
+
+#[test]
+fn an_uncompressed_aud_is_not_taken_for_the_mp3_that_its_samples_resemble() {
+    let frame = [&b"\xFF\xFB\x14\xC0"[..], &[0; 92]].concat();
+    assert_eq!(told(&aud::raw(2, 0, 0, &frame.repeat(5))).len(), 5 * 48);
+}
+
+#[cfg(feature = "flac")]
+mod flac {
+    use super::*;
+
+    fn file() -> Vec<u8> {
+        encode(2, "-f flac -frame_size 1000")
+    }
+
+    #[test]
+    fn no_size_in_the_header_is_believed() {
+        let (file, whole) = (file(), pcm(&encode(2, "-f wav")));
+        let [least_block, both_blocks, frame_sizes, length] = [8..10, 8..12, 12..18, 22..26];
+        for (field, byte) in [(least_block, 0), (both_blocks, 1), (frame_sizes, 1), (length.clone(), 0xFF), (length, 0)]
+        {
+            let mut file = file.clone();
+            file[field.clone()].fill(byte);
+            assert!(told(&file) == whole, "{field:?}");
+        }
+    }
+
+    #[test]
+    fn metadata_that_is_never_used_may_be_nonsense() {
+        let file = file();
+        for kind in [0, 2, 3, 4, 5, 6] {
+            let spoilt = [&file[..42], &[kind, 0, 0, 50], &[0xEE; 50], &file[42..]].concat();
+            assert!(told(&spoilt) == pcm(&file), "{kind}");
+        }
+    }
+
+    #[test]
+    fn a_clip_from_the_middle_of_a_song_plays_what_it_has() {
+        let file = file();
+        // Each frame starts with the same four bytes, and then its number.
+        let start = file.windows(2).position(|bytes| bytes == b"\xFF\xF8").unwrap();
+        let frame = |number| {
+            file.windows(5).position(|bytes| bytes[..3] == file[start..start + 3] && bytes[4] == number).unwrap()
+        };
+        assert!(told(&[&file[..start], &file[frame(5)..frame(9)]].concat()) == pcm(&file)[10_000..18_000]);
+    }
+}
+
+#[cfg(feature = "vorbis")]
+mod vorbis {
+    use symphonia::core::checksum::Crc32;
+    use symphonia::core::io::Monitor;
+
+    use super::*;
+    use crate::decode::tests::ffmpeg::FRAMES;
+
+    fn file(page_microseconds: u32) -> Vec<u8> {
+        encode(2, &format!("-f ogg -c:a libvorbis -metadata title=Thunder -page_duration {page_microseconds}"))
+    }
+
+    /// Passes each page to `change` with its number, and mends its checksum.
+    fn changed(file: &[u8], change: impl Fn(usize, &mut [u8])) -> Vec<u8> {
+        let (mut file, mut start) = (file.to_vec(), 0);
+        for number in 0.. {
+            let Some(&segments) = file.get(start + 26) else { break };
+            let lens = &file[start + 27..][..segments.into()];
+            let len = 27 + lens.len() + lens.iter().copied().map(usize::from).sum::<usize>();
+            let page = &mut file[start..start + len];
+            change(number, page);
+            page[22..26].fill(0);
+            let mut checksum = Crc32::new(0);
+            checksum.process_buf_bytes(page);
+            page[22..26].copy_from_slice(&checksum.crc().to_le_bytes());
+            start += len;
+        }
+        file
+    }
+
+    /// Gives each page of audio the position that `new` makes of its number, its old one and whether it is the last.
+    fn moved(file: &[u8], new: impl Fn(usize, i64, bool) -> i64) -> Vec<u8> {
+        changed(file, |number, page| {
+            let (old, is_last) = (i64::from_le_bytes(page[6..14].try_into().unwrap()), page[5] & 4 != 0);
+            page[6..14].copy_from_slice(&if old > 0 { new(number, old, is_last) } else { old }.to_le_bytes());
+        })
+    }
+
+    #[test]
+    fn pages_need_no_position() {
+        let file = file(50_000);
+        for none in [-1, 0] {
+            for every in [1, 2, 3] {
+                let spoilt =
+                    moved(&file, |number, old, is_last| if number % every == 0 && !is_last { none } else { old });
+                assert!(told(&spoilt) == pcm(&file), "{none} in every {every}");
+            }
+        }
+    }
+
+    #[test]
+    fn positions_may_start_late_or_jump() {
+        let file = file(50_000);
+        for first in [0, 5] {
+            let spoilt = moved(&file, |number, old, _| old + if number >= first { 100_000_000 } else { 0 });
+            assert!(told(&spoilt) == pcm(&file), "{first}");
+        }
+    }
+
+    #[test]
+    fn a_last_position_that_is_far_out_costs_only_the_trimming_of_the_padding() {
+        for (file, position) in [(file(50_000), 1), (file(50_000), i64::MAX), (file(9_000_000), 100_000_000)] {
+            let spoilt = told(&moved(&file, |_, old, is_last| if is_last { position } else { old }));
+            assert!(spoilt.starts_with(&pcm(&file)) && spoilt.len() <= 2 * (FRAMES + 1024), "{position}");
+        }
+    }
+
+    #[test]
+    fn the_comment_may_be_nonsense_and_the_last_page_unmarked() {
+        let file = file(50_000);
+        let spoilt = changed(&file, |_, page| {
+            if let Some(comment) = page.windows(7).position(|bytes| bytes == b"\x03vorbis") {
+                page[comment + 7..][..20].fill(0xEE);
+            }
+            page[5] &= !4;
+        });
+        assert!(told(&spoilt).starts_with(&pcm(&file)));
+    }
+
+    #[test]
+    fn a_long_files_length_is_known() {
+        let file = encode(2, "-f ogg -c:a libvorbis -q:a 10 -af aloop=19:30011");
+        assert!(file.len() > 128 << 10);
+        assert_eq!((hint(&file), pcm(&file).len()), (Some(20 * FRAMES as u64), 40 * FRAMES));
+    }
+}
+
+#[cfg(feature = "mp3")]
+mod mp3 {
+    use super::*;
+    use crate::decode::tests::ffmpeg::{FRAMES, reference};
+
+    const BARE: &str = "-f mp3 -write_xing 0 -id3v2_version 0";
+
+    #[test]
+    fn joined_files_play_as_each_would() {
+        let (first, second) = (encode(2, "-f mp3"), encode(2, "-f mp3 -q:a 5 -af areverse"));
+        let joined = [&first[..], b"TAG", &[b' '; 125], &id3_tag(), &second].concat();
+        assert!(told(&joined) == [pcm(&first), pcm(&second)].concat());
+        let bare = encode(2, BARE);
+        assert_eq!(told(&[&first[..], &bare].concat()).len(), 2 * FRAMES + pcm(&bare).len());
+    }
+
+    #[test]
+    fn stray_bytes_may_come_first() {
+        let file = encode(2, "-f mp3 -id3v2_version 0");
+        assert!(told(&[picture(20_000), file.clone()].concat()) == pcm(&file));
+    }
+
+    #[test]
+    fn a_file_may_start_and_end_within_a_frame() {
+        // At this rate every frame has 192 bytes.
+        let file = encode(1, &format!("{BARE} -ar 48000 -b:a 64k"));
+        let (whole, cut) = (pcm(&file), told(&file[1000..file.len() - 50]));
+        assert_eq!(cut.len(), whole.len() - 7 * 1152);
+        assert!(whole[..whole.len() - 1152].ends_with(&cut[5 * 1152..]));
+    }
+
+    #[test]
+    fn a_clip_may_keep_the_header_of_its_song() {
+        let file = encode(1, "-f mp3 -ar 48000 -b:a 64k");
+        let clip = told(&file[..file.len() - 10 * 192]);
+        assert!(clip.len() > FRAMES / 2 && pcm(&file).starts_with(&clip));
+    }
+
+    #[test]
+    fn mono_and_stereo_frames_in_either_order_play_as_stereo() {
+        let (mono, stereo) = (encode(1, BARE), encode(2, BARE));
+        let doubled: Vec<_> = pcm(&mono).iter().flat_map(|&sample| [sample; 2]).collect();
+        assert!(told(&[&mono[..], &stereo].concat()) == [doubled.clone(), pcm(&stereo)].concat());
+        assert!(told(&[&stereo[..], &mono].concat()) == [pcm(&stereo), doubled].concat());
+    }
+
+    #[test]
+    fn a_part_at_a_lower_rate_keeps_its_duration() {
+        let (low, high) = (encode(1, &format!("{BARE} -ar 22050")), encode(1, BARE));
+        let (joined, low) = (clean(&[&low[..], &high].concat()), pcm(&low));
+        assert_eq!((joined.format.rate, joined.pcm.len()), (44_100, 2 * low.len() + pcm(&high).len()));
+        assert!(joined.pcm[1..2 * low.len()].iter().step_by(2).eq(&low));
+    }
+
+    #[test]
+    fn every_version_of_mpeg_has_the_length_that_ffmpeg_gives_it() {
+        for (channels, rate) in [(1, 8000), (2, 11_025), (1, 22_050), (2, 24_000), (2, 32_000)] {
+            let file = encode(channels, &format!("-f mp3 -ar {rate}"));
+            assert_eq!(hint(&file), Some((reference(&file).len() / channels) as u64), "{rate}");
+            told(&file);
+        }
+    }
+
+    #[test]
+    fn a_wav_file_may_wrap_mp3() {
+        assert!(told(&encode(2, "-f wav -c:a libmp3lame")) == pcm(&encode(2, BARE)));
+    }
+
+    #[test]
+    fn layer_2_is_refused_by_name() {
+        assert_refused(&encode(2, "-f mp2"), "layer I or II");
+    }
+}
+
+#[test]
+#[cfg(all(feature = "flac", feature = "mp3", feature = "vorbis"))]
+#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+fn files_made_after_other_players_bug_reports_have_their_lengths() {
+    let lengths = [
+        ("clip-of-a-long-song.flac", 4800..=4800),
+        ("pages-with-no-position.ogg", 48_000..=48_000),
+        ("late-start.ogg", 24_000..=25_000),
+        ("joined.mp3", 48_000..=48_000),
+        ("ape-tag.flac", 24_000..=24_000),
+        ("least-block-0.flac", 4800..=4800),
+        ("zeros-at-the-end.ogg", 48_000..=48_000),
+        ("stray-bytes.mp3", 25_344..=25_344),
+        ("cut-mid-frame.mp3", 24_192..=24_192),
+        ("mono-then-stereo.mp3", 27_648..=27_648),
+        ("24-bits-in-4-bytes.wav", 4800..=4800),
+        ("rf64.wav", 24_000..=24_000),
+        ("mp3-inside.wav", 25_344..=25_344),
+    ];
+    for (name, frames) in lengths {
+        let file = std::fs::read(game_data().join("untidy").join(name)).unwrap();
+        let found = told(&file).len() / clean(&file).format.channels.count();
+        assert!(frames.contains(&found), "{name}: {found}");
+    }
+}

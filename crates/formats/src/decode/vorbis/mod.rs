@@ -1,0 +1,186 @@
+//! Ogg Vorbis. Every packet is played; a stated position only cuts the padding off the last page.
+
+mod codebooks;
+mod pages;
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use symphonia::core::codecs::audio::AudioCodecParameters;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS;
+use symphonia::default::codecs::VorbisDecoder;
+
+use super::input::Input;
+use super::packets::{self, Damage};
+use super::{Codec, Format, Progress, cut_short, malformed, u32_at};
+use crate::error::Result;
+use pages::{Page, Pages};
+
+const IDENTIFICATION: &[u8] = b"\x01vorbis";
+const IDENTIFICATION_LEN: usize = 30;
+const SETUP: &[u8] = b"\x05vorbis";
+/// Only a comment with a picture in it is longer, and that is never used.
+const MAX_PACKET_LEN: usize = 1 << 20;
+/// Holds the last page.
+const TAIL_LEN: u64 = 64 << 10;
+
+pub(super) struct Vorbis {
+    packets: Packets,
+    decoder: VorbisDecoder,
+    format: Format,
+    frames_hint: Option<u64>,
+}
+
+impl Vorbis {
+    pub fn open(input: &Input, file: Range<u64>) -> Result<Self> {
+        let mut packets = Packets::of_first_vorbis_stream(Pages::new(input, file))?;
+        let mut header = |start| loop {
+            match packets.next()? {
+                Some(packet) if packet.starts_with(start) => return Ok(packet),
+                Some(_) => {}
+                None => return Err(malformed("the file is cut short or damaged within its Vorbis headers")),
+            }
+        };
+        let mut headers = header(IDENTIFICATION)?;
+        headers.resize(IDENTIFICATION_LEN, 0);
+        headers.extend(header(SETUP)?);
+
+        let format = Format::new(u32_at(&headers, 12), headers[11].into())?;
+        let frames_hint = packets.stated_frames(1 << (headers[28] >> 4).saturating_sub(1))?;
+        codebooks::check(&headers)?;
+        let mut parameters = AudioCodecParameters::new();
+        parameters.for_codec(CODEC_ID_VORBIS).with_extra_data(headers.into());
+        let decoder = VorbisDecoder::try_new(&parameters, &Default::default()).map_err(malformed)?;
+        // A page of the headers may be lost, or out of turn, at no cost to the audio.
+        packets.damage = Damage::default();
+        Ok(Self { packets, decoder, format, frames_hint })
+    }
+}
+
+impl Codec for Vorbis {
+    fn format(&self) -> Format {
+        self.format
+    }
+
+    fn frames_hint(&self) -> Option<u64> {
+        self.frames_hint
+    }
+
+    fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
+        let Some(packet) = self.packets.next()? else { return self.packets.damage.end() };
+        let is_audio = packet.first().is_some_and(|byte| byte & 1 == 0);
+        if is_audio {
+            self.packets.damage.note(packets::decode(&mut self.decoder, packet, pcm));
+        }
+        let channels = self.format.channels.count();
+        pcm.truncate(self.packets.advance(pcm.len() / channels) * channels);
+        Ok(Progress::More)
+    }
+}
+
+/// The packets of one stream, and where in time they are.
+struct Packets {
+    pages: Pages,
+    stream: u32,
+    page_number: u32,
+    ready: VecDeque<Vec<u8>>,
+    /// The start of a packet that goes on in the next page.
+    partial: Option<Vec<u8>>,
+    /// In the file's own count of frames, which need not start at 0.
+    position: u64,
+    /// Where the present page says that it ends.
+    page_end: Option<u64>,
+    is_last_page: bool,
+    damage: Damage,
+}
+
+impl Packets {
+    fn of_first_vorbis_stream(mut pages: Pages) -> Result<Self> {
+        let mut page = pages.next()?.ok_or_else(cut_short)?;
+        while !page.parts().any(|(part, _)| part.starts_with(IDENTIFICATION)) {
+            let other_codec = || malformed("the Ogg file holds another codec than Vorbis, such as Opus");
+            page = pages.next()?.filter(|page| page.is_first).ok_or_else(other_codec)?;
+        }
+        let mut packets = Self {
+            pages,
+            stream: page.stream,
+            page_number: page.number,
+            ready: VecDeque::new(),
+            partial: None,
+            position: 0,
+            page_end: None,
+            is_last_page: false,
+            damage: Damage::default(),
+        };
+        packets.take_in(&page);
+        Ok(packets)
+    }
+
+    fn next(&mut self) -> Result<Option<Vec<u8>>> {
+        while self.ready.is_empty() {
+            match self.pages.next()? {
+                Some(page) if page.is_first && self.position > 0 => {
+                    return Err(malformed("a second Ogg stream follows the first, and is left out"));
+                }
+                Some(page) if page.stream == self.stream => self.take_in(&page),
+                Some(_) => {}
+                None if self.pages.ends_badly && !self.is_last_page => return Err(cut_short()),
+                None => break,
+            }
+        }
+        Ok(self.ready.pop_front())
+    }
+
+    fn take_in(&mut self, page: &Page) {
+        if std::mem::replace(&mut self.page_number, page.number).saturating_add(1) < page.number {
+            self.damage.note_hole();
+            self.partial = None;
+        }
+        self.position = self.page_end.unwrap_or(self.position);
+        self.page_end = page.position.filter(|&end| end >= self.position && page.parts().any(|(_, ends)| ends));
+        self.is_last_page = page.is_last;
+
+        let mut packet = if page.is_continued { self.partial.take() } else { Some(Vec::new()) };
+        for (part, ends) in page.parts() {
+            packet.iter_mut().filter(|packet| packet.len() < MAX_PACKET_LEN).for_each(|packet| packet.extend(part));
+            if ends {
+                self.ready.extend(packet.replace(Vec::new()));
+            }
+        }
+        self.partial = packet;
+    }
+
+    /// Moves past the `frames` of the last packet, and says how many of them are not padding.
+    fn advance(&mut self, frames: usize) -> usize {
+        let left =
+            self.page_end.filter(|_| self.is_last_page).map_or(u64::MAX, |end| end.saturating_sub(self.position));
+        self.position += frames as u64;
+        left.min(frames as u64) as usize
+    }
+
+    /// The position of the last page, if those of the first and last pages are within what their packets can hold.
+    fn stated_frames(&self, frames_per_packet: u64) -> Result<Option<u64>> {
+        /// More than any file holds in a byte, unless it is silent.
+        const FRAMES_PER_BYTE: u64 = 64;
+        let (mut pages, mut position, mut is_last) = (self.pages.clone(), 0, false);
+        let mut room = self.ready.len() as u64 * frames_per_packet;
+        let tail = pages.unread.end.saturating_sub(TAIL_LEN);
+        while let Some(page) = pages.next()? {
+            room += page.parts().count() as u64 * frames_per_packet;
+            is_last = page.is_last && page.position.is_some();
+            if page.stream != self.stream || page.is_first {
+                return Ok(None);
+            }
+            let Some(end) = page.position else { continue };
+            if end.checked_sub(position).is_none_or(|frames| frames > room) {
+                return Ok(None);
+            }
+            (position, room) = (end, 0);
+            if pages.unread.start < tail {
+                room = (pages.unread.end - pages.unread.start).saturating_mul(FRAMES_PER_BYTE);
+                pages.unread.start = tail;
+            }
+        }
+        Ok(is_last.then_some(position))
+    }
+}
