@@ -8,17 +8,14 @@ use ts_sound::{
 };
 
 use crate::game::state::{self, TacticalMap};
+use crate::output::SAMPLE_RATE;
 use crate::output::thread::AudioThread;
-use crate::output::{SAMPLE_RATE, direct_sound};
 use crate::settings::Settings;
 use crate::sound_list::{SoundList, add_game_files, is_endless};
 use crate::{log, windows};
 
 /// The game offers hundreds of ticks a second.
 const TICK_INTERVAL: Duration = Duration::from_millis(15);
-
-/// Each movie sets the primary buffer back to mono.
-const STEREO_INTERVAL: Duration = Duration::from_millis(500);
 
 /// The game is serviced at least once a frame, so a longer step is a saved game being loaded.
 const LONGEST_FRAME_STEP: i32 = 100;
@@ -49,7 +46,6 @@ pub struct Session {
     streams: [Option<PlayId>; 2],
     started: Instant,
     next_tick: Instant,
-    next_stereo_check: Instant,
     scenario: Scenario,
     view: Option<[i32; 4]>,
     is_paused: bool,
@@ -77,7 +73,6 @@ impl Session {
             streams: [None; 2],
             started: now,
             next_tick: now,
-            next_stereo_check: now,
             scenario: Scenario { map: None, frame: 0, is_loading: true },
             view: None,
             is_paused: false,
@@ -172,14 +167,6 @@ impl Session {
     }
 
     fn tick(&mut self, now: Instant) {
-        if now >= self.next_stereo_check {
-            self.next_stereo_check = now + STEREO_INTERVAL;
-            // SAFETY: it is the driver's primary buffer, which only this thread releases.
-            if let Some(Err(error)) = state::primary_buffer().map(|buffer| unsafe { direct_sound::keep_stereo(buffer) })
-            {
-                log::once(format_args!("warning: the device may play in mono: {error}"));
-            }
-        }
         if let Some(list) = &mut self.list {
             list.reload_if_saved(&mut self.manager);
         }

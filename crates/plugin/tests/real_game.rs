@@ -1,4 +1,4 @@
-//! Judges what `scripts/test-game` has left of its three runs of the real game.
+//! Judges what `scripts/test-game` has left of its runs of the real game.
 
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
@@ -16,6 +16,8 @@ const FULL_LEVEL: f64 = 4096.0;
 
 /// Below this a tone counts as absent.
 const FAINTEST: f64 = 0.15;
+
+const WITH_PLUGIN: [&str; 3] = ["tour", "traced", "battle"];
 
 struct Run(PathBuf);
 
@@ -65,9 +67,10 @@ fn levels(recording: &[Vec<[f64; 2]>], hertz: f64) -> Vec<[f64; 2]> {
     recording.iter().map(|window| [0, 1].map(|side| level(window, side))).collect()
 }
 
-/// The windows in which a tone sounds.
+/// The windows in which a tone sounds. A click, which has every frequency, fills only one or two.
 fn sounding(levels: &[[f64; 2]]) -> Vec<usize> {
-    (0..levels.len()).filter(|&at| levels[at][0].max(levels[at][1]) > FAINTEST).collect()
+    let loud: Vec<_> = (0..levels.len()).filter(|&at| levels[at][0].max(levels[at][1]) > FAINTEST).collect();
+    loud.chunk_by(|a, b| a + 1 == *b).filter(|run| run.len() > 2).flatten().copied().collect()
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
@@ -128,7 +131,7 @@ fn nothing_sounds_while_the_game_lacks_the_focus() {
 #[test]
 #[ignore = "run by make test-game"]
 fn nothing_is_played_twice() {
-    assert_eq!(["tour", "battle"].map(|run| Run::named(run).seen("driver_requests")), [0, 0]);
+    assert_eq!(WITH_PLUGIN.map(|run| Run::named(run).seen("driver_requests")), [0; 3]);
     // The game's archives have other audio under these names, which its own driver would add.
     let recording = Run::named("tour").recording();
     for file in ["GUN18.OGG", "00-I020.FLAC"] {
@@ -159,17 +162,21 @@ fn the_trace_holds_the_decisions_that_were_heard() {
 #[test]
 #[ignore = "run by make test-game"]
 fn the_plug_in_has_every_part_until_a_normal_exit() {
-    for run in ["tour", "battle"] {
+    for run in WITH_PLUGIN {
         let log = Run::named(run).text("ts-sound.log");
         assert_eq!(log.matches(": taken over.").count(), 3, "{log}");
         assert!(log.ends_with("Ended with the game.\r\n"), "{log}");
     }
-    let battle = Run::named("battle");
-    let trace = battle.text("ts-sound.trace");
-    assert!(trace.contains("group=speech") && trace.contains(" stream "));
-    let recording = battle.recording();
+    let trace = Run::named("traced").text("ts-sound.trace");
+    assert!([" place=", "group=speech", "group=music"].iter().all(|request| trace.contains(request)));
+}
+
+#[test]
+#[ignore = "run by make test-game"]
+fn the_battle_is_heard_in_stereo() {
+    let recording = Run::named("battle").recording();
     let has_sides = |window: &&Vec<[f64; 2]>| window.iter().any(|[left, right]| (left - right).abs() > 200.0);
-    assert!(recording.iter().filter(has_sides).count() > recording.len() / 4, "the battle is not in stereo");
+    assert!(recording.iter().filter(has_sides).count() > recording.len() / 4);
 }
 
 #[test]

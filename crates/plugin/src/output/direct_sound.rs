@@ -82,28 +82,62 @@ macro_rules! com {
     }};
 }
 
-/// Makes the primary buffer stereo if it is not. Where its format counts, as on Windows XP, all is mixed down to it.
-///
-/// # Safety
-/// `primary` is a primary `IDirectSoundBuffer`.
-pub unsafe fn keep_stereo(primary: NonNull<c_void>) -> Result<(), Error> {
-    // With room for a `WAVEFORMATEXTENSIBLE`.
-    let mut format = [WAVEFORMATEX::default(); 3];
-    // SAFETY: as the caller promises, and the format has the size given.
-    unsafe {
-        com!(primary, GetFormat, format.as_mut_ptr() => *mut WAVEFORMATEX, size_of_val(&format) => usize, None => Option<&mut u32>)?;
-        if format[0].nChannels < 2 { com!(primary, SetFormat, &STEREO => &WAVEFORMATEX) } else { Ok(()) }
+/// A reference of our own to a COM object, since some mods make the game release its device early.
+struct Reference(NonNull<c_void>);
+
+// SAFETY: DirectSound's objects may be called from any thread.
+unsafe impl Send for Reference {}
+
+impl Reference {
+    /// # Safety
+    /// `object` is a live COM object.
+    unsafe fn add(object: NonNull<c_void>) -> Self {
+        // SAFETY: as the caller promises. It gives a count, and cannot fail.
+        let _ = unsafe { com!(object, AddRef) };
+        Self(object)
     }
 }
 
-/// A stereo buffer. It holds on to its device, which some mods make the game release early.
-pub struct Buffer {
-    buffer: NonNull<c_void>,
-    device: NonNull<c_void>,
+impl Drop for Reference {
+    fn drop(&mut self) {
+        // SAFETY: the reference is our own.
+        let _ = unsafe { com!(self.0, Release) };
+    }
 }
 
-// SAFETY: DirectSound's objects may be called from any thread.
-unsafe impl Send for Buffer {}
+/// The device's primary buffer. Where its format counts, everything is mixed down to it.
+pub struct PrimaryBuffer(Reference);
+
+impl PrimaryBuffer {
+    /// # Safety
+    /// `primary` is a primary `IDirectSoundBuffer`.
+    pub unsafe fn new(primary: NonNull<c_void>) -> Self {
+        // SAFETY: as the caller promises.
+        Self(unsafe { Reference::add(primary) })
+    }
+
+    /// Makes it stereo if it is not, and tells whether it now is.
+    pub fn make_stereo(&self) -> bool {
+        // SAFETY: the buffer is live.
+        self.is_stereo() || unsafe { com!(self.0.0, SetFormat, &STEREO => &WAVEFORMATEX) }.is_ok() && self.is_stereo()
+    }
+
+    fn is_stereo(&self) -> bool {
+        // With room for a `WAVEFORMATEXTENSIBLE`.
+        let mut format = [WAVEFORMATEX::default(); 3];
+        let (out, bytes) = (format.as_mut_ptr(), size_of_val(&format));
+        // SAFETY: the buffer is live, and the format has the size given.
+        let read = unsafe { com!(self.0.0, GetFormat, out => *mut WAVEFORMATEX, bytes => usize, 0 => usize) };
+        read.is_ok() && format[0].nChannels >= 2
+    }
+}
+
+/// A looping stereo buffer.
+pub struct Buffer {
+    buffer: Reference,
+    /// Last, since a device that goes takes its buffers with it.
+    _device: Reference,
+}
 
 impl Buffer {
     /// Like the game's own buffers, it is muted while another window has the focus.
@@ -123,9 +157,8 @@ impl Buffer {
         unsafe {
             let out = &raw mut buffer;
             com!(device, CreateSoundBuffer, &description => &BufferDescription, out => *mut NonNull<c_void>, 0 => usize)?;
-            com!(device, AddRef)?;
+            Ok(Self { buffer: Reference(buffer), _device: Reference::add(device) })
         }
-        Ok(Self { buffer, device })
     }
 
     /// Restores the buffer if it is lost, and starts it if it stands still.
@@ -133,12 +166,12 @@ impl Buffer {
         let mut status = 0;
         // SAFETY: the buffer is live.
         unsafe {
-            com!(self.buffer, GetStatus, &mut status => &mut u32)?;
+            com!(self.buffer.0, GetStatus, &mut status => &mut u32)?;
             if status & DSBSTATUS_BUFFERLOST != 0 {
-                com!(self.buffer, Restore)?;
+                com!(self.buffer.0, Restore)?;
             }
             if status & DSBSTATUS_PLAYING == 0 {
-                com!(self.buffer, Play, 0 => u32, 0 => u32, DSBPLAY_LOOPING => u32)?;
+                com!(self.buffer.0, Play, 0 => u32, 0 => u32, DSBPLAY_LOOPING => u32)?;
             }
         }
         Ok(())
@@ -148,7 +181,7 @@ impl Buffer {
     pub fn write_cursor(&mut self) -> Result<u32, Error> {
         let (mut play, mut write) = (0, 0);
         // SAFETY: the buffer is live.
-        unsafe { com!(self.buffer, GetCurrentPosition, &mut play => &mut u32, &mut write => &mut u32) }?;
+        unsafe { com!(self.buffer.0, GetCurrentPosition, &mut play => &mut u32, &mut write => &mut u32) }?;
         Ok(write / FRAME_BYTES)
     }
 
@@ -158,23 +191,13 @@ impl Buffer {
         let (mut first, mut first_bytes, mut second, mut second_bytes) = (null_mut(), 0, null_mut(), 0);
         // SAFETY: the buffer is live, and each copy is held to what is locked and to what `frames` has.
         unsafe {
-            com!(self.buffer, Lock, at * FRAME_BYTES => u32, bytes => usize,
+            com!(self.buffer.0, Lock, at * FRAME_BYTES => u32, bytes => usize,
                 &mut first => &mut *mut u8, &mut first_bytes => &mut usize,
                 &mut second => &mut *mut u8, &mut second_bytes => &mut usize, 0 => u32)?;
             let split = first_bytes.min(bytes);
             ptr::copy_nonoverlapping(source, first, split);
             ptr::copy_nonoverlapping(source.add(split), second, second_bytes.min(bytes - split));
-            com!(self.buffer, Unlock, first => *mut u8, first_bytes => usize, second => *mut u8, second_bytes => usize)
-        }
-    }
-}
-
-impl Drop for Buffer {
-    fn drop(&mut self) {
-        // SAFETY: each is a reference of our own.
-        unsafe {
-            let _ = com!(self.buffer, Release);
-            let _ = com!(self.device, Release);
+            com!(self.buffer.0, Unlock, first => *mut u8, first_bytes => usize, second => *mut u8, second_bytes => usize)
         }
     }
 }

@@ -8,11 +8,15 @@ use std::time::{Duration, Instant};
 use ts_sound::Mixer;
 use windows_sys::Win32::System::Threading::{GetCurrentThread, SetThreadPriority, THREAD_PRIORITY_TIME_CRITICAL};
 
-use super::direct_sound::{Buffer, Error, Frame};
+use super::direct_sound::{Buffer, Error, Frame, PrimaryBuffer};
 use super::ring::{self, Ring};
 use crate::game::state;
+use crate::log;
 
 const PERIOD: Duration = Duration::from_millis(10);
+
+/// Each movie sets the primary buffer back to mono.
+const PERIODS_BETWEEN_STEREO_CHECKS: u32 = 25;
 
 /// How long the device may keep failing before the game gets its own driver back.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -28,7 +32,14 @@ impl AudioThread {
         let device = state::device().ok_or("the game has no sound device")?;
         // SAFETY: it is the driver's device, which only this thread releases.
         let buffer = unsafe { Buffer::new(device, ring::FRAMES) }.map_err(|error| error.to_string())?;
-        let mut output = Output { mixer, buffer, ring: Ring::new(), block: vec![[0; 2]; ring::FRAMES as usize] };
+        // SAFETY: likewise its primary buffer.
+        let primary = state::primary_buffer().map(|primary| unsafe { PrimaryBuffer::new(primary) });
+        let primary = primary.filter(PrimaryBuffer::make_stereo);
+        if primary.is_none() {
+            log::once("warning: the device cannot be set to stereo, so sounds may not be panned");
+        }
+        let block = vec![[0; 2]; ring::FRAMES as usize];
+        let mut output = Output { mixer, primary, buffer, ring: Ring::new(), block };
         output.buffer.write(0, &output.block).and_then(|()| output.top_up()).or_else(forgive_loss)?;
 
         let is_wanted = Arc::new(AtomicBool::new(true));
@@ -63,6 +74,8 @@ fn forgive_loss(error: Error) -> Result<(), String> {
 
 struct Output {
     mixer: Mixer,
+    /// Before the buffer, which holds their device.
+    primary: Option<PrimaryBuffer>,
     buffer: Buffer,
     ring: Ring,
     block: Vec<Frame>,
@@ -73,7 +86,10 @@ impl Output {
         // SAFETY: it takes no pointer. The game keeps a core busy, and CnCNet's client may give it only one.
         unsafe { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_TIME_CRITICAL) };
         let mut failing_since = None;
-        while is_wanted.load(Ordering::Relaxed) {
+        for period in (0..PERIODS_BETWEEN_STEREO_CHECKS).cycle().take_while(|_| is_wanted.load(Ordering::Relaxed)) {
+            if let (0, Some(primary)) = (period, &self.primary) {
+                primary.make_stereo();
+            }
             match self.top_up() {
                 Err(error) if !error.is_lost() => {
                     if failing_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {

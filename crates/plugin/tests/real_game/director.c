@@ -20,6 +20,7 @@ typedef struct {
 #define FRAME AT(int, 0x7E4924)
 #define WANTS_RESTART AT(bool, 0x7B3510)
 #define WANTS_ABORT AT(bool, 0x7E2280)
+#define CUSTOM_SEED AT(int, 0x7E4938)
 #define WINDOW AT(HWND, 0x865040)
 #define TACTICAL_MAP AT(void *, 0x74C5F4)
 #define VIEW_WIDTH AT(int, 0x74C258)
@@ -228,6 +229,12 @@ static void redirect_all(void *function, void *hook) {
     }
 }
 
+/* As an ASI loader does. */
+static void load_asi(void) {
+    HMODULE plugin = LoadLibraryA("ts-sound.asi");
+    if (plugin) GetProcAddress(plugin, "InitializeASI")();
+}
+
 static int number(const char *variable) {
     return getenv(variable) ? atoi(getenv(variable)) : 0;
 }
@@ -237,6 +244,7 @@ BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved) {
     if (reason == DLL_PROCESS_ATTACH) {
         is_tour = number("DIRECTOR_TOUR");
         least_seconds = number("DIRECTOR_SECONDS"), least_frames = number("DIRECTOR_FRAMES");
+        CUSTOM_SEED = 1; /* or a skirmish takes its seed from the clock */
         redirect_all(Sound_Effect, sound_effect);
         redirect_all(Static_Sound, static_sound);
         redirect_all(Get_Free_Handle, get_free_handle);
@@ -244,6 +252,7 @@ BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved) {
         redirect(0x664BA0, 0x664EB0, Play_Sample, play_effect);
         redirect(0x509383, 0x509383, End_Frame, end_frame);
         if (is_tour) SetTimer(NULL, 0, 10, on_timer);
+        load_asi();
     } else if (reason == DLL_PROCESS_DETACH) {
         FILE *file = fopen("director.txt", "wb");
         fprintf(file, "frames %d\nseconds %d\nsimulation %u\nrequests %d\n", seen.frames, seen.seconds, seen.simulation, seen.requests);
