@@ -6,7 +6,7 @@ use std::{env, fs, path::PathBuf};
 use cbindgen::{Builder, Config, DocumentationStyle, FunctionConfig, Language, Layout, SortKey, Style};
 
 /// The files of `src/ffi` that make up the header, in its order.
-const TOPICS: [&str; 13] = [
+const TOPICS: [&str; 14] = [
     "result",
     "host_buffers",
     "lifecycle",
@@ -19,6 +19,7 @@ const TOPICS: [&str; 13] = [
     "events",
     "places",
     "streams",
+    "worker",
     "teams",
 ];
 

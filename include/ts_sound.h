@@ -138,6 +138,12 @@
 // A flag of TsPlayParams, for ts_sound_stream only: loop until stopped or finished.
 #define TS_PLAY_LOOP 2
 
+// A flag of TsPlayParams: play even at a volume of 0, so that it keeps time and can be turned up.
+#define TS_PLAY_EVEN_IF_SILENT 4
+
+// A flag of TsPlayParams, for ts_sound_stream only: the name is the file's whole name, such as AOI.VAR.
+#define TS_PLAY_EXACT_NAME 8
+
 // The groups. Effects and system sounds share the Channels voices; the others are outside them, and keep theirs.
 #define TS_GROUP_EFFECTS 0
 #define TS_GROUP_SPEECH 1
@@ -277,8 +283,9 @@ typedef struct TsSoundConfig {
     uint32_t channels;
 } TsSoundConfig;
 
-// The host's own files. Callbacks return 0 for success and below 0 for failure. They are called by one thread at a time,
-// never from ts_sound_refill or ts_sound_render. A file may be open several times at once, each with its own position.
+// The host's own files. Callbacks return 0 for success and below 0 for failure. Unless there is a worker they are
+// called by one thread at a time, and never from ts_sound_refill or ts_sound_render.
+// A file may be open several times at once, each with its own position.
 typedef struct TsFileApi {
     uint32_t struct_size;
     void *user;
@@ -352,6 +359,10 @@ typedef struct TsPlayParams {
     uint32_t flags;
     // Null: no place. Otherwise the view decides fade and pan.
     const struct TsPlace *place;
+    // The time over which it rises from silence, tick by tick. It competes for a voice at its full volume.
+    uint32_t fade_in_ms;
+    // A factor on pitch and speed, 0.1 to 2 in whole percent. The default is 1. A sink ignores it.
+    float pitch;
 } TsPlayParams;
 
 // A group's factors, each from 0 to 1. A play's amplitude is (its loudness x level x duck x master) ^ (5/3).
@@ -446,7 +457,7 @@ typedef struct TsSinkStatus {
     uint32_t struct_size;
     // What a write would take now.
     uint32_t room_bytes;
-    // The clock for a movie's picture: the sink's own frames that have passed the play cursor, or have been rendered.
+    // The sink's own frames that have passed the play cursor, or have been rendered.
     // With the built-in mixer, subtract your device's latency.
     uint64_t frames_heard;
     uint64_t frames_written;
@@ -462,7 +473,7 @@ uint32_t TS_CALL ts_sound_abi_version(void);
 // The constant's own name, such as "TS_REFUSED_LIMIT", or "unknown". Never null. Any thread.
 const char *TS_CALL ts_sound_result_name(TsResult result);
 
-// A sentence about this thread's last error or refusal, which stays until its next. Never null. Any thread.
+// A sentence about this thread's last result other than TS_OK, which stays until its next. Never null. Any thread.
 const char *TS_CALL ts_sound_last_error(void);
 
 // Makes a manager with no sounds. `config` may be null. Returns TS_OK, or TS_ERR_ARGUMENT and a null `*out`. Any thread.
@@ -486,7 +497,7 @@ TsResult TS_CALL ts_sound_set_paused(TsSound *manager, int32_t paused);
 TsResult TS_CALL ts_sound_mount_game(TsSound *manager, const char *utf8_path);
 
 // Adds a folder, whose files are found in any letter case. Folders and file callbacks are searched before archives, and
-// otherwise in the order added. Any change of sources empties the sample cache. Returns TS_OK or TS_ERR_IO. Any thread.
+// otherwise in the order added. A change of sources drops from the cache only the samples that it may replace. Returns TS_OK or TS_ERR_IO. Any thread.
 TsResult TS_CALL ts_sound_add_directory(TsSound *manager, const char *utf8_path);
 
 // Adds a MIX archive, on disk or in a source. Returns TS_OK, TS_ERR_IO, TS_ERR_FORMAT, or TS_ERR_TOO_LARGE if it is nested
@@ -542,16 +553,18 @@ TsResult TS_CALL ts_sound_preload(TsSound *manager, TsSoundId sound);
 // Preloads the sounds in the order of their ids, until the cache is full. Returns how many it got to. Any thread.
 int32_t TS_CALL ts_sound_preload_all(TsSound *manager);
 
-// Plays a sound as an effect. Samples that are not cached are read now. Returns a handle, or 0 if it was not played:
-// ts_sound_last_error says why, and for any sound but TS_SOUND_NONE so does the event log. Any thread.
+// Plays a sound as an effect. If it wins a voice, samples that are not cached are read now or by the worker. Returns a
+// handle, or 0 if it was not played: ts_sound_last_error says why,
+// and for any sound but TS_SOUND_NONE so does the event log. Any thread.
 TsPlay TS_CALL ts_sound_play(TsSound *manager, TsSoundId sound, float volume, float pan);
 
 // Plays a sound with a group, flags or a place. Returns TS_OK and a handle, also if the play is queued or resting; or else
 // a TS_REFUSED_*, or TS_ERR_HOST if no buffer could be made, and a handle of 0. Any thread.
 TsResult TS_CALL ts_sound_play_ex(TsSound *manager, TsSoundId sound, const TsPlayParams *params, TsPlay *out);
 
-// Decodes the image of an audio file and plays it once, with a `priority` held to 0..255 and no Limit. The image may be
-// freed on return. Returns as ts_sound_play_ex, or TS_ERR_FORMAT or TS_ERR_TOO_LARGE. Any thread.
+// Plays the image of an audio file once, with a `priority` clamped to 0..255 and no Limit. The image may be freed on
+// return. The latest images are kept decoded, and known again by their bytes.
+// Returns as ts_sound_play_ex, or TS_ERR_FORMAT or TS_ERR_TOO_LARGE. Any thread.
 TsResult TS_CALL ts_sound_play_image(TsSound *manager, const void *file, size_t size, int32_t priority,
                                      const TsPlayParams *params, TsPlay *out);
 
@@ -568,6 +581,11 @@ int32_t TS_CALL ts_sound_is_sounding(TsSound *manager, TsPlay play);
 // closed its file on return, so it fades for 4000 ms at most. Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_stop(TsSound *manager, TsPlay play, uint32_t fade_ms);
 
+// As ts_sound_stop, over any time: the level falls in a straight line, tick by tick, and a stream reads on meanwhile. A
+// play that is fading already gets there sooner, and with 0 a stream has closed its file on return. Returns TS_OK, or
+// TS_STALE if the play is neither live nor fading. Any thread.
+TsResult TS_CALL ts_sound_fade_out(TsSound *manager, TsPlay play, uint32_t ms);
+
 // Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
 // Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_finish(TsSound *manager, TsPlay play);
@@ -576,14 +594,25 @@ TsResult TS_CALL ts_sound_finish(TsSound *manager, TsPlay play);
 // Any thread.
 TsResult TS_CALL ts_sound_leave_loop(TsSound *manager, TsPlay play);
 
+// Fades any play over 250 ms and then plays its decay at full level, as OpenTS's End does. With no decay to come, the
+// handle is gone at once. Returns TS_OK or TS_STALE. Any thread.
+TsResult TS_CALL ts_sound_end(TsSound *manager, TsPlay play);
+
 // Changes the caller's volume of a play. Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_set_volume(TsSound *manager, TsPlay play, float volume);
+
+// Moves the caller's volume of a play in a straight line over `ms`, tick by tick. Returns TS_OK or TS_STALE. Any thread.
+TsResult TS_CALL ts_sound_glide_volume(TsSound *manager, TsPlay play, float volume, uint32_t ms);
 
 // Changes the pan of a play, unless it has a place. Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_set_pan(TsSound *manager, TsPlay play, float pan);
 
 // Freezes one play, which keeps its voice, or with 0 lets it go on. Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_set_play_paused(TsSound *manager, TsPlay play, int32_t paused);
+
+// Fades a play over `ms` and then freezes it, or with 0 lets it go on and fades it in. Returns TS_OK or TS_STALE.
+// Any thread.
+TsResult TS_CALL ts_sound_fade_play_paused(TsSound *manager, TsPlay play, int32_t paused, uint32_t ms);
 
 // Mixes the next `frames` frames, left then right, from -1 to 1. It never waits, allocates or reads a file. Returns TS_OK,
 // or an error and silence: TS_ERR_ARGUMENT if the manager has host buffers. One audio thread.
@@ -623,8 +652,8 @@ TsResult TS_CALL ts_sound_stop_group(TsSound *manager, uint32_t group, uint32_t 
 // Returns TS_OK. Any thread.
 TsResult TS_CALL ts_sound_set_channels(TsSound *manager, uint32_t channels);
 
-// Gives the oldest event that has not been polled. The log keeps the last 2048, and polling is optional. Returns TS_OK or
-// TS_EMPTY. Any thread.
+// Gives the oldest event that has not been polled. The log keeps the last 2048, and polling is optional. Of an emitter
+// that is refused again and again, only the first refusal is logged and counted. Returns TS_OK or TS_EMPTY. Any thread.
 TsResult TS_CALL ts_sound_poll_event(TsSound *manager, TsEvent *out);
 
 // Writes every call and decision from now on to a text file, for `ts-sound why` and `ts-sound render`. A file that is
@@ -684,6 +713,15 @@ TsResult TS_CALL ts_sound_restore(TsSound *manager, const void *data, size_t siz
 // streams and sinks. Any thread.
 TsResult TS_CALL ts_sound_stream(TsSound *manager, const char *name, const TsPlayParams *params, TsPlay *out);
 
+// Finds whether ts_sound_stream would find a file for `name` that decodes, and gives its length, or 0 if it states none.
+// `flags` is 0 or TS_PLAY_EXACT_NAME. Returns TS_OK; or TS_EMPTY if there is no such file, TS_ERR_FORMAT or TS_ERR_IO, and
+// a length of 0. Any thread.
+TsResult TS_CALL ts_sound_stream_length(TsSound *manager, const char *name, uint32_t flags, uint32_t *ms);
+
+// Has a stream or an image loop until it is stopped or finished, also after a ts_sound_finish. Other plays are left alone.
+// Returns TS_OK or TS_STALE. Any thread.
+TsResult TS_CALL ts_sound_start_looping(TsSound *manager, TsPlay play);
+
 // Starts a play that sounds whatever is written to it, for a movie. It holds five seconds, and waits in silence when it has
 // nothing. End it with ts_sound_finish or ts_sound_stop. Returns as ts_sound_play_ex, or TS_ERR_TOO_LARGE past 32 streams
 // and sinks. Any thread.
@@ -696,6 +734,22 @@ TsResult TS_CALL ts_sound_sink_write(TsSound *manager, TsPlay sink, const void *
 
 // Gives a sink's clock and room as of this moment. Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_sink_status(TsSound *manager, TsPlay sink, TsSinkStatus *out);
+
+// Gives the clock for a movie's picture, in the sink's frames. It follows the sound. Once some has been heard, it runs on by
+// `now_ms` whenever the sound stands still, as when the track is short or the device is lost, and returns to the sound when
+// that moves. A pause does not count. Returns TS_OK or TS_STALE. Any thread.
+TsResult TS_CALL ts_sound_sink_clock(TsSound *manager, TsPlay sink, uint32_t now_ms, uint64_t *frames);
+
+// Starts a thread of the library's, which decodes samples and streams and tops up the host's buffers until the manager is
+// destroyed. No call then waits for a sample, music plays on while the game stalls, and the decisions stay the same.
+// The worker calls the buffer callbacks, one thread at a time as ever, and the file callbacks, also while another thread
+// does so on another file. Returns TS_OK, or TS_ERR_HOST. Any thread.
+TsResult TS_CALL ts_sound_start_worker(TsSound *manager);
+
+// As ts_sound_start_worker, on a thread of your own: from the first call on, call it again and again. It does a
+// millisecond or two of work and returns TS_OK, or finds none, waits for more for up to `wait_ms` or 50 ms, and returns
+// TS_EMPTY. Any thread but the audio thread.
+TsResult TS_CALL ts_sound_work(TsSound *manager, uint32_t wait_ms);
 
 // Reads the rules, AI and map files, in the order that the game does. Returns TS_OK, or TS_ERR_TOO_LARGE and a null
 // `*out`. Any thread.

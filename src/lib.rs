@@ -21,21 +21,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod driver;
 mod engine;
 mod ffi;
 mod manager;
 mod output;
 mod samples;
 mod save;
-#[cfg(feature = "scenes")]
-mod scene;
 mod sync;
 pub mod trace;
 
+pub use driver::{Config, Lookup, Worker};
 pub use engine::{
     Counters, EmitterInfo, Event, EventKind, Group, GroupLevels, Party, Place, PlayId, PlayParams, PlayState, Reason,
 };
-pub use manager::{Config, Manager, PlayError, Stats};
+pub use manager::{Manager, PlayError, Stats};
 pub use output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Mixer, Refiller};
 pub use samples::{Repeat, SinkFormat, SinkStatus};
 pub use ts_sound_bank::sounds::{Bank, Control, Dialect, Sound, SoundId, SoundType};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use c::{Program, ask_tool, files_in, output_of, project, say_skipped, shared_library};
+use c::{Program, ask_tool, files_in, output_of, project, shared_library};
 
 fn support(names: &[&str]) -> Vec<PathBuf> {
     names.iter().map(|name| project(&format!("c_tests/{name}.c"))).collect()

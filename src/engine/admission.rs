@@ -5,73 +5,121 @@ use std::sync::Arc;
 use ts_sound_bank::sounds::{Sound, SoundId};
 
 use super::allocator::{self, Contest};
-use super::place::Spatial;
+use super::events::{EventKind, Reason};
+use super::params::PlayParams;
+use super::place::{IsRevealed, Spatial};
 use super::play::{Origin, Phase, Play};
-use super::plays::{MAX_PLAYS, Serial};
-use super::sequencer::Sequencer;
-use super::{Cause, Engine, EventKind, IsRevealed, PlayId, PlayParams, Reason, Room};
-use crate::samples::Audio;
+use super::plays::{MAX_PLAYS, PlayId, Serial};
+use super::ramp::Ramp;
+use super::resources::Resources;
+use super::sequencer::{Plan, Sequencer};
+use super::{Cause, Engine};
+use crate::samples::{Audio, SampleMask};
 
 pub(crate) struct Request {
-    pub(crate) sound: Arc<Sound>,
-    /// Nothing for a stream, a sink or a file image.
-    pub(crate) id: Option<SoundId>,
-    pub(crate) audio: Audio,
-    pub(crate) params: PlayParams,
-    pub(crate) room: Room,
+    sound: Arc<Sound>,
+    content: Content,
+    params: PlayParams,
+    spatial: Spatial,
+}
+
+/// What a request is for.
+pub(crate) enum Content {
+    /// A sound of the table, whose samples are fetched only if it wins.
+    Listed(SoundId),
+    /// A stream, a sink or a file image.
+    Unlisted(Audio),
+}
+
+/// Whether a play is refused if the output has no buffer for it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Buffer {
+    Required,
+    /// At a tick nobody is there to take an error, so the voice waits for a buffer like any that has lost its own.
+    MayFollow,
+}
+
+/// The samples that a play would begin with. Nothing is changed until it is committed.
+struct Choice {
+    sequencer: Sequencer,
+    turn: u32,
+    audio: Option<Audio>,
+}
+
+impl Request {
+    pub(crate) fn is_inaudible(&self) -> bool {
+        self.params.is_inaudible(&self.sound, self.spatial)
+    }
 }
 
 impl Engine {
-    pub(crate) fn request(&mut self, request: Request, is_revealed: IsRevealed) -> Result<PlayId, Reason> {
-        self.request_for(Origin::Game, request, is_revealed)
+    /// Finds how a sound would be heard from the view.
+    pub(crate) fn prepare(
+        &self,
+        sound: Arc<Sound>,
+        content: Content,
+        params: PlayParams,
+        is_revealed: IsRevealed,
+    ) -> Request {
+        let spatial = match params.place {
+            Some(place) => Spatial::of(&sound, place, self.view.as_ref(), is_revealed),
+            None => Spatial::unplaced(params.pan),
+        };
+        Request { sound, content, params, spatial }
+    }
+
+    pub(crate) fn request(&mut self, request: Request, resources: &mut impl Resources) -> Result<PlayId, Reason> {
+        self.request_for(Origin::Game, request, resources)
     }
 
     pub(super) fn request_for(
         &mut self,
         origin: Origin,
         request: Request,
-        is_revealed: IsRevealed,
+        resources: &mut impl Resources,
     ) -> Result<PlayId, Reason> {
-        let room = request.room;
-        let serial = self.register(origin, request, is_revealed);
-        match self.receive(serial, room) {
+        let serial = self.register(origin, request);
+        let outcome = self.receive(serial, resources);
+        let play = &self.plays[serial];
+        let is_retry = self.emitters.note_request(play, outcome.is_ok()) && !self.logs_retries;
+        if let Some(key) = play.name_key().filter(|_| !is_retry) {
+            self.registry.record(key).counters.count_request();
+        }
+        match outcome {
             Ok(()) => {}
             Err(cause @ (Reason::Limit | Reason::Priority, _)) if self.plays[serial].queues() => {
-                self.log(serial, EventKind::Queued, Some(cause));
+                self.log(serial, EventKind::Queued, Some(cause), None);
             }
             Err(cause) => {
                 let reason = cause.0;
-                self.conclude(serial, EventKind::Refused, cause, 0);
+                if is_retry {
+                    self.events.trace(&self.event(serial, EventKind::Refused, Some(cause)), None, None);
+                    self.remove(serial, reason, 0);
+                } else {
+                    self.conclude(serial, EventKind::Refused, cause, 0);
+                }
                 return Err(reason);
             }
         }
         Ok(serial.handle())
     }
 
-    fn register(&mut self, origin: Origin, request: Request, is_revealed: IsRevealed) -> Serial {
-        let Request { sound, id, audio, params, .. } = request;
-        let listing = id.map(|id| (id, self.registry.key(id)));
-        if let Some((_, key)) = listing {
-            self.registry.record(key).counters.count_request();
-        }
-        let [_, body, decays] = sound.parts();
-        let playable = audio.loaded().within(if params.skips_attack { body.start } else { 0 }..decays.end);
-        let spatial = match params.place {
-            Some(place) => Spatial::of(&sound, place, self.view.as_ref(), is_revealed),
-            None => Spatial::unplaced(params.pan),
+    fn register(&mut self, origin: Origin, Request { sound, content, params, spatial }: Request) -> Serial {
+        let (listing, audio) = match content {
+            Content::Listed(id) => (Some((id, self.registry.key(id))), None),
+            Content::Unlisted(audio) => (None, Some(audio)),
         };
         let serial = self.plays.next_serial();
         self.plays.insert(Play {
             serial,
             luck: self.rng.splits(),
-            sequencer: Sequencer::new(&sound, playable, self.rng.split()),
+            sequencer: Sequencer::new(&sound, params, self.rng.split()),
             sound,
             listing,
             audio,
             origin,
-            group: params.group,
-            volume: params.volume,
-            place: params.place,
+            params,
+            volume: Ramp::at(params.volume),
             spatial,
             phase: Phase::Queued { waited_ms: 0 },
             paused: false,
@@ -81,40 +129,51 @@ impl Engine {
     }
 
     /// Turns a new play away for the first reason that applies, or lets it rest or start.
-    fn receive(&mut self, serial: Serial, room: Room) -> Result<(), Cause> {
+    fn receive(&mut self, serial: Serial, resources: &mut impl Resources) -> Result<(), Cause> {
         let live = self.live_plays();
         let play = &mut self.plays[serial];
         if play.is_inaudible() {
             Err((Reason::Inaudible, None))
-        } else if !play.sequencer.has_samples() {
-            Err((Reason::NoSample, None))
         } else if live > MAX_PLAYS {
-            Err((Reason::Full, None))
+            Err((if play.has_sample(resources) { Reason::Full } else { Reason::NoSample }, None))
         } else if let Some(left_ms) = play.sequencer.predelay(&play.sound) {
-            play.phase = Phase::Resting { left_ms };
-            self.log(serial, EventKind::Resting, None);
+            // It has lost nothing yet, so its likely samples are fetched now and not in a tick.
+            let audio = self.choose(serial, resources)?.audio;
+            self.plays[serial].keep(audio);
+            self.plays[serial].phase = Phase::Resting { left_ms };
+            self.log(serial, EventKind::Resting, None, None);
             Ok(())
         } else {
-            self.admit(serial, room)
+            self.admit(serial, Buffer::Required, resources)
         }
     }
 
     /// Gives a play a voice if it wins its contests, and stops the plays that it beats.
-    pub(super) fn admit(&mut self, serial: Serial, room: Room) -> Result<(), Cause> {
+    pub(super) fn admit(
+        &mut self,
+        serial: Serial,
+        buffer: Buffer,
+        resources: &mut impl Resources,
+    ) -> Result<(), Cause> {
         let play = &self.plays[serial];
         if play.is_inaudible() {
             return Err((Reason::Inaudible, None));
         }
-        let (claim, limit) = (play.claim(), play.sound.limit as usize);
-        let at_limit = allocator::contest_limit(claim, play.tie_policy(), self.plays.copies_of(play), limit);
-        let for_voice = match at_limit {
-            Contest::LosesTo(..) => Contest::Unopposed,
-            _ if !play.group.shares_channels() => Contest::Unopposed,
-            _ => allocator::contest_voice(claim, self.plays.holders(), at_limit.loser(), self.channels),
-        };
-        let contests = [at_limit, for_voice];
-        if room == Room::NoBuffer && !contests.iter().any(|contest| matches!(contest, Contest::LosesTo(..))) {
-            return Err((Reason::NoBuffer, None));
+        let contests = self.contests(play);
+        let has_begun = play.sequencer.has_begun();
+        // All that can fail comes before any other play is stopped.
+        let mut choice = None;
+        if contests.iter().any(|contest| matches!(contest, Contest::LosesTo(..))) {
+            if !has_begun && !play.has_sample(resources) {
+                return Err((Reason::NoSample, None));
+            }
+        } else {
+            if !has_begun {
+                choice = Some(self.choose(serial, resources)?);
+            }
+            if buffer == Buffer::Required && !resources.reserve_voice() {
+                return Err((Reason::NoBuffer, None));
+            }
         }
         let mut victory = None;
         for contest in contests {
@@ -127,20 +186,56 @@ impl Engine {
                 }
             }
         }
-        let kind = if self.plays[serial].sequencer.has_begun() { EventKind::Resumed } else { EventKind::Started };
-        self.log(serial, kind, victory);
-        self.give_voice(serial);
+        if let Some(choice) = choice {
+            self.commit(serial, choice);
+        }
+        let plan = self.plays[serial].next_plan();
+        self.log(serial, if has_begun { EventKind::Resumed } else { EventKind::Started }, victory, Some(plan));
+        self.give_voice(serial, plan, if has_begun { 0 } else { self.plays[serial].params.fade_in_ms });
         Ok(())
     }
 
-    pub(super) fn give_voice(&mut self, serial: Serial) {
+    /// For `Limit`, and then for a voice.
+    fn contests(&self, play: &Play) -> [Contest; 2] {
+        let (claim, limit) = (play.claim(), play.sound.limit as usize);
+        let at_limit = allocator::contest_limit(claim, play.tie_policy(), self.plays.copies_of(play), limit);
+        let for_voice = match at_limit {
+            Contest::LosesTo(..) => Contest::Unopposed,
+            _ if !play.params.group.shares_channels() => Contest::Unopposed,
+            _ => allocator::contest_voice(claim, self.plays.holders(), at_limit.loser(), self.channels),
+        };
+        [at_limit, for_voice]
+    }
+
+    /// Chooses a play's samples and fetches them. If one then fails to load, the choice is made again without it.
+    fn choose(&self, serial: Serial, resources: &mut impl Resources) -> Result<Choice, Cause> {
+        let play = &self.plays[serial];
+        let mut failed = SampleMask::default();
+        loop {
+            let mut sequencer = play.sequencer.clone();
+            let mut turn = play.name_key().map_or(0, |key| self.registry.turn(key));
+            let loads = |index| !failed.contains(index) && play.loads(index, resources);
+            let wanted = sequencer.begin(&play.sound, &mut turn, loads).ok_or((Reason::NoSample, None))?;
+            match play.listing.map(|(id, _)| resources.fetch(id, &play.sound, wanted)).transpose() {
+                Ok(audio) => return Ok(Choice { sequencer, turn, audio }),
+                Err(index) => failed = failed.with(index),
+            }
+        }
+    }
+
+    fn commit(&mut self, serial: Serial, Choice { sequencer, turn, audio }: Choice) {
         let play = &mut self.plays[serial];
-        let mut no_turn = 0;
-        let turn = play.name_key().map_or(&mut no_turn, |key| &mut self.registry.record(key).turn);
-        let plan = play.sequencer.next_plan(&play.sound, turn);
-        let held = self.clock.is_paused() || play.paused;
-        let voice = self.voices.start(serial, play.audio.clone(), plan, play.signal(), &self.levels, held);
-        play.phase = Phase::Playing(voice);
+        play.sequencer = sequencer;
+        play.keep(audio);
+        if let Some(key) = play.name_key() {
+            self.registry.record(key).turn = turn;
+        }
+    }
+
+    pub(super) fn give_voice(&mut self, serial: Serial, plan: Plan, fade_in_ms: u32) {
+        let play = &mut self.plays[serial];
+        let audio = play.audio.clone().expect("a play that has begun has its audio");
+        play.phase = Phase::Playing(self.voices.start(play, audio, plan, fade_in_ms, &self.levels));
         self.plays.note_voice_taken(serial);
     }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::Reason;
+use super::events::Reason;
 use super::loudness::Loudness;
 use super::plays::Serial;
 

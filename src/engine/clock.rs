@@ -6,6 +6,7 @@ pub(super) const LONGEST_STEP_MS: u32 = 250;
 pub(super) struct Clock {
     host_ms: u32,
     state: State,
+    elapsed_ms: u32,
     game_ms: u64,
 }
 
@@ -22,12 +23,13 @@ impl Clock {
     /// The time since the last tick, or nothing while paused.
     pub(super) fn tick(&mut self, host_ms: u32) -> Option<u32> {
         let since = host_ms.wrapping_sub(std::mem::replace(&mut self.host_ms, host_ms));
+        self.elapsed_ms = 0;
         let elapsed = match self.state {
             State::Paused => return None,
             State::Starting => 0,
             State::Running => since.cast_signed().max(0).cast_unsigned(),
         };
-        self.state = State::Running;
+        (self.state, self.elapsed_ms) = (State::Running, elapsed);
         self.game_ms += u64::from(elapsed.min(LONGEST_STEP_MS));
         Some(elapsed)
     }
@@ -45,6 +47,11 @@ impl Clock {
     /// The host's clock at the last tick.
     pub(super) fn host_ms(&self) -> u32 {
         self.host_ms
+    }
+
+    /// What the last tick gave, or 0.
+    pub(super) fn elapsed_ms(&self) -> u32 {
+        self.elapsed_ms
     }
 
     /// The sum of all steps.

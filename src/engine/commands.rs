@@ -1,6 +1,6 @@
 //! What the engine and an output say to each other.
 
-use super::Plan;
+use super::sequencer::Plan;
 use crate::samples::Audio;
 
 /// A voice, from its `Start` to its `Cut`. Numbers are small and are used again.
@@ -29,6 +29,8 @@ pub(crate) enum VoiceCommand {
     Hold(bool),
     /// Makes the cycle under way the last.
     Finish,
+    /// Has the voice go on without end, unless it has ended.
+    Loop,
     /// Ends the voice over this many milliseconds, or at once if it has not been heard.
     Fade(u32),
     /// Silences the voice and forgets it. Every voice gets one, also after it has ended.
@@ -56,11 +58,4 @@ pub(crate) struct Progress {
     /// Nothing for a voice that loops without end.
     pub(crate) left_ms: Option<u64>,
     pub(crate) in_decay: bool,
-}
-
-/// Whether the output could start another voice. Only a host's buffers can run out.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Room {
-    Available,
-    NoBuffer,
 }

@@ -5,10 +5,15 @@ use std::sync::Arc;
 
 use ts_sound_bank::sounds::{Bank, Sound, SoundId};
 
-use super::place::Spatial;
+use super::Engine;
+use super::admission::Content;
+use super::events::Reason;
+use super::levels::Group;
+use super::params::PlayParams;
+use super::place::{IsRevealed, Place, Spatial};
 use super::play::{Origin, Play};
-use super::{Cycles, Engine, Group, IsRevealed, Place, PlayId, PlayParams, Reason, Request, Room};
-use crate::samples::Audio;
+use super::plays::PlayId;
+use super::resources::Resources;
 
 pub(crate) const MAX_EMITTERS: usize = 4096;
 const SHORTEST_RETRY_MS: u32 = 250;
@@ -39,6 +44,8 @@ pub(crate) struct Emitter {
     place: Place,
     params: PlayParams,
     state: State,
+    /// Its last request was refused.
+    was_refused: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,16 +65,11 @@ impl State {
 
 impl Emitter {
     pub(crate) fn new(id: SoundId, sound: Arc<Sound>, place: Place, params: PlayParams) -> Self {
-        Self { id, sound, place, params, state: State::New }
-    }
-
-    /// One from a save: it has had its attack.
-    pub(crate) fn restored(self, suspended: bool) -> Self {
-        Self { state: if suspended { State::Suspended } else { State::READY }, ..self }
+        Self { id, sound, place, params, state: State::New, was_refused: false }
     }
 
     pub(crate) fn is_endless(&self) -> bool {
-        Cycles::of(&self.sound) == Cycles::Endless
+        self.sound.is_endless()
     }
 
     pub(crate) fn info(&self, key: u64) -> EmitterInfo {
@@ -93,6 +95,13 @@ pub(super) struct Emitters(BTreeMap<u64, Emitter>);
 impl Emitters {
     pub(super) fn new() -> Self {
         Self(BTreeMap::new())
+    }
+
+    /// Tells whether an emitter has been refused once more, which is no news to anyone who reads the log.
+    pub(super) fn note_request(&mut self, play: &Play, is_admitted: bool) -> bool {
+        let Some(emitter) = play.emitter().and_then(|key| self.0.get_mut(&key)) else { return false };
+        let is_refused = !is_admitted && !play.queues();
+        std::mem::replace(&mut emitter.was_refused, is_refused) && is_refused
     }
 
     pub(super) fn note_end(&mut self, play: &mut Play, reason: Reason, now_ms: u64) {
@@ -125,7 +134,6 @@ impl Engine {
     }
 
     /// Adds an emitter that has had its attack, and stays silent for a time.
-    #[cfg(feature = "scenes")]
     pub(crate) fn add_waiting_emitter(&mut self, key: u64, emitter: Emitter, wait_ms: u32) {
         let state = State::Silent { until_ms: self.clock.game_ms() + u64::from(wait_ms) };
         self.add_emitter(key, Emitter { state, ..emitter });
@@ -171,7 +179,7 @@ impl Engine {
         Some(())
     }
 
-    /// Finds each emitter's sound in a new table. Removes those whose name is gone, and gives their keys and sounds.
+    /// Finds each emitter's sound in a new table. Gives the keys and sounds of those whose name is gone.
     pub(crate) fn rebind_emitters(&mut self, bank: &Bank) -> Vec<(u64, Arc<Sound>)> {
         let mut gone = Vec::new();
         for (&key, emitter) in &mut self.emitters.0 {
@@ -180,18 +188,15 @@ impl Engine {
                 None => gone.push((key, Arc::clone(&emitter.sound))),
             }
         }
-        for &(key, _) in &gone {
-            self.remove_emitter(key);
-        }
         gone
     }
 
-    /// The first emitter among `keys` that should start now. The caller loads its samples, and then starts it.
+    /// The first emitter among `keys` that should start now.
     pub(crate) fn next_due_emitter(
         &mut self,
         keys: impl std::ops::RangeBounds<u64>,
         is_revealed: IsRevealed,
-    ) -> Option<(u64, SoundId)> {
+    ) -> Option<u64> {
         let (view, now_ms) = (self.view.as_ref()?, self.clock.game_ms());
         for (&key, emitter) in self.emitters.0.range_mut(keys) {
             match emitter.state {
@@ -199,11 +204,9 @@ impl Engine {
                 State::Silent { until_ms } if until_ms <= now_ms => {}
                 _ => continue,
             }
-            let is_audible = emitter.params.volume > 0.0
-                && emitter.sound.volume > 0.0
-                && Spatial::of(&emitter.sound, emitter.place, Some(view), is_revealed).fade > 0.0;
-            if is_audible || !emitter.is_endless() {
-                return Some((key, emitter.id));
+            let spatial = Spatial::of(&emitter.sound, emitter.place, Some(view), is_revealed);
+            if !emitter.params.is_inaudible(&emitter.sound, spatial) || !emitter.is_endless() {
+                return Some(key);
             }
             emitter.state = State::READY;
         }
@@ -214,20 +217,17 @@ impl Engine {
     pub(crate) fn start_emitter(
         &mut self,
         key: u64,
-        audio: Audio,
-        room: Room,
         is_revealed: IsRevealed,
+        resources: &mut impl Resources,
     ) -> Result<(), Reason> {
         let emitter = &self.emitters.0[&key];
         let (origin, params) = match emitter.state {
             State::New => (Origin::Emitter(key), emitter.params),
             _ => (Origin::EmitterRestart(key), emitter.params.skip_attack()),
         };
-        let (sound, id, params) = (Arc::clone(&emitter.sound), Some(emitter.id), params.place(emitter.place));
-        match (
-            self.request_for(origin, Request { sound, id, audio, params, room }, is_revealed),
-            self.emitters.0.get_mut(&key),
-        ) {
+        let (sound, params) = (Arc::clone(&emitter.sound), params.place(emitter.place));
+        let request = self.prepare(sound, Content::Listed(emitter.id), params, is_revealed);
+        match (self.request_for(origin, request, resources), self.emitters.0.get_mut(&key)) {
             (Ok(play), Some(emitter)) => emitter.state = State::Playing(play),
             (Err(reason), None) => return Err(reason),
             _ => {}

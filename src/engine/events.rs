@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use ts_sound_bank::sounds::{Sound, SoundId};
 
-use super::{Group, PlayId};
+use super::levels::Group;
+use super::plays::PlayId;
+use super::sequencer::Plan;
+use crate::samples::Audio;
 
-pub(crate) const MAX_EVENTS: usize = 2048;
+const MAX_EVENTS: usize = 2048;
 
 /// One step in the life of a play. Its `Display` is a sentence for a modder.
 #[derive(Clone, Debug, PartialEq)]
@@ -137,34 +140,40 @@ pub struct Party {
     pub emitter: Option<u64>,
 }
 
+/// An event, with what only a trace needs to know of it.
+pub(crate) struct Traced {
+    pub(crate) event: Event,
+    pub(crate) audio: Option<Audio>,
+    /// That of the voice which the event gives.
+    pub(crate) plan: Option<Plan>,
+}
+
 /// The latest events that have not been polled.
 pub(super) struct EventLog {
     events: VecDeque<Event>,
-    pub(super) room: usize,
     missed: u32,
-    logged: u64,
+    /// Every event that a trace has not yet taken, while there is a trace.
+    pub(super) traced: Option<Vec<Traced>>,
 }
 
 impl EventLog {
     pub(super) fn new() -> Self {
-        Self { events: VecDeque::with_capacity(MAX_EVENTS), room: MAX_EVENTS, missed: 0, logged: 0 }
+        Self { events: VecDeque::with_capacity(MAX_EVENTS), missed: 0, traced: None }
     }
 
     pub(super) fn push(&mut self, event: Event) {
-        if self.events.len() == self.room {
+        if self.events.len() == MAX_EVENTS {
             self.events.pop_front();
             self.missed = self.missed.saturating_add(1);
         }
         self.events.push_back(event);
-        self.logged += 1;
     }
 
-    pub(super) fn logged(&self) -> u64 {
-        self.logged
-    }
-
-    pub(super) fn since(&self, seen: u64) -> impl Iterator<Item = &Event> {
-        self.events.range(self.events.len().saturating_sub((self.logged - seen) as usize)..)
+    #[inline]
+    pub(super) fn trace(&mut self, event: &Event, audio: Option<&Audio>, plan: Option<Plan>) {
+        if let Some(traced) = &mut self.traced {
+            traced.push(Traced { event: event.clone(), audio: audio.cloned(), plan });
+        }
     }
 
     pub(super) fn poll(&mut self) -> Option<Event> {

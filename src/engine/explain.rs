@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use super::events::{Event, EventKind, Party, Reason};
 use super::plays::MAX_PLAYS;
-use super::{Event, EventKind, Party, Reason};
 
 impl Display for Party {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

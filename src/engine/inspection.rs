@@ -2,88 +2,100 @@
 
 use ts_sound_bank::sounds::SoundId;
 
-use super::place::Spatial;
+use super::Engine;
+use super::events::{Party, Traced};
+use super::levels::Fader;
+use super::params::PlayParams;
+use super::place::{IsRevealed, Spatial, View};
 use super::play::Phase;
-use super::{Engine, Event, Fader, IsRevealed, Party, Plan, PlayId, PlayParams, VoiceCommand};
+use super::plays::PlayId;
+use super::rng::Rng;
 use crate::samples::Audio;
 
-/// A play that has a voice, as the request that would start it again.
-pub(crate) struct UnderWay {
+/// A live play, as the request that would start it again.
+pub(crate) struct LivePlay {
     pub(crate) party: Party,
-    pub(crate) audio: Audio,
+    pub(crate) audio: Option<Audio>,
     pub(crate) params: PlayParams,
     pub(crate) luck: u64,
     pub(crate) paused: bool,
 }
 
 impl Engine {
-    pub(crate) fn upcoming_play(&self) -> PlayId {
-        self.plays.upcoming().handle()
-    }
-
-    /// How many draws the manager's rng have made: one for each request.
+    /// How many draws the manager's generator has made: one for each request.
     pub(crate) fn luck(&self) -> u64 {
         self.rng.splits()
     }
 
-    pub(crate) fn events_logged(&self) -> u64 {
-        self.events.logged()
+    pub(crate) fn seed(&self) -> u32 {
+        self.seed
     }
 
-    /// The events after the first `seen`. None of them may have been polled.
-    pub(crate) fn events_since(&self, seen: u64) -> impl Iterator<Item = &Event> {
-        self.events.since(seen)
+    pub(crate) fn set_luck(&mut self, draws: u64) {
+        if self.luck() != draws {
+            self.rng = Rng::after(self.seed, draws);
+        }
     }
 
-    /// What the commands that have not been taken will start for `play`.
-    pub(crate) fn starting(&self, play: PlayId) -> Option<(&Audio, &Plan)> {
-        let voice = self.voice_of(play)?;
-        self.voices.commands.iter().rev().find_map(|command| match command {
-            (ordered, VoiceCommand::Start { audio, plan, .. }) if *ordered == voice => Some((audio, plan)),
-            _ => None,
-        })
+    /// Starts or stops keeping each event for a trace.
+    pub(crate) fn set_traced(&mut self, is_traced: bool) {
+        self.events.traced = is_traced.then(Vec::new);
+    }
+
+    /// The events that have been kept for the trace, for it to take.
+    pub(crate) fn traced(&mut self) -> Option<&mut Vec<Traced>> {
+        self.events.traced.as_mut()
+    }
+
+    /// The time that the last tick found to have passed.
+    pub(crate) fn elapsed_ms(&self) -> u32 {
+        self.clock.elapsed_ms()
     }
 
     pub(crate) fn is_paused(&self) -> bool {
         self.clock.is_paused()
     }
 
-    pub(crate) fn view(&self) -> Option<[i32; 4]> {
-        self.view.map(|view| view.rectangle())
+    /// Whether a play is paused, by itself or with all the others.
+    pub(crate) fn is_frozen(&self, play: PlayId) -> bool {
+        self.is_paused() || self.plays.find(play).is_some_and(|play| play.paused)
+    }
+
+    pub(crate) fn view(&self) -> Option<View> {
+        self.view
     }
 
     /// Where a fader is, or is going.
-    pub(crate) fn target_level(&mut self, fader: Fader) -> f32 {
+    pub(crate) fn target_level(&self, fader: Fader) -> f32 {
         self.levels.target(fader)
     }
 
-    pub(crate) fn turn(&mut self, sound: SoundId) -> &mut u32 {
-        &mut self.registry.record(self.registry.key(sound)).turn
+    /// A sound's place in its `SEQUENTIAL` body.
+    pub(crate) fn turn(&self, sound: SoundId) -> u32 {
+        self.registry.turn(self.registry.key(sound))
+    }
+
+    pub(crate) fn set_turn(&mut self, sound: SoundId, turn: u32) {
+        self.registry.record(self.registry.key(sound)).turn = turn;
     }
 
     /// Oldest first.
-    pub(crate) fn under_way(&self) -> Vec<UnderWay> {
+    pub(crate) fn live(&self) -> Vec<LivePlay> {
         let plays = self.plays.oldest_first().iter().map(|&serial| &self.plays[serial]);
-        let under_way = plays.filter(|play| play.voice().is_some()).map(|play| UnderWay {
+        let live = plays.map(|play| LivePlay {
             party: play.party(),
             audio: play.audio.clone(),
-            params: PlayParams {
-                volume: play.volume,
-                pan: play.spatial.pan,
-                group: play.group,
-                place: play.place,
-                skips_attack: false,
-            },
+            params: PlayParams { skips_attack: false, fade_in_ms: 0, ..play.params },
             luck: play.luck,
             paused: play.paused,
         });
-        under_way.collect()
+        live.collect()
     }
 
     /// Asks what the next view would ask for a play.
     pub(crate) fn ask_about_shroud(&self, play: PlayId, is_revealed: IsRevealed) {
         if let Some(play) = self.plays.find(play)
-            && let Some(place) = play.place
+            && let Some(place) = play.params.place
         {
             Spatial::of(&play.sound, place, self.view.as_ref(), is_revealed);
         }
@@ -94,24 +106,6 @@ impl Engine {
         match self.plays.find(play).map(|play| play.phase) {
             Some(Phase::AboutToRest { ms } | Phase::Resting { left_ms: ms }) => ms,
             _ => 0,
-        }
-    }
-}
-
-#[cfg(feature = "scenes")]
-impl Engine {
-    pub(crate) fn keep_every_event(&mut self) {
-        self.events.room = usize::MAX;
-    }
-
-    /// Oldest first.
-    pub(crate) fn parties(&self) -> Vec<Party> {
-        self.plays.oldest_first().iter().map(|&serial| self.plays[serial].party()).collect()
-    }
-
-    pub(crate) fn set_luck(&mut self, seed: u32, draws: u64) {
-        if self.luck() != draws {
-            self.rng = super::Rng::after(seed, draws);
         }
     }
 }

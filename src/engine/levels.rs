@@ -1,3 +1,6 @@
+use super::loudness::Loudness;
+use super::ramp::Ramp;
+
 /// The slider that a play obeys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -49,21 +52,21 @@ pub(crate) enum Fader {
     Master,
 }
 
-#[derive(Default)]
-pub(crate) struct Levels {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Levels {
     groups: [Ramp; Group::ALL.len()],
     ducks: [Ramp; Group::ALL.len()],
     master: Ramp,
 }
 
 impl Levels {
-    pub(super) fn set(&mut self, fader: Fader, target: f32, ms_left: u32) {
+    pub(super) fn set(&mut self, fader: Fader, target: f32, ms: u32) {
         let ramp = self.ramp(fader);
-        *ramp = Ramp { now: if ms_left == 0 { target } else { ramp.now }, target, ms_left };
+        *ramp = ramp.to(target, ms);
     }
 
-    pub(super) fn target(&mut self, fader: Fader) -> f32 {
-        self.ramp(fader).target
+    pub(super) fn target(&self, fader: Fader) -> f32 {
+        { *self }.ramp(fader).target()
     }
 
     fn ramp(&mut self, fader: Fader) -> &mut Ramp {
@@ -77,12 +80,12 @@ impl Levels {
     /// Moves the fades on, and tells whether there were any.
     pub(super) fn advance(&mut self, ms: u32) -> bool {
         let ramps = self.groups.iter_mut().chain(&mut self.ducks).chain([&mut self.master]);
-        ramps.filter(|ramp| ramp.ms_left > 0).map(|ramp| ramp.advance(ms)).count() > 0
+        ramps.fold(false, |moved, ramp| ramp.advance(ms) | moved)
     }
 
-    pub(crate) fn of(&self, group: Group) -> GroupLevels {
+    pub(super) fn of(&self, group: Group) -> GroupLevels {
         let index = group as usize;
-        GroupLevels { level: self.groups[index].now, duck: self.ducks[index].now, master: self.master.now }
+        GroupLevels { level: self.groups[index].now(), duck: self.ducks[index].now(), master: self.master.now() }
     }
 
     pub(super) fn product(&self, group: Group) -> f64 {
@@ -91,22 +94,10 @@ impl Levels {
     }
 }
 
-struct Ramp {
-    now: f32,
-    target: f32,
-    ms_left: u32,
-}
-
-impl Default for Ramp {
-    fn default() -> Self {
-        Self { now: 1.0, target: 1.0, ms_left: 0 }
-    }
-}
-
-impl Ramp {
-    fn advance(&mut self, ms: u32) {
-        let ms_left = self.ms_left.saturating_sub(ms);
-        self.now = self.target + (self.now - self.target) * (ms_left as f32 / self.ms_left as f32);
-        self.ms_left = ms_left;
-    }
+/// A play's own part of its gain.
+#[derive(Clone, Copy)]
+pub(super) struct Signal {
+    pub(super) group: Group,
+    pub(super) loudness: Loudness,
+    pub(super) pan: f32,
 }

@@ -13,10 +13,13 @@ mod explain;
 mod inspection;
 mod levels;
 mod loudness;
+mod params;
 mod place;
 mod play;
 mod plays;
+mod ramp;
 mod registry;
+mod resources;
 mod rng;
 mod sequencer;
 mod tick;
@@ -24,20 +27,24 @@ mod voices;
 
 use std::sync::Arc;
 
-pub(crate) use admission::Request;
-pub(crate) use commands::{Ending, Gain, Progress, Room, VoiceCommand, VoiceId};
+pub(crate) use admission::Content;
+pub(crate) use commands::{Ending, Gain, Progress, VoiceCommand, VoiceId};
+pub(crate) use control::END_FADE_MS;
 pub use emitters::EmitterInfo;
 pub(crate) use emitters::{Emitter, MAX_EMITTERS};
+pub(crate) use events::Traced;
 pub use events::{Event, EventKind, Party, Reason};
-pub(crate) use inspection::UnderWay;
+pub(crate) use inspection::LivePlay;
 pub(crate) use levels::Fader;
 pub use levels::{Group, GroupLevels};
+pub use params::PlayParams;
+pub(crate) use params::clamp;
 pub use place::Place;
-pub(crate) use place::{IsRevealed, View};
-pub(crate) use play::clamp;
-pub use play::{PlayParams, PlayState};
+pub(crate) use place::View;
+pub use play::PlayState;
 pub use plays::PlayId;
 pub use registry::Counters;
+pub(crate) use resources::Resources;
 pub(crate) use sequencer::{Cycles, Plan};
 pub(crate) use voices::MAX_VOICES;
 
@@ -50,7 +57,7 @@ use plays::{MAX_PLAYS, Plays, Serial};
 use registry::SoundRegistry;
 use rng::Rng;
 use ts_sound_bank::sounds::{Sound, SoundId};
-use voices::Voices;
+use voices::{LONGEST_FADE_MS, Voices};
 
 pub(crate) struct Engine {
     plays: Plays,
@@ -61,8 +68,11 @@ pub(crate) struct Engine {
     channels: usize,
     view: Option<View>,
     clock: Clock,
+    seed: u32,
     rng: Rng,
     events: EventLog,
+    /// Whether each refusal of an emitter that keeps losing is logged and counted, and not only the first.
+    pub(crate) logs_retries: bool,
     /// Kept between passes over the plays, so that none allocates.
     pass: Vec<Serial>,
 }
@@ -81,6 +91,8 @@ impl Engine {
             channels,
             view: None,
             clock: Clock::default(),
+            seed,
+            logs_retries: false,
             rng: Rng::new(seed),
             events: EventLog::new(),
             pass: Vec::with_capacity(MAX_PLAYS),
@@ -112,7 +124,7 @@ impl Engine {
         self.plays.find(play)?.voice()
     }
 
-    /// The length of the fade of a play that has been stopped and can still be heard.
+    /// How long at most a play that has been stopped can still be heard, counted from the stop.
     pub(crate) fn fade_ms(&self, play: PlayId) -> Option<u32> {
         self.voices.fade_ms(play)
     }
@@ -149,33 +161,48 @@ impl Engine {
         self.pass = pass;
     }
 
-    /// The one way out for every play. A voice that it still has fades over `fade_ms`.
+    /// Ends a play with its last event. A voice that it still has fades over `fade_ms`.
     fn conclude(&mut self, serial: Serial, kind: EventKind, cause: Cause, fade_ms: u32) {
-        let play = &mut self.plays[serial];
-        if let Some(voice) = play.voice().filter(|&voice| self.voices.play_of(voice) == Some(serial)) {
-            self.voices.fade(voice, fade_ms.min(play.audio.longest_fade_ms()));
-        }
-        self.emitters.note_end(play, cause.0, self.clock.game_ms());
-        self.log(serial, kind, Some(cause));
-        self.plays.remove(serial);
+        let reason = cause.0;
+        self.log(serial, kind, Some(cause), None);
+        self.remove(serial, reason, fade_ms);
     }
 
     fn end(&mut self, serial: Serial, reason: Reason) {
         self.conclude(serial, EventKind::Ended, (reason, None), 0);
     }
 
-    fn log(&mut self, serial: Serial, kind: EventKind, cause: Option<Cause>) {
-        let play = &self.plays[serial];
+    /// The one way out for every play.
+    fn remove(&mut self, serial: Serial, reason: Reason, fade_ms: u32) {
+        let play = &mut self.plays[serial];
+        if let Some(voice) = play.voice().filter(|&voice| self.voices.play_of(voice) == Some(serial)) {
+            self.voices.fade(voice, fade_ms.min(play.longest_fade_ms()).min(LONGEST_FADE_MS));
+        }
+        self.emitters.note_end(play, reason, self.clock.game_ms());
+        self.plays.remove(serial);
+    }
+
+    /// `plan` is that of the voice which the event gives.
+    #[inline]
+    fn log(&mut self, serial: Serial, kind: EventKind, cause: Option<Cause>, plan: Option<Plan>) {
+        let (play, event) = (&self.plays[serial], self.event(serial, kind, cause));
         if let Some(key) = play.name_key() {
             self.registry.record(key).counters.count(kind);
         }
+        self.events.trace(&event, play.audio.as_ref(), plan);
+        self.events.push(event);
+    }
+
+    #[inline]
+    fn event(&self, serial: Serial, kind: EventKind, cause: Option<Cause>) -> Event {
+        let play = &self.plays[serial];
         let wait_ms = match play.phase {
             Phase::Queued { waited_ms } => waited_ms,
             Phase::AboutToRest { ms } | Phase::Resting { left_ms: ms } if kind == EventKind::Resting => ms,
             _ => 0,
         };
         let (reason, other) = cause.unzip();
-        self.events.push(Event {
+        Event {
             kind,
             reason,
             subject: play.party(),
@@ -184,6 +211,6 @@ impl Engine {
             wait_ms,
             channels: self.channels as u32,
             missed: 0,
-        });
+        }
     }
 }

@@ -5,7 +5,6 @@ use ts_sound_formats::error::{ErrorKind, Result};
 
 use super::loudness::is_below;
 
-const CELL_PIXELS: f64 = 48.0;
 const FAINTEST_FADE: f64 = 0.05;
 
 /// A point on the map.
@@ -47,7 +46,7 @@ impl View {
     }
 
     /// Left, top, width and height.
-    pub(super) fn rectangle(&self) -> [i32; 4] {
+    pub(crate) fn rectangle(&self) -> [i32; 4] {
         let ([x, y], [half_width, half_height]) = (self.centre, self.half_size);
         [x - half_width, y - half_height, 2.0 * half_width, 2.0 * half_height].map(|pixels| pixels as i32)
     }
@@ -62,7 +61,7 @@ impl View {
         // The isometric map is drawn half as tall as it is wide.
         let distance = outside(place.x, 0).max(2.0 * outside(place.y, 1));
         let floor = if sound.sound_type.contains(SoundType::GLOBAL) { sound.min_volume } else { 0.0 };
-        let fade = (1.0 - distance / (CELL_PIXELS * f64::from(sound.range.max(1)))).max(floor);
+        let fade = (1.0 - distance / f64::from(sound.range_pixels())).max(floor);
         if is_below(fade, FAINTEST_FADE) { 0.0 } else { fade }
     }
 }

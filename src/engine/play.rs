@@ -3,63 +3,18 @@ use std::sync::Arc;
 use ts_sound_bank::sounds::{Control, Sound, SoundId};
 
 use super::allocator::{Claim, TiePolicy};
+use super::commands::VoiceId;
+use super::events::{Party, Reason};
+use super::levels::Signal;
 use super::loudness::Loudness;
+use super::params::PlayParams;
 use super::place::Spatial;
 use super::plays::Serial;
+use super::ramp::Ramp;
 use super::registry::NameKey;
-use super::sequencer::Sequencer;
-use super::voices::Signal;
-use super::{Group, Party, Place, Reason, VoiceId};
+use super::resources::Resources;
+use super::sequencer::{Plan, Sequencer};
 use crate::samples::Audio;
-
-/// How a sound is to be played. The default is full volume, in the centre, as an effect.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use]
-pub struct PlayParams {
-    pub(crate) volume: f32,
-    pub(crate) pan: f32,
-    pub(crate) group: Group,
-    pub(crate) place: Option<Place>,
-    pub(crate) skips_attack: bool,
-}
-
-impl Default for PlayParams {
-    fn default() -> Self {
-        Self { volume: 1.0, pan: 0.0, group: Group::Effects, place: None, skips_attack: false }
-    }
-}
-
-impl PlayParams {
-    /// The caller's volume, held to 0..1.
-    pub fn volume(self, volume: f32) -> Self {
-        Self { volume: clamp(volume, 0.0), ..self }
-    }
-
-    /// From -1 (left) to 1 (right). A placed play ignores it.
-    pub fn pan(self, pan: f32) -> Self {
-        Self { pan: clamp(pan, -1.0), ..self }
-    }
-
-    /// The slider that the play obeys.
-    pub fn group(self, group: Group) -> Self {
-        Self { group, ..self }
-    }
-
-    /// Puts the play on the map, where the view decides its fade and pan.
-    pub fn place(self, place: Place) -> Self {
-        Self { place: Some(place), ..self }
-    }
-
-    /// Starts with the body.
-    pub fn skip_attack(self) -> Self {
-        Self { skips_attack: true, ..self }
-    }
-}
-
-/// Holds a volume or a pan to `least`..1. NaN counts as 0.
-pub(crate) fn clamp(value: f32, least: f32) -> f32 {
-    if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) }
-}
 
 /// What a play is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,11 +61,13 @@ pub(super) struct Play {
     pub(super) sound: Arc<Sound>,
     /// Nothing for a stream, a sink or a file image.
     pub(super) listing: Option<(SoundId, NameKey)>,
-    pub(super) audio: Audio,
+    /// A listed sound has none until its samples are chosen.
+    pub(super) audio: Option<Audio>,
     pub(super) origin: Origin,
-    pub(super) group: Group,
-    pub(super) volume: f32,
-    pub(super) place: Option<Place>,
+    /// With the latest volume, pan and place.
+    pub(super) params: PlayParams,
+    /// The caller's volume, on its way to that of `params`.
+    pub(super) volume: Ramp,
     pub(super) spatial: Spatial,
     pub(super) sequencer: Sequencer,
     /// Which of the manager's draws it took.
@@ -154,7 +111,31 @@ impl Play {
     }
 
     pub(super) fn is_inaudible(&self) -> bool {
-        self.sound.volume == 0.0 || self.volume == 0.0 || self.spatial.fade == 0.0
+        self.params.is_inaudible(&self.sound, self.spatial)
+    }
+
+    pub(super) fn loads(&self, index: u8, resources: &mut impl Resources) -> bool {
+        self.listing.is_none_or(|(id, _)| resources.loads(id, &self.sound, index))
+    }
+
+    pub(super) fn has_sample(&self, resources: &mut impl Resources) -> bool {
+        self.sequencer.playable(&self.sound).any(|index| self.loads(index as u8, resources))
+    }
+
+    /// Holds on to audio that has been fetched for it.
+    pub(super) fn keep(&mut self, audio: Option<Audio>) {
+        if audio.is_some() {
+            self.audio = audio;
+        }
+    }
+
+    pub(super) fn next_plan(&mut self) -> Plan {
+        self.sequencer.next_plan(&self.sound)
+    }
+
+    /// A stream that is stopped closes its file at once, so its fade cannot outlast what its ring holds.
+    pub(super) fn longest_fade_ms(&self) -> u32 {
+        self.audio.as_ref().map_or(0, |audio| audio.longest_fade_ms(self.params.pitch_percent))
     }
 
     pub(super) fn claim(&self) -> Claim {
@@ -162,7 +143,7 @@ impl Play {
     }
 
     pub(super) fn signal(&self) -> Signal {
-        Signal { group: self.group, loudness: self.loudness(), pan: self.spatial.pan }
+        Signal { group: self.params.group, loudness: self.loudness(), pan: self.spatial.pan }
     }
 
     pub(super) fn party(&self) -> Party {
@@ -171,7 +152,7 @@ impl Play {
             sound: self.listing.map(|(id, _)| id),
             loudness: self.loudness().get() as f32,
             definition: Arc::clone(&self.sound),
-            group: self.group,
+            group: self.params.group,
             emitter: self.emitter(),
         }
     }
@@ -184,7 +165,9 @@ impl Play {
     }
 
     fn loudness(&self) -> Loudness {
-        Loudness::new(self.sound.volume * self.sequencer.loudness_factor() * f64::from(self.volume) * self.spatial.fade)
+        Loudness::new(
+            self.sound.volume * self.sequencer.loudness_factor() * f64::from(self.volume.now()) * self.spatial.fade,
+        )
     }
 
     fn insists(&self, flag: Control) -> bool {

@@ -94,7 +94,7 @@ impl Plays {
         if let Some(key) = self[serial].name_key() {
             self.begun.insert((key, serial));
         }
-        if self[serial].group.shares_channels() {
+        if self[serial].params.group.shares_channels() {
             self.holders.push(self[serial].claim());
         }
     }

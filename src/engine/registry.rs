@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use ts_sound_bank::sounds::{Sound, SoundId};
 
-use super::EventKind;
+use super::events::EventKind;
 
 /// A sound's identity across reloads, in which its id may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,6 +74,10 @@ impl SoundRegistry {
 
     pub(super) fn record(&mut self, key: NameKey) -> &mut Record {
         &mut self.records[key.0 as usize]
+    }
+
+    pub(super) fn turn(&self, key: NameKey) -> u32 {
+        self.records[key.0 as usize].turn
     }
 
     pub(super) fn counters(&self, id: SoundId) -> Counters {

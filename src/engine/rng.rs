@@ -4,6 +4,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng as _, SeedableRng};
 
 /// Random draws that are the same on every platform.
+#[derive(Clone)]
 pub(super) struct Rng {
     generator: Pcg32,
     splits: u64,
@@ -14,7 +15,7 @@ impl Rng {
         Self::after(seed, 0)
     }
 
-    /// The rng as they are after so many splits, each of which takes two steps of the generator.
+    /// As it is after so many splits, each of which takes two steps of the generator.
     pub(super) fn after(seed: u32, splits: u64) -> Self {
         let mut generator = Pcg32::seed_from_u64(seed.into());
         generator.advance(splits.wrapping_mul(2));
@@ -25,7 +26,7 @@ impl Rng {
         self.splits
     }
 
-    /// Rng for one play. Each request costs the manager one draw, so editing a sound changes no other's luck.
+    /// A generator for one play. Each request costs the manager one draw, so editing a sound changes no other's luck.
     pub(super) fn split(&mut self) -> Self {
         self.splits = self.splits.wrapping_add(1);
         Self { generator: Pcg32::new(self.generator.next_u64(), 0), splits: 0 }

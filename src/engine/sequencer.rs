@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ts_sound_bank::sounds::{Control, Sound};
 
+use super::params::PlayParams;
 use super::rng::Rng;
 use crate::samples::SampleMask;
 
@@ -48,9 +49,10 @@ impl Cycles {
 }
 
 /// The choices of one play.
+#[derive(Clone)]
 pub(super) struct Sequencer {
     rng: Rng,
-    playable: SampleMask,
+    skips_attack: bool,
     pitch_shift: i32,
     loudness_factor: f64,
     /// What the play's next voice will start with. Nothing until it has begun.
@@ -58,18 +60,25 @@ pub(super) struct Sequencer {
 }
 
 impl Sequencer {
-    pub(super) fn new(sound: &Sound, playable: SampleMask, mut rng: Rng) -> Self {
-        let pitch_shift = rng.shift(&sound.fshift);
+    pub(super) fn new(sound: &Sound, params: PlayParams, mut rng: Rng) -> Self {
+        let pitch_shift =
+            ((100 + rng.shift(&sound.fshift)) * i32::from(params.pitch_percent) / 100).clamp(10, 200) - 100;
         let loudness_factor = (1.0 + f64::from(rng.shift(&sound.vshift)) / 100.0).clamp(0.0, 1.0);
-        Self { rng, playable, pitch_shift, loudness_factor, to_come: None }
+        Self { rng, skips_attack: params.skips_attack, pitch_shift, loudness_factor, to_come: None }
     }
 
     pub(super) fn loudness_factor(&self) -> f64 {
         self.loudness_factor
     }
 
-    pub(super) fn has_samples(&self) -> bool {
-        !self.playable.is_empty()
+    /// The samples that it may choose among.
+    pub(super) fn playable(&self, sound: &Sound) -> Range<usize> {
+        let [_, body, decays] = sound.parts();
+        (if self.skips_attack { body.start } else { 0 })..decays.end
+    }
+
+    pub(super) fn has_decay(&self) -> bool {
+        self.to_come.is_some_and(|plan| plan.decay.is_some())
     }
 
     pub(super) fn has_begun(&self) -> bool {
@@ -88,15 +97,32 @@ impl Sequencer {
         (sound.control.contains(Control::PREDELAY) && has_delay(sound)).then(|| self.draw_delay(sound))
     }
 
-    /// The plan for a voice that the play has just got. `turn` is its sound's place in a `SEQUENTIAL` body.
-    pub(super) fn next_plan(&mut self, sound: &Sound, turn: &mut u32) -> Plan {
-        let plan = self.to_come.unwrap_or_else(|| self.choose(sound, turn));
+    /// Chooses among the samples that load, and gives those that are chosen, if any. `turn` is the sound's place in a
+    /// `SEQUENTIAL` body.
+    pub(super) fn begin(
+        &mut self,
+        sound: &Sound,
+        turn: &mut u32,
+        mut loads: impl FnMut(u8) -> bool,
+    ) -> Option<SampleMask> {
+        let [attacks, body, decays] = sound.parts();
+        let attack = if self.skips_attack { None } else { self.draw_one(attacks, &mut loads) };
+        let body = self.choose_body(sound.control, body, turn, &mut loads);
+        let decay = self.draw_one(decays, &mut loads);
+        let cycles = if body.is_empty() { Cycles::LAST } else { Cycles::of(sound) };
+        self.to_come = Some(Plan { attack, body, cycles, decay, pitch_shift: self.pitch_shift });
+        Some(attack.into_iter().chain(decay).fold(body, SampleMask::with)).filter(|chosen| !chosen.is_empty())
+    }
+
+    /// The plan for a voice that the play has just got.
+    pub(super) fn next_plan(&mut self, sound: &Sound) -> Plan {
+        let plan = self.to_come.expect("a play begins before it gets a voice");
         match plan.cycles.after_one() {
             Some(cycles) if has_delay(sound) => {
                 self.to_come = Some(Plan { attack: None, cycles, ..plan });
                 Plan { cycles: Cycles::OneThenRest, ..plan }
             }
-            _ => *self.to_come.insert(plan),
+            _ => plan,
         }
     }
 
@@ -107,41 +133,44 @@ impl Sequencer {
         }
     }
 
+    pub(super) fn loop_endlessly(&mut self) {
+        self.to_come.iter_mut().for_each(|plan| plan.cycles = Cycles::Endless);
+    }
+
     /// How long to rest before what is to come, if anything is. A decay alone follows at once.
     pub(super) fn rest(&mut self, sound: &Sound) -> Option<u32> {
         let plan = self.to_come?;
         if plan.body.is_empty() { plan.decay.map(|_| 0) } else { Some(self.draw_delay(sound)) }
     }
 
-    fn choose(&mut self, sound: &Sound, turn: &mut u32) -> Plan {
-        let [attacks, body, decays] = sound.parts();
-        let attack = self.draw_one(attacks);
-        let body = self.choose_body(sound.control, body, turn);
-        let decay = self.draw_one(decays);
-        let cycles = if body.is_empty() { Cycles::LAST } else { Cycles::of(sound) };
-        Plan { attack, body, cycles, decay, pitch_shift: self.pitch_shift }
-    }
-
-    fn draw_one(&mut self, among: Range<usize>) -> Option<u8> {
-        let loaded = self.playable.within(among);
+    fn draw_one(&mut self, among: Range<usize>, loads: impl FnMut(u8) -> bool) -> Option<u8> {
+        let loaded = SampleMask::of(among, loads);
         loaded.iter().nth(self.rng.below(loaded.len()) as usize)
     }
 
-    fn choose_body(&mut self, control: Control, body: Range<usize>, turn: &mut u32) -> SampleMask {
-        let (loaded, count) = (self.playable.within(body.clone()), body.len() as u32);
+    fn choose_body(
+        &mut self,
+        control: Control,
+        body: Range<usize>,
+        turn: &mut u32,
+        mut loads: impl FnMut(u8) -> bool,
+    ) -> SampleMask {
+        let count = body.len() as u32;
         let chosen = if control.contains(Control::ALL) {
-            return loaded;
+            return SampleMask::of(body, loads);
         } else if control.contains(Control::RANDOM) {
             self.rng.below(count)
-        } else if control.contains(Control::SEQUENTIAL) {
+        } else if control.contains(Control::SEQUENTIAL) && count > 0 {
             let taken = *turn % count;
             *turn = taken + 1;
             taken
         } else {
             0
         };
-        let stand_in = loaded.first_from(body.start as u8 + chosen as u8).or(loaded.first());
-        stand_in.map(SampleMask::only).unwrap_or_default()
+        // The next that loads stands in for one that does not.
+        let chosen = body.start + chosen as usize;
+        let found = (chosen..body.end).chain(body.start..chosen).find(|&index| loads(index as u8));
+        found.map(|index| SampleMask::only(index as u8)).unwrap_or_default()
     }
 }
 

@@ -1,9 +1,13 @@
-//! What time does: voices end or stall, rests run out, and the queue tries again.
+//! What time does: voices end or stall, fades move on, rests run out, and the queue tries again.
 
+use super::Engine;
+use super::admission::Buffer;
 use super::clock::LONGEST_STEP_MS;
+use super::commands::{Ending, Progress, VoiceId};
+use super::events::{EventKind, Reason};
 use super::play::Phase;
 use super::plays::Serial;
-use super::{Ending, Engine, EventKind, Progress, Reason, Room, VoiceId};
+use super::resources::Resources;
 
 const LONGEST_QUEUE_MS: u32 = 2000;
 
@@ -24,7 +28,7 @@ impl Engine {
         let Some(ms) = play.sequencer.rest(&play.sound) else { return self.end(serial, Reason::Finished) };
         play.phase = Phase::AboutToRest { ms };
         self.plays.note_voice_given_up(serial);
-        self.log(serial, EventKind::Resting, None);
+        self.log(serial, EventKind::Resting, None, None);
     }
 
     /// Reads the host's clock, so that what the tick finds is dated by it. Gives nothing while paused.
@@ -32,17 +36,28 @@ impl Engine {
         self.clock.tick(now_ms)
     }
 
-    pub(crate) fn advance(&mut self, elapsed_ms: u32, mut progress: impl FnMut(VoiceId) -> Progress) {
+    pub(crate) fn end_stalled_voices(&mut self, elapsed_ms: u32, mut progress: impl FnMut(VoiceId) -> Progress) {
         for voice in self.voices.ids() {
             if self.voices.is_overdue(voice, elapsed_ms, || progress(voice)) {
                 self.give_up(voice);
             }
         }
+    }
+
+    pub(crate) fn advance(&mut self, elapsed_ms: u32, resources: &mut impl Resources) {
         let step_ms = elapsed_ms.min(LONGEST_STEP_MS);
         if self.levels.advance(step_ms) {
-            self.update_gains();
+            self.voices.update_all(&self.levels);
         }
-        self.for_each_play(|engine, serial| engine.wait(serial, step_ms));
+        for voice in self.voices.ids() {
+            if self.voices.advance(voice, step_ms, &self.levels) {
+                match self.voices.play_of(voice) {
+                    Some(serial) => self.cut_to_decay(serial, voice),
+                    None => self.voices.fade(voice, 0),
+                }
+            }
+        }
+        self.for_each_play(|engine, serial| engine.wait(serial, step_ms, resources));
     }
 
     /// The game waits for some sounds to end, so they must, even on a dead device.
@@ -57,7 +72,10 @@ impl Engine {
         }
     }
 
-    fn wait(&mut self, serial: Serial, step_ms: u32) {
+    fn wait(&mut self, serial: Serial, step_ms: u32, resources: &mut impl Resources) {
+        if self.plays[serial].volume.advance(step_ms) {
+            self.update_signal(serial);
+        }
         let play = &mut self.plays[serial];
         play.phase = match play.phase {
             _ if play.paused => return,
@@ -71,8 +89,7 @@ impl Engine {
             Phase::Resting { left_ms: 0 } => true,
             _ => return,
         };
-        // Nobody is there to take an error, so a voice with no buffer waits for one like any that has lost its own.
-        if let Err(cause) = self.admit(serial, Room::Available)
+        if let Err(cause) = self.admit(serial, Buffer::MayFollow, resources)
             && is_last_try
         {
             self.conclude(serial, EventKind::Dropped, cause, 0);

@@ -3,10 +3,12 @@
 use std::collections::VecDeque;
 
 use super::clock::LONGEST_STEP_MS;
-use super::levels::Levels;
-use super::loudness::Loudness;
-use super::plays::{MAX_PLAYS, Serial};
-use super::{Gain, Group, Plan, PlayId, Progress, VoiceCommand, VoiceId};
+use super::commands::{Gain, Progress, VoiceCommand, VoiceId};
+use super::levels::{Group, Levels, Signal};
+use super::play::Play;
+use super::plays::{MAX_PLAYS, PlayId, Serial};
+use super::ramp::Ramp;
+use super::sequencer::Plan;
 use crate::samples::Audio;
 
 const MAX_TAILS: usize = 32;
@@ -18,23 +20,19 @@ const STOP_FADE_MS: u32 = 5;
 /// How much longer than its audio a stall may last before a voice is given up.
 const STALL_GRACE_MS: u64 = 500;
 
-/// A play's own part of its mix.
-#[derive(Clone, Copy)]
-pub(super) struct Signal {
-    pub(super) group: Group,
-    pub(super) loudness: Loudness,
-    pub(super) pan: f32,
-}
-
-impl Signal {
-    fn gain(self, levels: &Levels) -> Gain {
-        Gain { level: (self.loudness.get() * levels.product(self.group)) as f32, pan: self.pan }
-    }
-}
+/// The fade of a tail that the output has not been told to end, because the ticks lower its gain.
+const UNTIMED: u32 = u32::MAX;
+pub(super) const LONGEST_FADE_MS: u32 = UNTIMED - 1;
 
 struct Voice {
     play: Serial,
     signal: Signal,
+    /// For a fade in or out.
+    envelope: Ramp,
+    /// For pausing and resuming with a fade.
+    pause_envelope: Ramp,
+    paused: bool,
+    /// What the output was last told.
     gain: Gain,
     held: bool,
     /// Only a tail has one.
@@ -43,11 +41,21 @@ struct Voice {
     stalled_ms: u64,
 }
 
+impl Voice {
+    fn wanted_gain(&self, levels: &Levels) -> Gain {
+        let Signal { group, loudness, pan } = self.signal;
+        let level = (loudness.get() * levels.product(group)) as f32;
+        Gain { level: level * self.envelope.now() * self.pause_envelope.now(), pan }
+    }
+}
+
 pub(super) struct Voices {
     slots: Vec<Option<Voice>>,
     free: Vec<VoiceId>,
     /// Oldest first.
     tails: VecDeque<VoiceId>,
+    /// The whole manager is.
+    paused: bool,
     pub(super) commands: Vec<(VoiceId, VoiceCommand)>,
 }
 
@@ -57,26 +65,30 @@ impl Voices {
             slots: Vec::with_capacity(MAX_VOICES),
             free: Vec::with_capacity(MAX_VOICES),
             tails: VecDeque::with_capacity(MAX_TAILS + 1),
+            paused: false,
             commands: Vec::with_capacity(MAX_VOICES),
         }
     }
 
-    pub(super) fn start(
-        &mut self,
-        play: Serial,
-        audio: Audio,
-        plan: Plan,
-        signal: Signal,
-        levels: &Levels,
-        held: bool,
-    ) -> VoiceId {
+    pub(super) fn start(&mut self, play: &Play, audio: Audio, plan: Plan, fade_in_ms: u32, levels: &Levels) -> VoiceId {
         let voice = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
             VoiceId(self.slots.len() as u16 - 1)
         });
-        let gain = signal.gain(levels);
-        self.slots[voice.index()] = Some(Voice { play, signal, gain, held, fade_ms: None, heard: 0, stalled_ms: 0 });
-        self.commands.push((voice, VoiceCommand::Start { audio, plan, gain, held }));
+        let state = self.slots[voice.index()].insert(Voice {
+            play: play.serial,
+            signal: play.signal(),
+            envelope: Ramp::at(0.0).to(1.0, fade_in_ms),
+            pause_envelope: Ramp::default(),
+            paused: play.paused,
+            gain: Gain { level: 0.0, pan: 0.0 },
+            held: self.paused || play.paused,
+            fade_ms: None,
+            heard: 0,
+            stalled_ms: 0,
+        });
+        state.gain = state.wanted_gain(levels);
+        self.commands.push((voice, VoiceCommand::Start { audio, plan, gain: state.gain, held: state.held }));
         voice
     }
 
@@ -91,28 +103,74 @@ impl Voices {
     }
 
     pub(super) fn set_signal(&mut self, voice: VoiceId, signal: Signal, levels: &Levels) {
-        if let Some(state) = &mut self.slots[voice.index()] {
-            state.signal = signal;
-            self.update_gain(voice, levels);
-        }
+        self.update(voice, levels, |state| state.signal = signal);
     }
 
-    pub(super) fn update_gain(&mut self, voice: VoiceId, levels: &Levels) {
+    pub(super) fn set_paused(&mut self, paused: bool, levels: &Levels) {
+        self.paused = paused;
+        self.update_all(levels);
+    }
+
+    /// A voice that is paused with a fade is held once that is over.
+    pub(super) fn set_voice_paused(&mut self, voice: VoiceId, paused: bool, fade_ms: u32, levels: &Levels) {
+        self.update(voice, levels, |state| {
+            let is_silent = state.paused && state.pause_envelope.ms_left() == 0;
+            state.pause_envelope = match (paused, fade_ms) {
+                (true, _) if is_silent => return,
+                (true, 0) => Ramp::at(state.pause_envelope.now()),
+                (true, _) => state.pause_envelope.to(0.0, fade_ms),
+                (false, _) if is_silent => Ramp::at(0.0).to(1.0, fade_ms),
+                (false, _) => state.pause_envelope.to(1.0, fade_ms),
+            };
+            state.paused = paused;
+        });
+    }
+
+    pub(super) fn update_all(&mut self, levels: &Levels) {
+        self.ids().for_each(|voice| self.update(voice, levels, |_| {}));
+    }
+
+    /// Moves a voice's fades on, and tells whether it has faded out.
+    pub(super) fn advance(&mut self, voice: VoiceId, ms: u32, levels: &Levels) -> bool {
+        let Some(state) = self.slots[voice.index()].as_mut().filter(|state| !state.held) else { return false };
+        let is_fading = state.envelope.advance(ms);
+        let has_faded_out = is_fading && state.envelope.ms_left() == 0 && state.envelope.target() == 0.0;
+        if state.pause_envelope.advance(ms) || is_fading {
+            self.update(voice, levels, |_| {});
+        }
+        has_faded_out
+    }
+
+    /// Changes a voice, and tells the output what follows from that.
+    fn update(&mut self, voice: VoiceId, levels: &Levels, change: impl FnOnce(&mut Voice)) {
         let Some(state) = &mut self.slots[voice.index()] else { return };
-        let gain = state.signal.gain(levels);
+        change(state);
+        let gain = state.wanted_gain(levels);
         if std::mem::replace(&mut state.gain, gain) != gain {
             self.commands.push((voice, VoiceCommand::Gain(gain)));
         }
-    }
-
-    pub(super) fn hold(&mut self, voice: VoiceId, held: bool) {
-        if self.slots[voice.index()].as_mut().is_some_and(|state| std::mem::replace(&mut state.held, held) != held) {
+        let held = self.paused || state.paused && state.pause_envelope.ms_left() == 0;
+        if std::mem::replace(&mut state.held, held) != held {
             self.commands.push((voice, VoiceCommand::Hold(held)));
         }
     }
 
-    pub(super) fn finish(&mut self, voice: VoiceId) {
-        self.commands.push((voice, VoiceCommand::Finish));
+    /// Lowers a voice to silence over `ms`, unless it will get there sooner.
+    pub(super) fn fade_before_decay(&mut self, voice: VoiceId, ms: u32) {
+        if let Some(Voice { envelope, .. }) = &mut self.slots[voice.index()]
+            && (envelope.target() > 0.0 || envelope.ms_left() > ms)
+        {
+            *envelope = envelope.to(0.0, ms);
+        }
+    }
+
+    /// Turns a voice into a tail that the ticks lower to silence.
+    pub(super) fn fade_out(&mut self, voice: VoiceId, ms: u32) {
+        if ms <= STOP_FADE_MS {
+            return self.fade(voice, 0);
+        }
+        self.fade_before_decay(voice, ms);
+        self.fade(voice, UNTIMED);
     }
 
     /// Turns a voice into a tail. One that is held is silent already, and is cut.
@@ -124,7 +182,11 @@ impl Voices {
         if state.fade_ms.replace(ms).is_none() {
             self.tails.push_back(voice);
         }
-        self.commands.push((voice, VoiceCommand::Fade(ms)));
+        // A tail that was on its way to a pause would never end.
+        state.paused = false;
+        if ms != UNTIMED {
+            self.commands.push((voice, VoiceCommand::Fade(ms)));
+        }
         if self.tails.len() > MAX_TAILS
             && let Some(tail) = self.least_heard_tail()
         {
@@ -142,7 +204,7 @@ impl Voices {
         for index in (0..self.tails.len()).rev() {
             let tail = self.tails[index];
             if self.slots[tail.index()].as_ref().is_some_and(|state| state.signal.group == group) {
-                self.fade(tail, ms);
+                self.fade(tail, ms.min(LONGEST_FADE_MS));
             }
         }
     }
@@ -154,9 +216,13 @@ impl Voices {
         self.commands.push((voice, VoiceCommand::Cut));
     }
 
+    pub(super) fn tail_of(&self, play: PlayId) -> Option<VoiceId> {
+        let is_its = |tail: &VoiceId| self.slots[tail.index()].as_ref().is_some_and(|tail| tail.play.handle() == play);
+        self.tails.iter().copied().rfind(is_its)
+    }
+
     pub(super) fn fade_ms(&self, play: PlayId) -> Option<u32> {
-        let mut tails = self.tails.iter().filter_map(|tail| self.slots[tail.index()].as_ref());
-        tails.find(|tail| tail.play.handle() == play)?.fade_ms
+        self.slots[self.tail_of(play)?.index()].as_ref()?.fade_ms
     }
 
     /// Watches a voice over one tick, and tells whether it has stood still for longer than it had left to play.

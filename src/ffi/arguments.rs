@@ -36,10 +36,13 @@ macro_rules! versioned {
 }
 pub(super) use versioned;
 
+/// What the library has made, and the host only holds a pointer to.
+pub(super) trait Handle {}
+
 /// A pointer from the host, as every entry point takes it.
 ///
 /// Only C makes one, and C promises that it is null or points to what the header says for as long as the call lasts.
-/// That promise is what makes the safe methods here sound.
+/// That promise is what makes the safe methods here sound. It says nothing of a length, so those that take one are unsafe.
 #[repr(transparent)]
 pub struct In<T>(*const T);
 
@@ -73,13 +76,19 @@ impl<T> In<T> {
         self.0.is_null()
     }
 
-    pub(super) fn get(&self, name: &'static str) -> Answer<&T> {
+    pub(super) fn get(&self, name: &'static str) -> Answer<&T>
+    where
+        T: Handle,
+    {
         // SAFETY: see the type.
         Ok(unsafe { non_null(self.0, name)?.as_ref() })
     }
 
-    pub(super) fn slice(&self, count: usize, name: &'static str) -> Answer<&[T]> {
-        // SAFETY: see the type.
+    /// # Safety
+    ///
+    /// `count` is the one that the host gave with the pointer.
+    pub(super) unsafe fn slice(&self, count: usize, name: &'static str) -> Answer<&[T]> {
+        // SAFETY: see the type, and the caller's promise.
         Ok(unsafe { array(self.0, count, name)?.as_ref() })
     }
 
@@ -116,12 +125,15 @@ impl<T> In<T> {
 }
 
 impl In<c_void> {
-    pub(super) fn bytes(&self, size: usize, name: &'static str) -> Answer<&[u8]> {
+    /// # Safety
+    ///
+    /// `size` is the one that the host gave with the pointer.
+    pub(super) unsafe fn bytes(&self, size: usize, name: &'static str) -> Answer<&[u8]> {
         // An empty C++ vector has null for its data.
         if size == 0 {
             return Ok(&[]);
         }
-        // SAFETY: see the type.
+        // SAFETY: see the type, and the caller's promise.
         Ok(unsafe { array(self.0.cast(), size, name)?.as_ref() })
     }
 }
@@ -148,13 +160,19 @@ impl<T> Out<T> {
         self.0.is_null()
     }
 
-    pub(super) fn get(&self, name: &'static str) -> Answer<&T> {
+    pub(super) fn get(&self, name: &'static str) -> Answer<&T>
+    where
+        T: Handle,
+    {
         // SAFETY: see `In`.
         Ok(unsafe { non_null(self.0, name)?.as_ref() })
     }
 
     /// Takes back what [`Out::boxed`] gave to the host.
-    pub(super) fn into_box(self) -> Option<Box<T>> {
+    pub(super) fn into_box(self) -> Option<Box<T>>
+    where
+        T: Handle,
+    {
         // SAFETY: the host gives each such pointer back once.
         NonNull::new(self.0).map(|pointer| unsafe { Box::from_raw(pointer.as_ptr()) })
     }
@@ -193,9 +211,13 @@ impl<T> Out<T> {
     }
 
     /// `count` elements of `E`, zeroed first, since the host's memory may hold no values yet.
-    pub(super) fn zeroed<E: Zero>(&mut self, count: usize, name: &'static str) -> Answer<&mut [E]> {
+    ///
+    /// # Safety
+    ///
+    /// The host has said that there is room for that many.
+    pub(super) unsafe fn zeroed<E: Zero>(&mut self, count: usize, name: &'static str) -> Answer<&mut [E]> {
         let mut elements = array(self.0.cast::<E>(), count, name)?;
-        // SAFETY: see `In`. Zeroes make an `E`.
+        // SAFETY: see `In`, and the caller's promise. Zeroes make an `E`.
         unsafe {
             elements.cast::<E>().write_bytes(0, count);
             Ok(elements.as_mut())
@@ -203,12 +225,18 @@ impl<T> Out<T> {
     }
 }
 
-/// What zeroed memory is a value of.
-pub(super) trait Zero {}
-impl Zero for u8 {}
-impl Zero for u64 {}
-impl Zero for [i16; 2] {}
-impl Zero for [f32; 2] {}
+/// # Safety
+///
+/// Zeroed memory is a value of it.
+pub(super) unsafe trait Zero {}
+// SAFETY: any bytes make a number.
+unsafe impl Zero for u8 {}
+// SAFETY: as above.
+unsafe impl Zero for u64 {}
+// SAFETY: as above.
+unsafe impl Zero for [i16; 2] {}
+// SAFETY: as above.
+unsafe impl Zero for [f32; 2] {}
 
 pub(super) fn finite(value: f32, name: &str) -> Answer<f32> {
     if value.is_finite() { Ok(value) } else { Err(Failure::argument(format_args!("{name} is {value}"))) }

@@ -22,14 +22,14 @@ pub(super) type Answer<T = ()> = Result<T, Failure>;
 
 /// Any answer but `TS_OK`.
 pub(super) enum Failure {
-    /// `TS_STALE` or `TS_EMPTY`, which need no sentence.
-    Quiet(TsResult),
     /// A sentence that needs no allocation.
     Fixed(TsResult, &'static str),
     Null(&'static str),
     Play(PlayError),
     Panic(Box<dyn Any + Send>),
 }
+
+pub(super) const STALE: Failure = Failure::Fixed(TS_STALE, "there is no such play, emitter or source any more");
 
 impl From<PlayError> for Failure {
     fn from(error: PlayError) -> Self {
@@ -50,7 +50,7 @@ impl Failure {
 
     fn code(&self) -> TsResult {
         match self {
-            Self::Quiet(code) | Self::Fixed(code, _) => *code,
+            Self::Fixed(code, _) => *code,
             Self::Null(_) => TS_ERR_ARGUMENT,
             Self::Panic(_) => TS_ERR_INTERNAL,
             Self::Play(PlayError::Refused(reason)) => match reason {
@@ -75,7 +75,6 @@ impl Failure {
 impl Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Quiet(_) => Ok(()),
             Self::Fixed(_, sentence) => f.write_str(sentence),
             Self::Null(name) => write!(f, "{name} is null"),
             Self::Play(error) => error.fmt(f),
@@ -89,7 +88,7 @@ impl Display for Failure {
 
 /// `TS_OK` if what a call was about still existed, and else `TS_STALE`.
 pub(super) fn existed(existed: bool) -> Answer {
-    if existed { Ok(()) } else { Err(Failure::Quiet(TS_STALE)) }
+    if existed { Ok(()) } else { Err(STALE) }
 }
 
 /// The body of a function that returns a `TsResult`.
@@ -105,9 +104,7 @@ pub(super) fn value<T>(none: T, body: impl FnOnce() -> Answer<T>) -> T {
 fn guard<T>(body: impl FnOnce() -> Answer<T>) -> Result<T, TsResult> {
     // A manager that has panicked is never used again, so no broken state is seen.
     catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| Err(Failure::Panic(payload))).map_err(|failure| {
-        if !matches!(failure, Failure::Quiet(_)) {
-            LAST_ERROR.with_borrow_mut(|text| print(text, &failure));
-        }
+        LAST_ERROR.with_borrow_mut(|text| print(text, &failure));
         failure.code()
     })
 }

@@ -174,12 +174,14 @@ fn reason_code(reason: Reason) -> i32 {
     }
 }
 
-/// Gives the oldest event that has not been polled. The log keeps the last 2048, and polling is optional. Returns TS_OK or
-/// TS_EMPTY. Any thread.
+/// Gives the oldest event that has not been polled. The log keeps the last 2048, and polling is optional. Of an emitter
+/// that is refused again and again, only the first refusal is logged and counted. Returns TS_OK or TS_EMPTY. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_poll_event(manager: Out<TsSound>, out: Out<TsEvent>) -> TsResult {
     call(manager, |manager| {
-        out.fill_struct("out", || manager.poll_event().map(Into::into).ok_or(Failure::Quiet(TS_EMPTY)))
+        out.fill_struct("out", || {
+            manager.poll_event().map(Into::into).ok_or(Failure::Fixed(TS_EMPTY, "there is no event to report"))
+        })
     })
 }
 

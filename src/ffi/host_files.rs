@@ -11,8 +11,9 @@ use ts_sound_formats::reader::FileReader;
 use super::arguments::{In, User, required, versioned};
 use super::boundary::Answer;
 
-/// The host's own files. Callbacks return 0 for success and below 0 for failure. They are called by one thread at a time,
-/// never from ts_sound_refill or ts_sound_render. A file may be open several times at once, each with its own position.
+/// The host's own files. Callbacks return 0 for success and below 0 for failure. Unless there is a worker they are
+/// called by one thread at a time, and never from ts_sound_refill or ts_sound_render.
+/// A file may be open several times at once, each with its own position.
 #[repr(C)]
 pub struct TsFileApi {
     pub struct_size: u32,

@@ -11,7 +11,8 @@ use super::boundary::{self, Answer};
 use super::host_buffers::{HostBuffers, TsBufferApi};
 use super::result::TsResult;
 use super::shared::{Gate, Side, TsSound, tell};
-use crate::manager::{Config, Manager};
+use crate::driver::Config;
+use crate::manager::Manager;
 
 /// Levels for the log callback.
 pub const TS_LOG_ERROR: i32 = 1;

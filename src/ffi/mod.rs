@@ -22,3 +22,4 @@ mod teams;
 #[cfg(test)]
 mod tests;
 mod text;
+mod worker;

@@ -19,12 +19,13 @@ where
     [T; 2]: Zero,
 {
     let result = boundary::result(|| {
-        let frames = stereo.zeroed(frames, "stereo")?;
+        // SAFETY: the host has room for `frames` pairs.
+        let frames = unsafe { stereo.zeroed(frames, "stereo") }?;
         manager.get("manager")?.render(|mixer| render(mixer, frames))
     });
     if result != TS_OK {
-        // A fault may have left part of a block.
-        let _ = stereo.zeroed::<[T; 2]>(frames, "stereo");
+        // SAFETY: as above. A fault may have left part of a block.
+        let _ = unsafe { stereo.zeroed::<[T; 2]>(frames, "stereo") };
     }
     result
 }

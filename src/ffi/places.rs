@@ -4,9 +4,9 @@ use libc::{c_void, size_t};
 use ts_sound_formats::error::ErrorKind;
 
 use super::arguments::{In, Out, versioned};
-use super::boundary::{self, Failure, existed};
+use super::boundary::{self, STALE, existed};
 use super::plays::{TsPlay, TsPlayParams};
-use super::result::{TS_STALE, TsResult};
+use super::result::TsResult;
 use super::shared::{TsSound, ask, call, tell};
 use super::sounds::{TS_SOUND_NONE, TsSoundId, sound_to_play, to_c};
 use crate::engine::{EmitterInfo, Place, PlayId};
@@ -115,9 +115,7 @@ pub extern "C" fn ts_sound_emitter_set_suspended(manager: Out<TsSound>, key: u64
 /// Gives an emitter as it stands. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_emitter_describe(manager: Out<TsSound>, key: u64, out: Out<TsEmitterInfo>) -> TsResult {
-    call(manager, |manager| {
-        out.fill_struct("out", || manager.emitter(key).map(Into::into).ok_or(Failure::Quiet(TS_STALE)))
-    })
+    call(manager, |manager| out.fill_struct("out", || manager.emitter(key).map(Into::into).ok_or(STALE)))
 }
 
 /// Copies the emitters' keys in rising order, as many as fit; `keys` may be null if `capacity` is 0. Returns how many
@@ -127,7 +125,8 @@ pub extern "C" fn ts_sound_emitter_list(manager: Out<TsSound>, mut keys: Out<u64
     ask(manager, 0, |manager| {
         let count = manager.emitters().len();
         if capacity > 0 {
-            let keys = keys.zeroed::<u64>(capacity.min(count), "keys")?;
+            // SAFETY: it is within the host's capacity.
+            let keys = unsafe { keys.zeroed::<u64>(capacity.min(count), "keys") }?;
             keys.iter_mut().zip(manager.emitters()).for_each(|(key, emitter)| *key = emitter.key);
         }
         Ok(count)
@@ -155,7 +154,8 @@ pub extern "C" fn ts_sound_save(
                 .because(format_args!("the save needs {} bytes, not {capacity}", save.len()))
                 .into());
         }
-        buffer.zeroed(save.len(), "buffer")?.copy_from_slice(&save);
+        // SAFETY: it is within the host's capacity.
+        unsafe { buffer.zeroed(save.len(), "buffer") }?.copy_from_slice(&save);
         Ok(())
     })
 }
@@ -164,5 +164,6 @@ pub extern "C" fn ts_sound_save(
 /// TS_ERR_FORMAT or TS_ERR_TOO_LARGE with nothing changed. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_restore(manager: Out<TsSound>, data: In<c_void>, size: size_t) -> TsResult {
-    call(manager, |manager| Ok(manager.restore(data.bytes(size, "data")?)?))
+    // SAFETY: the host gave the two together.
+    call(manager, |manager| Ok(manager.restore(unsafe { data.bytes(size, "data") }?)?))
 }

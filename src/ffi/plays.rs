@@ -25,6 +25,10 @@ pub const TS_STATE_QUEUED: i32 = 3;
 pub const TS_PLAY_SKIP_ATTACK: u32 = 1;
 /// A flag of TsPlayParams, for ts_sound_stream only: loop until stopped or finished.
 pub const TS_PLAY_LOOP: u32 = 2;
+/// A flag of TsPlayParams: play even at a volume of 0, so that it keeps time and can be turned up.
+pub const TS_PLAY_EVEN_IF_SILENT: u32 = 4;
+/// A flag of TsPlayParams, for ts_sound_stream only: the name is the file's whole name, such as AOI.VAR.
+pub const TS_PLAY_EXACT_NAME: u32 = 8;
 
 /// How a sound is to be played.
 #[repr(C)]
@@ -40,19 +44,29 @@ pub struct TsPlayParams {
     pub flags: u32,
     /// Null: no place. Otherwise the view decides fade and pan.
     pub place: In<TsPlace>,
+    /// The time over which it rises from silence, tick by tick. It competes for a voice at its full volume.
+    pub fade_in_ms: u32,
+    /// A factor on pitch and speed, 0.1 to 2 in whole percent. The default is 1. A sink ignores it.
+    pub pitch: f32,
 }
 versioned!(TsPlayParams, pointers from place to place);
 
 impl TsPlayParams {
     /// `own_flags` are those that the caller handles itself.
     pub(super) fn checked(&self, own_flags: u32) -> Answer<PlayParams> {
-        if self.flags & !(TS_PLAY_SKIP_ATTACK | own_flags) != 0 {
+        if self.flags & !(TS_PLAY_SKIP_ATTACK | TS_PLAY_EVEN_IF_SILENT | own_flags) != 0 {
             return Err(Failure::argument(format_args!(
                 "flags {:#x} has a bit that this call does not take",
                 self.flags
             )));
         }
-        let mut params = unplaced(self.volume, self.pan)?.group(group(self.group)?);
+        let mut params = unplaced(self.volume, self.pan)?.group(group(self.group)?).fade_in(self.fade_in_ms);
+        if finite(self.pitch, "pitch")? != 0.0 {
+            params = params.pitch(self.pitch);
+        }
+        if self.flags & TS_PLAY_EVEN_IF_SILENT != 0 {
+            params = params.even_if_silent();
+        }
         if self.flags & TS_PLAY_SKIP_ATTACK != 0 {
             params = params.skip_attack();
         }
@@ -73,8 +87,9 @@ pub(super) fn start(
     boundary::result(|| out.fill("out", 0, || Ok(manager.get("manager")?.enter(body)?.0)))
 }
 
-/// Plays a sound as an effect. Samples that are not cached are read now. Returns a handle, or 0 if it was not played:
-/// ts_sound_last_error says why, and for any sound but TS_SOUND_NONE so does the event log. Any thread.
+/// Plays a sound as an effect. If it wins a voice, samples that are not cached are read now or by the worker. Returns a
+/// handle, or 0 if it was not played: ts_sound_last_error says why,
+/// and for any sound but TS_SOUND_NONE so does the event log. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_play(manager: Out<TsSound>, sound: TsSoundId, volume: f32, pan: f32) -> TsPlay {
     ask(manager, 0, |manager| {
@@ -98,8 +113,9 @@ pub extern "C" fn ts_sound_play_ex(
     })
 }
 
-/// Decodes the image of an audio file and plays it once, with a `priority` held to 0..255 and no Limit. The image may be
-/// freed on return. Returns as ts_sound_play_ex, or TS_ERR_FORMAT or TS_ERR_TOO_LARGE. Any thread.
+/// Plays the image of an audio file once, with a `priority` clamped to 0..255 and no Limit. The image may be freed on
+/// return. The latest images are kept decoded, and known again by their bytes.
+/// Returns as ts_sound_play_ex, or TS_ERR_FORMAT or TS_ERR_TOO_LARGE. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_play_image(
     manager: Out<TsSound>,
@@ -110,11 +126,9 @@ pub extern "C" fn ts_sound_play_image(
     out: Out<TsPlay>,
 ) -> TsResult {
     start(manager, out, |manager| {
-        Ok(manager.play_image(
-            file.bytes(size, "file")?,
-            priority.clamp(0, 255) as u8,
-            params.read("params")?.checked(0)?,
-        )?)
+        // SAFETY: the host gave the two together.
+        let file = unsafe { file.bytes(size, "file") }?;
+        Ok(manager.play_image(file, priority.clamp(0, 255) as u8, params.read("params")?.checked(0)?)?)
     })
 }
 
@@ -150,6 +164,14 @@ pub extern "C" fn ts_sound_stop(manager: Out<TsSound>, play: TsPlay, fade_ms: u3
     call(manager, |manager| existed(manager.stop(PlayId(play), fade_ms)))
 }
 
+/// As ts_sound_stop, over any time: the level falls in a straight line, tick by tick, and a stream reads on meanwhile. A
+/// play that is fading already gets there sooner, and with 0 a stream has closed its file on return. Returns TS_OK, or
+/// TS_STALE if the play is neither live nor fading. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_fade_out(manager: Out<TsSound>, play: TsPlay, ms: u32) -> TsResult {
+    call(manager, |manager| existed(manager.fade_out(PlayId(play), ms)))
+}
+
 /// Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
 /// Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
@@ -164,10 +186,23 @@ pub extern "C" fn ts_sound_leave_loop(manager: Out<TsSound>, play: TsPlay) -> Ts
     call(manager, |manager| existed(manager.leave_loop(PlayId(play))))
 }
 
+/// Fades any play over 250 ms and then plays its decay at full level, as OpenTS's End does. With no decay to come, the
+/// handle is gone at once. Returns TS_OK or TS_STALE. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_end(manager: Out<TsSound>, play: TsPlay) -> TsResult {
+    call(manager, |manager| existed(manager.end(PlayId(play))))
+}
+
 /// Changes the caller's volume of a play. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_volume(manager: Out<TsSound>, play: TsPlay, volume: f32) -> TsResult {
     call(manager, |manager| existed(manager.set_volume(PlayId(play), finite(volume, "volume")?)))
+}
+
+/// Moves the caller's volume of a play in a straight line over `ms`, tick by tick. Returns TS_OK or TS_STALE. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_glide_volume(manager: Out<TsSound>, play: TsPlay, volume: f32, ms: u32) -> TsResult {
+    call(manager, |manager| existed(manager.glide_volume(PlayId(play), finite(volume, "volume")?, ms)))
 }
 
 /// Changes the pan of a play, unless it has a place. Returns TS_OK or TS_STALE. Any thread.
@@ -180,4 +215,11 @@ pub extern "C" fn ts_sound_set_pan(manager: Out<TsSound>, play: TsPlay, pan: f32
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_play_paused(manager: Out<TsSound>, play: TsPlay, paused: i32) -> TsResult {
     call(manager, |manager| existed(manager.set_play_paused(PlayId(play), paused != 0)))
+}
+
+/// Fades a play over `ms` and then freezes it, or with 0 lets it go on and fades it in. Returns TS_OK or TS_STALE.
+/// Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_fade_play_paused(manager: Out<TsSound>, play: TsPlay, paused: i32, ms: u32) -> TsResult {
+    call(manager, |manager| existed(manager.fade_play_paused(PlayId(play), paused != 0, ms)))
 }

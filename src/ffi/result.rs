@@ -73,7 +73,7 @@ pub extern "C" fn ts_sound_result_name(result: TsResult) -> *const c_char {
     name.as_ptr()
 }
 
-/// A sentence about this thread's last error or refusal, which stays until its next. Never null. Any thread.
+/// A sentence about this thread's last result other than TS_OK, which stays until its next. Never null. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_last_error() -> *const c_char {
     boundary::last_error()

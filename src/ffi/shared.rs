@@ -1,14 +1,16 @@
 //! A manager as C has it: shared between threads, and called back into by mistake.
 
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
 
 use parking_lot::{Mutex, MutexGuard};
 use try_lock::TryLock;
 
-use super::arguments::Out;
+use super::arguments::{Handle, Out};
 use super::boundary::{self, Answer, Failure};
 use super::result::{TS_ERR_ARGUMENT, TS_ERR_INTERNAL, TS_ERR_REENTRANT, TsResult};
+use crate::driver::Worker;
 use crate::manager::Manager;
 use crate::output::{Mixer, Refiller};
 
@@ -17,6 +19,7 @@ pub struct TsSound {
     /// Nothing while it is being destroyed.
     manager: Gate<Option<Manager>>,
     side: Side,
+    worker: OnceLock<Worker>,
     noted_pause: AtomicU8,
     broken: AtomicBool,
 }
@@ -47,11 +50,14 @@ pub(super) fn ask<T>(manager: Out<TsSound>, none: T, body: impl FnOnce(&mut Mana
     boundary::value(none, || manager.get("manager")?.enter(body))
 }
 
+impl Handle for TsSound {}
+
 impl TsSound {
     pub(super) fn new(manager: Manager, side: Side) -> Self {
         Self {
             manager: Gate::new(Some(manager)),
             side,
+            worker: OnceLock::new(),
             noted_pause: AtomicU8::new(NOTHING_NOTED),
             broken: AtomicBool::new(false),
         }
@@ -94,6 +100,12 @@ impl TsSound {
         Ok(())
     }
 
+    /// The first call waits for the manager, and no later one does.
+    pub(super) fn worker(&self) -> Answer<&Worker> {
+        self.check_usable()?;
+        self.worker.get().map_or_else(|| self.enter(|manager| Ok(self.worker.get_or_init(|| manager.worker()))), Ok)
+    }
+
     pub(super) fn render(&self, render: impl FnOnce(&mut Mixer)) -> Answer {
         self.check_usable()?;
         let Side::Audio(mixer) = &self.side else {
@@ -126,7 +138,9 @@ impl TsSound {
     }
 
     fn is_in_callback(&self) -> bool {
-        self.manager.is_held_here() || matches!(&self.side, Side::Timer(refiller) if refiller.is_held_here())
+        self.manager.is_held_here()
+            || self.worker.get().is_some_and(Worker::is_calling_back)
+            || matches!(&self.side, Side::Timer(refiller) if refiller.is_held_here())
     }
 
     /// Pausing calls the host, which may note another request. It gets a few turns, since it may never settle.

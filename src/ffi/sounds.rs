@@ -129,15 +129,22 @@ pub(super) fn to_c(sound: Option<SoundId>) -> TsSoundId {
     sound.map_or(TS_SOUND_NONE, |sound| sound.index() as TsSoundId)
 }
 
-pub(super) fn with_ini_files<T>(
+/// # Safety
+///
+/// `count` is the one that the host gave with `files`.
+pub(super) unsafe fn with_ini_files<T>(
     files: &In<In<TsIniFile>>,
     count: size_t,
     load: impl FnOnce(&[IniFile]) -> ts_sound_formats::error::Result<T>,
 ) -> Answer<T> {
-    let files =
-        files.slice(count, "files")?.iter().map(|file| file.read("an entry of files")).collect::<Answer<Vec<_>>>()?;
-    let parts =
-        files.iter().map(|file| Ok((file.name.text("TsIniFile.name")?, file.data.bytes(file.size, "TsIniFile.data")?)));
+    // SAFETY: the caller promises it.
+    let files = unsafe { files.slice(count, "files") }?;
+    let files = files.iter().map(|file| file.read("an entry of files")).collect::<Answer<Vec<_>>>()?;
+    let parts = files.iter().map(|file| {
+        // SAFETY: the host gave the two together.
+        let data = unsafe { file.data.bytes(file.size, "TsIniFile.data") }?;
+        Ok((file.name.text("TsIniFile.name")?, data))
+    });
     let parts = parts.collect::<Answer<Vec<_>>>()?;
     Ok(load(&parts.iter().map(|(name, data)| IniFile::new(name, data)).collect::<Vec<_>>())?)
 }
@@ -146,7 +153,8 @@ pub(super) fn with_ini_files<T>(
 /// on as they began; ids may change. Returns TS_OK, or TS_ERR_TOO_LARGE with nothing changed. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_load_ini(manager: Out<TsSound>, files: In<In<TsIniFile>>, count: size_t) -> TsResult {
-    call(manager, |manager| with_ini_files(&files, count, |files| manager.load_ini(files).map(drop)))
+    // SAFETY: the host gave the two together.
+    call(manager, |manager| unsafe { with_ini_files(&files, count, |files| manager.load_ini(files).map(drop)) })
 }
 
 /// As ts_sound_load_ini, with files that are found by name in the sources. Returns TS_ERR_IO too, if one is missing.
@@ -154,11 +162,9 @@ pub extern "C" fn ts_sound_load_ini(manager: Out<TsSound>, files: In<In<TsIniFil
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_load_ini_by_name(manager: Out<TsSound>, names: In<In<c_char>>, count: size_t) -> TsResult {
     call(manager, |manager| {
-        let names = names
-            .slice(count, "names")?
-            .iter()
-            .map(|name| name.text("an entry of names"))
-            .collect::<Answer<Vec<_>>>()?;
+        // SAFETY: the host gave the two together.
+        let names = unsafe { names.slice(count, "names") }?;
+        let names = names.iter().map(|name| name.text("an entry of names")).collect::<Answer<Vec<_>>>()?;
         Ok(manager.load_ini_by_name(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>()).map(drop)?)
     })
 }
@@ -196,9 +202,9 @@ pub extern "C" fn ts_sound_name(
     buffer: Out<c_char>,
     capacity: size_t,
 ) -> size_t {
-    print_to_host(buffer, capacity, || {
-        manager.get("manager")?.enter(|manager| Ok(manager.sound(sound_id(sound)?)?.name.clone()))
-    })
+    let text = || manager.get("manager")?.enter(|manager| Ok(manager.sound(sound_id(sound)?)?.name.clone()));
+    // SAFETY: the host gave the two together.
+    unsafe { print_to_host(buffer, capacity, text) }
 }
 
 /// As ts_sound_name, for the sample at `index` in a sound's Sounds=. Any thread.
@@ -210,13 +216,15 @@ pub extern "C" fn ts_sound_sample_name(
     buffer: Out<c_char>,
     capacity: size_t,
 ) -> size_t {
-    print_to_host(buffer, capacity, || {
+    let text = || {
         manager.get("manager")?.enter(|manager| {
             let sound = manager.sound(sound_id(sound)?)?;
             let sample = usize::try_from(index).ok().and_then(|index| sound.samples.get(index)).cloned();
             sample.ok_or_else(|| Failure::argument(format_args!("{} has no sample {index}", sound.name)))
         })
-    })
+    };
+    // SAFETY: the host gave the two together.
+    unsafe { print_to_host(buffer, capacity, text) }
 }
 
 /// Reads a sound's samples now, so that playing it reads no file. Returns TS_OK, or TS_REFUSED_NO_SAMPLE if none of them

@@ -19,7 +19,7 @@ pub extern "C" fn ts_sound_mount_game(manager: Out<TsSound>, utf8_path: In<c_cha
 }
 
 /// Adds a folder, whose files are found in any letter case. Folders and file callbacks are searched before archives, and
-/// otherwise in the order added. Any change of sources empties the sample cache. Returns TS_OK or TS_ERR_IO. Any thread.
+/// otherwise in the order added. A change of sources drops from the cache only the samples that it may replace. Returns TS_OK or TS_ERR_IO. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_add_directory(manager: Out<TsSound>, utf8_path: In<c_char>) -> TsResult {
     call(manager, |manager| Ok(manager.add_directory(utf8_path.path("utf8_path")?)?))
@@ -64,5 +64,6 @@ pub extern "C" fn ts_sound_add_sample(
     file: In<c_void>,
     size: size_t,
 ) -> TsResult {
-    call(manager, |manager| Ok(manager.add_sample(&name.text("name")?, file.bytes(size, "file")?)?))
+    // SAFETY: the host gave the two together.
+    call(manager, |manager| Ok(manager.add_sample(&name.text("name")?, unsafe { file.bytes(size, "file") }?)?))
 }

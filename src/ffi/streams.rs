@@ -3,12 +3,15 @@
 use libc::{c_char, c_void, size_t};
 
 use super::arguments::{In, Out, versioned};
-use super::boundary::{self, Failure};
-use super::plays::{TS_PLAY_LOOP, TsPlay, TsPlayParams, start};
-use super::result::{TS_STALE, TsResult};
+use super::boundary::{self, Failure, STALE, existed};
+use super::plays::{TS_PLAY_EXACT_NAME, TS_PLAY_LOOP, TsPlay, TsPlayParams, start};
+use super::result::{TS_EMPTY, TsResult};
 use super::shared::{TsSound, call};
+use crate::driver::Lookup;
 use crate::engine::PlayId;
+use crate::manager::Manager;
 use crate::samples::{Repeat, SinkFormat, SinkStatus};
+use ts_sound_formats::error::ErrorKind;
 
 /// The PCM that a sink takes: unsigned if 8-bit, signed if 16-bit, left first.
 #[repr(C)]
@@ -29,7 +32,7 @@ pub struct TsSinkStatus {
     pub struct_size: u32,
     /// What a write would take now.
     pub room_bytes: u32,
-    /// The clock for a movie's picture: the sink's own frames that have passed the play cursor, or have been rendered.
+    /// The sink's own frames that have passed the play cursor, or have been rendered.
     /// With the built-in mixer, subtract your device's latency.
     pub frames_heard: u64,
     pub frames_written: u64,
@@ -49,8 +52,46 @@ pub extern "C" fn ts_sound_stream(
     start(manager, out, |manager| {
         let params = params.read("params")?;
         let repeat = if params.flags & TS_PLAY_LOOP == 0 { Repeat::Once } else { Repeat::Forever };
-        Ok(manager.stream(&name.text("name")?, repeat, params.checked(TS_PLAY_LOOP)?)?)
+        Ok(manager.stream_by(
+            &name.text("name")?,
+            lookup(params.flags),
+            repeat,
+            params.checked(TS_PLAY_LOOP | TS_PLAY_EXACT_NAME)?,
+        )?)
     })
+}
+
+fn lookup(flags: u32) -> Lookup {
+    if flags & TS_PLAY_EXACT_NAME == 0 { Lookup::Sample } else { Lookup::Exact }
+}
+
+/// Finds whether ts_sound_stream would find a file for `name` that decodes, and gives its length, or 0 if it states none.
+/// `flags` is 0 or TS_PLAY_EXACT_NAME. Returns TS_OK; or TS_EMPTY if there is no such file, TS_ERR_FORMAT or TS_ERR_IO, and
+/// a length of 0. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_stream_length(
+    manager: Out<TsSound>,
+    name: In<c_char>,
+    flags: u32,
+    ms: Out<u32>,
+) -> TsResult {
+    let length = |manager: &mut Manager| match manager.stream_length_ms(&name.text("name")?, lookup(flags)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(Failure::Fixed(TS_EMPTY, "no source has such a file")),
+        length => Ok(length?.unwrap_or(0)),
+    };
+    boundary::result(|| {
+        ms.fill("ms", 0, || match flags {
+            0 | TS_PLAY_EXACT_NAME => manager.get("manager")?.enter(length),
+            _ => Err(Failure::argument(format_args!("flags {flags:#x} has a bit that this call does not take"))),
+        })
+    })
+}
+
+/// Has a stream or an image loop until it is stopped or finished, also after a ts_sound_finish. Other plays are left alone.
+/// Returns TS_OK or TS_STALE. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_start_looping(manager: Out<TsSound>, play: TsPlay) -> TsResult {
+    call(manager, |manager| existed(manager.start_looping(PlayId(play))))
 }
 
 /// Starts a play that sounds whatever is written to it, for a movie. It holds five seconds, and waits in silence when it has
@@ -79,8 +120,9 @@ pub extern "C" fn ts_sound_sink_write(
     bytes: size_t,
     taken: Out<size_t>,
 ) -> TsResult {
-    let write = |manager: &mut crate::manager::Manager| {
-        manager.write_sink(PlayId(sink), pcm.bytes(bytes, "pcm")?)?.ok_or(Failure::Quiet(TS_STALE))
+    let write = |manager: &mut Manager| {
+        // SAFETY: the host gave the two together.
+        manager.write_sink(PlayId(sink), unsafe { pcm.bytes(bytes, "pcm") }?)?.ok_or(STALE)
     };
     boundary::result(|| taken.fill("taken", 0, || manager.get("manager")?.enter(write)))
 }
@@ -90,9 +132,18 @@ pub extern "C" fn ts_sound_sink_write(
 pub extern "C" fn ts_sound_sink_status(manager: Out<TsSound>, sink: TsPlay, out: Out<TsSinkStatus>) -> TsResult {
     call(manager, |manager| {
         out.fill_struct("out", || {
-            let status = manager.sink_status(PlayId(sink))?.ok_or(Failure::Quiet(TS_STALE))?;
+            let status = manager.sink_status(PlayId(sink))?.ok_or(STALE)?;
             let SinkStatus { frames_heard, frames_written, room_bytes } = status;
             Ok(TsSinkStatus { struct_size: 0, room_bytes: room_bytes as u32, frames_heard, frames_written })
         })
     })
+}
+
+/// Gives the clock for a movie's picture, in the sink's frames. It follows the sound. Once some has been heard, it runs on by
+/// `now_ms` whenever the sound stands still, as when the track is short or the device is lost, and returns to the sound when
+/// that moves. A pause does not count. Returns TS_OK or TS_STALE. Any thread.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_sink_clock(manager: Out<TsSound>, sink: TsPlay, now_ms: u32, frames: Out<u64>) -> TsResult {
+    let read = |manager: &mut Manager| manager.sink_clock(PlayId(sink), now_ms)?.ok_or(STALE);
+    boundary::result(|| frames.fill("frames", 0, || manager.get("manager")?.enter(read)))
 }

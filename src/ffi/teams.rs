@@ -3,7 +3,7 @@
 use libc::{c_char, size_t};
 use ts_sound_bank::teams::Teams;
 
-use super::arguments::{In, Out};
+use super::arguments::{Handle, In, Out};
 use super::boundary::{self, Failure};
 use super::result::TsResult;
 use super::sounds::{TsIniFile, with_ini_files};
@@ -12,11 +12,14 @@ use super::text::print_to_host;
 /// A game's team types, for the other meaning of Priority=. It never changes, and needs no manager.
 pub struct TsTeams(Teams);
 
+impl Handle for TsTeams {}
+
 /// Reads the rules, AI and map files, in the order that the game does. Returns TS_OK, or TS_ERR_TOO_LARGE and a null
 /// `*out`. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_teams_load(files: In<In<TsIniFile>>, count: size_t, out: Out<Out<TsTeams>>) -> TsResult {
-    let load = || Ok(Out::boxed(Some(TsTeams(with_ini_files(&files, count, Teams::load)?))));
+    // SAFETY: the host gave the two together.
+    let load = || Ok(Out::boxed(Some(TsTeams(unsafe { with_ini_files(&files, count, Teams::load) }?))));
     boundary::result(|| out.fill("out", Out::boxed(None), load))
 }
 
@@ -36,11 +39,13 @@ pub extern "C" fn ts_teams_count(teams: In<TsTeams>) -> i32 {
 /// error. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_teams_type(teams: In<TsTeams>, index: i32, buffer: Out<c_char>, capacity: size_t) -> size_t {
-    print_to_host(buffer, capacity, || {
+    let text = || {
         let types = teams.get("teams")?.0.types();
         let team = usize::try_from(index).ok().and_then(|index| types.get(index));
         team.map(|team| &team.id).ok_or_else(|| Failure::argument(format_args!("there is no team type {index}")))
-    })
+    };
+    // SAFETY: the host gave the two together.
+    unsafe { print_to_host(buffer, capacity, text) }
 }
 
 /// Gives a team type's Priority. Returns TS_OK, or TS_ERR_ARGUMENT if no [TeamTypes] lists it. Any thread.

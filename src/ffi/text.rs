@@ -8,13 +8,18 @@ use super::arguments::Out;
 use super::boundary::{self, Answer};
 
 /// The body of a function that copies text as `snprintf` does.
-pub(super) fn print_to_host<T: Display>(
+///
+/// # Safety
+///
+/// `capacity` is the one that the host gave with `buffer`.
+pub(super) unsafe fn print_to_host<T: Display>(
     mut buffer: Out<c_char>,
     capacity: usize,
     text: impl FnOnce() -> Answer<T>,
 ) -> usize {
     boundary::value(0, || {
-        let buffer = if capacity == 0 { &mut [] } else { buffer.zeroed(capacity, "buffer")? };
+        // SAFETY: the caller promises it.
+        let buffer = if capacity == 0 { &mut [] } else { unsafe { buffer.zeroed(capacity, "buffer") }? };
         Ok(print(buffer, text()?))
     })
 }

@@ -3,8 +3,8 @@
 use ts_sound_bank::sounds::CHANNELS;
 
 use super::Manager;
+use crate::driver::Call;
 use crate::engine::{Fader, Group, GroupLevels, clamp};
-use crate::trace::Call;
 
 /// A play's amplitude is (its loudness x its group's level x its group's duck x the master level) ^ (5/3). Fades move
 /// with the ticks.
@@ -26,26 +26,16 @@ impl Manager {
 
     /// The factors that apply to a group now.
     pub fn levels(&self, group: Group) -> GroupLevels {
-        self.engine.levels(group)
+        self.driver.engine().levels(group)
     }
 
-    /// Overrides the INI's `Channels`, held to 4..32, or with `None` goes back to it. Plays that no longer fit are
+    /// Overrides the INI's `Channels`, clamped to 4..32, or with `None` goes back to it. Plays that no longer fit are
     /// displaced.
     pub fn set_channels(&mut self, channels: Option<usize>) {
-        self.channels = channels.map(|channels| channels.clamp(*CHANNELS.start(), *CHANNELS.end()));
-        self.apply_channels(Call::Channels(self.channels));
-    }
-
-    pub(super) fn apply_channels(&mut self, cause: Call) {
-        let channels = self.channels.unwrap_or(self.bank.channels());
-        self.notice_ended_voices();
-        self.record(|_| cause);
-        self.command(|engine, _| engine.set_channels(channels));
+        self.tell(Call::Channels(channels.map(|channels| channels.clamp(*CHANNELS.start(), *CHANNELS.end()))));
     }
 
     fn set_fader(&mut self, fader: Fader, level: f32, fade_ms: u32) {
-        let level = clamp(level, 0.0);
-        self.record(|_| Call::Level(fader, level, fade_ms));
-        self.command(|engine, _| engine.set_level(fader, level, fade_ms));
+        self.tell(Call::Level(fader, clamp(level, 0.0), fade_ms));
     }
 }

@@ -1,19 +1,13 @@
 //! Starting plays, and controlling them.
 
 use std::fmt;
-use std::sync::Arc;
 
-use ts_sound_bank::sounds::{Control, Sound, SoundId};
+use ts_sound_bank::sounds::SoundId;
 use ts_sound_formats::error::Error;
 
 use super::Manager;
-use crate::engine::{Engine, Group, IsRevealed, Place, PlayId, PlayParams, Reason, Request, Room, clamp};
-use crate::samples::{Audio, Repeat, SampleSet};
-use crate::trace::{Call, Change};
-
-/// What events call the plays that have no name.
-pub(super) const IMAGE_NAME: &str = "(file image)";
-pub(super) const SINK_NAME: &str = "(sink)";
+use crate::driver::{Call, Change, Label, Reply, Source};
+use crate::engine::{Group, Place, PlayId, PlayParams, Reason, clamp};
 
 /// Why a request gave no play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,116 +37,104 @@ impl fmt::Display for PlayError {
 impl std::error::Error for PlayError {}
 
 impl Manager {
-    /// Requests a sound. A play that is queued or resting is a success. Samples that are not cached are read now.
+    /// Requests a sound. A play that is queued or resting is a success. Only a play that wins a voice has its samples
+    /// decoded: now, or by the worker if there is one.
     pub fn play(&mut self, sound: SoundId, params: PlayParams) -> Result<PlayId, PlayError> {
-        let audio = Audio::Samples(self.kit(sound)?);
-        self.request(Arc::clone(self.bank.sound(sound)?), Some(sound), audio, params)
+        self.request(Source::Sound(sound), params)
     }
 
-    /// Plays the image of an audio file once, with no `Limit`. It is decoded on every call.
+    /// Plays the image of an audio file once, with no `Limit`. The latest images are kept decoded, and known again by
+    /// their bytes.
     pub fn play_image(&mut self, file: &[u8], priority: u8, params: PlayParams) -> Result<PlayId, PlayError> {
-        let kit = SampleSet::new([Some(Arc::new(self.decode_image(IMAGE_NAME, file)?.into()))]);
-        self.request(unlisted(IMAGE_NAME, priority, Repeat::Once), None, Audio::Samples(Arc::new(kit)), params)
+        let samples = self.driver.image(file)?;
+        self.request(Source::Image { samples, priority }, params)
     }
 
     /// Ends a play without its decay, over `fade_ms` or else 5 ms. Its handle is gone at once. A stream has closed its
     /// file on return, so it fades for 4 seconds at most.
     pub fn stop(&mut self, play: PlayId, fade_ms: u32) -> bool {
-        self.record_change(play, Change::Stop(fade_ms));
-        self.control(|engine, _| engine.stop(play, fade_ms))
+        self.change(play, Change::Stop(fade_ms))
+    }
+
+    /// Like [`stop`](Self::stop), over any time: the level falls in a straight line, tick by tick, and a stream reads
+    /// on meanwhile. A play that is fading already gets there sooner, and with 0 a stream has closed its file on
+    /// return. Tells whether the play was live or fading.
+    pub fn fade_out(&mut self, play: PlayId, ms: u32) -> bool {
+        self.change(play, Change::FadeOut(ms))
     }
 
     /// Stops every play of a group, and hurries any slower fade in it. Its emitters start again at the next view.
     pub fn stop_group(&mut self, group: Group, fade_ms: u32) {
-        self.record(|_| Call::StopGroup(group, fade_ms));
-        self.command(|engine, _| engine.stop_group(group, fade_ms));
+        self.tell(Call::StopGroup(group, fade_ms));
     }
 
     /// Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
     pub fn finish(&mut self, play: PlayId) -> bool {
-        self.record_change(play, Change::Finish);
-        self.close_sink(play);
-        self.control(|engine, _| engine.finish(play))
+        self.change(play, Change::Finish)
     }
 
     /// Breaks off a loop's cycle and goes to its decay at once. Other plays are left alone.
     pub fn leave_loop(&mut self, play: PlayId) -> bool {
-        self.notice_ended_voices();
-        let in_decay = self.engine.voice_of(play).is_some_and(|voice| self.output.progress(voice).in_decay);
-        if in_decay || matches!(self.sink(play), Ok(Some(_))) {
-            return true;
-        }
-        self.record_change(play, Change::LeaveLoop);
-        self.control(|engine, _| engine.leave_loop(play))
+        self.change(play, Change::LeaveLoop)
+    }
+
+    /// Fades any play over 250 ms, and then plays its decay at full level, as OpenTS's `End` does. With no decay to come,
+    /// its handle is gone at once.
+    pub fn end(&mut self, play: PlayId) -> bool {
+        self.change(play, Change::End)
     }
 
     /// Changes the caller's volume of a play.
     pub fn set_volume(&mut self, play: PlayId, volume: f32) -> bool {
-        let volume = clamp(volume, 0.0);
-        self.record_change(play, Change::Volume(volume));
-        self.control(|engine, _| engine.set_volume(play, volume))
+        self.glide_volume(play, volume, 0)
+    }
+
+    /// Moves the caller's volume of a play in a straight line over `ms`, tick by tick.
+    pub fn glide_volume(&mut self, play: PlayId, volume: f32, ms: u32) -> bool {
+        self.change(play, Change::Volume(clamp(volume, 0.0), ms))
     }
 
     /// Changes the pan of a play that has no place.
     pub fn set_pan(&mut self, play: PlayId, pan: f32) -> bool {
-        let pan = clamp(pan, -1.0);
-        self.record_change(play, Change::Pan(pan));
-        self.control(|engine, _| engine.set_pan(play, pan))
+        self.change(play, Change::Pan(clamp(pan, -1.0)))
     }
 
     /// Moves a play, or gives it a place. Out of range it stops for good.
     pub fn set_place(&mut self, play: PlayId, place: Place) -> bool {
-        self.record_change(play, Change::Move(place));
-        self.control(|engine, is_revealed| engine.set_place(play, place, is_revealed))
+        self.change(play, Change::Move(place))
     }
 
     /// Freezes one play, which keeps its voice, or lets it go on.
     pub fn set_play_paused(&mut self, play: PlayId, paused: bool) -> bool {
-        self.record_change(play, Change::Pause(paused));
-        self.control(|engine, _| engine.set_play_paused(play, paused))
+        self.fade_play_paused(play, paused, 0)
+    }
+
+    /// Fades a play over `ms` and then freezes it, or lets it go on and fades it in.
+    pub fn fade_play_paused(&mut self, play: PlayId, paused: bool, ms: u32) -> bool {
+        self.change(play, Change::Pause(paused, ms))
     }
 
     /// Silences and freezes everything, as when the game loses the focus, or lets it go on.
     pub fn set_paused(&mut self, paused: bool) {
-        self.record(|_| Call::Pause(paused));
-        self.command(|engine, _| engine.set_paused(paused));
+        self.tell(Call::Pause(paused));
     }
 
-    pub(super) fn control(&mut self, act: impl FnOnce(&mut Engine, IsRevealed) -> Option<()>) -> bool {
-        self.command(|engine, config| act(engine, &mut config.is_revealed)).is_some()
+    pub(super) fn change(&mut self, play: PlayId, change: Change) -> bool {
+        self.tell(Call::Change(Label::Play(play), change))
     }
 
-    pub(super) fn request(
-        &mut self,
-        sound: Arc<Sound>,
-        id: Option<SoundId>,
-        audio: Audio,
-        params: PlayParams,
-    ) -> Result<PlayId, PlayError> {
-        self.notice_ended_voices();
-        self.record_request(&sound, id.is_some(), &audio, params);
-        self.admit(|engine, room, is_revealed| engine.request(Request { sound, id, audio, params, room }, is_revealed))
+    #[inline]
+    pub(super) fn request(&mut self, source: Source, params: PlayParams) -> Result<PlayId, PlayError> {
+        Ok(self.admit(source, params)?.expect("only an emitter is added with no handle"))
     }
 
-    /// Lets the engine admit a play, knowing whether the output has room for it.
-    pub(super) fn admit<T>(
-        &mut self,
-        request: impl FnOnce(&mut Engine, Room, IsRevealed) -> Result<T, Reason>,
-    ) -> Result<T, PlayError> {
-        let reserved = self.output.reserve();
-        let room = if reserved.is_ok() { Room::Available } else { Room::NoBuffer };
-        let answer = self.command(|engine, config| request(engine, room, &mut config.is_revealed));
-        answer.map_err(|reason| match (reason, reserved) {
-            (Reason::NoBuffer, Err(error)) => PlayError::Failed(error),
-            _ => PlayError::Refused(reason),
-        })
+    #[inline]
+    pub(super) fn admit(&mut self, source: Source, params: PlayParams) -> Result<Option<PlayId>, PlayError> {
+        match self.call(Call::request(source, params))? {
+            Reply::Admitted(play) => Ok(Some(play)),
+            Reply::Refused(reason) => Err(PlayError::Refused(reason)),
+            Reply::NoBuffer(error) => Err(PlayError::Failed(error)),
+            _ => Ok(None),
+        }
     }
-}
-
-/// The definition of a play that no INI lists.
-pub(super) fn unlisted(name: &str, priority: u8, repeat: Repeat) -> Arc<Sound> {
-    let mut sound = Sound::named(name);
-    (sound.priority, sound.limit) = (priority, 0);
-    sound.control.set(Control::LOOP, repeat == Repeat::Forever);
-    Arc::new(sound)
 }

@@ -27,17 +27,17 @@ pub struct Stats {
 impl Manager {
     /// The sounds, in the order of their ids.
     pub fn sounds(&self) -> &[Arc<Sound>] {
-        self.bank.sounds()
+        self.driver.bank().sounds()
     }
 
     /// The definition of a sound.
     pub fn sound(&self, sound: SoundId) -> Result<&Sound> {
-        Ok(self.bank.sound(sound)?)
+        Ok(self.driver.bank().sound(sound)?)
     }
 
     /// The sound called `name`, in any letter case.
     pub fn find(&self, name: &str) -> Option<SoundId> {
-        self.bank.find(name)
+        self.driver.bank().find(name)
     }
 
     /// 0 at first, and different after each load of definitions, when ids may have changed.
@@ -47,38 +47,38 @@ impl Manager {
 
     /// What a play was doing at the last tick or request.
     pub fn state(&self, play: PlayId) -> PlayState {
-        self.engine.state(play)
+        self.driver.engine().state(play)
     }
 
     /// The sound of a live play, unless it is a stream, a sink or a file image, or its name is gone from the table.
     pub fn sound_of(&self, play: PlayId) -> Option<SoundId> {
-        self.current_id(&self.engine.party(play)?)
+        self.current_id(&self.driver.engine().party(play)?)
     }
 
     /// Whether a play has a voice, or has been stopped and is still fading.
     pub fn is_sounding(&self, play: PlayId) -> bool {
-        self.state(play) == PlayState::Playing || self.engine.fade_ms(play).is_some()
+        self.state(play) == PlayState::Playing || self.driver.engine().fade_ms(play).is_some()
     }
 
     /// How busy the manager is.
     pub fn stats(&self) -> Stats {
         Stats {
-            channels: self.engine.channels(),
-            voices_in_use: self.engine.voices_in_use(),
-            live_plays: self.engine.live_plays(),
-            emitters: self.engine.emitters().len(),
-            cache_bytes: self.cache.bytes(),
+            channels: self.driver.engine().channels(),
+            voices_in_use: self.driver.engine().voices_in_use(),
+            live_plays: self.driver.engine().live_plays(),
+            emitters: self.driver.engine().emitters().len(),
+            cache_bytes: self.driver.cache_bytes(),
         }
     }
 
     /// What became of the requests for a sound, under any table that has had its name.
     pub fn counters(&self, sound: SoundId) -> Result<Counters> {
-        self.bank.sound(sound).map(|_| self.engine.counters(sound))
+        self.driver.bank().sound(sound).map(|_| self.driver.engine().counters(sound))
     }
 
     /// The oldest event that has not been polled. The log keeps the last 2,048.
     pub fn poll_event(&mut self) -> Option<Event> {
-        let mut event = self.engine.poll_event()?;
+        let mut event = self.driver.poll_event()?;
         for party in std::iter::once(&mut event.subject).chain(&mut event.other) {
             party.sound = self.current_id(party);
         }

@@ -1,120 +1,66 @@
 //! Plays that are fed as they go: streams from files, and sinks for the host's PCM.
 
-use std::sync::Arc;
+use ts_sound_formats::error::Result;
 
-use ts_sound_bank::sounds::Sound;
-use ts_sound_formats::error::{ErrorKind, Result};
-use ts_sound_formats::ini::Severity;
-
-use super::playing::{SINK_NAME, unlisted};
-use super::{Manager, PlayError};
-use crate::engine::{PlayId, PlayParams, PlayState, Reason};
-use crate::output::Step;
-use crate::samples::{Audio, Repeat, SampleSet, Sink, SinkFormat, SinkStatus, Stream};
-
-/// Each holds seconds of audio, and a stream an open file too.
-const MAX_FEEDS: usize = 32;
-
-/// How far the output may get between a stop and the start of its fade.
-const FADE_MARGIN_MS: u32 = 250;
+use super::Manager;
+use super::playing::PlayError;
+use crate::driver::{Call, Change, Lookup, Source};
+use crate::engine::{PlayId, PlayParams};
+use crate::samples::{Repeat, SinkFormat, SinkStatus};
 
 impl Manager {
     /// Plays the file `name` from the sources, decoding it as it goes. The name is looked up as a sample's is.
     pub fn stream(&mut self, name: &str, repeat: Repeat, params: PlayParams) -> Result<PlayId, PlayError> {
-        if let Some(sample) = self.cache.added(name) {
-            return self.request(
-                fed(name, repeat),
-                None,
-                Audio::Samples(Arc::new(SampleSet::new([Some(sample)]))),
-                params,
-            );
-        }
-        self.check_room_for_feed()?;
-        let mut warn = |message: String| (self.config.log)(Severity::Warning, &message);
-        let stream = self.sources.first_decoded(name, &mut warn, |file| Stream::open(file, repeat))?;
-        let play = self.request(fed(name, repeat), None, Audio::Ring(Arc::clone(&stream.feed)), params)?;
-        self.streams.push((play, stream));
-        Ok(play)
+        self.stream_by(name, Lookup::Sample, repeat, params)
+    }
+
+    /// Like [`stream`](Self::stream), with a choice of how the name is looked up.
+    pub fn stream_by(
+        &mut self,
+        name: &str,
+        lookup: Lookup,
+        repeat: Repeat,
+        params: PlayParams,
+    ) -> Result<PlayId, PlayError> {
+        self.request(Source::Stream { name: name.into(), lookup, repeat, length_ms: 0 }, params)
+    }
+
+    /// The length of what a stream of this name would play, or `None` if its file does not state one. A file that is
+    /// not there, or does not decode, gives the error that streaming it would.
+    pub fn stream_length_ms(&mut self, name: &str, lookup: Lookup) -> Result<Option<u32>> {
+        self.driver.stream_length_ms(name, lookup)
+    }
+
+    /// Has a stream or a file image loop until it is stopped or finished, also after a [`finish`](Self::finish). Other
+    /// plays are left alone.
+    pub fn start_looping(&mut self, play: PlayId) -> bool {
+        self.change(play, Change::Loop)
     }
 
     /// Starts a play that sounds whatever is written to it, and waits in silence when it has nothing. It holds five
     /// seconds. [`finish`](Self::finish) ends it after what it holds.
     pub fn open_sink(&mut self, format: SinkFormat, params: PlayParams) -> Result<PlayId, PlayError> {
-        self.check_room_for_feed()?;
-        let sink = Sink::new(format);
-        let play = self.request(fed(SINK_NAME, Repeat::Forever), None, Audio::Ring(Arc::clone(&sink.feed)), params)?;
-        self.sinks.push((play, sink));
-        Ok(play)
+        self.request(Source::Sink(format), params.pitch(1.0))
     }
 
     /// Gives a sink as much of `pcm`, which must be whole frames, as it has room for, and counts those bytes. `None` if
     /// `play` is gone. The last two frames are held back until more follow or the sink is finished.
     pub fn write_sink(&mut self, play: PlayId, pcm: &[u8]) -> Result<Option<usize>> {
-        let taken = self.sink(play)?.map(|sink| sink.write(pcm)).transpose()?;
-        self.refill();
-        Ok(taken)
+        self.driver.write_sink(play, pcm)
     }
 
-    /// A sink's clock and room, as of this moment. `None` if `play` is gone.
+    /// A sink's progress and room, as of this moment. `None` if `play` is gone.
     pub fn sink_status(&mut self, play: PlayId) -> Result<Option<SinkStatus>> {
-        self.notice_ended_voices();
-        let heard = self.engine.voice_of(play).map_or(0, |voice| self.output.progress(voice).heard);
-        let step = |sink: &Sink| Step::between(sink.feed.format().rate, 0, self.config.sample_rate);
-        Ok(self.sink(play)?.map(|sink| sink.status(step(sink).source_frames(heard))))
+        self.tell(Call::Look);
+        self.driver.sink_status(play)
     }
 
-    pub(super) fn close_sink(&mut self, play: PlayId) {
-        if let Ok(Some(sink)) = self.sink(play) {
-            sink.feed.close();
-        }
+    /// A movie's clock, in the sink's frames. `None` if `play` is gone.
+    ///
+    /// It follows the sound. Once some has been heard, it runs on by `now_ms` whenever the sound stands still, as when
+    /// the track is short or the device is lost, and returns to the sound when that moves. A pause does not count.
+    pub fn sink_clock(&mut self, play: PlayId, now_ms: u32) -> Result<Option<u64>> {
+        self.tell(Call::Look);
+        self.driver.sink_clock(play, now_ms)
     }
-
-    pub(super) fn fill_streams(&mut self) {
-        for (play, stream) in &mut self.streams {
-            let failure = stream.fill(Stream::AHEAD_MS).err().map(|error| error.to_string());
-            if failure.is_some() {
-                self.engine.note_early_end(*play, Reason::ReadFailed);
-            }
-            for warning in stream.take_warning().into_iter().chain(failure) {
-                (self.config.log)(Severity::Warning, &warning);
-            }
-        }
-    }
-
-    /// Closes the files of streams that are gone, after decoding what their fades will need.
-    pub(super) fn close_stopped_feeds(&mut self) {
-        let is_gone = |play| self.engine.state(play) == PlayState::Gone;
-        for (play, mut stream) in self.streams.extract_if(.., |(play, _)| is_gone(*play)) {
-            if let Some(fade_ms) = self.engine.fade_ms(play)
-                && let Err(error) = stream.fill(fade_ms + FADE_MARGIN_MS)
-            {
-                (self.config.log)(Severity::Warning, &error.to_string());
-            }
-            stream.feed.close();
-        }
-        self.sinks.extract_if(.., |(play, _)| is_gone(*play)).for_each(|(_, sink)| sink.feed.close());
-    }
-
-    pub(super) fn sink(&self, play: PlayId) -> Result<Option<&Sink>> {
-        match self.sinks.iter().find(|(sink_play, _)| *sink_play == play) {
-            None if self.state(play) != PlayState::Gone => {
-                Err(ErrorKind::Argument.because(format_args!("play {play} is not a sink")))
-            }
-            found => Ok(found.map(|(_, sink)| sink)),
-        }
-    }
-
-    fn check_room_for_feed(&mut self) -> Result<()> {
-        self.notice_ended_voices();
-        if self.streams.len() + self.sinks.len() >= MAX_FEEDS {
-            return Err(
-                ErrorKind::TooLarge.because(format_args!("the limit of {MAX_FEEDS} streams and sinks is reached"))
-            );
-        }
-        Ok(())
-    }
-}
-
-pub(super) fn fed(name: &str, repeat: Repeat) -> Arc<Sound> {
-    unlisted(name, u8::MAX, repeat)
 }

@@ -5,7 +5,6 @@ use ts_sound_formats::error::{ErrorKind, Result};
 use super::playhead::Playhead;
 use super::{MixerOutput, Output, frames_in};
 use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
-use crate::trace::checksum;
 
 /// A voice ends when its audio has run out, unless it is scripted: then it ends when it is told to.
 pub(crate) struct DryOutput {
@@ -16,13 +15,12 @@ pub(crate) struct DryOutput {
     due: Vec<(VoiceId, Ending)>,
     /// The answers to the next requests for a buffer, the first one last.
     reservations: Vec<bool>,
-    /// Is given the same commands, and no say.
+    /// Renders the same voices, but decides nothing.
     listener: Option<MixerOutput>,
 }
 
 struct DryVoice {
     playhead: Playhead,
-    checksum: u32,
     heard: u64,
     held: bool,
     scripted: bool,
@@ -43,11 +41,6 @@ impl DryOutput {
 
     pub(crate) fn is_silent(&self) -> bool {
         self.voices.iter().all(Option::is_none)
-    }
-
-    /// The [`checksum`] of what a voice was started with.
-    pub(crate) fn checksum(&mut self, voice: VoiceId) -> u32 {
-        self.voice(voice).checksum
     }
 
     pub(crate) fn is_scripted(&mut self, voice: VoiceId) -> bool {
@@ -79,14 +72,14 @@ impl Output for DryOutput {
         let rate = self.rate;
         match &command {
             VoiceCommand::Start { audio, plan, held, .. } => {
-                let (playhead, checksum) = (Playhead::new(audio.clone(), *plan, rate), checksum(audio, plan));
+                let playhead = Playhead::new(audio.clone(), *plan, rate);
                 self.voices.resize_with(self.voices.len().max(voice.index() + 1), || None);
-                self.voices[voice.index()] =
-                    Some(DryVoice { playhead, checksum, heard: 0, held: *held, scripted: false });
+                self.voices[voice.index()] = Some(DryVoice { playhead, heard: 0, held: *held, scripted: false });
             }
             VoiceCommand::Gain(_) => {}
             VoiceCommand::Hold(held) => self.voice(voice).held = *held,
             VoiceCommand::Finish => self.voice(voice).playhead.finish(),
+            VoiceCommand::Loop => self.voice(voice).playhead.loop_endlessly(),
             VoiceCommand::Fade(ms) => {
                 self.voice(voice).playhead.fade(frames_in(*ms, rate));
                 self.set_scripted(voice, false);

@@ -65,6 +65,10 @@ impl Playhead {
         }
     }
 
+    pub(super) fn loop_endlessly(&mut self) {
+        self.source.loop_endlessly();
+    }
+
     /// Fades from the present gain to the end of the voice, unless a fade under way gets there sooner.
     pub(super) fn fade(&mut self, frames: u64) {
         self.envelope.fade(frames);

@@ -67,6 +67,13 @@ impl Source {
         }
     }
 
+    pub(super) fn loop_endlessly(&mut self) {
+        match self {
+            Self::Samples(sequence) => sequence.cue.cycles = Cycles::Endless,
+            Self::Ring { last_cycle_at, .. } => *last_cycle_at = None,
+        }
+    }
+
     /// Lets a ring overwrite the frames before `frame`.
     pub(super) fn release(&self, frame: u64) {
         if let Self::Ring { ring, .. } = self {

@@ -1,143 +1,215 @@
-use std::collections::HashMap;
+//! Decoded samples, kept within a budget. Those of the sound that was played longest ago go first.
+
 use std::sync::Arc;
 
 use ts_sound_bank::sounds::{Sound, SoundId};
 use ts_sound_formats::decode::Sample;
-use ts_sound_formats::error::ErrorKind;
-use ts_sound_formats::files::Sources;
+use ts_sound_formats::files::{SourceId, Sources};
 
-use super::{Clip, SampleSet};
+use super::catalog::{Catalog, Decoding, Loads, Warn};
+use super::clip::Clip;
+use super::loader::Loader;
+use super::lru::Lru;
+use super::set::{SampleMask, SampleSet};
 
-/// Decoded samples, kept within a budget. Those of the sound that was played longest ago go first.
 pub(crate) struct Cache {
+    catalog: Catalog,
     budget: usize,
-    bytes: usize,
-    /// The host's own samples. They cannot be read again, so they stay, outside the budget.
-    added: HashMap<String, Arc<Clip>>,
-    read: HashMap<String, Reading>,
     /// By sound id, so that playing a cached sound hashes no name.
-    kits: Vec<Option<Cached>>,
-    uses: u64,
+    slots: Vec<Slot>,
+    /// The sounds that hold samples.
+    lru: Lru,
 }
 
-/// What came of looking for a sample in the sources.
-enum Reading {
-    Loaded(Arc<Clip>),
-    /// It is absent, or does not decode.
-    Missed,
-    /// The disk or the host failed, and may not the next time.
-    Failed,
-}
-
-struct Cached {
-    kit: Arc<SampleSet>,
-    last_use: u64,
-    /// An outdated kit still holds its samples, so that they keep their place in the order of use.
-    is_outdated: bool,
+struct Slot {
+    sound: Arc<Sound>,
+    probed: SampleMask,
+    loads: SampleMask,
+    /// What keeps the sound's samples in memory.
+    set: Option<Arc<SampleSet>>,
+    /// The samples of `set` that are known to be the right ones still.
+    current: SampleMask,
 }
 
 impl Cache {
     pub(crate) fn new(budget: usize) -> Self {
-        Self { budget, bytes: 0, added: HashMap::new(), read: HashMap::new(), kits: Vec::new(), uses: 0 }
+        Self { catalog: Catalog::new(), budget, slots: Vec::new(), lru: Lru::default() }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.bytes
+        self.catalog.bytes()
     }
 
     pub(crate) fn is_over_budget(&self) -> bool {
-        self.bytes > self.budget
+        self.bytes() > self.budget
+    }
+
+    pub(crate) fn sources(&self) -> &Arc<Sources> {
+        &self.catalog.sources
+    }
+
+    /// Leaves decoding to a worker from now on, and gives what that worker is to run.
+    pub(crate) fn loader(&mut self) -> &Arc<Loader> {
+        self.catalog.loader.get_or_insert_with(|| {
+            let loader = Loader::new(Arc::clone(&self.catalog.sources), self.budget / 4);
+            loader.scan(self.slots.iter().map(|slot| Arc::clone(&slot.sound)).collect());
+            Arc::new(loader)
+        })
+    }
+
+    pub(crate) fn loader_if_any(&self) -> Option<&Arc<Loader>> {
+        self.catalog.loader.as_ref()
+    }
+
+    /// Takes a new table. All that came from files is forgotten, so that an edited file is read afresh.
+    pub(crate) fn set_sounds(&mut self, sounds: &[Arc<Sound>]) {
+        let none = SampleMask::default();
+        let slot = |sound| Slot { sound: Arc::clone(sound), probed: none, loads: none, set: None, current: none };
+        (self.slots, self.lru) = (sounds.iter().map(slot).collect(), Lru::default());
+        self.catalog.forget_all();
+        self.catalog.loader.iter().for_each(|loader| loader.scan(sounds.into()));
+    }
+
+    /// Takes a table whose sounds name the same samples as the last, which are kept.
+    pub(crate) fn edit_sounds(&mut self, sounds: &[Arc<Sound>]) {
+        let is_alike = |(slot, sound): (&Slot, &Arc<Sound>)| slot.sound.samples == sound.samples;
+        if self.slots.len() == sounds.len() && self.slots.iter().zip(sounds).all(is_alike) {
+            self.slots.iter_mut().zip(sounds).for_each(|(slot, sound)| slot.sound = Arc::clone(sound));
+        } else {
+            self.set_sounds(sounds);
+        }
+    }
+
+    /// Takes new sources. Only the samples for which `is_outdated` holds, given name and source, are read again.
+    pub(crate) fn set_sources(&mut self, sources: Sources, is_outdated: impl Fn(&str, SourceId) -> bool) {
+        self.catalog.sources = Arc::new(sources);
+        self.catalog.forget(&is_outdated);
+        self.catalog.loader.iter().for_each(|loader| loader.set_sources(&self.catalog.sources, &is_outdated));
+        self.check_again();
     }
 
     pub(crate) fn add(&mut self, name: &str, sample: Sample) {
-        self.added.insert(name.to_ascii_uppercase(), Arc::new(sample.into()));
-        self.kits.iter_mut().flatten().for_each(|cached| cached.is_outdated = true);
+        self.catalog.add(name, sample);
+        for slot in &mut self.slots {
+            (slot.probed, slot.current) = Default::default();
+        }
     }
 
     pub(crate) fn added(&self, name: &str) -> Option<Arc<Clip>> {
-        self.added.get(&name.to_ascii_uppercase()).cloned()
+        self.catalog.added(name)
     }
 
-    /// Forgets all that came from files, misses too. Live plays keep their own samples.
-    pub(crate) fn forget_files(&mut self) {
-        self.kits.clear();
-        self.read.clear();
-        self.bytes = 0;
+    /// Whether the sample at `index` of a sound can be played. Nothing is decoded for this but its first frames.
+    #[inline]
+    pub(crate) fn loads(&mut self, id: SoundId, sound: &Sound, index: u8, warn: Warn) -> bool {
+        let mut slot = Slot::of(&mut self.slots, id, sound);
+        if let Some(slot) = slot.as_ref().filter(|slot| slot.probed.contains(index)) {
+            return slot.loads.contains(index);
+        }
+        let loads = self.catalog.probe(&sound.samples[usize::from(index)], sound, warn);
+        if let Some(slot) = slot.take().filter(|_| loads != Loads::NotThisTime) {
+            slot.probed = slot.probed.with(index);
+            slot.loads = if loads == Loads::Yes { slot.loads.with(index) } else { slot.loads.without(index) };
+        }
+        loads == Loads::Yes
     }
 
-    /// The samples of a sound. `warn` hears once of each that does not load.
-    pub(crate) fn kit(
+    /// A set with all of the `wanted` samples of a sound, or else one of them that does not load.
+    #[inline]
+    pub(crate) fn fetch(
         &mut self,
         id: SoundId,
         sound: &Sound,
-        sources: &Sources,
-        warn: &mut dyn FnMut(String),
-    ) -> Arc<SampleSet> {
-        self.uses += 1;
-        if let Some(Some(cached @ Cached { is_outdated: false, .. })) = self.kits.get_mut(id.index()) {
-            cached.last_use = self.uses;
-            return Arc::clone(&cached.kit);
+        wanted: SampleMask,
+        decoding: Decoding,
+        warn: Warn,
+    ) -> Result<Arc<SampleSet>, u8> {
+        if let Some(Slot { set: Some(set), current, .. }) = Slot::of(&mut self.slots, id, sound)
+            && current.covers(wanted)
+        {
+            self.lru.touch(id.index());
+            return Ok(Arc::clone(set));
         }
-        let mut is_outdated = false;
-        let kit = Arc::new(SampleSet::new(sound.samples.iter().map(|name| {
-            self.added(name).or_else(|| {
-                let reading = self.read(name, sound, sources, warn);
-                is_outdated |= matches!(reading, Reading::Failed);
-                if let Reading::Loaded(sample) = reading { Some(Arc::clone(sample)) } else { None }
-            })
-        })));
-        self.kits.resize_with(self.kits.len().max(id.index() + 1), || None);
-        self.kits[id.index()] = Some(Cached { kit: Arc::clone(&kit), last_use: self.uses, is_outdated });
-        kit
+        self.fetch_by_name(id, sound, wanted, decoding, warn)
     }
 
-    /// Drops samples that no play uses until the rest fit the budget.
-    pub(crate) fn trim(&mut self) {
-        while self.is_over_budget() {
-            self.drop_unused_samples();
-            if !self.is_over_budget() || self.drop_oldest_idle_kit().is_none() {
-                return;
+    /// Ends a call that may have read files.
+    #[inline]
+    pub(crate) fn close_files(&mut self) {
+        self.catalog.close_files();
+    }
+
+    /// Takes in what the worker has found, and drops samples that no play uses until the rest fit the budget.
+    pub(crate) fn maintain(&mut self, warn: Warn) {
+        if self.catalog.take_outcomes(warn) {
+            self.check_again();
+        }
+        self.trim();
+    }
+
+    #[cold]
+    fn fetch_by_name(
+        &mut self,
+        id: SoundId,
+        sound: &Sound,
+        wanted: SampleMask,
+        decoding: Decoding,
+        warn: Warn,
+    ) -> Result<Arc<SampleSet>, u8> {
+        let mut clips: Vec<Option<Arc<Clip>>> = Vec::new();
+        for (index, name) in (0..).zip(&sound.samples) {
+            let mut clip = self.catalog.in_memory(name);
+            if clip.is_none() && wanted.contains(index) {
+                clip = self.catalog.load(name, sound, decoding, warn);
+                if clip.is_none() {
+                    Slot::of(&mut self.slots, id, sound)
+                        .into_iter()
+                        .for_each(|slot| slot.probed = slot.probed.without(index));
+                    return Err(index);
+                }
+            }
+            clips.push(clip);
+        }
+        let set = Arc::new(SampleSet::new(clips));
+        if let Some(slot) = Slot::of(&mut self.slots, id, sound) {
+            (slot.set, slot.current) = (Some(Arc::clone(&set)), set.loaded());
+            (slot.probed, slot.loads) = (slot.probed.union(slot.current), slot.loads.union(slot.current));
+            self.lru.touch(id.index());
+        }
+        self.trim();
+        Ok(set)
+    }
+
+    fn trim(&mut self) {
+        for _ in 0..self.lru.len() {
+            let Some(oldest) = self.lru.oldest().filter(|_| self.is_over_budget()) else { return };
+            match self.slots[oldest].set.take_if(|set| Arc::strong_count(set) == 1) {
+                Some(_) => self.lru.remove(oldest),
+                None => self.lru.touch(oldest),
             }
         }
     }
 
-    fn read(&mut self, name: &str, sound: &Sound, sources: &Sources, warn: &mut dyn FnMut(String)) -> &Reading {
-        let key = name.to_ascii_uppercase();
-        let is_new = !self.read.contains_key(&key);
-        let reading = self.read.entry(key).or_insert(Reading::Failed);
-        if let Reading::Failed = reading {
-            *reading = match sources.read_sample(name, warn) {
-                Ok((sample, _)) => {
-                    self.bytes += size_of_val(&*sample.pcm);
-                    Reading::Loaded(Arc::new(sample.into()))
+    /// After the catalog has forgotten samples: each sound lets go of those, and keeps the rest.
+    fn check_again(&mut self) {
+        for (index, slot) in self.slots.iter_mut().enumerate() {
+            slot.probed = SampleMask::default();
+            if slot.set.is_some() {
+                let set = SampleSet::new(slot.sound.samples.iter().map(|name| self.catalog.in_memory(name)));
+                slot.current = set.loaded();
+                slot.set = (!slot.current.is_empty()).then(|| Arc::new(set));
+                if slot.set.is_none() {
+                    self.lru.remove(index);
                 }
-                Err(error) => {
-                    if is_new {
-                        warn(format!("sample {name} of {} does not load: {error}", sound.name));
-                    }
-                    if error.kind() == ErrorKind::Io { Reading::Failed } else { Reading::Missed }
-                }
-            };
-        }
-        reading
-    }
-
-    fn drop_unused_samples(&mut self) {
-        self.read.retain(|_, known| match known {
-            Reading::Loaded(sample) if Arc::strong_count(sample) == 1 => {
-                self.bytes -= size(sample);
-                false
             }
-            _ => true,
-        });
-    }
-
-    fn drop_oldest_idle_kit(&mut self) -> Option<Cached> {
-        let idle = self.kits.iter_mut().filter(|slot| slot.as_ref().is_some_and(|c| Arc::strong_count(&c.kit) == 1));
-        idle.min_by_key(|slot| slot.as_ref().map(|cached| cached.last_use))?.take()
+        }
     }
 }
 
-fn size(sample: &Clip) -> usize {
-    size_of_val(sample.pcm())
+impl Slot {
+    /// Nothing for the sound of a play that was requested under an earlier table.
+    #[inline]
+    fn of<'a>(slots: &'a mut [Self], id: SoundId, sound: &Sound) -> Option<&'a mut Self> {
+        slots.get_mut(id.index()).filter(|slot| std::ptr::eq(&*slot.sound, sound))
+    }
 }

@@ -1,3 +1,4 @@
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use ts_sound_formats::decode::{Format, Sample};
@@ -10,6 +11,8 @@ pub(crate) struct Clip {
     prefetch: Arc<[i16]>,
     /// Ever longer parts from the start on. A voice may be reading an earlier one, so none is dropped.
     parts: [OnceLock<Box<[i16]>>; 2],
+    /// The cache's count of bytes, in which this clip stays for as long as anything holds it.
+    counted_in: Option<Arc<AtomicUsize>>,
 }
 
 impl Clip {
@@ -20,7 +23,7 @@ impl Clip {
 
     /// One of `frames` frames, of which only `prefetch` is there yet.
     pub(crate) fn pending(format: Format, frames: u64, prefetch: Arc<[i16]>) -> Self {
-        Self { format, frames, prefetch, parts: Default::default() }
+        Self { format, frames, prefetch, parts: Default::default(), counted_in: None }
     }
 
     /// Lets voices hear more of it. Only the first such part is kept.
@@ -32,6 +35,21 @@ impl Clip {
     pub(crate) fn publish_whole(&self, pcm: Box<[i16]>) {
         self.parts[1].get_or_init(|| pcm);
     }
+
+    /// How many 16-bit values the whole has.
+    pub(super) fn len(&self) -> usize {
+        self.frames as usize * self.format.channels.count()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.len() * size_of::<i16>()
+    }
+
+    pub(super) fn counted_in(mut self, bytes: &Arc<AtomicUsize>) -> Self {
+        bytes.fetch_add(self.bytes(), Relaxed);
+        self.counted_in = Some(Arc::clone(bytes));
+        self
+    }
 }
 
 impl From<Sample> for Clip {
@@ -39,5 +57,13 @@ impl From<Sample> for Clip {
         let clip = Self::pending(format, (pcm.len() / format.channels.count()) as u64, Arc::default());
         clip.publish_whole(pcm);
         clip
+    }
+}
+
+impl Drop for Clip {
+    fn drop(&mut self) {
+        if let Some(bytes) = &self.counted_in {
+            bytes.fetch_sub(self.bytes(), Relaxed);
+        }
     }
 }

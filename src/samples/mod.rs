@@ -1,7 +1,12 @@
-//! Decoded audio on its way to a voice: whole samples from the cache, or a feed that is filled as it plays.
+//! Decoded audio on its way to a voice: whole samples from the cache, or a ring that is filled as it plays.
 
 mod cache;
+mod catalog;
 mod clip;
+mod file;
+mod images;
+mod loader;
+mod lru;
 mod ring;
 mod set;
 mod sink;
@@ -10,13 +15,16 @@ mod stream;
 use std::sync::Arc;
 
 pub(crate) use cache::Cache;
+pub(crate) use catalog::Decoding;
 pub(crate) use clip::Clip;
+pub(crate) use images::Images;
+pub(crate) use loader::Loader;
 pub(crate) use ring::{Extent, PcmRing};
 pub(crate) use set::{SampleMask, SampleSet};
 pub(crate) use sink::Sink;
 pub use sink::{SinkFormat, SinkStatus};
 pub use stream::Repeat;
-pub(crate) use stream::Stream;
+pub(crate) use stream::{Problem, Stream};
 
 /// What a play is heard from. The engine only hands it on to the output.
 #[derive(Clone)]
@@ -26,19 +34,11 @@ pub(crate) enum Audio {
 }
 
 impl Audio {
-    /// The samples that can be played. A feed counts as one.
-    pub(crate) fn loaded(&self) -> SampleMask {
-        match self {
-            Self::Samples(kit) => kit.loaded(),
-            Self::Ring(_) => SampleMask::only(0),
-        }
-    }
-
-    /// A stopped stream closes its file at once, so its fade cannot outlast what its feed holds.
-    pub(crate) fn longest_fade_ms(&self) -> u32 {
+    /// The longest fade that needs no more than a ring can hold.
+    pub(crate) fn longest_fade_ms(&self, pitch_percent: u8) -> u32 {
         match self {
             Self::Samples(_) => u32::MAX,
-            Self::Ring(_) => PcmRing::LONGEST_FADE_MS,
+            Self::Ring(_) => PcmRing::LONGEST_FADE_MS * 100 / u32::from(pitch_percent.max(100)),
         }
     }
 }

@@ -3,7 +3,7 @@ use ts_sound_formats::decode::Format;
 use crate::sync::Ordering::{Acquire, Relaxed, Release};
 use crate::sync::{AtomicBool, AtomicU32, AtomicU64};
 
-/// A ring of frames that the game thread fills while an output plays it.
+/// A ring of frames that one thread at a time fills while an output plays it.
 ///
 /// Frames are numbered from the start of the play and stay readable until they are released, because the buffer
 /// output reads ahead and may have to read the same frames again.
@@ -14,7 +14,7 @@ pub(crate) struct PcmRing {
     ring: Box<[AtomicU32]>,
     written: AtomicU64,
     released: AtomicU64,
-    /// The frames in one cycle of a looping stream; 0 until the first has been written.
+    /// The frames in one cycle of a stream; 0 until the first has been written.
     cycle: AtomicU64,
     closed: AtomicBool,
 }
@@ -75,7 +75,7 @@ impl PcmRing {
         Some(self.cycle.load(Acquire)).filter(|&frames| frames > 0)
     }
 
-    /// Notes that a looping stream is about to start over.
+    /// Notes that a stream has come to the end of its file.
     pub(crate) fn end_cycle(&self) {
         if self.cycle().is_none() {
             self.cycle.store(self.written(), Release);
@@ -92,7 +92,7 @@ impl PcmRing {
 
     /// How far a reader may go. One that is finishing stops with the cycle that holds `last_cycle_at`.
     pub(crate) fn extent(&self, last_cycle_at: Option<u64>) -> Extent {
-        // In this order: a closed feed's count is final, and a cycle is noted before the frames that follow it.
+        // In this order: a closed ring's count is final, and a cycle is noted before the frames that follow it.
         let (closed, written, cycle) = (self.is_closed(), self.written(), self.cycle());
         match last_cycle_at.zip(cycle).map(|(frame, cycle)| end_of_cycle(frame, cycle)) {
             Some(end) if end <= written => Extent::Whole(end),

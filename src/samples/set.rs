@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use super::clip::Clip;
 
-/// A sound's samples, in the order of its `Sounds=` line, with a hole where one did not load.
+/// A sound's samples, in the order of its `Sounds=` line, with a hole where one is not in memory.
 pub(crate) struct SampleSet {
     samples: Box<[Option<Arc<Clip>>]>,
     loaded: SampleMask,
@@ -14,6 +14,11 @@ impl SampleSet {
         let samples: Box<[_]> = samples.into_iter().collect();
         let loaded = samples.iter().rev().fold(0, |bits, sample| bits << 1 | u32::from(sample.is_some()));
         Self { samples, loaded: SampleMask(loaded) }
+    }
+
+    /// The set of a sound with one sample.
+    pub(crate) fn of(clip: Arc<Clip>) -> Arc<Self> {
+        Arc::new(Self::new([Some(clip)]))
     }
 
     pub(crate) fn loaded(&self) -> SampleMask {
@@ -34,7 +39,32 @@ impl SampleMask {
         Self(1 << index)
     }
 
-    pub(crate) fn within(self, range: Range<usize>) -> Self {
+    /// Those of `among` for which `is_wanted` holds.
+    pub(crate) fn of(among: Range<usize>, mut is_wanted: impl FnMut(u8) -> bool) -> Self {
+        among.map(|index| index as u8).filter(|&index| is_wanted(index)).fold(Self(0), Self::with)
+    }
+
+    pub(crate) fn with(self, index: u8) -> Self {
+        Self(self.0 | 1 << index)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) fn without(self, index: u8) -> Self {
+        Self(self.0 & !(1 << index))
+    }
+
+    pub(crate) fn contains(self, index: u8) -> bool {
+        self.covers(Self::only(index))
+    }
+
+    pub(crate) fn covers(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    fn within(self, range: Range<usize>) -> Self {
         let below = |end: usize| ((1u64 << end) - 1) as u32;
         Self(self.0 & below(range.end) & !below(range.start))
     }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use ts_sound_formats::decode::{Channels, Format};
 use ts_sound_formats::error::{ErrorKind, Result};
 
-use super::PcmRing;
+use super::ring::PcmRing;
 
 /// The PCM that a sink takes: unsigned if 8-bit, signed and little-endian if 16-bit, left first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,15 +47,25 @@ pub struct SinkStatus {
     pub room_bytes: usize,
 }
 
-/// A feed that the host fills with PCM of its own.
+/// A ring that the host fills with PCM of its own.
 pub(crate) struct Sink {
-    pub(crate) feed: Arc<PcmRing>,
+    pub(crate) ring: Arc<PcmRing>,
     format: SinkFormat,
+    clock: MovieClock,
+}
+
+/// Follows the sound, and the host's time whenever the sound stands still.
+#[derive(Default)]
+struct MovieClock {
+    frames_heard: u64,
+    standing_ms: u64,
+    /// The host's time at the last reading. Nothing after a pause, whose time does not count.
+    read_at_ms: Option<u32>,
 }
 
 impl Sink {
     pub(crate) fn new(format: SinkFormat) -> Self {
-        Self { feed: Arc::new(PcmRing::new(format.format, None)), format }
+        Self { ring: Arc::new(PcmRing::new(format.format, None)), format, clock: MovieClock::default() }
     }
 
     /// Takes as many frames as there is room for, and counts their bytes.
@@ -71,12 +81,27 @@ impl Sink {
         };
         let frames = pcm.chunks_exact(frame_bytes);
         let frames = frames.map(|frame| [value(&frame[..width]), value(&frame[frame_bytes - width..])]);
-        Ok(self.feed.write(frames) * frame_bytes)
+        Ok(self.ring.write(frames) * frame_bytes)
+    }
+
+    /// Reads the movie's clock, in the sink's frames. `now_ms` is nothing while the sink is paused.
+    pub(crate) fn clock(&mut self, frames_heard: u64, now_ms: Option<u32>) -> u64 {
+        let MovieClock { frames_heard: before, standing_ms, read_at_ms } = self.clock;
+        let elapsed_ms = now_ms.zip(read_at_ms).map_or(0, |(now, then)| now.wrapping_sub(then).cast_signed().max(0));
+        let is_standing = frames_heard == before && frames_heard > 0;
+        let standing_ms = if is_standing { standing_ms + u64::from(elapsed_ms.unsigned_abs()) } else { 0 };
+        self.clock = MovieClock { frames_heard, standing_ms, read_at_ms: now_ms };
+        frames_heard + standing_ms * u64::from(self.format.format.rate) / 1000
+    }
+
+    /// Keeps a pause out of the clock, even if that is not read meanwhile.
+    pub(crate) fn note_pause(&mut self) {
+        self.clock.read_at_ms = None;
     }
 
     pub(crate) fn status(&self, frames_heard: u64) -> SinkStatus {
-        let frames_written = self.feed.written();
-        let room_bytes = self.feed.room() * self.format.frame_bytes();
+        let frames_written = self.ring.written();
+        let room_bytes = self.ring.room() * self.format.frame_bytes();
         SinkStatus { frames_heard: frames_heard.min(frames_written), frames_written, room_bytes }
     }
 }

@@ -1,10 +1,17 @@
-use std::sync::Arc;
+//! Files that are decoded into a ring as they play.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use parking_lot::Mutex;
 use ts_sound_formats::decode::Decoder;
 use ts_sound_formats::error::Result;
 use ts_sound_formats::files::{Opened, SourceId};
 
-use super::PcmRing;
+use super::ring::PcmRing;
+
+/// How much a worker decodes at a time, and so the most that the game thread can wait for.
+const SLICE_MS: u32 = 100;
 
 /// Whether a stream starts over at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,70 +23,129 @@ pub enum Repeat {
     Forever,
 }
 
-/// A file that is decoded into a feed as it plays.
+/// Either the game thread or a worker may fill it.
 pub(crate) struct Stream {
-    pub(crate) feed: Arc<PcmRing>,
+    pub(crate) ring: Arc<PcmRing>,
     pub(crate) source: SourceId,
     label: String,
+    pitch_percent: u8,
+    loops: AtomicBool,
+    /// Nothing once the file is closed.
+    reader: Mutex<Option<Reader>>,
+    problems: Mutex<Vec<Problem>>,
+}
+
+struct Reader {
     decoder: Decoder,
-    repeat: Repeat,
-    /// Decoded, but not yet in the feed.
+    /// Decoded, but not yet in the ring.
     packet: Vec<i16>,
+}
+
+pub(crate) enum Problem {
+    /// What there is still plays.
+    Damage(String),
+    /// The play ends with what was decoded before.
+    Failure(String),
+}
+
+impl Problem {
+    pub(crate) fn into_message(self) -> String {
+        let (Self::Damage(message) | Self::Failure(message)) = self;
+        message
+    }
 }
 
 impl Stream {
     /// Enough to ride out two seconds with no tick.
     pub(crate) const AHEAD_MS: u32 = 3000;
 
-    pub(crate) fn open(file: Opened, repeat: Repeat) -> Result<Self> {
+    /// Opens `file`, and decodes its first `ahead_ms`.
+    pub(crate) fn open(file: Opened, repeat: Repeat, pitch_percent: u8, ahead_ms: u32) -> Result<Self> {
         let decoder = Decoder::open(file.reader)?;
-        let feed = Arc::new(PcmRing::new(decoder.format(), decoder.frames_hint()));
-        let mut stream = Self { feed, source: file.source, label: file.label, decoder, repeat, packet: Vec::new() };
-        stream.decode(Self::AHEAD_MS)?;
+        let stream = Self {
+            ring: Arc::new(PcmRing::new(decoder.format(), decoder.frames_hint())),
+            source: file.source,
+            label: file.label,
+            pitch_percent,
+            loops: AtomicBool::new(repeat == Repeat::Forever),
+            reader: Mutex::new(Some(Reader { decoder, packet: Vec::new() })),
+            problems: Mutex::default(),
+        };
+        stream.decode(stream.frames_in(ahead_ms))?;
         Ok(stream)
     }
 
-    /// Decodes until the feed holds `ahead_ms`. After an error the play ends with what was decoded before it.
-    pub(crate) fn fill(&mut self, ahead_ms: u32) -> Result<()> {
-        self.decode(ahead_ms).map_err(|error| {
-            self.feed.close();
-            error.about(&self.label)
-        })
+    pub(crate) fn start_looping(&self) {
+        self.loops.store(true, Relaxed);
     }
 
-    pub(crate) fn take_warning(&mut self) -> Option<String> {
-        Some(format!("{}: {}", self.label, self.decoder.take_warning()?))
+    /// Decodes until the ring holds `ahead_ms`.
+    pub(crate) fn fill(&self, ahead_ms: u32) {
+        self.fill_to(self.frames_in(ahead_ms));
     }
 
-    fn decode(&mut self, ahead_ms: u32) -> Result<()> {
-        let format = self.feed.format();
-        let channels = format.channels.count();
-        let wanted = (u64::from(format.rate) * u64::from(ahead_ms)).div_ceil(1000);
-        while (self.feed.held() as u64) < wanted && self.feed.room() > 0 {
+    /// Closes the file. What the ring holds still plays.
+    pub(crate) fn close(&self) {
+        let mut reader = self.reader.lock();
+        self.ring.close();
+        *reader = None;
+    }
+
+    pub(crate) fn take_problems(&self) -> Vec<Problem> {
+        std::mem::take(&mut self.problems.lock())
+    }
+
+    pub(super) fn lacks_slice(&self, ahead_ms: u32) -> bool {
+        self.lacks(self.frames_in(ahead_ms - SLICE_MS))
+    }
+
+    pub(super) fn fill_slice(&self) {
+        self.fill_to(self.ring.held() + self.frames_in(SLICE_MS));
+    }
+
+    fn fill_to(&self, frames: usize) {
+        if self.lacks(frames)
+            && let Err(error) = self.decode(frames)
+        {
+            self.problems.lock().push(Problem::Failure(error.about(&self.label).to_string()));
+            self.close();
+        }
+    }
+
+    /// The file's own frames that are heard in `ms`.
+    fn frames_in(&self, ms: u32) -> usize {
+        (u64::from(self.ring.format().rate) * u64::from(ms) * u64::from(self.pitch_percent)).div_ceil(100_000) as usize
+    }
+
+    fn lacks(&self, frames: usize) -> bool {
+        self.ring.held() < frames && self.ring.room() > 0 && (self.ring.cycle().is_none() || self.loops.load(Relaxed))
+    }
+
+    fn decode(&self, frames: usize) -> Result<()> {
+        let (ring, mut reader) = (&self.ring, self.reader.lock());
+        let Some(Reader { decoder, packet }) = &mut *reader else { return Ok(()) };
+        let channels = ring.format().channels.count();
+        while self.lacks(frames) {
             // Starting a decoder over is slow, so a very short loop is copied from its last cycle.
-            if let Some(cycle) = self.feed.cycle().filter(|&frames| frames * 4 < format.rate.into()) {
-                self.feed.write(self.feed.frames(self.feed.written() - cycle));
+            if let Some(cycle) = ring.cycle().filter(|&frames| frames * 4 < ring.format().rate.into()) {
+                ring.write(ring.frames(ring.written() - cycle));
                 break;
             }
-            if self.packet.is_empty() {
-                self.packet.extend_from_slice(self.decoder.read()?);
+            if packet.is_empty() {
+                packet.extend_from_slice(decoder.read()?);
             }
-            if self.packet.is_empty() {
-                self.reach_end()?;
+            match ring.cycle() {
+                _ if !packet.is_empty() => {
+                    let taken = ring.write(packet.chunks_exact(channels).map(|frame| [frame[0], frame[channels - 1]]));
+                    packet.drain(..taken * channels);
+                }
+                None => ring.end_cycle(),
+                Some(_) => decoder.rewind()?,
             }
-            let frames = self.packet.chunks_exact(channels).map(|frame| [frame[0], frame[channels - 1]]);
-            let taken = self.feed.write(frames);
-            self.packet.drain(..taken * channels);
+        }
+        if let Some(damage) = decoder.take_warning() {
+            self.problems.lock().push(Problem::Damage(format!("{}: {damage}", self.label)));
         }
         Ok(())
-    }
-
-    fn reach_end(&mut self) -> Result<()> {
-        if self.repeat == Repeat::Once {
-            self.feed.close();
-            return Ok(());
-        }
-        self.feed.end_cycle();
-        self.decoder.rewind()
     }
 }

@@ -1,17 +1,20 @@
 //! Writes a trace, a frame at a time.
 
 use std::collections::HashSet;
-use std::fmt::Write as _;
+use std::fmt::{Display, Write as _};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use parking_lot::Mutex;
+use ts_sound_bank::sounds::Control;
 use ts_sound_formats::error::{Error, ErrorKind, Result};
 
-use super::{Call, Decision, Label, MAX_BYTES, MAX_LINES, MAX_MS, VERSION, checksum};
-use crate::engine::{Engine, EventKind, Party};
+use super::decision::Decision;
+use super::snapshot;
+use super::text::{self, MAX_BYTES, MAX_LINES, MAX_MS, VERSION};
+use crate::driver::{Call, Driver, Journal, Label, Reply, Source};
+use crate::engine::{Party, Traced};
+use crate::samples::{Audio, Repeat};
 
 /// A longer wait between two ticks decides nothing that the trace does not hold anyway.
 const LONGEST_GAP_MS: u32 = 10_000;
@@ -19,103 +22,55 @@ const LONGEST_GAP_MS: u32 = 10_000;
 /// What is held back for a host that never ticks.
 const MAX_UNWRITTEN: usize = 64 << 10;
 
-type Shroud = Box<dyn FnMut(u32) -> bool + Send>;
-
 pub(crate) struct Recorder {
     path: PathBuf,
     file: File,
     unwritten: String,
-    /// Where in `unwritten` the latest call starts. The shroud that it asks about is put before it.
-    call_at: usize,
     bytes: usize,
     lines: usize,
     now_ms: u32,
-    events_seen: u64,
-    watch: Arc<Mutex<ShroudWatch>>,
-}
-
-/// Stands between the engine and the host's callback.
-struct ShroudWatch {
-    is_revealed: Shroud,
+    /// The cells that the trace has called shrouded.
     hidden: HashSet<u32>,
-    news: Vec<Call>,
 }
 
 impl Recorder {
-    pub(crate) fn create(path: &Path, seed: u32) -> Result<Self> {
+    /// Makes the file, and tells it how things stand.
+    pub(crate) fn start(path: &Path, driver: &mut Driver) -> Result<Self> {
         let mut recorder = Self {
             path: path.into(),
             file: File::create(path).map_err(|error| ErrorKind::Io.because(error).about(path.display()))?,
-            unwritten: format!("trace {VERSION}\nseed {seed}\n"),
-            call_at: 0,
+            unwritten: format!("trace {VERSION}\nseed {}\n", driver.engine().seed()),
             bytes: 0,
             lines: 2,
             now_ms: 0,
-            events_seen: 0,
-            watch: Arc::new(Mutex::new(ShroudWatch {
-                is_revealed: Box::new(|_| true),
-                hidden: HashSet::new(),
-                news: Vec::new(),
-            })),
+            hidden: HashSet::new(),
         };
         recorder.flush()?;
+        driver.keep_journal(true);
+        recorder.write_snapshot(driver);
         Ok(recorder)
     }
 
-    /// Follows `engine` from here on, and listens in on `is_revealed`.
-    pub(crate) fn attach(&mut self, engine: &Engine, is_revealed: &mut Shroud) {
-        self.events_seen = engine.events_logged();
-        let watch = Arc::clone(&self.watch);
-        self.watch.lock().is_revealed = std::mem::replace(is_revealed, Box::new(move |cell| watch.lock().ask(cell)));
-    }
-
-    /// Gives the host's own callback back.
-    pub(crate) fn detach(&mut self, is_revealed: &mut Shroud) {
-        std::mem::swap(is_revealed, &mut self.watch.lock().is_revealed);
-        self.watch.lock().is_revealed = Box::new(|_| true);
-    }
-
-    pub(crate) fn pass_time(&mut self, elapsed_ms: u32) {
-        self.note_shroud();
-        self.now_ms += elapsed_ms.min(LONGEST_GAP_MS);
-    }
-
-    /// Each tick writes the frame before it, so a crash loses one frame at most.
-    pub(crate) fn note_call(&mut self, call: Call) -> Result<()> {
-        if matches!(call, Call::Tick) || self.unwritten.len() > MAX_UNWRITTEN {
-            self.flush()?;
+    /// Has `driver` carry out a call, and writes it down with what came of it. Gives the reply, and whether the trace
+    /// can go on. Each tick writes the frame before it, so a crash loses one frame at most.
+    pub(crate) fn apply(&mut self, mut call: Call, driver: &mut Driver) -> (Result<Reply>, Result<()>) {
+        let is_due = matches!(call, Call::Tick(_)) || self.unwritten.len() > MAX_UNWRITTEN;
+        let flushed = if is_due { self.flush() } else { Ok(()) };
+        match &mut call {
+            Call::Request(request) => request.luck = Some(driver.engine().luck()),
+            Call::Change(label @ Label::Play(_), _) => {
+                let party = driver.play_of(*label).and_then(|play| driver.engine().party(play));
+                *label = party.as_ref().map_or(*label, Label::of);
+            }
+            _ => {}
         }
-        self.note_shroud();
-        if self.now_ms > MAX_MS {
-            return Err(self.past_limit(format_args!("{} hours", MAX_MS / 3_600_000)));
-        }
-        self.call_at = self.unwritten.len();
-        self.write(&call);
-        Ok(())
-    }
-
-    /// Notes that the play just requested has in truth had its voice for some time.
-    pub(crate) fn note_under_way(&mut self, play: &Party) {
-        let (kind, label, sound) = (EventKind::Started, Label::of(play), play.definition.name.as_str().into());
-        self.write(&Call::Saw(Arc::new(Decision { kind, label, sound, reason: None, other: None, plan: None })));
-    }
-
-    pub(crate) fn is_behind(&self, engine: &Engine) -> bool {
-        self.events_seen != engine.events_logged()
-    }
-
-    /// Notes the engine's latest events. Its commands must not have been taken yet.
-    pub(crate) fn note_decisions(&mut self, engine: &Engine) {
-        for event in engine.events_since(std::mem::replace(&mut self.events_seen, engine.events_logged())) {
-            let plan = || engine.starting(event.subject.play).map_or(0, |(audio, plan)| checksum(audio, plan));
-            let plan = event.kind.gives_voice().then(plan);
-            self.write(&Call::Saw(Arc::new(Decision { plan, ..Decision::of(event, Label::of(&event.subject)) })));
-        }
+        let reply = driver.apply(&call);
+        let written = flushed.and_then(|()| self.write_outcome(call, &reply, driver));
+        (reply, written)
     }
 
     /// What fails to be written is not tried again, so that no line comes twice.
     pub(crate) fn flush(&mut self) -> Result<()> {
-        self.note_shroud();
         self.bytes += self.unwritten.len();
         let written = if self.bytes > MAX_BYTES {
             Err(self.past_limit(format_args!("{} MiB", MAX_BYTES >> 20)))
@@ -126,22 +81,68 @@ impl Recorder {
             written.map_err(|error| ErrorKind::Io.because(error).about(self.path.display()))
         };
         self.unwritten.clear();
-        self.call_at = 0;
         written
     }
 
-    fn note_shroud(&mut self) {
-        let news = std::mem::take(&mut self.watch.lock().news);
-        if !news.is_empty() {
-            let latest_call = self.unwritten.split_off(self.call_at);
-            news.iter().for_each(|call| self.write(call));
-            self.unwritten += &latest_call;
+    fn write_outcome(&mut self, mut call: Call, reply: &Result<Reply>, driver: &mut Driver) -> Result<()> {
+        if let Call::Tick(_) = call {
+            self.now_ms += driver.engine().elapsed_ms().min(LONGEST_GAP_MS);
+            if self.now_ms > MAX_MS {
+                return Err(self.past_limit(format_args!("{} hours", MAX_MS / 3_600_000)));
+            }
+        }
+        let mut journal = Journal::default();
+        driver.take_journal(&mut journal);
+        let (looked, decided) = journal.events.split_at(if let Call::Tick(_) = call { 0 } else { journal.looked });
+        if !looked.is_empty() {
+            self.write(text::call(&Call::Look, driver.bank()));
+            self.write_decisions(looked);
+        }
+        match (&mut call, reply, decided.last()) {
+            (Call::Look, ..) | (_, Err(_) | Ok(Reply::Became(None)), _) => return Ok(()),
+            (Call::Change(_, change), Ok(Reply::Became(Some(instead))), _) => *change = *instead,
+            (_, _, Some(Traced { event, audio, .. })) => describe(&mut call, &event.subject, audio.as_ref()),
+            _ => {}
+        }
+        self.write_shroud(&journal);
+        self.write(text::call(&call, driver.bank()));
+        self.write_decisions(decided);
+        Ok(())
+    }
+
+    fn write_snapshot(&mut self, driver: &mut Driver) {
+        snapshot::settings(driver).iter().for_each(|call| self.write(text::call(call, driver.bank())));
+        let mut journal = Journal::default();
+        for play in driver.engine().live() {
+            let has_voice = driver.engine().voice_of(play.party.play).is_some();
+            let Some((mut request, then)) = snapshot::restart(&play, driver).filter(|_| has_voice) else { continue };
+            // A replay asks about its cell, and must find it as it is.
+            driver.ask_about_shroud(play.party.play);
+            driver.take_journal(&mut journal);
+            self.write_shroud(&journal);
+            describe(&mut request, &play.party, play.audio.as_ref());
+            self.write(text::call(&request, driver.bank()));
+            self.write(Decision::under_way(&play.party));
+            then.iter().for_each(|call| self.write(text::call(call, driver.bank())));
+        }
+        snapshot::the_rest(driver).iter().for_each(|call| self.write(text::call(call, driver.bank())));
+    }
+
+    fn write_shroud(&mut self, journal: &Journal) {
+        for &(cell, is_revealed) in &journal.shroud {
+            if if is_revealed { self.hidden.remove(&cell) } else { self.hidden.insert(cell) } {
+                self.write(text::shroud(cell, is_revealed));
+            }
         }
     }
 
-    fn write(&mut self, call: &Call) {
+    fn write_decisions(&mut self, events: &[Traced]) {
+        events.iter().for_each(|traced| self.write(Decision::of(traced, Label::of(&traced.event.subject))));
+    }
+
+    fn write(&mut self, line: impl Display) {
         self.lines += 1;
-        writeln!(self.unwritten, "{} {call}", self.now_ms).expect("a string takes whatever is written");
+        writeln!(self.unwritten, "{} {line}", self.now_ms).expect("a string takes whatever is written");
     }
 
     fn past_limit(&self, limit: std::fmt::Arguments) -> Error {
@@ -156,12 +157,24 @@ impl Drop for Recorder {
     }
 }
 
-impl ShroudWatch {
-    fn ask(&mut self, cell: u32) -> bool {
-        let is_revealed = (self.is_revealed)(cell);
-        if if is_revealed { self.hidden.remove(&cell) } else { self.hidden.insert(cell) } {
-            self.news.push(Call::Reveal(cell, is_revealed));
+/// Adds to a request what is known once its play is made. Silence stands in for audio that only the game has.
+fn describe(call: &mut Call, play: &Party, audio: Option<&Audio>) {
+    let Call::Request(request) = call else { return };
+    let (frames, rate) = match audio.filter(|_| play.sound.is_none()) {
+        Some(Audio::Samples(samples)) => (samples.sample(0).frames, samples.sample(0).format.rate),
+        Some(Audio::Ring(ring)) => (ring.likely_end(0), ring.format().rate),
+        None => (0, 1),
+    };
+    let length = (frames.saturating_mul(1000) / u64::from(rate)).min(MAX_MS.into()) as u32;
+    match &mut request.source {
+        Source::Emitter { .. } => return,
+        Source::Sound(_) => {}
+        Source::Stream { length_ms, .. } | Source::Silence { length_ms, .. } => *length_ms = length,
+        source @ (Source::Image { .. } | Source::Sink(_)) => {
+            let (name, priority) = (play.definition.name.as_str().into(), play.definition.priority);
+            let repeat = if play.definition.control.contains(Control::LOOP) { Repeat::Forever } else { Repeat::Once };
+            *source = Source::Silence { name, repeat, length_ms: length, priority };
         }
-        is_revealed
     }
+    request.label = Some(play.play);
 }

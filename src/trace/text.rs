@@ -2,10 +2,22 @@
 
 use std::fmt::{self, Display, Formatter, Write};
 
-use super::{Call, Change, Decision, Label, Request, Source};
-use crate::engine::{EventKind, Fader, Group, Place, PlayParams, Reason};
+use ts_sound_bank::sounds::{Bank, SoundId};
 
-pub(crate) const GROUPS: [(&str, Group); 5] = [
+use super::decision::Decision;
+use crate::driver::{Call, Change, Label, Lookup, Request, Source};
+use crate::engine::{Fader, Group, Place, PlayParams, Reason};
+use crate::samples::Repeat;
+
+/// The version of the scene format that is written, and the latest that is read.
+pub(super) const VERSION: u32 = 1;
+
+/// The limits of a scene. A trace stops short of them, so that every trace can be opened.
+pub(super) const MAX_BYTES: usize = 256 << 20;
+pub(super) const MAX_LINES: usize = 10_000_000;
+pub(super) const MAX_MS: u32 = 24 * 60 * 60 * 1000;
+
+pub(super) const GROUPS: [(&str, Group); 5] = [
     ("effects", Group::Effects),
     ("system", Group::System),
     ("speech", Group::Speech),
@@ -13,9 +25,7 @@ pub(crate) const GROUPS: [(&str, Group); 5] = [
     ("movie", Group::Movie),
 ];
 
-pub(crate) const KINDS: [(&str, EventKind); 8] = EventKind::NAMES;
-
-pub(crate) const REASONS: [(&str, Reason); 13] = [
+pub(super) const REASONS: [(&str, Reason); 13] = [
     ("limit", Reason::Limit),
     ("interrupt", Reason::Interrupt),
     ("priority", Reason::Priority),
@@ -31,12 +41,12 @@ pub(crate) const REASONS: [(&str, Reason); 13] = [
     ("read-failed", Reason::ReadFailed),
 ];
 
-pub(crate) fn word_for<T: PartialEq>(value: T, words: &[(&'static str, T)]) -> &'static str {
+pub(super) fn word_for<T: PartialEq>(value: T, words: &[(&'static str, T)]) -> &'static str {
     words.iter().find(|(_, known)| *known == value).expect("every value has a word").0
 }
 
 /// A name as one word: as it is if it is plain, and else as a JSON string.
-pub(crate) struct Word<'a>(pub(crate) &'a str);
+struct Word<'a>(&'a str);
 
 impl Display for Word<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -53,80 +63,101 @@ impl Display for Word<'_> {
     }
 }
 
-impl Display for Call {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Request(request) => request.fmt(f),
-            Self::Change(label, change) => match *change {
-                Change::Stop(ms) => write!(f, "stop {label}{}", fade(ms)),
-                Change::Finish => write!(f, "finish {label}"),
-                Change::LeaveLoop => write!(f, "leave-loop {label}"),
-                Change::Volume(volume) => write!(f, "volume {label} {volume}"),
-                Change::Pan(pan) => write!(f, "pan {label} {pan}"),
-                Change::Move(to) => write!(f, "move {label} {}", place(to)),
-                Change::Pause(true) => write!(f, "pause {label}"),
-                Change::Pause(false) => write!(f, "resume {label}"),
-            },
-            Self::StopGroup(group, ms) => write!(f, "stop-group {}{}", word_for(*group, &GROUPS), fade(*ms)),
-            Self::Pause(true) => f.write_str("pause"),
-            Self::Pause(false) => f.write_str("resume"),
-            Self::Level(fader, level, ms) => match *fader {
-                Fader::Level(group) => write!(f, "level {} {level}", word_for(group, &GROUPS)),
-                Fader::Duck(group) => write!(f, "duck {} {level}{}", word_for(group, &GROUPS), fade(*ms)),
-                Fader::Master => write!(f, "master {level}{}", fade(*ms)),
-            },
-            Self::Channels(Some(channels)) => write!(f, "channels {channels}"),
-            Self::Channels(None) => f.write_str("channels"),
-            Self::View([left, top, width, height]) => write!(f, "view {left} {top} {width} {height}"),
-            Self::Reveal(cell, true) => write!(f, "reveal {cell}"),
-            Self::Reveal(cell, false) => write!(f, "shroud {cell}"),
-            Self::RemoveEmitter(key) => write!(f, "remove-emitter {key}"),
-            Self::MoveEmitter(key, to) => write!(f, "move-emitter {key} {}", place(*to)),
-            Self::SuspendEmitter(key, true) => write!(f, "suspend-emitter {key}"),
-            Self::SuspendEmitter(key, false) => write!(f, "resume-emitter {key}"),
-            Self::ClearEmitters => f.write_str("clear-emitters"),
-            Self::Luck(draws) => write!(f, "luck {draws}"),
-            Self::Turn(sound, turn) => write!(f, "turn {} {turn}", Word(sound)),
-            Self::Tick => f.write_str("tick"),
-            Self::Look => f.write_str("look"),
-            Self::Load => f.write_str("load"),
-            Self::Saw(decision) => decision.fmt(f),
+pub(super) fn call(call: &Call, bank: &Bank) -> impl Display {
+    fmt::from_fn(move |f| match *call {
+        Call::Request(ref asked) => request(f, asked, bank),
+        Call::Change(label, change) => match change {
+            Change::Stop(ms) => write!(f, "stop {label}{}", fade(ms)),
+            Change::FadeOut(ms) => write!(f, "fade-out {label}{}", fade(ms)),
+            Change::Finish => write!(f, "finish {label}"),
+            Change::Loop => write!(f, "loop {label}"),
+            Change::LeaveLoop => write!(f, "leave-loop {label}"),
+            Change::End => write!(f, "end-play {label}"),
+            Change::Volume(volume, ms) => write!(f, "volume {label} {volume}{}", fade(ms)),
+            Change::Pan(pan) => write!(f, "pan {label} {pan}"),
+            Change::Move(to) => write!(f, "move {label} {}", place(to)),
+            Change::Pause(true, ms) => write!(f, "pause {label}{}", fade(ms)),
+            Change::Pause(false, ms) => write!(f, "resume {label}{}", fade(ms)),
+        },
+        Call::StopGroup(group, ms) => write!(f, "stop-group {}{}", word_for(group, &GROUPS), fade(ms)),
+        Call::Pause(true) => f.write_str("pause"),
+        Call::Pause(false) => f.write_str("resume"),
+        Call::Level(Fader::Level(group), level, _) => write!(f, "level {} {level}", word_for(group, &GROUPS)),
+        Call::Level(Fader::Duck(group), level, ms) => {
+            write!(f, "duck {} {level}{}", word_for(group, &GROUPS), fade(ms))
         }
-    }
+        Call::Level(Fader::Master, level, ms) => write!(f, "master {level}{}", fade(ms)),
+        Call::Channels(Some(channels)) => write!(f, "channels {channels}"),
+        Call::Channels(None) => f.write_str("channels"),
+        Call::View(view) => {
+            let [left, top, width, height] = view.rectangle();
+            write!(f, "view {left} {top} {width} {height}")
+        }
+        Call::RemoveEmitter(key) => write!(f, "remove-emitter {key}"),
+        Call::MoveEmitter(key, to) => write!(f, "move-emitter {key} {}", place(to)),
+        Call::SuspendEmitter(key, true) => write!(f, "suspend-emitter {key}"),
+        Call::SuspendEmitter(key, false) => write!(f, "resume-emitter {key}"),
+        Call::ClearEmitters => f.write_str("clear-emitters"),
+        Call::Luck(draws) => write!(f, "luck {draws}"),
+        Call::Turn(sound, turn) => write!(f, "turn {} {turn}", name(sound, bank)),
+        Call::Tick(_) => f.write_str("tick"),
+        Call::Look => f.write_str("look"),
+        Call::Load => f.write_str("load"),
+    })
+}
+
+pub(super) fn shroud(cell: u32, is_revealed: bool) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{} {cell}", if is_revealed { "reveal" } else { "shroud" }))
+}
+
+fn request(f: &mut Formatter<'_>, request: &Request, bank: &Bank) -> fmt::Result {
+    let loops = |repeat| flag("loop", repeat == Repeat::Forever);
+    match request.source {
+        Source::Sound(sound) => write!(f, "play {}", name(sound, bank)),
+        Source::Emitter { key, sound, wait_ms } => {
+            write!(f, "emitter {key} {}{}", name(sound, bank), option("wait", wait_ms))
+        }
+        Source::Stream { ref name, lookup, repeat, length_ms } => {
+            write!(
+                f,
+                "stream {} length={length_ms}{}{}",
+                Word(name),
+                loops(repeat),
+                flag("exact", lookup == Lookup::Exact)
+            )
+        }
+        Source::Silence { ref name, repeat, length_ms, priority } => {
+            write!(f, "silence {} length={length_ms} priority={priority}{}", Word(name), loops(repeat))
+        }
+        Source::Image { .. } | Source::Sink(_) => unreachable!("the recorder puts silence in their place"),
+    }?;
+    let PlayParams { volume, pan, group, place: at, fade_in_ms, pitch_percent, skips_attack, plays_if_silent } =
+        request.params;
+    let options: [&dyn Display; _] = [
+        &option("volume", (volume != 1.0).then_some(volume)),
+        &option("pan", (pan != 0.0).then_some(pan)),
+        &option("place", at.map(place)),
+        &option("group", (group != Group::Effects).then(|| word_for(group, &GROUPS))),
+        &option("fade-in", (fade_in_ms > 0).then_some(fade_in_ms)),
+        &option("pitch", (pitch_percent != 100).then(|| f32::from(pitch_percent) / 100.0)),
+        &flag("skip-attack", skips_attack),
+        &flag("even-if-silent", plays_if_silent),
+        &option("as", request.label.map(Label::Play)),
+        &option("luck", request.luck),
+    ];
+    options.iter().try_for_each(|option| option.fmt(f))
+}
+
+fn name(sound: SoundId, bank: &Bank) -> Word<'_> {
+    Word(&bank.sounds()[sound.index()].name)
 }
 
 impl Display for Label {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Play(number) => write!(f, "{number}"),
+            Self::Play(play) => write!(f, "{}", play.0),
             Self::Emitter(key) => write!(f, "@{key}"),
         }
-    }
-}
-
-impl Display for Request {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let name = Word(&self.name);
-        match self.source {
-            Source::Sound => write!(f, "play {name}"),
-            Source::Emitter { key, wait_ms } => write!(f, "emitter {key} {name}{}", option("wait", wait_ms)),
-            Source::Stream { loops, length_ms } => write!(f, "stream {name} length={length_ms}{}", flag("loop", loops)),
-            Source::Silence { loops, length_ms, priority } => {
-                write!(f, "silence {name} length={length_ms} priority={priority}{}", flag("loop", loops))
-            }
-        }?;
-        let PlayParams { volume, pan, group, place: at, skips_attack } = self.params;
-        write!(
-            f,
-            "{}{}{}{}{}{}{}",
-            option("volume", (volume != 1.0).then_some(volume)),
-            option("pan", (pan != 0.0).then_some(pan)),
-            option("place", at.map(place)),
-            option("group", (group != Group::Effects).then(|| word_for(group, &GROUPS))),
-            flag("skip-attack", skips_attack),
-            option("as", self.label),
-            option("luck", self.luck),
-        )
     }
 }
 
@@ -135,7 +166,7 @@ impl Display for Decision {
         write!(
             f,
             "saw {} {} {}{}{}{}",
-            word_for(self.kind, &KINDS),
+            self.kind.name(),
             self.label,
             Word(&self.sound),
             option("reason", self.reason.map(|reason| word_for(reason, &REASONS))),

@@ -133,6 +133,8 @@ impl Buffers {
             }
             (VoiceCommand::Hold(false), Some(voice)) => voice.resume(pool),
             (VoiceCommand::Finish, Some(voice)) => voice.rewrite(Playhead::finish),
+            (VoiceCommand::Loop, Some(voice)) if voice.ending().is_some() => return,
+            (VoiceCommand::Loop, Some(voice)) => voice.rewrite(Playhead::loop_endlessly),
             (VoiceCommand::Fade(ms), Some(voice)) => voice.fade(frames_in(ms, rate), pool),
             (VoiceCommand::Cut, Some(_)) => return slot.take().into_iter().for_each(|voice| self.cut(voice)),
         }

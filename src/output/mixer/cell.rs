@@ -21,7 +21,8 @@ pub(super) struct Cells {
 pub(super) struct VoiceParams {
     pub(super) gain: Gain,
     pub(super) held: bool,
-    pub(super) finishing: bool,
+    /// Whether it goes on without end, or finishes its cycle. Nothing while it follows its plan.
+    pub(super) loops: Option<bool>,
     pub(super) fade_ms: Option<u32>,
     /// It is to ramp down and end.
     pub(super) cut: bool,
@@ -29,7 +30,7 @@ pub(super) struct VoiceParams {
 
 impl VoiceParams {
     pub(super) fn new(gain: Gain, held: bool) -> Self {
-        Self { gain, held, finishing: false, fade_ms: None, cut: false }
+        Self { gain, held, loops: None, fade_ms: None, cut: false }
     }
 }
 
@@ -41,7 +42,7 @@ pub(super) struct Cell {
     /// Level and pan.
     gain: AtomicU64,
     held: AtomicBool,
-    finishing: AtomicBool,
+    loops: AtomicU8,
     /// 0 for none.
     fade_ms: AtomicU32,
     cut: AtomicBool,
@@ -99,7 +100,7 @@ impl Cell {
             live: AtomicBool::new(false),
             gain: AtomicU64::new(0),
             held: AtomicBool::new(false),
-            finishing: AtomicBool::new(false),
+            loops: AtomicU8::new(0),
             fade_ms: AtomicU32::new(0),
             cut: AtomicBool::new(false),
             heard: AtomicU64::new(0),
@@ -111,7 +112,7 @@ impl Cell {
         let [level, pan] = [params.gain.level, params.gain.pan].map(|value| u64::from(value.to_bits()));
         self.gain.store(level | pan << 32, Relaxed);
         self.held.store(params.held, Relaxed);
-        self.finishing.store(params.finishing, Relaxed);
+        self.loops.store(params.loops.map_or(0, |loops| 1 + u8::from(loops)), Relaxed);
         self.fade_ms.store(params.fade_ms.unwrap_or(0), Relaxed);
         self.cut.store(params.cut, Relaxed);
     }
@@ -121,7 +122,7 @@ impl Cell {
         VoiceParams {
             gain: Gain { level: f32::from_bits(gain as u32), pan: f32::from_bits((gain >> 32) as u32) },
             held: self.held.load(Relaxed),
-            finishing: self.finishing.load(Relaxed),
+            loops: self.loops.load(Relaxed).checked_sub(1).map(|loops| loops == 1),
             fade_ms: Some(self.fade_ms.load(Relaxed)).filter(|&ms| ms > 0),
             cut: self.cut.load(Relaxed),
         }

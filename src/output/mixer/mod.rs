@@ -113,8 +113,12 @@ impl Output for MixerOutput {
             VoiceCommand::Gain(gain) => self.set_params(voice, |params, _| params.gain = gain),
             VoiceCommand::Hold(held) => self.set_params(voice, |params, _| params.held = held),
             VoiceCommand::Finish => self.set_params(voice, |params, playhead| {
-                params.finishing = true;
+                params.loops = Some(false);
                 playhead.finish();
+            }),
+            VoiceCommand::Loop => self.set_params(voice, |params, playhead| {
+                params.loops = Some(true);
+                playhead.loop_endlessly();
             }),
             VoiceCommand::Fade(ms) => self.set_params(voice, |params, playhead| {
                 params.fade_ms = Some(ms);

@@ -67,8 +67,10 @@ impl Voice {
     fn follow(&mut self, params: VoiceParams, rate: u32) {
         // What nobody has heard needs no glide and no fade, and its attack stays sharp.
         let frames = |ms| if self.heard == 0 { 0 } else { frames_in(ms, rate) };
-        if params.finishing {
-            self.playhead.finish();
+        match params.loops {
+            Some(true) => self.playhead.loop_endlessly(),
+            Some(false) => self.playhead.finish(),
+            None => {}
         }
         if let Some(ms) = params.fade_ms {
             self.playhead.fade(frames(ms));

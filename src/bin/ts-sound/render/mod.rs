@@ -144,8 +144,8 @@ impl Render {
     fn scene(&self, sound: Option<&str>, bank: &Bank) -> Outcome<Scene> {
         let mut scene = match sound {
             Some(name) => {
-                bank.lookup(name).map_err(|cause| format!("there is no such scene file, and {cause}"))?;
-                Scene::of_sound(name)
+                let sound = bank.lookup(name).map_err(|cause| format!("there is no such scene file, and {cause}"))?;
+                Scene::of_sound(name, sound)
             }
             None => scene::open(&self.subject, bank)?,
         };

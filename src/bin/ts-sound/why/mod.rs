@@ -60,7 +60,7 @@ impl Why {
         let mut replayer = scene::replayer(opened.sources.clone(), RATE)?;
         let as_it_is = Arc::new(Losses::of(&scene, bank.clone(), &mut replayer)?);
 
-        let emitted: HashSet<_> = scene.emitters().filter_map(|name| bank.find(name)).collect();
+        let emitted: HashSet<_> = scene.emitters().collect();
         let is_wanted = |sound: &SoundId| match chosen[..] {
             [] => as_it_is.counters(*sound).requested > 0 || emitted.contains(sound),
             _ => chosen.contains(sound),

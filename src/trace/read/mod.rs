@@ -1,25 +1,42 @@
 //! From the lines of a file to a scene.
 
+mod calls;
+mod words;
+
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use ts_sound_bank::sounds::Bank;
-use ts_sound_formats::ini::{Diagnostic, IniFile, Severity};
-use ts_sound_formats::ini::{Quoted, fold};
+use ts_sound_formats::error::{ErrorKind, Result};
+use ts_sound_formats::ini::{Diagnostic, IniFile, Quoted, Severity, fold};
+pub use words::time as parse_time;
 
-use super::calls::Calls;
-use super::words::{Read, Words, time, whole};
-use super::{Kind, Scene, Step};
-use crate::trace::{Call, Change, Label, MAX_LINES, MAX_MS, Request, Source, VERSION};
+use super::scene::{Kind, Line, Scene, Step};
+use super::text::{MAX_BYTES, MAX_LINES, MAX_MS, VERSION};
+use crate::driver::{Call, Change, Label, Request, Source};
+use calls::Calls;
+use words::{Read, Words, time, whole};
 
 /// Past this many, the file is most likely no scene at all.
 const MAX_DIAGNOSTICS: usize = 10;
 const MAX_TIMES: u32 = 10_000;
 
-/// The scene is whole unless one of the diagnostics is an error.
-pub fn read(file: IniFile, bank: &Bank) -> (Scene, Vec<Diagnostic>) {
+impl Scene {
+    /// Reads the text of a scene or a trace, whose sounds are those of `bank`. It is whole unless one of the diagnostics
+    /// is an error.
+    pub fn read(file: IniFile, bank: &Bank) -> Result<(Self, Vec<Diagnostic>)> {
+        if file.data().len() > MAX_BYTES {
+            let limit = format_args!("a scene may be at most {} MiB", MAX_BYTES >> 20);
+            return Err(ErrorKind::TooLarge.because(limit).about(file.name()));
+        }
+        Ok(read(file, bank))
+    }
+}
+
+fn read(file: IniFile, bank: &Bank) -> (Scene, Vec<Diagnostic>) {
+    let (scene, calls) = (Scene::new(file.name()), Calls::new(bank));
     let mut reader =
-        Reader { scene: Scene::new(file.name()), calls: Calls::new(), bank, found: Vec::new(), is_new: true };
+        Reader { scene, calls, bank, version: VERSION, unlisted: Vec::new(), found: Vec::new(), is_new: true };
     let mut last_line = 0;
     file.for_each_line(|number, _| last_line = number);
     let is_cut = !matches!(file.data(), [.., b'\n' | b'\r'] | [0xFF, 0xFE, .., b'\n' | b'\r', 0]);
@@ -37,8 +54,11 @@ pub fn read(file: IniFile, bank: &Bank) -> (Scene, Vec<Diagnostic>) {
 
 struct Reader<'a> {
     scene: Scene,
-    calls: Calls,
+    calls: Calls<'a>,
     bank: &'a Bank,
+    version: u32,
+    /// The lines that name a sound which the table lacks.
+    unlisted: Vec<(u32, Arc<str>)>,
     found: Vec<Diagnostic>,
     /// Nothing but comments has been read.
     is_new: bool,
@@ -72,11 +92,11 @@ impl Reader<'_> {
             return Ok(());
         }
         // The lines that follow would only give false errors.
-        self.scene.version = version;
+        self.version = version;
         Err(format!("this is version {version} of the format; this ts-sound reads up to {VERSION}"))
     }
 
-    fn read_timed(&mut self, line: u32, ms: u32, words: &mut Words) -> Read<()> {
+    fn read_timed(&mut self, number: u32, ms: u32, words: &mut Words) -> Read<()> {
         let verb = words.next("what happens at this time", |word| Ok(word.to_ascii_lowercase()))?;
         if verb == "end" {
             let earlier = self.scene.end_ms.replace(within_a_day(ms.into())?);
@@ -85,7 +105,7 @@ impl Reader<'_> {
         if self.calls.kind == Kind::Traced && self.scene.steps.last().is_some_and(|last| last.ms > ms) {
             return Err("time goes backwards here".into());
         }
-        let call = self.calls.read(&verb, words)?;
+        let line = self.calls.read(&verb, words)?;
         let (times, every_ms) = match (words.option("times", whole)?, words.option("every", time)?) {
             (None, None) => (1, 0),
             (Some(times @ 1..=MAX_TIMES), every_ms) => (times, every_ms.unwrap_or(0)),
@@ -96,7 +116,8 @@ impl Reader<'_> {
         if self.scene.steps.len() + times as usize > MAX_LINES {
             return Err(format!("the limit of {MAX_LINES} lines, with their repeats, is reached"));
         }
-        self.scene.steps.extend((0..times).map(|time| Step { ms: ms + time * every_ms, line, call: call.clone() }));
+        self.unlisted.extend(self.calls.unlisted.take().map(|name| (number, name)));
+        self.scene.steps.extend((0..times).map(|time| Step { ms: ms + time * every_ms, number, line: line.clone() }));
         Ok(())
     }
 
@@ -106,15 +127,15 @@ impl Reader<'_> {
         match self.scene.kind {
             Kind::Traced => {
                 self.scene.end_ms = self.scene.end_ms.or(Some(steps.last().map_or(0, |last| last.ms)));
-                self.check_sounds(&steps, Severity::Warning);
+                self.report_unlisted(Severity::Warning);
             }
             Kind::Written => {
                 steps.sort_by_key(|step| step.ms);
                 // A line that was not understood may be the one that a later line needs.
-                if self.found.is_empty() {
+                if self.found.is_empty() && self.unlisted.is_empty() {
                     self.check_order(&steps);
                 }
-                self.check_sounds(&steps, Severity::Error);
+                self.report_unlisted(Severity::Error);
                 self.check_end(&steps);
                 give_each_request_its_luck(&mut steps);
             }
@@ -123,26 +144,25 @@ impl Reader<'_> {
         (Scene { steps, ..self.scene }, self.found)
     }
 
-    fn check_sounds(&mut self, steps: &[Step], severity: Severity) {
+    fn report_unlisted(&mut self, severity: Severity) {
         let mut seen = HashSet::new();
-        for step in steps {
-            if let Call::Request(request) = &step.call
-                && matches!(request.source, Source::Sound | Source::Emitter { .. })
-                && !self.has_given_up()
-                && seen.insert(fold(&request.name))
-                && let Err(mistake) = self.bank.lookup(&request.name)
+        for (line, name) in std::mem::take(&mut self.unlisted) {
+            if !self.has_given_up()
+                && seen.insert(fold(&name))
+                && let Err(mistake) = self.bank.lookup(&name)
             {
-                self.report(severity, step.line, mistake.to_string());
+                self.report(severity, line, mistake.to_string());
             }
         }
     }
 
     /// Finds the lines that would do nothing.
     fn check_order(&mut self, steps: &[Step]) {
-        let first_view = steps.iter().position(|step| matches!(step.call, Call::View(_)));
+        let first_view = steps.iter().position(|step| matches!(step.call(), Some(Call::View(_))));
         let mut known = HashSet::new();
         for (at, step) in steps.iter().enumerate() {
-            let lacks_view = match &step.call {
+            let Some(call) = step.call() else { continue };
+            let lacks_view = match call {
                 // An emitter waits for it.
                 Call::Request(request) if matches!(request.source, Source::Emitter { .. }) => first_view.is_none(),
                 Call::Request(request) if request.params.place.is_none() => false,
@@ -151,9 +171,9 @@ impl Reader<'_> {
             };
             if lacks_view {
                 let mistake = "a place is heard from a view; put a line such as `0 view 0 0 640 400` before this one";
-                return self.report(Severity::Error, step.line, mistake.into());
+                return self.report(Severity::Error, step.number, mistake.into());
             }
-            let needed = match step.call {
+            let needed = match *call {
                 Call::Request(ref request) => {
                     known.extend(request.label.map(Label::Play));
                     if let Source::Emitter { key, .. } = request.source {
@@ -172,7 +192,7 @@ impl Reader<'_> {
                     Label::Play(number) => format!("play called {}", Quoted(self.calls.name_of(number))),
                     Label::Emitter(key) => format!("emitter {key}"),
                 };
-                self.report(Severity::Error, step.line, format!("there is no {what} by this time"));
+                self.report(Severity::Error, step.number, format!("there is no {what} by this time"));
             }
         }
     }
@@ -180,14 +200,14 @@ impl Reader<'_> {
     fn check_end(&mut self, steps: &[Step]) {
         let (before, after) =
             steps.split_at(steps.partition_point(|step| self.scene.end_ms.is_none_or(|end| step.ms <= end)));
-        let reached: HashSet<_> = before.iter().map(|step| step.line).collect();
-        if let Some(step) = after.iter().find(|step| !reached.contains(&step.line)) {
-            self.report(Severity::Warning, step.line, "the scene has come to its `end` before this line".into());
+        let reached: HashSet<_> = before.iter().map(|step| step.number).collect();
+        if let Some(step) = after.iter().find(|step| !reached.contains(&step.number)) {
+            self.report(Severity::Warning, step.number, "the scene has come to its `end` before this line".into());
         }
     }
 
     fn has_given_up(&self) -> bool {
-        self.found.len() >= MAX_DIAGNOSTICS || self.scene.version != VERSION
+        self.found.len() >= MAX_DIAGNOSTICS || self.version != VERSION
     }
 
     fn report(&mut self, severity: Severity, line: u32, message: String) {
@@ -202,15 +222,15 @@ fn within_a_day(ms: u64) -> Read<u32> {
 
 /// An edit may restart emitters more or less often. That must not change what the other requests draw.
 fn give_each_request_its_luck(steps: &mut [Step]) {
-    if steps.iter().any(|step| matches!(step.call, Call::Luck(_))) {
+    if steps.iter().any(|step| matches!(step.call(), Some(Call::Luck(_)))) {
         return;
     }
-    let requests = steps.iter_mut().filter_map(|step| match &mut step.call {
-        Call::Request(request) => Some(request),
-        _ => None,
-    });
-    for (number, request) in (0..).zip(requests) {
-        let Request { luck, .. } = Arc::make_mut(request);
-        luck.get_or_insert(number << 32);
+    let requests = steps.iter_mut().filter(|step| matches!(step.call(), Some(Call::Request(_))));
+    for (number, step) in (0..).zip(requests) {
+        if let Line::Call(call) = &mut step.line
+            && let Call::Request(Request { luck, .. }) = Arc::make_mut(call)
+        {
+            luck.get_or_insert(number << 32);
+        }
     }
 }

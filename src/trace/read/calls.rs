@@ -3,35 +3,54 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ts_sound_bank::sounds::CHANNELS;
+use ts_sound_bank::sounds::{Bank, CHANNELS, SoundId};
 use ts_sound_formats::ini::{Quoted, fold};
 
-use super::Kind;
-use super::words::{Read, Words, level, one_of, pan, place, time, unknown, whole};
-use crate::engine::{Fader, View};
-use crate::engine::{Group, PlayParams};
-use crate::trace::{Call, Change, Decision, GROUPS, KINDS, Label, MAX_MS, REASONS, Request, Source};
+use super::words::{Read, Words, level, one_of, pan, pitch, place, time, unknown, whole};
+use crate::driver::{Call, Change, Label, Lookup, Request, Source};
+use crate::engine::{EventKind, Fader, Group, PlayId, PlayParams, View};
+use crate::samples::Repeat;
+use crate::trace::decision::Decision;
+use crate::trace::scene::{Kind, Line};
+use crate::trace::text::{GROUPS, MAX_MS, REASONS};
 
-const VERBS: &str = "play stream silence emitter stop finish leave-loop volume pan move pause resume stop-group level \
+const VERBS: &str = "play stream silence emitter stop fade-out finish loop leave-loop end-play \
+    volume pan move pause resume stop-group level \
     duck master channels view shroud reveal remove-emitter move-emitter suspend-emitter resume-emitter \
     clear-emitters luck turn end";
 
 /// Reads calls, and numbers the names that they give to plays.
-pub struct Calls {
+pub struct Calls<'a> {
     pub kind: Kind,
-    names: HashMap<Box<str>, u32>,
+    bank: &'a Bank,
+    names: HashMap<Box<str>, PlayId>,
+    /// The sound that the last line named, if the table lacks it.
+    pub unlisted: Option<Arc<str>>,
 }
 
-impl Calls {
-    pub fn new() -> Self {
-        Self { kind: Kind::Written, names: HashMap::new() }
+impl<'a> Calls<'a> {
+    pub fn new(bank: &'a Bank) -> Self {
+        Self { kind: Kind::Written, bank, names: HashMap::new(), unlisted: None }
     }
 
-    pub fn name_of(&self, number: u32) -> &str {
+    pub fn name_of(&self, number: PlayId) -> &str {
         self.names.iter().find(|&(_, &known)| known == number).map_or("", |(name, _)| name)
     }
 
-    pub fn read(&mut self, verb: &str, words: &mut Words) -> Read<Call> {
+    pub fn read(&mut self, verb: &str, words: &mut Words) -> Read<Line> {
+        Ok(match verb {
+            "tick" | "look" | "load" | "saw" if self.kind == Kind::Written => {
+                return Err(format!("`{verb}` belongs in a trace, whose first line is `trace 1`"));
+            }
+            "tick" => Line::Tick,
+            "saw" => Line::Saw(Arc::new(self.decision(words)?)),
+            "shroud" | "reveal" => Line::Reveal(words.next("the cell", whole)?, verb == "reveal"),
+            _ => Line::Call(Arc::new(self.call(verb, words)?)),
+        })
+    }
+
+    /// A call about a sound that the table lacks does nothing.
+    fn call(&mut self, verb: &str, words: &mut Words) -> Read<Call> {
         let key = |words: &mut Words| words.next("the emitter's number", whole);
         let group = |words: &mut Words| words.next("the group", |word| one_of(word, &GROUPS));
         let a_level = |words: &mut Words| words.next("the level", level);
@@ -39,15 +58,18 @@ impl Calls {
         let fade = |words: &mut Words| words.option("fade", time).map(Option::unwrap_or_default);
         let mut play = |words: &mut Words| words.next("the play's name", |word| self.label(word));
         Ok(match verb {
-            "play" | "stream" | "silence" | "emitter" => Call::Request(Arc::new(self.request(verb, words)?)),
+            "play" | "stream" | "silence" | "emitter" => self.request(verb, words)?.map_or(Call::Look, Call::Request),
             "stop" => Call::Change(play(words)?, Change::Stop(fade(words)?)),
+            "fade-out" => Call::Change(play(words)?, Change::FadeOut(fade(words)?)),
+            "loop" => Call::Change(play(words)?, Change::Loop),
+            "end-play" => Call::Change(play(words)?, Change::End),
             "finish" => Call::Change(play(words)?, Change::Finish),
             "leave-loop" => Call::Change(play(words)?, Change::LeaveLoop),
-            "volume" => Call::Change(play(words)?, Change::Volume(a_level(words)?)),
+            "volume" => Call::Change(play(words)?, Change::Volume(a_level(words)?, fade(words)?)),
             "pan" => Call::Change(play(words)?, Change::Pan(words.next("the pan", pan)?)),
             "move" => Call::Change(play(words)?, Change::Move(a_place(words)?)),
             "pause" | "resume" => match words.next_if_any(|word| self.label(word))? {
-                Some(label) => Call::Change(label, Change::Pause(verb == "pause")),
+                Some(label) => Call::Change(label, Change::Pause(verb == "pause", fade(words)?)),
                 None => Call::Pause(verb == "pause"),
             },
             "stop-group" => Call::StopGroup(group(words)?, fade(words)?),
@@ -56,39 +78,46 @@ impl Calls {
             "master" => Call::Level(Fader::Master, a_level(words)?, fade(words)?),
             "channels" => Call::Channels(words.next_if_any(channels)?),
             "view" => Call::View(view(words)?),
-            "shroud" | "reveal" => Call::Reveal(words.next("the cell", whole)?, verb == "reveal"),
             "remove-emitter" => Call::RemoveEmitter(key(words)?),
             "move-emitter" => Call::MoveEmitter(key(words)?, a_place(words)?),
             "suspend-emitter" | "resume-emitter" => Call::SuspendEmitter(key(words)?, verb == "suspend-emitter"),
             "clear-emitters" => Call::ClearEmitters,
             "luck" => Call::Luck(words.next("the number of draws", whole)?),
-            "turn" => Call::Turn(words.next("the sound", name)?, words.next("the turn", whole)?),
-            "tick" | "look" | "load" | "saw" if self.kind == Kind::Written => {
-                return Err(format!("`{verb}` belongs in a trace, whose first line is `trace 1`"));
+            "turn" => {
+                let (sound, turn) = (words.next("the sound", name)?, words.next("the turn", whole)?);
+                self.bank.find(&sound).map_or(Call::Look, |sound| Call::Turn(sound, turn))
             }
-            "tick" => Call::Tick,
             "look" => Call::Look,
             "load" => Call::Load,
-            "saw" => Call::Saw(Arc::new(self.decision(words)?)),
             _ => return Err(unknown("something that a scene can do", verb, VERBS.split(' '))),
         })
     }
 
-    fn request(&mut self, verb: &str, words: &mut Words) -> Read<Request> {
+    fn request(&mut self, verb: &str, words: &mut Words) -> Read<Option<Request>> {
         let key = (verb == "emitter").then(|| words.next("the emitter's number", whole)).transpose()?;
         let name = words.next("the sound", name)?;
         let length = |words: &mut Words| words.option("length", time).map(|ms| ms.unwrap_or(0).min(MAX_MS));
+        let repeat = |words: &mut Words| if words.flag("loop") { Repeat::Forever } else { Repeat::Once };
         let source = match (verb, key) {
-            (_, Some(key)) => Source::Emitter { key, wait_ms: words.option("wait", time)? },
-            ("stream", _) => Source::Stream { loops: words.flag("loop"), length_ms: length(words)? },
-            ("silence", _) => Source::Silence {
-                loops: words.flag("loop"),
+            (_, Some(key)) => {
+                let wait_ms = words.option("wait", time)?;
+                self.sound(&name).map(|sound| Source::Emitter { key, sound, wait_ms })
+            }
+            ("stream", _) => Some(Source::Stream {
+                name: Arc::clone(&name),
+                lookup: if words.flag("exact") { Lookup::Exact } else { Lookup::Sample },
+                repeat: repeat(words),
+                length_ms: length(words)?,
+            }),
+            ("silence", _) => Some(Source::Silence {
+                name: Arc::clone(&name),
+                repeat: repeat(words),
                 length_ms: length(words)?,
                 priority: words.option("priority", whole)?.unwrap_or(u8::MAX),
-            },
-            _ => Source::Sound,
+            }),
+            _ => self.sound(&name).map(Source::Sound),
         };
-        let mut usual = PlayParams::default();
+        let mut usual = PlayParams::default().pitch(words.option("pitch", pitch)?.unwrap_or(1.0));
         if verb == "stream" && self.kind == Kind::Written {
             usual.group = Group::Music;
         }
@@ -97,7 +126,10 @@ impl Calls {
             pan: words.option("pan", pan)?.unwrap_or(usual.pan),
             group: words.option("group", |word| one_of(word, &GROUPS))?.unwrap_or(usual.group),
             place: words.option("place", place)?,
+            fade_in_ms: words.option("fade-in", time)?.unwrap_or(usual.fade_in_ms),
+            pitch_percent: usual.pitch_percent,
             skips_attack: words.flag("skip-attack"),
+            plays_if_silent: words.flag("even-if-silent"),
         };
         let label = match key {
             Some(_) if params.place.is_none() => return Err("an emitter needs a `place=X,Y`".into()),
@@ -107,12 +139,19 @@ impl Calls {
                 given => given,
             },
         };
-        Ok(Request { name, source, params, label, luck: words.option("luck", whole)? })
+        let luck = words.option("luck", whole)?;
+        Ok(source.map(|source| Request { source, params, label, luck }))
+    }
+
+    fn sound(&mut self, name: &Arc<str>) -> Option<SoundId> {
+        let sound = self.bank.find(name);
+        self.unlisted = sound.is_none().then(|| Arc::clone(name));
+        sound
     }
 
     fn decision(&mut self, words: &mut Words) -> Read<Decision> {
         Ok(Decision {
-            kind: words.next("what happened", |word| one_of(word, &KINDS))?,
+            kind: words.next("what happened", |word| one_of(word, &EventKind::NAMES))?,
             label: words.next("the play's name", |word| self.label(word))?,
             sound: words.next("the sound", name)?,
             reason: words.option("reason", |word| one_of(word, &REASONS))?,
@@ -128,10 +167,10 @@ impl Calls {
         }
     }
 
-    fn number(&mut self, name: &str) -> Read<u32> {
-        let next = self.names.len() as u32;
+    fn number(&mut self, name: &str) -> Read<PlayId> {
+        let next = PlayId(self.names.len() as u32);
         match self.kind {
-            Kind::Traced => whole(name),
+            Kind::Traced => whole(name).map(PlayId),
             Kind::Written => Ok(*self.names.entry(fold(name)).or_insert(next)),
         }
     }
@@ -147,10 +186,9 @@ fn channels(word: &str) -> Read<usize> {
     channels.ok_or_else(|| format!("{} is not a number of voices from {least} to {most}", Quoted(word)))
 }
 
-fn view(words: &mut Words) -> Read<[i32; 4]> {
+fn view(words: &mut Words) -> Read<View> {
     let mut next = |what| words.next(what, whole);
     let [left, top] = [next("the view's left edge")?, next("the view's top edge")?];
     let [width, height] = [next("the view's width")?, next("the view's height")?];
-    View::new(left, top, width, height).map_err(|error| error.to_string())?;
-    Ok([left, top, width, height])
+    View::new(left, top, width, height).map_err(|error| error.to_string())
 }

@@ -123,7 +123,7 @@ pub fn whole<T: FromStr>(word: &str) -> Read<T> {
     word.trim().parse().map_err(|_| format!("{} is not a whole number that fits here", Quoted(word)))
 }
 
-/// Milliseconds, from `1500`, `1500ms` or `1.5s`.
+/// Reads a time as a scene spells it, as milliseconds, from `1500`, `1500ms` or `1.5s`.
 pub fn time(word: &str) -> Read<u32> {
     let lower = word.to_ascii_lowercase();
     let ms = match lower.strip_suffix('s') {
@@ -134,6 +134,11 @@ pub fn time(word: &str) -> Read<u32> {
         _ => lower.strip_suffix("ms").unwrap_or(&lower).parse().ok(),
     };
     ms.ok_or_else(|| format!("{} is not a time; write milliseconds as `1500`, or seconds as `1.5s`", Quoted(word)))
+}
+
+pub fn pitch(word: &str) -> Read<f32> {
+    let factor = word.parse().ok().filter(|factor| (0.1..=2.0).contains(factor));
+    factor.ok_or_else(|| format!("{} is not a pitch from 0.1 to 2", Quoted(word)))
 }
 
 pub fn level(word: &str) -> Read<f32> {

@@ -10,17 +10,17 @@ const SAMPLE_RATES: RangeInclusive<u32> = 8000..=192_000;
 const BUFFER_MS: RangeInclusive<u32> = 600..=2500;
 
 pub(super) type Log = Box<dyn FnMut(Severity, &str) + Send>;
-pub(super) type Shroud = Box<dyn FnMut(u32) -> bool + Send>;
+pub(super) type IsRevealed = Box<dyn FnMut(u32) -> bool + Send>;
 
-/// How a [`Manager`](super::Manager) is set up.
+/// How a [`Manager`](crate::Manager) is set up.
 #[must_use]
 pub struct Config {
-    pub(super) sample_rate: u32,
+    pub(crate) sample_rate: u32,
     pub(super) seed: u32,
     pub(super) cache_bytes: usize,
-    pub(super) buffer_ms: u32,
+    pub(crate) buffer_ms: u32,
     pub(super) log: Log,
-    pub(super) is_revealed: Shroud,
+    pub(super) is_revealed: IsRevealed,
 }
 
 impl Default for Config {
@@ -69,7 +69,7 @@ impl Config {
         Self { is_revealed: Box::new(is_revealed), ..self }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         within("sample_rate", self.sample_rate, SAMPLE_RATES)?;
         within("buffer_ms", self.buffer_ms, BUFFER_MS)
     }

@@ -1,23 +1,29 @@
-//! Where scenes are replayed.
+//! Replaying a scene, through the same driver as a game.
 
+mod run;
+mod script;
+
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use ts_sound_bank::sounds::Bank;
-use ts_sound_bank::sounds::SoundId;
+use parking_lot::Mutex;
+pub use run::{Divergence, LINGER_MS, Listener};
+use ts_sound_bank::sounds::{Bank, SoundId};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::files::Sources;
 use ts_sound_formats::ini::Severity;
 
-use super::player::{Player, Shroud};
-use super::replay::{Listener, Replay};
-use super::{Divergence, Scene};
+use super::scene::Scene;
+use crate::driver::{Config, Driver};
 use crate::engine::{Counters, Event};
-use crate::manager::{Config, Manager};
 use crate::output::{DryOutput, MixerOutput};
+use run::{Run, Setup};
+
+const CACHE_BYTES: usize = 512 << 20;
 
 /// Replays scenes, and keeps the samples that it has read from one to the next.
 pub struct Replayer {
-    manager: Manager,
+    driver: Driver,
     rate: u32,
     log: fn(Severity, &str),
 }
@@ -37,9 +43,12 @@ pub struct Replayed {
 impl Replayer {
     /// One that reads samples from `sources`, ends voices by a clock of `rate` Hz, and tells `log` about files.
     pub fn new(sources: Sources, rate: u32, log: fn(Severity, &str)) -> Result<Self> {
-        let (mut manager, _) = Manager::with_mixer(Config::default().sample_rate(rate))?;
-        manager.set_sources(sources);
-        Ok(Self { manager, rate, log })
+        // A replay that had to decode its samples again would be slow, and no game needs the memory.
+        let config = Config::default().sample_rate(rate).cache_bytes(CACHE_BYTES);
+        config.check()?;
+        let mut driver = Driver::new(config, Box::new(DryOutput::new(rate, None)), None);
+        driver.set_sources(sources, |_, _| true);
+        Ok(Self { driver, rate, log })
     }
 
     /// Makes the decisions, and no sound.
@@ -60,18 +69,15 @@ impl Replayer {
         listener: Option<Listener>,
     ) -> Result<Replayed> {
         let (output, mixer) = listener.is_some().then(|| MixerOutput::new(self.rate)).unzip();
-        let hidden = Shroud::default();
+        let hidden = Arc::new(Mutex::new(HashSet::new()));
         let shroud = Arc::clone(&hidden);
-        let config = Config::default()
-            .sample_rate(self.rate)
-            .seed(scene.seed)
-            .log(self.log)
-            .is_revealed(move |cell| !hidden.lock().contains(&cell));
-        self.manager.start_over(config, bank, DryOutput::new(self.rate, output));
-        let player = Player::new(&mut self.manager, scene.kind, shroud, listener.is_some());
+        let config = Config::default().sample_rate(self.rate).seed(scene.seed).log(self.log);
+        let config = config.is_revealed(move |cell| !shroud.lock().contains(&cell));
+        let (rate, sounds) = (self.rate, (0..=u16::MAX).take(bank.sounds().len()).map(SoundId::new));
+        let driver = self.driver.for_replay(config, bank, Box::new(DryOutput::new(rate, output)));
         let listener = mixer.zip(listener.map(|listener| listener as _));
-        let (end_ms, divergence) = Replay::new(player, scene, self.rate, on_event, listener).run()?;
-        let counters = (0..=u16::MAX).map_while(|id| self.manager.counters(SoundId::new(id)).ok()).collect();
+        let (end_ms, divergence) = Run::new(Setup { driver, scene, rate, hidden, on_event, listener }).run()?;
+        let counters = sounds.map(|sound| self.driver.engine().counters(sound)).collect();
         Ok(Replayed { end_ms, counters, divergence })
     }
 }

@@ -1,0 +1,172 @@
+//! Plays that are fed as they go: streams from files, and sinks for the host's PCM.
+
+use std::sync::Arc;
+
+use ts_sound_formats::decode::Decoder;
+use ts_sound_formats::error::{ErrorKind, Result};
+use ts_sound_formats::files::{Opened, SourceId};
+
+use super::Driver;
+use super::backend::warner;
+use super::call::{Lookup, Reply};
+use crate::engine::{PlayId, PlayParams, PlayState, Reason};
+use crate::output::Step;
+use crate::samples::{Audio, PcmRing, Problem, Repeat, SampleSet, Sink, SinkFormat, SinkStatus, Stream};
+
+/// What events call a sink.
+const SINK_NAME: &str = "(sink)";
+
+/// Each holds seconds of audio, and a stream an open file too.
+const MAX_STREAMS_AND_SINKS: usize = 32;
+
+/// How far the output may get between a stop and the start of its fade.
+const FADE_MARGIN_MS: u32 = 250;
+
+/// With a worker, the game thread decodes only what keeps a stream from depending on the worker's timing.
+const LOW_WATER_MS: u32 = 300;
+
+impl Driver {
+    pub(super) fn open_stream(
+        &mut self,
+        name: &str,
+        lookup: Lookup,
+        repeat: Repeat,
+        params: PlayParams,
+    ) -> Result<Reply> {
+        if let Some(clip) = self.backend.cache.added(name) {
+            return Ok(self.admit_unlisted(name, u8::MAX, repeat, Audio::Samples(SampleSet::of(clip)), params));
+        }
+        self.check_room_for_ring()?;
+        let ahead_ms = self.stream_ahead_ms();
+        let stream = self.open_file(name, lookup, |file| Stream::open(file, repeat, params.pitch_percent, ahead_ms))?;
+        let reply = self.admit_unlisted(name, u8::MAX, repeat, Audio::Ring(Arc::clone(&stream.ring)), params);
+        if let Reply::Admitted(play) = reply {
+            let stream = Arc::new(stream);
+            self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.add_stream(&stream));
+            self.streams.push((play, stream));
+        }
+        Ok(reply)
+    }
+
+    /// The length of what a stream of this name would play, if its file states one.
+    pub(crate) fn stream_length_ms(&mut self, name: &str, lookup: Lookup) -> Result<Option<u32>> {
+        let (frames, format) = match self.backend.cache.added(name) {
+            Some(clip) => (Some(clip.frames), clip.format),
+            None => self
+                .open_file(name, lookup, |file| Decoder::open(file.reader).map(|it| (it.frames_hint(), it.format())))?,
+        };
+        Ok(frames.and_then(|frames| (frames.checked_mul(1000)? / u64::from(format.rate)).try_into().ok()))
+    }
+
+    /// The streams that read from one of `sources`, also those that are fading out.
+    pub(crate) fn streams_from(&self, sources: &[SourceId]) -> Vec<PlayId> {
+        self.streams.iter().filter(|(_, stream)| sources.contains(&stream.source)).map(|&(play, _)| play).collect()
+    }
+
+    pub(crate) fn is_stream(&self, play: PlayId) -> bool {
+        self.streams.iter().any(|&(own, _)| own == play)
+    }
+
+    pub(super) fn loop_stream(&mut self, play: PlayId) {
+        let is_live = |&&(own, _): &&(PlayId, _)| own == play && self.engine.state(play) != PlayState::Gone;
+        if let Some((_, stream)) = self.streams.iter().find(is_live) {
+            stream.start_looping();
+            stream.fill(self.stream_ahead_ms());
+        }
+    }
+
+    pub(super) fn fill_streams(&mut self) {
+        let ahead_ms = self.stream_ahead_ms();
+        for (play, stream) in &self.streams {
+            stream.fill(ahead_ms);
+            for problem in stream.take_problems() {
+                if let Problem::Failure(_) = problem {
+                    self.engine.note_early_end(*play, Reason::ReadFailed);
+                }
+                warner(&mut self.backend.log)(problem.into_message());
+            }
+        }
+    }
+
+    /// Closes the files of streams that are gone, once their rings can hold what is left of their fades.
+    pub(super) fn close_stopped_rings(&mut self) {
+        let is_gone = |play| self.engine.state(play) == PlayState::Gone;
+        let needs_no_file =
+            |play| is_gone(play) && self.engine.fade_ms(play).is_none_or(|ms| ms <= PcmRing::LONGEST_FADE_MS);
+        for (play, stream) in self.streams.extract_if(.., |(play, _)| needs_no_file(*play)) {
+            self.engine.fade_ms(play).into_iter().for_each(|fade_ms| stream.fill(fade_ms + FADE_MARGIN_MS));
+            stream.close();
+            stream.take_problems().into_iter().map(Problem::into_message).for_each(warner(&mut self.backend.log));
+        }
+        self.sinks.extract_if(.., |(play, _)| is_gone(*play)).for_each(|(_, sink)| sink.ring.close());
+    }
+
+    pub(super) fn open_sink(&mut self, format: SinkFormat, params: PlayParams) -> Result<Reply> {
+        self.check_room_for_ring()?;
+        let sink = Sink::new(format);
+        let reply =
+            self.admit_unlisted(SINK_NAME, u8::MAX, Repeat::Forever, Audio::Ring(Arc::clone(&sink.ring)), params);
+        if let Reply::Admitted(play) = reply {
+            self.sinks.push((play, sink));
+        }
+        Ok(reply)
+    }
+
+    pub(crate) fn write_sink(&mut self, play: PlayId, pcm: &[u8]) -> Result<Option<usize>> {
+        let taken = self.checked_sink(play)?.map(|sink| sink.write(pcm)).transpose()?;
+        self.backend.refill();
+        Ok(taken)
+    }
+
+    pub(crate) fn sink_status(&mut self, play: PlayId) -> Result<Option<SinkStatus>> {
+        let (heard, rate) = (self.progress(play).map_or(0, |progress| progress.heard), self.sample_rate);
+        let step = |sink: &Sink| Step::between(sink.ring.format().rate, 0, rate);
+        Ok(self.checked_sink(play)?.map(|sink| sink.status(step(sink).source_frames(heard))))
+    }
+
+    pub(crate) fn sink_clock(&mut self, play: PlayId, now_ms: u32) -> Result<Option<u64>> {
+        let now_ms = Some(now_ms).filter(|_| !self.engine.is_frozen(play));
+        let status = self.sink_status(play)?;
+        Ok(status.zip(self.sink(play)).map(|(status, sink)| sink.clock(status.frames_heard, now_ms)))
+    }
+
+    pub(super) fn sink(&mut self, play: PlayId) -> Option<&mut Sink> {
+        self.sinks.iter_mut().find(|(own, _)| *own == play).map(|(_, sink)| sink)
+    }
+
+    fn checked_sink(&mut self, play: PlayId) -> Result<Option<&mut Sink>> {
+        match (self.engine.state(play), self.sink(play)) {
+            (PlayState::Gone, _) => Ok(None),
+            (_, None) => Err(ErrorKind::Argument.because(format_args!("play {play} is not a sink"))),
+            (_, sink) => Ok(sink),
+        }
+    }
+
+    fn open_file<T>(&mut self, name: &str, lookup: Lookup, mut open: impl FnMut(Opened) -> Result<T>) -> Result<T> {
+        let sources = self.backend.cache.sources();
+        match lookup {
+            Lookup::Sample => sources.first_decoded(name, &mut warner(&mut self.backend.log), open),
+            Lookup::Exact => {
+                let missing = || ErrorKind::NotFound.because("no source has this file").about(name);
+                let file = sources.copies(name).next().ok_or_else(missing)??;
+                let label = file.label.clone();
+                open(file).map_err(|error| error.about(label))
+            }
+        }
+    }
+
+    fn stream_ahead_ms(&self) -> u32 {
+        if self.backend.cache.loader_if_any().is_some() { LOW_WATER_MS } else { Stream::AHEAD_MS }
+    }
+
+    fn check_room_for_ring(&mut self) -> Result<()> {
+        if self.streams.len() + self.sinks.len() >= MAX_STREAMS_AND_SINKS {
+            self.look();
+        }
+        if self.streams.len() + self.sinks.len() >= MAX_STREAMS_AND_SINKS {
+            let limit = format_args!("the limit of {MAX_STREAMS_AND_SINKS} streams and sinks is reached");
+            return Err(ErrorKind::TooLarge.because(limit));
+        }
+        Ok(())
+    }
+}

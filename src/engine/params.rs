@@ -1,0 +1,84 @@
+use ts_sound_bank::sounds::Sound;
+
+use super::levels::Group;
+use super::place::{Place, Spatial};
+
+/// How a sound is to be played. The default is full volume, in the centre, as an effect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct PlayParams {
+    pub(crate) volume: f32,
+    pub(crate) pan: f32,
+    pub(crate) group: Group,
+    pub(crate) place: Option<Place>,
+    pub(crate) fade_in_ms: u32,
+    pub(crate) pitch_percent: u8,
+    pub(crate) skips_attack: bool,
+    pub(crate) plays_if_silent: bool,
+}
+
+impl Default for PlayParams {
+    fn default() -> Self {
+        Self {
+            volume: 1.0,
+            pan: 0.0,
+            group: Group::Effects,
+            place: None,
+            fade_in_ms: 0,
+            pitch_percent: 100,
+            skips_attack: false,
+            plays_if_silent: false,
+        }
+    }
+}
+
+impl PlayParams {
+    /// The caller's volume, clamped to 0..1.
+    pub fn volume(self, volume: f32) -> Self {
+        Self { volume: clamp(volume, 0.0), ..self }
+    }
+
+    /// From -1 (left) to 1 (right). A placed play ignores it.
+    pub fn pan(self, pan: f32) -> Self {
+        Self { pan: clamp(pan, -1.0), ..self }
+    }
+
+    /// The slider that the play obeys.
+    pub fn group(self, group: Group) -> Self {
+        Self { group, ..self }
+    }
+
+    /// Puts the play on the map, where the view decides its fade and pan.
+    pub fn place(self, place: Place) -> Self {
+        Self { place: Some(place), ..self }
+    }
+
+    /// Starts with the body.
+    pub fn skip_attack(self) -> Self {
+        Self { skips_attack: true, ..self }
+    }
+
+    /// Rises from silence over `ms`, tick by tick. It competes for a voice at its full volume.
+    pub fn fade_in(self, ms: u32) -> Self {
+        Self { fade_in_ms: ms, ..self }
+    }
+
+    /// A factor on pitch and speed, in whole percent. With any `FShift` it is clamped to 0.1..2.
+    pub fn pitch(self, factor: f32) -> Self {
+        Self { pitch_percent: ((factor * 100.0).round() as u8).clamp(10, 200), ..self }
+    }
+
+    /// Plays even at a volume of 0, so that it keeps time and can be turned up.
+    pub fn even_if_silent(self) -> Self {
+        Self { plays_if_silent: true, ..self }
+    }
+
+    pub(super) fn is_inaudible(&self, sound: &Sound, spatial: Spatial) -> bool {
+        sound.volume == 0.0 || self.volume == 0.0 && !self.plays_if_silent || spatial.fade == 0.0
+    }
+}
+
+/// Clamps a volume or a pan to `least`..1. NaN counts as 0.
+pub(crate) fn clamp(value: f32, least: f32) -> f32 {
+    if value.is_nan() { 0.0 } else { value.clamp(least, 1.0) }
+}

@@ -1,0 +1,68 @@
+//! What the game's manager made of a call.
+
+use std::sync::Arc;
+
+use crate::driver::Label;
+use crate::engine::{Cycles, EventKind, Party, Reason, Traced};
+use crate::samples::Audio;
+
+/// An event, less what a replay works out for itself.
+#[derive(PartialEq)]
+pub(super) struct Decision {
+    pub(super) kind: EventKind,
+    pub(super) label: Label,
+    pub(super) sound: Arc<str>,
+    pub(super) reason: Option<Reason>,
+    pub(super) other: Option<Arc<str>>,
+    /// The [`checksum`] of the voice that it got. A play that was under way when the trace began has none.
+    pub(super) plan: Option<u32>,
+}
+
+impl Decision {
+    pub(super) fn of(traced @ Traced { event, .. }: &Traced, label: Label) -> Self {
+        let (sound, other) = (name(&event.subject), event.other.as_ref().map(name));
+        Self { kind: event.kind, label, sound, reason: event.reason, other, plan: checksum(traced) }
+    }
+
+    /// Says that the play just requested has in truth had its voice for some time.
+    pub(super) fn under_way(play: &Party) -> Self {
+        Self {
+            kind: EventKind::Started,
+            label: Label::of(play),
+            sound: name(play),
+            reason: None,
+            other: None,
+            plan: None,
+        }
+    }
+}
+
+fn name(party: &Party) -> Arc<str> {
+    party.definition.name.as_str().into()
+}
+
+/// Sums up all that decides how long the voice lasts, if the event gives one. Traces store it, so it must never change.
+pub(super) fn checksum(traced: &Traced) -> Option<u32> {
+    let (audio, plan) = traced.audio.as_ref().zip(traced.plan)?;
+    let mut sum = crc32fast::Hasher::new();
+    let mut add = |number: u32| sum.update(&number.to_le_bytes());
+    add(plan.pitch_shift.cast_unsigned());
+    add(match plan.cycles {
+        Cycles::Times(count) => count,
+        Cycles::Endless => 0,
+        Cycles::OneThenRest => u32::MAX,
+    });
+    if let Audio::Samples(samples) = audio {
+        let mut add_part = |part: &mut dyn Iterator<Item = u8>| {
+            for sample in part.map(|index| samples.sample(index)) {
+                add(sample.frames as u32);
+                add(sample.format.rate);
+            }
+            add(0);
+        };
+        add_part(&mut plan.attack.into_iter());
+        add_part(&mut plan.body.iter());
+        add_part(&mut plan.decay.into_iter());
+    }
+    Some(sum.finalize())
+}

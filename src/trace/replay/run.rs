@@ -1,0 +1,241 @@
+//! Takes a driver through a scene, from its first line to its end.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use ts_sound_formats::error::Result;
+
+use super::script::{Decaying, Script, dry_output};
+use crate::driver::{Call, Change, Driver, Journal, Label, Request, Source};
+use crate::engine::{Event, Traced, View};
+use crate::output::Mixer;
+use crate::trace::decision::Decision;
+use crate::trace::scene::{Kind, Line, Scene, Step};
+use crate::trace::text::{MAX_MS, REASONS, word_for};
+
+/// How long a scene's endless loops go on after its last line.
+pub const LINGER_MS: u32 = 5000;
+
+/// The time between the ticks of a written scene.
+const FRAME_MS: u32 = 10;
+
+/// Takes the mixer, and the number of frames that it must render now.
+pub type Listener<'a> = &'a mut dyn FnMut(&mut Mixer, u64) -> Result<()>;
+
+/// The first decision that is not the game's.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// The trace's line.
+    pub line: u32,
+    /// Its time.
+    pub ms: u32,
+    /// What the game decided, in words.
+    pub game: Option<String>,
+    /// What the replay decided.
+    pub replay: Option<String>,
+}
+
+/// What a replay is given.
+pub(super) struct Setup<'a> {
+    pub(super) driver: &'a mut Driver,
+    pub(super) scene: &'a Scene,
+    pub(super) rate: u32,
+    /// The cells that the driver is told are shrouded.
+    pub(super) hidden: Arc<Mutex<HashSet<u32>>>,
+    pub(super) on_event: &'a mut dyn FnMut(&Event),
+    pub(super) listener: Option<(Mixer, Listener<'a>)>,
+}
+
+pub(super) struct Run<'a> {
+    given: Setup<'a>,
+    script: Script,
+    decaying: Decaying,
+    journal: Journal,
+    view: Option<View>,
+    now_ms: u32,
+    divergence: Option<Divergence>,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(given: Setup<'a>) -> Self {
+        let (script, decaying, journal) = Default::default();
+        Self { given, script, decaying, journal, view: None, now_ms: 0, divergence: None }
+    }
+
+    /// Gives the time at the end.
+    pub(super) fn run(mut self) -> Result<(u32, Option<Divergence>)> {
+        let Scene { steps, end_ms, cut_ms, kind, .. } = self.given.scene;
+        if *kind == Kind::Written {
+            self.given.driver.apply(&Call::Tick(0))?;
+        }
+        let last_ms = end_ms.unwrap_or(*cut_ms).min(*cut_ms);
+        let mut calls = steps.chunk_by(|_, next| matches!(next.line, Line::Saw(_))).peekable();
+        while let Some(steps) = calls.next_if(|steps| steps[0].ms <= last_ms) {
+            self.wait_until(steps[0].ms)?;
+            self.take_step(steps, calls.peek().is_none())?;
+        }
+        match (end_ms, calls.peek()) {
+            (None, None) => self.wind_down()?,
+            _ => self.wait_until(last_ms)?,
+        }
+        Ok((self.now_ms, self.divergence))
+    }
+
+    /// Makes the call in the first of `steps`. The others say what the game made of it.
+    fn take_step(&mut self, steps: &[Step], is_last: bool) -> Result<()> {
+        let scene = self.given.scene;
+        let seen: Vec<_> = steps[1..].iter().filter_map(Step::decision).collect();
+        let tick = Call::Tick(self.now_ms);
+        let call = match &steps[0].line {
+            Line::Call(call) => call,
+            Line::Tick => &tick,
+            &Line::Reveal(cell, true) => return Ok(_ = self.given.hidden.lock().remove(&cell)),
+            &Line::Reveal(cell, false) => return Ok(_ = self.given.hidden.lock().insert(cell)),
+            Line::Saw(_) => return Ok(()),
+        };
+        if let Call::Tick(_) | Call::Look = call {
+            self.script.cue_endings(&seen, self.given.driver);
+        }
+        Script::cue_buffers(&seen, self.given.driver);
+        match self.call(call) {
+            Err(error) if scene.kind == Kind::Written => {
+                return Err(error.about(format_args!("{}:{}", scene.name, steps[0].number)));
+            }
+            // A game goes on after an error, and the decisions tell of the difference.
+            _ => self.given.driver.take_journal(&mut self.journal),
+        }
+        if let Call::Request(Request { label: Some(label), .. }) = call
+            && let Some(own) = self.journal.events[self.journal.looked..].last()
+        {
+            self.script.name(own.event.subject.play, *label);
+        }
+        if scene.kind == Kind::Traced {
+            self.decaying.follow(self.given.driver);
+            self.script.follow(&seen, &self.journal.events, self.given.driver);
+            // A crash may have cut the last call's decisions short.
+            let count = if is_last { seen.len() } else { seen.len().max(self.journal.events.len()) };
+            self.divergence = self.divergence.take().or_else(|| self.compare(steps, &seen, count));
+        }
+        self.tell();
+        Ok(())
+    }
+
+    fn call(&mut self, call: &Call) -> Result<()> {
+        let (driver, kind) = (&mut *self.given.driver, self.given.scene.kind);
+        match *call {
+            Call::Change(label, change) => {
+                let Some(play) = self.script.play(label, driver) else { return Ok(()) };
+                if let Change::LeaveLoop | Change::End = change {
+                    self.decaying.watch(play, driver);
+                }
+                return driver.apply(&Call::Change(Label::Play(play), change)).map(drop);
+            }
+            Call::Request(ref request @ Request { source: Source::Stream { ref name, repeat, length_ms, .. }, .. })
+                if kind == Kind::Traced =>
+            {
+                // Only a listener needs a trace's streams decoded.
+                match self.given.listener.as_ref().map(|_| driver.apply(call)) {
+                    Some(Ok(_)) => return Ok(()),
+                    Some(Err(error)) => driver.warn(&format!("silence stands in for {name}: {error}")),
+                    None => {}
+                }
+                let source = Source::Silence { name: Arc::clone(name), repeat, length_ms, priority: u8::MAX };
+                return driver.apply(&Call::Request(Request { source, ..*request })).map(drop);
+            }
+            Call::View(view) => self.view = Some(view),
+            _ => {}
+        }
+        driver.apply(call)?;
+        if let (Call::Pause(false), Kind::Written) = (call, kind) {
+            // The clock runs again from the next tick.
+            driver.apply(&Call::Tick(self.now_ms))?;
+        }
+        Ok(())
+    }
+
+    fn compare(&self, steps: &[Step], seen: &[&Decision], count: usize) -> Option<Divergence> {
+        let decision = |at: usize| self.journal.events.get(at).map(|traced| self.script.decision(traced));
+        let is_alike = |at| {
+            seen.get(at).zip(decision(at)).is_some_and(|(&game, own)| *game == Decision { plan: game.plan, ..own })
+        };
+        let at = (0..count).find(|&at| !is_alike(at))?;
+        let (game, replay) = (seen.get(at).map(|decision| in_words(decision)), decision(at).as_ref().map(in_words));
+        Some(Divergence { line: steps.get(at + 1).unwrap_or(&steps[0]).number, ms: self.now_ms, game, replay })
+    }
+
+    fn tell(&mut self) {
+        for Traced { event, .. } in &mut self.journal.events {
+            event.time_ms = self.now_ms;
+            (self.given.on_event)(event);
+        }
+        self.script.forget_old_plays(self.given.driver);
+    }
+
+    /// Makes calls that are in no line of the scene.
+    fn supply(&mut self, calls: impl IntoIterator<Item = Call>) -> Result<()> {
+        calls.into_iter().try_for_each(|call| self.given.driver.apply(&call).map(drop))?;
+        self.given.driver.take_journal(&mut self.journal);
+        self.tell();
+        Ok(())
+    }
+
+    fn wait_until(&mut self, ms: u32) -> Result<()> {
+        if self.given.scene.kind == Kind::Traced {
+            return self.pass_time(ms);
+        }
+        while self.now_ms < ms {
+            self.pass_time(ms.min((self.now_ms + 1).next_multiple_of(FRAME_MS)))?;
+            self.supply([Call::Tick(self.now_ms)].into_iter().chain(self.view.map(Call::View)))?;
+        }
+        Ok(())
+    }
+
+    fn pass_time(&mut self, until_ms: u32) -> Result<()> {
+        let frame_at = |ms: u32| u64::from(ms) * u64::from(self.given.rate) / 1000;
+        let frames = frame_at(until_ms) - frame_at(std::mem::replace(&mut self.now_ms, until_ms));
+        if frames > 0 {
+            self.given.listener.iter_mut().try_for_each(|(mixer, listener)| listener(mixer, frames))?;
+            dry_output(self.given.driver).pass(frames);
+        }
+        Ok(())
+    }
+
+    /// Waits for quiet, and after a time brings to an end whatever would never get there.
+    fn wind_down(&mut self) -> Result<()> {
+        self.wait_for_quiet(self.now_ms + LINGER_MS)?;
+        if self.now_ms == self.given.scene.cut_ms {
+            return Ok(());
+        }
+        let mut calls = vec![Call::Pause(false), Call::ClearEmitters];
+        for play in self.given.driver.engine().live() {
+            let label = Label::Play(play.party.play);
+            calls.push(Call::Change(label, Change::Pause(false, 0)));
+            calls.extend(play.party.definition.is_endless().then_some(Call::Change(label, Change::Finish)));
+        }
+        self.supply(calls)?;
+        self.wait_for_quiet(MAX_MS)
+    }
+
+    fn wait_for_quiet(&mut self, latest_ms: u32) -> Result<()> {
+        let cut_ms = self.given.scene.cut_ms;
+        while self.now_ms < latest_ms.min(cut_ms) && !self.is_quiet() {
+            self.wait_until((self.now_ms + 1).next_multiple_of(FRAME_MS).min(cut_ms))?;
+        }
+        Ok(())
+    }
+
+    fn is_quiet(&mut self) -> bool {
+        let engine = self.given.driver.engine();
+        engine.live_plays() + engine.emitters().len() == 0 && dry_output(self.given.driver).is_silent()
+    }
+}
+
+/// "GUN #12 refused (limit, against GUN)".
+fn in_words(Decision { kind, label, sound, reason, other, .. }: &Decision) -> String {
+    let number = if let Label::Play(_) = label { "#" } else { "" };
+    let against = other.as_ref().map(|other| format!(", against {other}")).unwrap_or_default();
+    let cause = reason.map(|reason| format!(" ({}{against})", word_for(reason, &REASONS))).unwrap_or_default();
+    format!("{sound} {number}{label} {}{cause}", kind.name())
+}

@@ -1,0 +1,116 @@
+//! Keeps a replay in step with the game that it was traced from.
+//!
+//! A game's voices end by its sound card's clock, which no replay has. So a voice that starts as it did in the game is
+//! *scripted*: it ends where the trace says. One that an edit has changed ends by the replay's own clock.
+
+use std::any::Any;
+use std::collections::HashMap;
+
+use crate::driver::{Driver, Label};
+use crate::engine::{Ending, EventKind, PlayId, Reason, Traced, VoiceId};
+use crate::output::DryOutput;
+use crate::trace::decision::{Decision, checksum};
+
+/// Which of the replay's live plays goes by which of the scene's labels.
+#[derive(Default)]
+pub(super) struct Script {
+    plays: HashMap<PlayId, PlayId>,
+    labels: HashMap<PlayId, PlayId>,
+}
+
+pub(super) fn dry_output(driver: &mut Driver) -> &mut DryOutput {
+    (driver.output() as &mut dyn Any).downcast_mut().expect("a replay has a dry output")
+}
+
+impl Script {
+    pub(super) fn name(&mut self, play: PlayId, label: PlayId) {
+        self.plays.insert(label, play);
+        self.labels.insert(play, label);
+    }
+
+    /// Forgets the plays that can no longer be heard, once there are enough of them to be worth it.
+    pub(super) fn forget_old_plays(&mut self, driver: &Driver) {
+        let engine = driver.engine();
+        if self.labels.len() > 2 * engine.live_plays() + 256 {
+            let is_needed = |play| engine.party(play).is_some() || engine.fade_ms(play).is_some();
+            self.labels.retain(|&play, _| is_needed(play));
+            self.plays.retain(|_, &mut play| is_needed(play));
+        }
+    }
+
+    /// The replay's play for a label of the scene.
+    pub(super) fn play(&self, label: Label, driver: &Driver) -> Option<PlayId> {
+        match label {
+            Label::Play(label) => self.plays.get(&label).copied(),
+            Label::Emitter(_) => driver.play_of(label),
+        }
+    }
+
+    /// An event as a trace would have it.
+    pub(super) fn decision(&self, traced: &Traced) -> Decision {
+        let subject = &traced.event.subject;
+        Decision::of(traced, self.labels.get(&subject.play).map_or(Label::of(subject), |&label| Label::Play(label)))
+    }
+
+    /// Before a tick or a look: has the voices end that did in the game.
+    pub(super) fn cue_endings(&self, seen: &[&Decision], driver: &mut Driver) {
+        for decision in seen {
+            let ending = match (decision.kind, decision.reason) {
+                (EventKind::Ended, Some(Reason::Finished | Reason::Stalled | Reason::ReadFailed)) => Ending::Complete,
+                (EventKind::Resting, _) => Ending::BeforeRest,
+                _ => continue,
+            };
+            if let Some((play, voice)) = self.voice(decision.label, driver)
+                && dry_output(driver).is_scripted(voice)
+            {
+                driver.note_early_end(play, decision.reason.unwrap_or(Reason::Finished));
+                dry_output(driver).end_at_next_look(voice, ending);
+            }
+        }
+    }
+
+    /// Before any call: each play that wins asks for a buffer once, and gets the answer that the game's did.
+    pub(super) fn cue_buffers(seen: &[&Decision], driver: &mut Driver) {
+        let winners =
+            seen.iter().filter(|seen| seen.kind == EventKind::Started || seen.reason == Some(Reason::NoBuffer));
+        dry_output(driver).answer_reservations(winners.map(|seen| seen.kind == EventKind::Started));
+    }
+
+    /// After a call: scripts the voices that started as in the game, and frees those that only the game has lost.
+    pub(super) fn follow(&self, seen: &[&Decision], events: &[Traced], driver: &mut Driver) {
+        for decision in seen {
+            let Some((play, voice)) = self.voice(decision.label, driver) else { continue };
+            let start = events.iter().find(|start| start.event.subject.play == play && start.event.kind.gives_voice());
+            let is_alike = |start: &Traced| {
+                // No edit reaches a stream, and what stands in for one has another checksum.
+                start.event.subject.sound.is_none() || decision.plan.is_none_or(|plan| Some(plan) == checksum(start))
+            };
+            dry_output(driver).set_scripted(voice, decision.kind.gives_voice() && start.is_some_and(is_alike));
+        }
+    }
+
+    fn voice(&self, label: Label, driver: &Driver) -> Option<(PlayId, VoiceId)> {
+        let play = self.play(label, driver)?;
+        Some((play, driver.engine().voice_of(play)?))
+    }
+}
+
+/// The plays that are on their way to their decays. That gives each a new voice with no event, which is to be scripted
+/// if the old one was.
+#[derive(Default)]
+pub(super) struct Decaying(Vec<(PlayId, VoiceId)>);
+
+impl Decaying {
+    pub(super) fn watch(&mut self, play: PlayId, driver: &mut Driver) {
+        let voice = driver.engine().voice_of(play).filter(|&voice| dry_output(driver).is_scripted(voice));
+        self.0.extend(voice.map(|voice| (play, voice)));
+    }
+
+    pub(super) fn follow(&mut self, driver: &mut Driver) {
+        self.0.retain(|&(play, old)| {
+            let voice = driver.engine().voice_of(play);
+            voice.into_iter().for_each(|voice| dry_output(driver).set_scripted(voice, true));
+            voice == Some(old)
+        });
+    }
+}

@@ -1,0 +1,117 @@
+//! A scene or a trace, once it is read.
+
+use std::sync::Arc;
+
+use ts_sound_bank::sounds::SoundId;
+
+use super::decision::Decision;
+use super::text::{MAX_BYTES, MAX_MS};
+use crate::driver::{Call, Request, Source};
+use crate::engine::{EventKind, PlayParams};
+
+/// Timed calls, which a person has written or a game has traced. Its sounds are the ids of the table that it was read
+/// with.
+pub struct Scene {
+    /// What messages call it.
+    pub name: String,
+    pub(super) kind: Kind,
+    /// Another number gives other random choices.
+    pub seed: u32,
+    /// Without one, it goes on until all is quiet.
+    pub(super) end_ms: Option<u32>,
+    /// Where a replay breaks off, if it has not ended by then.
+    pub cut_ms: u32,
+    /// In the order of their times.
+    pub(super) steps: Vec<Step>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// By a person. The replay supplies the ticks.
+    Written,
+    /// By a game, with its ticks and its decisions.
+    Traced,
+}
+
+pub(super) struct Step {
+    pub(super) ms: u32,
+    /// Of its line in the file.
+    pub(super) number: u32,
+    pub(super) line: Line,
+}
+
+/// What a timed line says.
+#[derive(Clone)]
+pub(super) enum Line {
+    Call(Arc<Call>),
+    /// Kept apart from the other calls to be small, since most of a trace is ticks.
+    Tick,
+    /// What the host answers about a cell from here on.
+    Reveal(u32, bool),
+    /// What the game's manager made of the call before.
+    Saw(Arc<Decision>),
+}
+
+impl Step {
+    pub(super) fn call(&self) -> Option<&Call> {
+        if let Line::Call(call) = &self.line { Some(call) } else { None }
+    }
+
+    pub(super) fn decision(&self) -> Option<&Decision> {
+        if let Line::Saw(decision) = &self.line { Some(decision) } else { None }
+    }
+}
+
+impl Scene {
+    /// The largest file that is read.
+    pub const MAX_BYTES: usize = MAX_BYTES;
+
+    pub(super) fn new(name: &str) -> Self {
+        Self { name: name.into(), kind: Kind::Written, seed: 0, end_ms: None, cut_ms: MAX_MS, steps: Vec::new() }
+    }
+
+    /// One play of `sound`.
+    pub fn of_sound(name: &str, sound: SoundId) -> Self {
+        let line = Line::Call(Arc::new(Call::request(Source::Sound(sound), PlayParams::default())));
+        Self { steps: vec![Step { ms: 0, number: 1, line }], ..Self::new(name) }
+    }
+
+    /// Whether a game wrote it.
+    pub fn is_trace(&self) -> bool {
+        self.kind == Kind::Traced
+    }
+
+    /// Whether it asks for any play.
+    pub fn has_requests(&self) -> bool {
+        self.calls().any(|call| matches!(call, Call::Request(_)))
+    }
+
+    /// Whether it overrides the list's `Channels`.
+    pub fn sets_channels(&self) -> bool {
+        self.calls().any(|call| matches!(call, Call::Channels(Some(_))))
+    }
+
+    /// What the game's own manager decided, each with the sound's name. Only a trace has any.
+    pub fn decisions(&self) -> impl Iterator<Item = (&str, EventKind)> {
+        self.steps.iter().filter_map(Step::decision).map(|decision| (&*decision.sound, decision.kind))
+    }
+
+    /// The name of each file that it streams.
+    pub fn streams(&self) -> impl Iterator<Item = &str> {
+        self.sources().filter_map(|source| if let Source::Stream { name, .. } = source { Some(&**name) } else { None })
+    }
+
+    /// The sound of each emitter that it adds.
+    pub fn emitters(&self) -> impl Iterator<Item = SoundId> {
+        self.sources().filter_map(|source| if let Source::Emitter { sound, .. } = source { Some(*sound) } else { None })
+    }
+
+    fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.steps.iter().filter_map(Step::call)
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.calls()
+            .filter_map(|call| if let Call::Request(Request { source, .. }) = call { Some(source) } else { None })
+    }
+}

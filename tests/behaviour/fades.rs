@@ -1,0 +1,208 @@
+//! Fades and glides of any length, and what else a host can do to a play or a stream.
+
+use ts_sound::Repeat::{Forever, Once};
+use ts_sound::{Lookup, SinkFormat};
+
+use crate::rig::*;
+
+const LOOP: &str = "[S] Control=LOOP";
+
+/// The level is straight in time, and the mixer follows it up to 50 ms behind.
+#[track_caller]
+fn assert_level(rig: &Rig, ms: u32, level_at: impl Fn(f32) -> f32) {
+    let [one, other] = [0.0, 70.0].map(|lag| amplitude(level_at(ms as f32 - lag).clamp(0.0, 1.0)));
+    let heard = rig.gains_at(ms)[0];
+    assert!((one.min(other) - 0.003..=one.max(other) + 0.003).contains(&heard), "{heard} at {ms} ms, not {one}");
+}
+
+#[test]
+fn a_play_fades_in_over_any_time_and_competes_at_its_full_volume() {
+    for mut rig in both("[S] Control=LOOP; Limit=1") {
+        rig.start_with("S", volume(1.0).fade_in(8000));
+        assert_eq!(rig.ask("S", volume(0.5)), Err(Reason::Limit));
+        rig.run(8200);
+        [0, 2000, 4000, 8100].into_iter().for_each(|ms| assert_level(&rig, ms, |ms| ms / 8000.0));
+    }
+}
+
+#[test]
+fn a_volume_glides_over_any_time() {
+    for mut rig in both(LOOP) {
+        let play = rig.start("S");
+        assert!(rig.glide_volume(play, 0.2, 4000));
+        rig.run(4200);
+        [1000, 3000, 4100].into_iter().for_each(|ms| assert_level(&rig, ms, |ms| (1.0 - ms / 5000.0).max(0.2)));
+    }
+}
+
+#[test]
+fn a_stream_fades_out_over_any_time_and_then_closes_its_file() {
+    for mut rig in both("") {
+        let play = rig.stream("FLAT", Forever, group(Group::Music)).unwrap();
+        rig.run(100);
+        assert!(rig.fade_out(play, 20_000));
+        rig.run(19_900);
+        assert_eq!((rig.state(play), rig.is_sounding(play), rig.disk.state().open_now), (Gone, true, 1));
+        rig.run(200);
+        assert_eq!((rig.is_sounding(play), rig.disk.state().open_now), (false, 0));
+        [5100, 10_100, 19_000].into_iter().for_each(|ms| assert_level(&rig, ms, |ms| 1.0 - (ms - 100.0) / 20_000.0));
+        assert!(!rig.fade_out(play, 0));
+    }
+}
+
+#[test]
+fn one_fading_play_can_be_hurried_and_never_slowed() {
+    for slow in [|rig: &mut Rig, play| rig.fade_out(play, 3000), |rig: &mut Rig, play| rig.stop(play, 3000)] {
+        for mut rig in both("") {
+            let plays = [(); 3].map(|()| rig.stream("FLAT", Forever, group(Group::Music)).unwrap());
+            rig.run(100);
+            plays.into_iter().for_each(|play| assert!(slow(&mut rig, play)));
+            assert!(rig.fade_out(plays[0], 0) && rig.fade_out(plays[1], 100) && rig.fade_out(plays[2], 9000));
+            let mut sounding = |ms| {
+                rig.run(ms);
+                plays.map(|play| rig.is_sounding(play))
+            };
+            let expected = [[false, true, true], [false, false, true], [false, false, true], [false; 3]];
+            assert_eq!([50, 100, 2800, 100].map(&mut sounding), expected);
+        }
+    }
+}
+
+#[test]
+fn removing_a_source_closes_the_file_of_a_stream_that_is_fading_out() {
+    for mut rig in both("") {
+        let play = rig.stream("FLAT", Forever, group(Group::Music)).unwrap();
+        rig.run(100);
+        rig.fade_out(play, 9000);
+        rig.remove_source("disk");
+        assert_eq!(rig.disk.state().open_now, 0);
+    }
+}
+
+#[test]
+fn a_play_pauses_after_its_fade_and_fades_in_again_from_that_place() {
+    for mut rig in both("[S] Control=LOOP; Loop=3") {
+        let play = rig.start("S");
+        rig.fade_play_paused(play, true, 1000);
+        rig.run(5000);
+        assert!(rig.sounded_frames() <= 1030 * FRAMES_PER_MS);
+        rig.fade_play_paused(play, false, 1000);
+        rig.run(2100);
+        assert_level(&rig, 500, |ms| 1.0 - ms / 1000.0);
+        [5500, 6500].into_iter().for_each(|ms| assert_level(&rig, ms, |ms| (ms - 5000.0) / 1000.0));
+        assert!((rig.sounded_frames() / FRAMES_PER_MS).abs_diff(7000) <= 30);
+    }
+}
+
+#[test]
+fn end_fades_for_a_quarter_second_and_then_plays_the_decay_at_full_level() {
+    for control in ["LOOP DECAY", "DECAY"] {
+        for mut rig in both(&format!("[S] Sounds=FLAT C; Control={control}")) {
+            let play = rig.start("S");
+            rig.run(100);
+            assert!(rig.end(play));
+            rig.run(250);
+            assert_level(&rig, 250, |ms| 1.0 - (ms - 100.0) / 250.0);
+            // The old voice's last fade lies over the start of the decay.
+            rig.run(30);
+            rig.story();
+            assert_eq!((rig.state(play), rig.story_after(200).as_str()), (Playing, "C[30..100]"));
+        }
+    }
+}
+
+#[test]
+fn end_only_fades_a_play_that_has_no_decay_to_come() {
+    for (ini, ms) in [(LOOP, 100), ("[S] Sounds=A FLAT; Control=DECAY", 200)] {
+        for mut rig in both(ini) {
+            let play = rig.start("S");
+            rig.run(ms);
+            assert!(rig.end(play));
+            assert_eq!((rig.state(play), rig.is_sounding(play)), (Gone, true));
+            rig.run(1000);
+            assert!((rig.sounded_frames() / FRAMES_PER_MS).abs_diff(ms as usize + 250) <= 30);
+        }
+    }
+}
+
+#[test]
+fn a_streams_loop_can_be_turned_on_also_after_it_was_turned_off() {
+    for (repeat, name) in [(Once, "A"), (Forever, "A"), (Once, "ADDED")] {
+        for mut rig in both("") {
+            rig.add_sample("ADDED", &letter(b'A')).unwrap();
+            let play = rig.stream(name, repeat, group(Group::Music)).unwrap();
+            rig.finish(play);
+            rig.run(50);
+            assert!(rig.start_looping(play));
+            rig.run(200);
+            rig.finish(play);
+            assert_eq!(rig.story_after(500), "A A A");
+        }
+    }
+}
+
+#[test]
+fn a_stream_has_a_pitch() {
+    for (pitch, ms) in [(2.0, 500), (0.5, 2000), (9.0, 500)] {
+        for mut rig in both("") {
+            rig.stream("FLAT", Once, volume(1.0).pitch(pitch)).unwrap();
+            rig.run(2100);
+            assert_eq!(rig.sounded_frames(), ms * FRAMES_PER_MS);
+        }
+    }
+}
+
+#[test]
+fn a_silent_stream_keeps_time_and_can_be_turned_up() {
+    for mut rig in both("") {
+        let play = rig.stream("FLAT", Once, volume(0.0).even_if_silent()).unwrap();
+        rig.run(500);
+        rig.set_volume(play, 1.0);
+        rig.run(600);
+        assert_eq!((rig.gains_at(400)[0] < 1e-4, rig.sounded_frames()), (true, 1000 * FRAMES_PER_MS));
+    }
+}
+
+#[test]
+fn a_file_is_found_and_measured_by_a_samples_name_or_by_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("aoi.var"), letter(b'D')).unwrap();
+    for mut rig in both("") {
+        rig.add_directory(folder.path()).unwrap();
+        rig.disk.put("JUNK", b"this is not audio at all".to_vec());
+        let mut length = |name, lookup| rig.stream_length_ms(name, lookup).map_err(|error| error.kind());
+        assert_eq!([length("FLAT", Lookup::Sample), length("AOI.VAR", Lookup::Exact)], [Ok(Some(1000)), Ok(Some(100))]);
+        assert_eq!([length("NONE", Lookup::Sample), length("FLAT", Lookup::Exact)], [Err(ErrorKind::NotFound); 2]);
+        assert_eq!(length("JUNK", Lookup::Sample), Err(ErrorKind::Format));
+        rig.stream_by("AOI.VAR", Lookup::Exact, Once, volume(1.0)).unwrap();
+        assert_eq!(rig.story_after(200), "D");
+    }
+}
+
+#[test]
+fn a_movies_clock_runs_on_while_its_sound_stands_still_and_returns_when_that_moves() {
+    let clock_ms = |rig: &mut Rig, sink| {
+        let now_ms = rig.now_ms;
+        rig.sink_clock(sink, now_ms).unwrap().unwrap() as usize / FRAMES_PER_MS
+    };
+    let mut rig = on(Output::Mixer, "");
+    let muted = group(Group::Movie).volume(0.0).even_if_silent();
+    let sink = rig.open_sink(SinkFormat::new(RATE, 1, 8).unwrap(), muted).unwrap();
+    rig.run(300);
+    assert_eq!(clock_ms(&mut rig, sink), 0, "nothing has been heard");
+    rig.write_sink(sink, &[200; 8002]).unwrap();
+    rig.run(400);
+    assert_eq!(clock_ms(&mut rig, sink), 400);
+    rig.tick_after(250);
+    assert_eq!(clock_ms(&mut rig, sink), 650, "the device is lost");
+    rig.set_paused(true);
+    rig.tick_after(5000);
+    rig.set_paused(false);
+    assert_eq!(clock_ms(&mut rig, sink), 650, "a pause does not count");
+    rig.run(100);
+    assert!(clock_ms(&mut rig, sink).abs_diff(500) <= 5, "the device is back");
+    rig.run(500);
+    clock_ms(&mut rig, sink);
+    rig.run(2000);
+    assert!(clock_ms(&mut rig, sink).abs_diff(3000) <= 5, "the track is short");
+}
