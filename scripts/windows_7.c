@@ -10,8 +10,10 @@ static FARPROC find(const char *library, const char *function) {
     return module ? GetProcAddress(module, function) : NULL;
 }
 
+/* Rust calls a function by its name or through its entry, so both are defined. */
 #define STAND_IN(library, name, if_missing, parameters, ...)                                                           \
-    static LONG WINAPI name##_if_there parameters {                                                                    \
+    LONG WINAPI name##_if_there parameters __asm__(#name);                                                             \
+    LONG WINAPI name##_if_there parameters {                                                                           \
         LONG(WINAPI * real) parameters = (LONG(WINAPI *) parameters)(void (*)(void))find(library, #name);              \
         return real ? real(__VA_ARGS__) : if_missing;                                                                  \
     }                                                                                                                  \
