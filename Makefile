@@ -1,6 +1,6 @@
 # make demo           play a skirmish from C into target/skirmish.wav; GAME=folder plays a game's sounds, MIXER=1 mixes them
 # make test           the Rust tests and the C harnesses
-# make test-playback  `ts-sound play`, on a stand-in for the sound card (needs libasound2-dev)
+# make test-playback  `make test`, and the sound card's tests on stand-ins for it (needs libasound2-dev and pulseaudio)
 # make test-report    the page of `ts-sound report`, in Chromium (needs chromium and npm)
 # make test-released  the tests of release 0.1.0, unchanged, against today's code
 # make test-soak      twenty-four simulated hours of battle, on both outputs
@@ -11,7 +11,10 @@
 # make header         write include/ts_sound.h again, after a change in src/ffi
 # make build          the release libraries, in target/stage/native; FEATURES=device adds the sound card
 # make install        headers, libraries, pkg-config and CMake files, into $DESTDIR$PREFIX
-# make dist           archives for Linux and Windows, in target/dist
+# make plugin         the plug-in for the game, as target/plugin/dsound.dll
+# make dist           archives for Linux and Windows, and the plug-in's, in target/dist
+# make test-plugin    the plug-in under Wine, in a stand-in for the game
+# make test-game      the plug-in in the real game under Wine; GAME=folder says where that is
 # make test-windows   the DLLs under Wine, with recordings of DirectSound
 # make test-packages  a program built from each kind of package
 # make test-cmake     the Rust target that CMake picks for each kind of compiler
@@ -34,7 +37,7 @@ test:
 
 .PHONY: test-playback
 test-playback:
-	$(CARGO) test --locked --workspace --features playback --test cli_play
+	$(CARGO) test --locked --workspace --features playback
 
 .PHONY: test-soak
 test-soak:
@@ -95,11 +98,16 @@ install: $(STAGED)
 .PHONY: dist
 dist:
 	scripts/dist
+	scripts/dist-plugin
+
+.PHONY: test-game
+test-game:
+	scripts/test-game $(if $(GAME),"$(GAME)")
 
 .PHONY: abi-baseline
 abi-baseline:
 	scripts/abi update
 
-.PHONY: test-abi test-arm test-cmake test-packages test-released test-report test-windows
-test-abi test-arm test-cmake test-packages test-released test-report test-windows:
+.PHONY: plugin test-abi test-arm test-cmake test-packages test-plugin test-released test-report test-windows
+plugin test-abi test-arm test-cmake test-packages test-plugin test-released test-report test-windows:
 	scripts/$@
