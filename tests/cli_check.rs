@@ -218,6 +218,56 @@ fn sequences_that_vinifera_plays_otherwise_are_found_on_request() {
     }
 }
 
+const RULES: &str = "[AudioVisual]\n[InfantryTypes]\n1=E1\n[E1]\nVoiceDie=Gnu";
+
+#[test]
+fn a_folder_says_what_it_holds_and_shows_the_line_that_uses_an_unlisted_sound() {
+    let desk = Desk::new().with("INI/Base/Sound.ini", LIST).with("INI/Rules.ini", RULES).with("Maps/a.map", "");
+    let run = desk.run("check . --no-samples");
+    run.says("`Gnu` is not in [SoundList]").says("--> ./INI/Rules.ini:5:1").says("5 | VoiceDie=Gnu");
+    let found = "note: found Tiberian Sun, laid out with the client's INI/Base: Sound.ini, Rules.ini, 1 map\n";
+    assert_eq!((run.status, &*run.err), (1, found));
+}
+
+#[test]
+fn other_files_are_not_taken_for_a_sound_list() {
+    let desk =
+        Desk::new().with("a.ini", LIST).with("b.ini", RULES).with("c.ini", "[E1]\nCameo=x").with("d.map", "[Map]");
+    let desk = desk.with("e.ini", "[Themes]\n1=Gloom\n[Gloom]\nName=Gloom").with("f.wav", wav(&[1; 8]));
+    desk.run("check b.ini").fails("b.ini holds rules, and is no sound list");
+    desk.run("check c.ini").fails("c.ini holds art");
+    desk.run("check d.map").fails("d.map holds a map");
+    desk.run("check f.wav").fails("f.wav: an audio file is no INI file");
+    desk.run("check e.ini --no-samples").says("0 warnings, 0 notes");
+    desk.run("check a.ini b.ini c.ini d.map e.ini --no-samples").says("did you mean `Gun`?").says("1 warning,");
+    desk.with("g.ini", "version https://git-lfs.github.com/spec/v1\n").run("check g.ini").fails("git lfs pull");
+}
+
+#[test]
+fn a_sound_list_named_alone_is_read_alone() {
+    let desk = Desk::new().with("sound.ini", LIST).with("rules.ini", RULES).with("gun.wav", wav(&[0; 8]));
+    let run = desk.run("check sound.ini");
+    assert_eq!((&*run.out, &*run.err), ("1 sound checked: 0 warnings, 0 notes\n", ""));
+}
+
+#[test]
+fn ids_are_compared_with_an_older_list_on_request() {
+    let desk = Desk::new().with("old.ini", LIST).with("new.ini", "[SoundList]\n0=Bomb\n1=Gun");
+    assert_eq!(desk.run("check new.ini --no-samples").status, 0);
+    assert_eq!(desk.run("check new.ini --no-samples --against old.ini").says("shifted from 0 to 1").status, 1);
+    desk.run("check new.ini --against absent.ini").fails("absent.ini: ");
+}
+
+#[test]
+fn the_manual_shows_real_output() {
+    let page = include_str!("../docs/checking.md").replace("\r\n", "\n");
+    let blocks: Vec<_> = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect();
+    let [("ini", list), ("ini", rules), ("console", shown), ..] = blocks[..] else { panic!("{blocks:?}") };
+    let desk = Desk::new().with("MyMod/INI/Sound01.ini", list).with("MyMod/INI/Rules.ini", rules);
+    let run = desk.with("MyMod/siren.wav.wav", wav(&[1; 8])).run("check MyMod");
+    assert_eq!(format!("$ ts-sound check MyMod\n{}{}", run.err, run.out).replace('\\', "/"), shown);
+}
+
 #[test]
 fn a_files_text_cannot_steer_the_terminal() {
     let desk = Desk::new().with("a.ini", "[SoundList]\n1=a\x1b]0;b\n2=c\x1b[2Jd\x07e\n[c\x1b[2J]\nx\u{9b}y");

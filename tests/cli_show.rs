@@ -88,3 +88,22 @@ fn a_sound_that_is_not_listed_says_why_not() {
     desk.run("show Bomb a.ini").fails("listed at a.ini:2, but a later line uses the key `1` again");
     desk.run("show <none> a.ini").fails("stands for no sound");
 }
+
+#[test]
+fn who_uses_a_sound_is_told_where_there_is_more_than_a_list() {
+    let desk = Desk::new()
+        .with("INI/Base/sound.ini", "[SoundList]\n1=Gun\n2=Bomb\n[Gun]\nBaseSection=Loud\n[Loud]\nLimit=7")
+        .with("rules.ini", "[InfantryTypes]\n1=E1\n[E1]\nVoiceDie=gun")
+        .with("a.map", "[Actions]\n01=1,19,0,0,0,0,0,0,A");
+    desk.run("show Gun .")
+        .says("Limit 7 ./INI/Base/sound.ini:7\n")
+        .says("Used by Key At\n[E1] VoiceDie ./rules.ini:4\n[Actions] 01 ./a.map:2\n");
+    desk.run("show Bomb .").says("No use of it was found in these files, but the rules or the art are not among them.");
+}
+
+#[test]
+fn a_yuris_revenge_sound_has_that_games_meanings() {
+    let desk = Desk::new().with("soundmd.ini", "[SoundList]\n1=Gun\n2=Dummy\n[Gun]\nSounds=a\nVolume=1");
+    desk.run("show Gun .").says("Volume 1%").says("Limit 5 built in");
+    desk.run("show Dummy .").says("Nothing is heard, because it has no `Sounds=`");
+}

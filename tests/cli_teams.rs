@@ -29,6 +29,16 @@ fn a_priority_that_is_ignored_is_reported() {
 }
 
 #[test]
+fn without_the_rules_the_suspend_priority_is_said_to_be_assumed() {
+    let desk = Desk::new().with("INI/ai.ini", "[TeamTypes]\n0=Raid");
+    assert!(desk.run("teams .").says("emptied").err.contains("found no rules that set SuspendPriority"));
+    let desk = desk
+        .with("INI/Base/rules.ini", "[INISystem]\nBasedOn=stock/rules.ini")
+        .with("INI/Base/stock/rules.ini", "[General]\nSuspendPriority=1");
+    assert_eq!(desk.run("teams .").says("7 Raid no team kept").err, "");
+}
+
+#[test]
 fn files_with_no_team_are_refused() {
     Desk::new().with("rules.ini", "[General]").run("teams rules.ini").fails("[TeamTypes]");
 }

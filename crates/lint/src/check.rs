@@ -95,11 +95,14 @@ impl Mod {
         let mut uses = scanner.scan(progress)?;
         findings.append(&mut uses.findings);
         unused(&table, &ids, &uses, &mut report);
-        let (numbered, report_ref) = (&uses.numbered, &mut report);
-        self.compare_ids(
-            options,
-            Comparison { ids: &ids, table: &table, numbered, report: report_ref, findings: &mut findings },
-        )?;
+        let comparison = Comparison {
+            ids: &ids,
+            table: &table,
+            numbered: &uses.numbered,
+            report: &mut report,
+            findings: &mut findings,
+        };
+        self.compare_ids(options, comparison)?;
 
         let mut samples = (!options.skip_samples).then(|| Samples::new(self, &table, streams.file_names()));
         if let Some(samples) = &mut samples {

@@ -57,8 +57,7 @@ impl Mod {
             && let Some([base, expansion]) = opened.both_lists()
         {
             // Without the game's own archives, Firestorm may well be among them.
-            let lacks_firestorm =
-                opened.game.as_ref().is_some_and(|game| game.has_stock_archives && !game.has_firestorm);
+            let lacks_firestorm = !opened.lacks_stock() && opened.game.as_ref().is_some_and(|game| !game.has_firestorm);
             opened.unread = Some(opened.list.parts.remove(if lacks_firestorm { expansion } else { base }));
         }
         Ok(opened)
@@ -101,14 +100,7 @@ impl Mod {
             games.push((path, game));
         }
 
-        let has_stock_archives = games.iter().any(|(_, game)| game.has_stock_archives);
-        // A mod's own bag takes the place of the game's whole.
-        let has_stock_archives = has_stock_archives || mounted.find("AUDIO.BAG").is_some();
         let game = games.into_iter().find(|(path, _)| Some(path) == folders.first()).map(|(_, game)| game);
-        let game = game.map(|mut game| {
-            game.has_stock_archives = has_stock_archives;
-            game
-        });
         let is_yuris = game.as_ref().map(|game| game.title).or(title).is_some_and(|title| title != Title::TiberianSun);
         let has_ares = game.as_ref().is_some_and(|game| game.engine == Engine::Ares);
         let target =
@@ -157,7 +149,7 @@ impl Mod {
 
     /// Lays one more INI file over the sound list.
     pub fn lay_over(&mut self, name: &str, data: Vec<u8>) {
-        self.list.parts.push(Part::plain(Text { name: name.into(), data: data.into() }));
+        self.list.parts.push(Part::plain(Text::new(name, data)));
     }
 
     /// The files on disk that hold the sound list and `samples`, and the other files that were named.
@@ -187,7 +179,8 @@ impl Mod {
 
     /// Whether a file that is not found may be one of the game's own.
     pub(crate) fn lacks_stock(&self) -> bool {
-        self.game.as_ref().is_some_and(|game| !game.has_stock_archives)
+        // A mod's own archive of either name takes the place of the game's whole.
+        self.game.is_some() && ["SOUNDS.MIX", "AUDIO.BAG"].iter().all(|name| self.sources.find(name).is_none())
     }
 
     /// The positions in the list of SOUND.INI and SOUND01.INI, if it has both.

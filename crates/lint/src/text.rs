@@ -20,9 +20,20 @@ pub struct Text {
     /// What diagnostics call it.
     pub name: Arc<str>,
     pub data: Arc<[u8]>,
+    file_name: Arc<str>,
 }
 
 impl Text {
+    pub fn new(name: &str, data: Vec<u8>) -> Self {
+        let file_name = name.rsplit(std::path::is_separator).next().unwrap_or_default();
+        Self { name: name.into(), data: data.into(), file_name: file_name.into() }
+    }
+
+    /// The same file with other bytes.
+    pub fn with_data(&self, data: Vec<u8>) -> Self {
+        Self { data: data.into(), ..self.clone() }
+    }
+
     pub fn open(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         Self::read(&name, File::open(path).map_err(|error| ErrorKind::Io.because(error).about(&name))?)
@@ -30,7 +41,10 @@ impl Text {
 
     /// The copy of `file_name` that the game would open.
     pub fn find(sources: &Sources, file_name: &str) -> Result<Option<Self>> {
-        sources.copies(file_name).next().transpose()?.map(|copy| Self::read(&copy.label, copy.reader)).transpose()
+        let Some(copy) = sources.copies(file_name).next().transpose()? else { return Ok(None) };
+        let text = Self::read(&copy.label, copy.reader)?;
+        let is_loose = text.file_name.eq_ignore_ascii_case(file_name);
+        Ok(Some(if is_loose { text } else { Self { file_name: file_name.into(), ..text } }))
     }
 
     fn read(name: &str, reader: impl Read) -> Result<Self> {
@@ -44,7 +58,7 @@ impl Text {
         if data.starts_with(LFS_POINTER) {
             return Err(ErrorKind::Format.because(LFS_FIX).about(name));
         }
-        Ok(Self { name: name.into(), data: data.into() })
+        Ok(Self::new(name, data))
     }
 
     pub fn as_ini(&self) -> IniFile<'_> {
@@ -57,9 +71,7 @@ impl Text {
 
     /// Its name without the folder or archive that it is in.
     pub fn file_name(&self) -> &str {
-        let name = self.name.rsplit(['/', '\\']).next().unwrap_or_default();
-        let path = Path::new(&*self.name);
-        if path.exists() { name } else { self.name.split_once(" in ").map_or(name, |(member, _)| member) }
+        &self.file_name
     }
 }
 

@@ -64,7 +64,7 @@ impl From<Joined> for Part {
                 places.push(entry.place.clone());
             }
         }
-        let text = Text { name: texts[0].name.clone(), data: flat.into_bytes().into() };
+        let text = texts[0].with_data(flat.into_bytes());
         let parents = parents.iter().map(|name| fold(name)).collect();
         Self { text, written: texts, places: Some(places), parents, features, findings }
     }

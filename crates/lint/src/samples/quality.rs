@@ -6,7 +6,7 @@ use ts_sound_formats::decode::Sample;
 const SILENCE: i16 = 4;
 /// Full scale, as near as 8 bits come to it.
 const FULL_SCALE: u16 = 0x7F00;
-/// So many frames in a row at full scale are a flattened peak, and no longer one that just touches it.
+/// So many equal frames in a row at full scale are a flattened peak, and no longer one that just touches it.
 const CLIPPED_RUN: usize = 3;
 /// The part of a sample that may be flattened before it is worth a word.
 const MAX_CLIPPED: f64 = 0.01;
@@ -37,10 +37,11 @@ impl Quality {
         let (low, high) =
             pcm.iter().fold((i16::MAX, i16::MIN), |(low, high), &value| (low.min(value), high.max(value)));
         let flattened = |side: usize| {
-            let (mut count, mut run) = (0, 0);
-            for frame in frames() {
-                run = if frame[side].unsigned_abs() >= FULL_SCALE { run + 1 } else { 0 };
+            let (mut count, mut run, mut last) = (0, 0, 0);
+            for value in frames().map(|frame| frame[side]) {
+                run = if value == last && value.unsigned_abs() >= FULL_SCALE { run + 1 } else { 1 };
                 count += if run == CLIPPED_RUN { run } else { usize::from(run > CLIPPED_RUN) };
+                last = value;
             }
             count
         };

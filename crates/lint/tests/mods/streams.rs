@@ -1,0 +1,60 @@
+//! THEME.INI and EVA.INI.
+
+use crate::{Folder, LIST, mix, tone};
+
+const THEMES: &str = "[Themes]\n1=Gloom\n[Gloom]\nName=Gloom and Doom\n";
+
+fn themes(more: &str) -> Folder {
+    Folder::new().with("sound.ini", LIST).with("theme.ini", format!("{THEMES}{more}"))
+}
+
+#[test]
+fn a_themes_side_is_one_of_the_rules() {
+    themes("Side=Scrin").finds(&[("Warning theme.ini:5", "Scrin")]);
+    themes("Side=Scrin").with("rules.ini", "[Sides]\nGDI=GDI\nScrin=Scrin").finds(&[]);
+}
+
+#[test]
+fn an_unlisted_theme_is_a_warning_only_if_it_seems_misspelt() {
+    themes("[Old]\nName=x\n[Themes]\n2=Valves\n[Vavles]\nName=y").finds(&[("Warning theme.ini:9", "`Valves`")]);
+}
+
+#[test]
+fn a_map_finds_music_by_name_title_or_number() {
+    let map = |theme: &str| format!("[Basic]\nTheme={theme}\n[Actions]\nA=1,20,0,0,0,0,0,0,A");
+    for theme in ["GLOOM", "Doom", "No theme"] {
+        themes("").with("a.map", map(theme)).finds(&[]);
+    }
+    let folder = themes("").with("a.map", map("Glom") + "\nB=1,20,0,1,0,0,0,0,A");
+    // THEME01.INI, in the game's archives, may have both.
+    folder.finds(&[("Note a.map:2", "did you mean `Gloom`?"), ("Note a.map:5", "no theme 1")]);
+    folder.with("theme01.ini", "").finds(&[("Warning a.map:2", "`Glom`"), ("Warning a.map:5", "no theme 1")]);
+}
+
+#[test]
+fn a_map_finds_speech_by_name_in_yuris_revenge() {
+    Folder::new()
+        .with("soundmd.ini", LIST)
+        .with("evamd.ini", "[DialogList]\n1=EVA_Ready\n[EVA_Ready]\nPriority=HIGHEST")
+        .with("a.map", "[Actions]\nA=2,21,6,eva_ready,0,0,0,0,A,21,6,EVA_Gone,0,0,0,0,A")
+        .finds(&[("Warning evamd.ini:4", "HIGHEST"), ("Warning a.map:2", "`EVA_Gone` is not in [DialogList]")]);
+}
+
+#[test]
+fn music_and_speech_are_looked_for_where_the_game_looks() {
+    let good = tone(1.0, 0.5);
+    themes("Sound=track\n[Themes]\n2=Junk\n3=Gone")
+        .with_samples()
+        .with("sound.ini", "[SoundList]\n1=Gun")
+        .with("SOUNDS.MIX", mix("gun.wav", &good))
+        .with("track.ogg.ogg", "")
+        .with("junk.wav", "x")
+        .with("eva.ini", "[DialogList]\n1=Ready\n[Ready]\nGDI=a\nNod=b")
+        .with("SPEECH02.MIX", mix("b.wav", &good))
+        .finds(&[
+            ("Warning theme.ini:5", "rename `track.ogg.ogg`"),
+            ("Warning theme.ini:7", "does not decode"),
+            ("Note theme.ini:8", "`Gone` is missing"),
+            ("Note eva.ini:4", "`a` is missing"),
+        ]);
+}
