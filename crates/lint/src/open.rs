@@ -1,6 +1,7 @@
 //! Finding a mod's game, layout and files.
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use ts_sound_bank::sounds::{Bank, Dialect};
@@ -12,7 +13,7 @@ use ts_sound_formats::ini::{Diagnostic, IniFile};
 use crate::layout::{Layout, List, Part};
 use crate::role::{MAP_EXTENSIONS, Role};
 use crate::target::Target;
-use crate::text::{Text, files_under, has_extension, locate};
+use crate::text::{LFS_FIX, Text, files_under, has_extension, is_lfs_pointer, locate};
 
 /// How many folders down maps are looked for.
 const MAP_DEPTH: usize = 6;
@@ -95,7 +96,8 @@ impl Mod {
                 Some(title) => mounted.mount_game_as(&path, title),
                 None => mounted.mount_game(&path),
             }?;
-            let new: Vec<_> = game.warnings.iter().filter(|warning| !warnings.contains(*warning)).cloned().collect();
+            let explained = game.warnings.iter().map(|warning| explained(warning, &game));
+            let new: Vec<_> = explained.filter(|warning| !warnings.contains(warning)).collect();
             warnings.extend(new);
             games.push((path, game));
         }
@@ -279,6 +281,14 @@ fn title_of(folder: &Path, has_sources: bool) -> Result<Option<Title>> {
         return Ok(Some(Title::YurisRevenge));
     }
     has_sources.then(|| Ok(Sources::default().mount_game(folder)?.title)).transpose()
+}
+
+/// `warning`, with the fix if it is about an archive that Git has not fetched.
+fn explained(warning: &str, game: &Game) -> String {
+    let mut files = game.folders.iter().flat_map(|folder| files_under(folder, 0));
+    let archive = files.find(|file| warning.starts_with(&format!("{}: ", file.display())));
+    let is_pointer = archive.and_then(|archive| File::open(archive).ok()).is_some_and(is_lfs_pointer);
+    if is_pointer { format!("{warning}; {LFS_FIX}") } else { warning.into() }
 }
 
 fn is_for_yuris_revenge(file: &Path) -> bool {

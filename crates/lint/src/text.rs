@@ -12,7 +12,7 @@ use ts_sound_formats::ini::{IniFile, MAX_INI_BYTES};
 use crate::finding::Place;
 
 /// What Git leaves in the place of a large file that was not fetched starts with this.
-pub const LFS_POINTER: &[u8] = b"version https://git-lfs";
+const LFS_POINTER: &[u8] = b"version https://git-lfs";
 pub const LFS_FIX: &str = "it is only a Git LFS pointer: fetch the real file with `git lfs pull`";
 
 #[derive(Clone)]
@@ -73,6 +73,11 @@ impl Text {
     pub fn file_name(&self) -> &str {
         &self.file_name
     }
+}
+
+pub fn is_lfs_pointer(mut file: impl Read) -> bool {
+    let mut head = [0; LFS_POINTER.len()];
+    file.read_exact(&mut head).is_ok() && head == LFS_POINTER
 }
 
 /// `relative` under `folder`, in any letter case and with either slash.

@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
                 let outcome =
                     if feature == Feature::PhobosInclude { "the game will not start" } else { "it is skipped" };
                 let missing = entry.place.warn(format_args!("the include {name} is missing, so {outcome}"));
-                self.joined.findings.push(missing.fix("its path starts at the game's folder, not at this file's"));
+                self.joined.findings.push(missing.fix(fix_for_path(entry, "its path starts at the game's folder")));
             }
             Err(error) => {
                 self.joined.findings.push(entry.place.warn(format_args!("the include {name} cannot be read: {error}")));
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
             }
             None => {
                 let missing = entry.place.warn(format_args!("the base {name} is missing, so it counts as empty"));
-                self.joined.findings.push(missing.fix("its path starts at this file's folder"));
+                self.joined.findings.push(missing.fix(fix_for_path(&entry, "its path starts at this file's folder")));
             }
         }
         self.chain.pop();
@@ -216,6 +216,10 @@ impl<'a> Reader<'a> {
         }
         why_off.is_none()
     }
+}
+
+fn fix_for_path(entry: &Entry, otherwise: &'static str) -> &'static str {
+    if entry.value.starts_with('"') { "remove the quotes, which count as a part of the name" } else { otherwise }
 }
 
 /// The same for every path to one file.

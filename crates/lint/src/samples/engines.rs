@@ -27,7 +27,7 @@ pub fn fault(target: Target, name: &str, file: &str, sources: &Sources) -> Optio
             let cached = "put it in an archive from ECACHE00.MIX to ECACHE99.MIX";
             let archived = sources.copies(&aud).flatten().find(|copy| is_in(copy, SourceKind::Mix));
             match archived {
-                Some(copy) if is_cached(&source(&copy)?.name) => aud_fault(copy),
+                Some(copy) if is_cached(source(&copy)?.name) => aud_fault(copy),
                 Some(copy) => not_found(&format!("which does not hold `{}` in memory", source(&copy)?.name), cached),
                 None if sources.copies(&aud).next().is_some() => not_found("which plays no loose effect", cached),
                 None => not_found(&format!("which plays only AUD files, and not `{file}`"), "convert it to AUD"),

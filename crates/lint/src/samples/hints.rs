@@ -1,14 +1,13 @@
 //! Where a missing sample most likely went.
 
 use std::collections::{HashMap, HashSet};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use ts_sound_formats::decode::EXTENSIONS;
 use ts_sound_formats::files::{SourceKind, Sources, sample_file_names};
 use ts_sound_formats::ini::{Quoted, closest, fold};
 
-use crate::text::{LFS_POINTER, files_under, has_extension};
+use crate::text::{self, files_under, has_extension};
 
 /// Audio that no engine here plays.
 const FOREIGN: [&str; 7] = ["aac", "aif", "aiff", "m4a", "opus", "voc", "wma"];
@@ -83,9 +82,8 @@ impl Hints {
 }
 
 pub fn is_lfs_pointer(name: &str, sources: &Sources) -> bool {
-    let mut head = [0; LFS_POINTER.len()];
     let copy = sample_file_names(name).iter().find_map(|file| sources.copies(file).next()?.ok());
-    copy.is_some_and(|mut copy| copy.reader.read_exact(&mut head).is_ok() && head == LFS_POINTER)
+    copy.is_some_and(|copy| text::is_lfs_pointer(copy.reader))
 }
 
 /// Samples come in families, as `GUN18` and `GUN19` or `igiata` and `igiatb` do, and those are no misspellings.

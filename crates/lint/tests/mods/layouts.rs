@@ -81,6 +81,7 @@ fn a_line_that_an_include_replaces_is_never_read() {
 #[test]
 fn an_include_that_is_missing_or_circular_is_named() {
     yuris("[#include]\n1=gone.ini").finds(&[("Warning rulesmd.ini:2", "`gone.ini` is missing, so it is skipped")]);
+    yuris("[#include]\n1=\"a.ini\"").with("a.ini", "").finds(&[("Warning rulesmd.ini:2", "remove the quotes")]);
     yuris("[$Include]\n1=gone.ini").finds(&[("Warning rulesmd.ini:2", "will not start")]);
     yuris("[#include]\n1=a.ini")
         .with("a.ini", "[#include]\n1=RULESMD.INI")

@@ -30,6 +30,7 @@ fn a_missing_sample_that_the_files_explain_is_a_warning_with_the_fix() {
     }
     let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1234\n";
     sound("").with("horn.wav", pointer).finds(&[("Warning sound.ini:2", "git lfs pull")]);
+    sound("").with("horn.wav", &good).with("MIX/ecache01.mix", pointer).finds(&[("Warning :0", "git lfs pull")]);
 }
 
 #[test]
