@@ -48,6 +48,9 @@ impl Vorbis {
         let format = Format::new(u32_at(&headers, 12), headers[11].into())?;
         let frames_hint = packets.stated_frames(1 << (headers[28] >> 4).saturating_sub(1))?;
         codebooks::check(&headers)?;
+        if cfg!(target_arch = "x86") {
+            headers = codebooks::without_lattices(&headers)?;
+        }
         let mut parameters = AudioCodecParameters::new();
         parameters.for_codec(CODEC_ID_VORBIS).with_extra_data(headers.into());
         let decoder = VorbisDecoder::try_new(&parameters, &Default::default()).map_err(malformed)?;
