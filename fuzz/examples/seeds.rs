@@ -21,6 +21,16 @@ fn main() {
     let [directory, body] = archive(&[("MID1.MIX", &inner), ("TEST.INI", b"[SoundList]\n0=SONG\n")]);
     write("mix", &[[&directory[..], &body].concat(), [encrypted(directory), body].concat()]);
 
+    let entry =
+        |name: &str, fields: [u32; 5]| [format!("{name:\0<16}").into_bytes(), fields.map(u32::to_le_bytes).concat()];
+    let entries =
+        [entry("A", [0, 20, 22_050, 6, 0]), entry("B", [0, 40, 22_050, 12, 16]), entry("C", [0, 40, 8000, 13, 32])];
+    let index = [b"GABA\x02\0\0\0\x03\0\0\0".to_vec(), entries.concat().concat()].concat();
+    write("bag", &[[&[index.len() as u8][..], &index, &[0x12, 0x34, 0x20, 0].repeat(10)].concat()]);
+
+    let opents = b"[Paths]\nSearchPaths=INI, .\\MIX,none\n[Files]\nSound=OPENTS.INI\n[SoundList]\n0=A\n";
+    write("game", &[opents.to_vec(), b"[General]\nSearchPaths=INI,MIX\n".to_vec()]);
+
     let (mut manager, _) = manager();
     let saves = [1, 2, u64::MAX].map(|key| {
         let params = PlayParams::default().place(Place::new(300, -20, 9)).volume(0.5);

@@ -2,10 +2,12 @@
 
 use std::alloc::System;
 use std::backtrace::Backtrace;
+use std::io::{self, Cursor};
 use std::panic;
+use std::sync::Arc;
 
 use cap::Cap;
-use ts_sound::{Config, IniFile, Manager, Mixer};
+use ts_sound::{Config, FileLayer, FileReader, IniFile, Manager, Mixer};
 
 pub const SOUND_INI: &[u8] = include_bytes!("../sound.ini");
 
@@ -13,6 +15,16 @@ pub const SOUND_INI: &[u8] = include_bytes!("../sound.ini");
 pub fn aud(flags: u8, codec: u8, decoded_len: u32, body: &[u8]) -> Vec<u8> {
     let sizes = [body.len() as u32, decoded_len].map(u32::to_le_bytes);
     [&22_050_u16.to_le_bytes(), sizes.as_flattened(), &[flags, codec], body].concat()
+}
+
+/// Files in memory, by name.
+pub struct Files(pub Vec<(&'static str, Arc<[u8]>)>);
+
+impl FileLayer for Files {
+    fn open(&self, name: &str) -> io::Result<Option<Box<dyn FileReader>>> {
+        let file = self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        Ok(file.map(|(_, bytes)| Box::new(Cursor::new(Arc::clone(bytes))) as _))
+    }
 }
 
 /// A manager with the sounds of `SOUND_INI`, and no samples.

@@ -1,8 +1,8 @@
-//! SOUND.INI and the team files. A form feed starts another file.
+//! SOUND.INI in each dialect, and the team files. A form feed starts another file.
 
 #![no_main]
 
-use ts_sound::{IniFile, Place, PlayParams, SoundId, Teams};
+use ts_sound::{Dialect, IniFile, Place, PlayParams, SoundId, Teams};
 use ts_sound_fuzz::{add_samples, listen, manager};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -13,7 +13,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     let (mut manager, mut mixer) = manager();
     add_samples(&mut manager);
-    if manager.load_ini(&files).is_err() {
+    let dialect = if data.len().is_multiple_of(2) { Dialect::OpenTs } else { Dialect::YurisRevenge };
+    if manager.load_ini_as(&files, dialect).is_err() {
         return;
     }
     for index in 0..manager.sounds().len().min(8) {

@@ -2,26 +2,22 @@
 
 #![no_main]
 
-use std::io::{self, Cursor};
 use std::sync::Arc;
 
-use ts_sound::{FileLayer, FileReader, PlayParams, Repeat};
-use ts_sound_fuzz::{let_symphonia_panic, listen, manager};
-
-struct OneArchive(Arc<[u8]>);
-
-impl FileLayer for OneArchive {
-    fn open(&self, name: &str) -> io::Result<Option<Box<dyn FileReader>>> {
-        Ok((name == "FUZZ.MIX").then(|| Box::new(Cursor::new(Arc::clone(&self.0))) as _))
-    }
-}
+use ts_sound::{PlayParams, Repeat};
+use ts_sound_fuzz::{Files, let_symphonia_panic, listen, manager};
 
 libfuzzer_sys::fuzz_target!(init: let_symphonia_panic(), |data: &[u8]| {
     let (mut manager, mut mixer) = manager();
     let archive = Arc::from(data);
-    manager.add_file_layer("memory", Arc::new(OneArchive(Arc::clone(&archive))));
+    manager.add_file_layer("memory", Arc::new(Files(vec![("FUZZ.MIX", Arc::clone(&archive))])));
     for name in ["FUZZ.MIX", "MID1.MIX", "MID2.MIX"] {
         _ = manager.add_archive(name);
+    }
+    for source in manager.sources().iter() {
+        for member in manager.sources().members(source.id, ["TEST.INI"]).unwrap_or_default() {
+            _ = manager.sources().open_member(source.id, &member);
+        }
     }
     _ = manager.load_ini_by_name(&["TEST.INI"]);
     manager.preload_all();
