@@ -21,8 +21,8 @@ mod tests;
 mod values;
 mod yuris_revenge;
 
-use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -30,6 +30,7 @@ pub use definition::{Definition, Key, MAX_LIMIT};
 pub use dialect::Dialect;
 pub use sound::{Control, Sound, SoundId, SoundType};
 
+use hashbrown::HashTable;
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::ini::{Diagnostic, Document, Entry, IniFile, Quoted, Report, Section, Value, closest, fold};
 
@@ -58,14 +59,17 @@ pub const NO_SOUND: &str = "<none>";
 #[derive(Clone, Debug)]
 pub struct Bank {
     sounds: Vec<Arc<Sound>>,
-    ids: HashMap<Box<str>, SoundId>,
+    /// By the hash of the folded name, which only the sound holds.
+    ids: HashTable<SoundId>,
+    hasher: RandomState,
     channels: usize,
     dialect: Dialect,
 }
 
 impl Default for Bank {
     fn default() -> Self {
-        Self { sounds: Vec::new(), ids: HashMap::new(), channels: DEFAULT_CHANNELS, dialect: Dialect::default() }
+        let (ids, hasher) = Default::default();
+        Self { sounds: Vec::new(), ids, hasher, channels: DEFAULT_CHANNELS, dialect: Dialect::default() }
     }
 }
 
@@ -83,10 +87,14 @@ impl Bank {
             definitions(&document, dialect, &mut report)?.map(|(_, definition)| Arc::new(definition.sound)).collect();
         let channels = channels(&document, &mut report);
         drop(document);
-        let mut ids: HashMap<_, _> =
-            sounds.iter().zip(0..=u16::MAX).map(|(sound, id)| (fold(&sound.name), SoundId::new(id))).collect();
-        ids.remove(&fold(NO_SOUND));
-        Ok((Self { sounds, ids, channels, dialect }, report.finish(files)))
+        let (mut ids, hasher) = (HashTable::with_capacity(sounds.len()), RandomState::new());
+        let hash = |id: &SoundId| hasher.hash_one(fold(&sounds[id.index()].name));
+        for (sound, id) in sounds.iter().zip((0..=u16::MAX).map(SoundId::new)) {
+            if !sound.name.eq_ignore_ascii_case(NO_SOUND) {
+                ids.insert_unique(hash(&id), id, hash);
+            }
+        }
+        Ok((Self { sounds, ids, hasher, channels, dialect }, report.finish(files)))
     }
 
     /// In the order of their ids.
@@ -109,7 +117,8 @@ impl Bank {
 
     /// The sound listed as `name`, in any letter case.
     pub fn find(&self, name: &str) -> Option<SoundId> {
-        self.ids.get(&fold(name)).copied()
+        let is_named = |id: &SoundId| self.sounds[id.index()].name.eq_ignore_ascii_case(name);
+        self.ids.find(self.hasher.hash_one(fold(name)), is_named).copied()
     }
 
     /// Like [`Self::find`], with an error that names the sound most likely meant.
@@ -199,13 +208,15 @@ fn listed<'a>(list: Section<'a>, report: &mut Report) -> Result<Vec<Entry<'a>>> 
         return Err(ErrorKind::TooLarge.because(format_args!("[SoundList] has {count} sounds; the limit is 65,535")));
     }
 
-    let names = LazyCell::new(|| listed.iter().map(|entry| fold(entry.value)).collect::<HashSet<_>>());
+    if listed.len() == list.entries().count() {
+        return Ok(listed);
+    }
+    let names: HashSet<_> = listed.iter().map(|entry| fold(entry.value)).collect();
     for (earlier, entry) in list.replacements().filter(|(earlier, _)| !names.contains(&fold(earlier.value))) {
         Value::new(entry, report)
             .warn(format_args!("uses the key of {} again, which drops that sound", Quoted(earlier.value)))
             .fix("give each sound a key of its own");
     }
-    drop(names);
     Ok(listed)
 }
 

@@ -37,6 +37,11 @@ pub(super) struct Index {
 }
 
 impl Index {
+    /// Growing reads every key again, out of order. But a count of lines may be far more than that of their keys.
+    pub fn for_up_to(keys: usize) -> Self {
+        Self { positions: HashTable::with_capacity(keys.min(100_000)), hasher: RandomState::new() }
+    }
+
     pub fn get<K: Hash + PartialEq>(&self, key: K, key_at: impl Fn(u32) -> K) -> Option<u32> {
         self.positions.find(self.hasher.hash_one(&key), |&other| key_at(other) == key).copied()
     }

@@ -139,7 +139,7 @@ impl Document {
     }
 
     fn join_sections(&mut self) {
-        let mut sections = Index::default();
+        let mut sections = Index::for_up_to(self.headers.len());
         for header in (0..self.headers.len() as u32).rev() {
             let next = sections.insert(header, |header| Folded(self.name(header)));
             self.headers[header as usize].next = next.unwrap_or(NO_HEADER);

@@ -93,7 +93,7 @@ impl<'a> Section<'a> {
 
     /// The entries of a list such as `[SoundList]` that take an id: those in force, and of them the first for each value.
     pub fn listed(self) -> impl Iterator<Item = Entry<'a>> {
-        let mut seen = Index::default();
+        let mut seen = self.index();
         self.last_of_each(move |position| self.key(position))
             .filter(move |&position| seen.insert(position, |position| Folded(self.entry(position).value)).is_none())
             .map(move |position| self.entry(position))
@@ -101,7 +101,7 @@ impl<'a> Section<'a> {
 
     /// Each entry whose key is seen again, with the entry that replaces it.
     pub fn replacements(self) -> impl Iterator<Item = (Entry<'a>, Entry<'a>)> {
-        let mut keys = Index::default();
+        let mut keys = self.index();
         self.positions().filter_map(move |position| {
             let earlier = keys.insert(position, |position| self.key(position))?;
             Some((self.entry(earlier), self.entry(position)))
@@ -109,11 +109,15 @@ impl<'a> Section<'a> {
     }
 
     fn last_of_each<K: Hash + PartialEq>(self, key_at: impl Fn(u32) -> K) -> impl Iterator<Item = u32> {
-        let mut keys = Index::default();
+        let mut keys = self.index();
         let mut replaced: Vec<_> = self.positions().filter_map(|position| keys.insert(position, &key_at)).collect();
         replaced.sort_unstable();
         let mut replaced = replaced.into_iter().peekable();
         self.positions().filter(move |position| replaced.next_if_eq(position).is_none())
+    }
+
+    fn index(self) -> Index {
+        Index::for_up_to(self.blocks().map(|block| block.document.entries_under(block.header).len()).sum())
     }
 
     fn positions(self) -> impl Iterator<Item = u32> {
