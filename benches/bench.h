@@ -12,6 +12,8 @@ double now_ns(void);
 /* Ends the run if the work being measured did not happen. */
 void require(int holds, const char *what);
 
+void figure(const char *what, double value, const char *unit);
+
 /* Keeps the least of the times that it is given. `best` starts at 0. */
 void keep_best(double *best, double time);
 
@@ -27,6 +29,7 @@ void render_block(TsSound *manager);
 
 void compare_with_openal(void);
 void measure_scaling(void);
+void measure_loading(void);
 void measure_the_rest(void);
 
 #endif

@@ -14,10 +14,6 @@ static const char INI[] =
     "[STEADY]\nSounds=TONE\nControl=LOOP\n";
 enum { LOOP, WEAK, QUEUED, RESTING, SHOT, AMBIENT, STEADY, CHANNELS = 32, REPEATS = 100 };
 
-static void row(const char *what, double value, const char *unit) {
-    printf("%-58s %9.2f %s\n", what, value, unit);
-}
-
 static TsSound *busy_manager(const TsBufferApi *buffers) {
     TsSound *manager = manager_with(INI, buffers);
     for (int i = 0; i < CHANNELS; i++) require(ts_sound_play(manager, LOOP, 1, 0), "fill the voices");
@@ -40,7 +36,7 @@ static void tone_quality(void) {
         const double phase = 2 * M_PI * 1000 * i / RATE;
         rest += pow(stereo[2 * i] - in_phase * sin(phase) - quadrature * cos(phase), 2) / RATE;
     }
-    row("a 1 kHz tone above noise and distortion", 10 * log10((pow(in_phase, 2) + pow(quadrature, 2)) / 2 / rest), "dB");
+    figure("a 1 kHz tone above noise and distortion", 10 * log10((pow(in_phase, 2) + pow(quadrature, 2)) / 2 / rest), "dB");
     ts_sound_destroy(manager);
 }
 
@@ -58,8 +54,8 @@ static void contests(void) {
         require(played == CHANNELS, "every shot steals, and no weak sound does");
         ts_sound_destroy(manager);
     }
-    row("a steal, with 32 voices busy", steal, "ns");
-    row("a refusal, with 32 voices busy", refusal, "ns");
+    figure("a steal, with 32 voices busy", steal, "ns");
+    figure("a refusal, with 32 voices busy", refusal, "ns");
 }
 
 /* A third are playing, as music once the voices are full; a third rest; a third are queued, and try at every tick. */
@@ -73,12 +69,12 @@ static void tick_with(int plays, const char *what) {
         for (int i = 0; i < REPEATS; i++) ts_sound_tick(manager, 0);
         keep_best(&best, (now_ns() - start) / REPEATS);
     }
-    row(what, best / 1e3, "us");
+    figure(what, best / 1e3, "us");
     ts_sound_destroy(manager);
 }
 
 /* Buffers that cost next to nothing themselves. All their cursors are at `played`. */
-static uint32_t played, buffer_bytes;
+static uint32_t played, buffer_bytes, host_calls;
 
 static int32_t TS_CALL create(void *user, const TsBufferFormat *format, void **buffer) {
     return (void)user, (*buffer = malloc(buffer_bytes = format->bytes)) ? 0 : -1;
@@ -93,7 +89,7 @@ static int32_t TS_CALL lock(void *user, void *buffer, uint32_t offset, uint32_t 
 static int32_t TS_CALL unlock(void *user, void *buffer, void *first, uint32_t size, void *second, uint32_t rest) {
     return (void)user, (void)buffer, (void)first, (void)size, (void)second, (void)rest, 0;
 }
-static int32_t TS_CALL stop(void *user, void *buffer) { return (void)user, (void)buffer, 0; }
+static int32_t TS_CALL stop(void *user, void *buffer) { return (void)user, (void)buffer, host_calls++, 0; }
 static int32_t TS_CALL set(void *user, void *buffer, uint32_t value) { return (void)value, stop(user, buffer); }
 static int32_t TS_CALL set_db(void *user, void *buffer, int32_t db) { return (void)db, stop(user, buffer); }
 static int32_t TS_CALL get_position(void *user, void *buffer, uint32_t *play, uint32_t *write) {
@@ -119,8 +115,14 @@ static void host_buffers(void) {
         for (int i = 0; i < REPEATS; i++) played += 4 * RATE / 60, ts_sound_tick(manager, played / (4 * RATE / 1000));
         keep_best(&tick_cost, (now_ns() - start) / REPEATS);
     }
-    row("starting a loop in a host buffer, which fills it", start_cost / 1e3, "us");
-    row("a 60 Hz tick that feeds 32 looping host buffers", tick_cost / 1e3, "us");
+    host_calls = 0;
+    require(!ts_sound_play(manager, WEAK, 0, 0), "refuse a silent request");
+    figure("host calls for an inaudible request, with 32 buffers", host_calls, "");
+    host_calls = 0;
+    require(!ts_sound_play(manager, WEAK, 1, 0), "refuse a weak request");
+    figure("  for one that loses", host_calls, "");
+    figure("starting a loop in a host buffer, which fills it", start_cost / 1e3, "us");
+    figure("a 60 Hz tick that feeds 32 looping host buffers", tick_cost / 1e3, "us");
     ts_sound_destroy(manager);
 }
 
@@ -146,8 +148,8 @@ static void slowest_block(void) {
         ts_sound_destroy(manager);
     }
     for (int block = 0; block < BLOCKS; block++) slowest = fmax(slowest, times[block]);
-    row("the slowest 10 ms block in a minute of battle", slowest / 1e3, "us");
-    row("  and with interrupts, in any of five runs", slowest_ever / 1e3, "us");
+    figure("the slowest 10 ms block in a minute of battle", slowest / 1e3, "us");
+    figure("  and with interrupts, in any of five runs", slowest_ever / 1e3, "us");
 }
 
 /* A grid of 64 by 64 over a large map, with a few dozen in range of a view that scrolls. */
@@ -170,8 +172,8 @@ static void emitters(void) {
         }
         keep_best(&best, time / REPEATS);
     }
-    row("setting the view with 4,096 emitters", best / 1e3, "us");
-    row("  as a share of a 60 Hz frame", best / (1e9 / 60) * 100, "%");
+    figure("setting the view with 4,096 emitters", best / 1e3, "us");
+    figure("  as a share of a 60 Hz frame", best / (1e9 / 60) * 100, "%");
     ts_sound_destroy(manager);
 }
 
@@ -186,7 +188,7 @@ static void real_lists(const char *data) {
     TsSound *manager = manager_with(NULL, NULL);
     snprintf(path, sizeof path, "%s/ts", data);
     require(ts_sound_mount_game(manager, path) == TS_OK && ts_sound_count(manager) == 344, "load the stock list");
-    row("heap for a manager with the stock list", (heap_bytes() - before) / (1 << 20), "MiB");
+    figure("heap for a manager with the stock list", (heap_bytes() - before) / (1 << 20), "MiB");
 
     snprintf(path, sizeof path, "%s/ini/yr-emergency-soundmd.ini", data);
     FILE *file = fopen(path, "rb");
@@ -200,7 +202,7 @@ static void real_lists(const char *data) {
         keep_best(&best, now_ns() - start);
     }
     snprintf(path, sizeof path, "loading a list of %d sounds", ts_sound_count(manager));
-    row(path, best / 1e6, "ms");
+    figure(path, best / 1e6, "ms");
     ts_sound_destroy(manager);
 }
 

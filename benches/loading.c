@@ -97,9 +97,9 @@ static void more_emitters_than_voices(void) {
         if (time > slowest) slowest = time;
         while (ts_sound_poll_event(manager, &event) == TS_OK) events++;
     }
-    row("20 long Ogg emitters for 16 voices, files opened in 10 s", (double)opened, "");
-    row("  events", events, "");
-    row("  the slowest frame", slowest / 1e6, "ms");
+    figure("20 long Ogg emitters for 16 voices, files opened in 10 s", (double)opened, "");
+    figure("  events", events, "");
+    figure("  the slowest frame", slowest / 1e6, "ms");
     ts_sound_destroy(manager);
 }
 
@@ -128,7 +128,7 @@ static void battle(int has_worker, const char *what) {
         if (has_worker) usleep(10000);
     }
     qsort(times, FRAMES * CALLS, sizeof(double), by_value);
-    row(what, ((double *)times)[FRAMES * CALLS * 999 / 1000] / 1e6, "ms");
+    figure(what, ((double *)times)[FRAMES * CALLS * 999 / 1000] / 1e6, "ms");
     ts_sound_destroy(manager);
 }
 
@@ -137,9 +137,9 @@ static void cold_requests(void) {
     for (int i = 0; i < 32; i++) sprintf(random + strlen(random), "SR%d ", i);
     TsSound *manager = manager_of(1, 1, 'S', random, 0);
     require(play_at(manager, 0, 9000) == TS_REFUSED_INAUDIBLE, "play out of range");
-    row("a cold Ogg out of range, files opened", (double)opened, "");
+    figure("a cold Ogg out of range, files opened", (double)opened, "");
     require(play_at(manager, 1, 0) == TS_OK, "play at random");
-    row("a cold RANDOM sound of 32 Oggs, files opened", (double)opened, "");
+    figure("a cold RANDOM sound of 32 Oggs, files opened", (double)opened, "");
 
     /* An archive of one empty member, which is none of the samples. */
     static const unsigned char mix[22] = {[4] = 1, [10] = 1};
@@ -153,7 +153,7 @@ static void cold_requests(void) {
     ts_sound_stats(manager, &before);
     require(ts_sound_add_archive(manager, path) == TS_OK && unlink(path) == 0, "add an archive");
     ts_sound_stats(manager, &after);
-    row("the cache that is left after adding an archive", 100.0 * after.cache_bytes / before.cache_bytes, "%");
+    figure("the cache that is left after adding an archive", 100.0 * after.cache_bytes / before.cache_bytes, "%");
     ts_sound_destroy(manager);
 }
 
@@ -167,7 +167,7 @@ static void eviction(int kept, const char *what) {
         require(ts_sound_play(manager, i, 1, 0), "play");
         render_block(manager);
     }
-    row(what, (now_ns() - start) / PLAYS / 1e3, "us");
+    figure(what, (now_ns() - start) / PLAYS / 1e3, "us");
     ts_sound_destroy(manager);
 }
 
@@ -182,7 +182,7 @@ static void stall(void) {
         ts_sound_render(manager, block, BLOCK);
         silent_ms += block[BLOCK] == 0 && block[BLOCK + 2] == 0 ? 10 : 0;
     }
-    row("silence in the music in a 5 s stall, with a worker", silent_ms, "ms");
+    figure("silence in the music in a 5 s stall, with a worker", silent_ms, "ms");
     ts_sound_destroy(manager);
 }
 

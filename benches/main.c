@@ -19,6 +19,8 @@ void require(int holds, const char *what) {
     exit(1);
 }
 
+void figure(const char *what, double value, const char *unit) { printf("%-58s %9.2f %s\n", what, value, unit); }
+
 void keep_best(double *best, double time) {
     if (*best == 0 || time < *best) *best = time;
 }
@@ -68,6 +70,7 @@ void render_block(TsSound *manager) {
 int main(void) {
     compare_with_openal();
     measure_scaling();
+    measure_loading();
     measure_the_rest();
     return 0;
 }

@@ -67,6 +67,13 @@ fn trace_a_game(desk: &Desk, moves: &[Move]) {
                 6 => plays.extend(manager.stream("B", Repeat::Once, params.group(Group::Speech)).ok()),
                 _ => manager.set_group_level(Group::Effects, level),
             },
+            (10, Some(play)) if a < 128 => match a % 5 {
+                0 => _ = manager.fade_out(play, b.into()),
+                1 => _ = manager.end(play),
+                2 => _ = manager.start_looping(play),
+                3 => _ = manager.glide_volume(play, level, a.into()),
+                _ => _ = manager.fade_play_paused(play, b < 128, a.into()),
+            },
             (9, _) => mixer.render(&mut vec![[0.0; 2]; 20 * usize::from(a)]),
             _ => {
                 mixer.render(&mut vec![[0.0; 2]; 10 * usize::from(a)]);
