@@ -47,11 +47,10 @@ pub fn write(title: &str, checked: &Checked, entries: &[Entry]) -> String {
     let mut findings = HashMap::<_, Vec<_>>::new();
     checked.findings.iter().for_each(|found| findings.entry(found.sound).or_default().push(&found.diagnostic));
     let general = findings.remove(&None).unwrap_or_default();
-    let knows_uses = entries.iter().any(|entry| !checked.uses(entry.id).is_empty());
     let row = |entry| {
         let &Entry { id, .. } = entry;
         let (sound, uses) = (&checked.bank.sounds()[id.index()], checked.uses(id));
-        let is_unused = uses.is_empty() && knows_uses;
+        let is_unused = uses.is_empty() && checked.knows_all_uses;
         Row { entry, sound, uses, findings: findings.remove(&Some(id)).unwrap_or_default(), is_unused }
     };
     let rows: Vec<_> = entries.iter().map(row).collect();
@@ -68,7 +67,7 @@ pub fn write(title: &str, checked: &Checked, entries: &[Entry]) -> String {
             body {
                 header {
                     h1 { "The sounds of " bdi { (printable(title)) } }
-                    p { (counted(rows.len(), "sound")) }
+                    p { (printable(checked.summary())) }
                     (about_the_mod(&general))
                 }
                 main { (toolbar(&rows)) (table(&rows, checked.bank.channels())) }
