@@ -9,12 +9,13 @@ import { after, afterEach, before, beforeEach, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const SOUNDS = 2500;
+const SOUNDS = 30;
+const MANY_SOUNDS = 2500;
 const MARKUP = `"><img/src/onerror=alert(1)></script>`;
 const OWN = ["Siren", "Voice", "Gone", MARKUP];
 
 const desk = mkdtempSync(join(tmpdir(), "ts-sound-"));
-let browser, page, mishaps;
+let address, browser, page, mishaps;
 
 /** A square wave, as a mono 16-bit WAV file at 8,000 Hz. */
 function wav(seconds) {
@@ -25,8 +26,10 @@ function wav(seconds) {
   return Buffer.concat(parts.map((part) => Buffer.from(part)));
 }
 
-function writeMod(folder) {
-  const shots = Array.from({ length: SOUNDS - OWN.length }, (_, number) => `Shot${number}`);
+/** Writes a mod and its report, and moves that to a folder whose name an address must escape. */
+function report(count) {
+  const folder = join(desk, `mod${count}`);
+  const shots = Array.from({ length: count - OWN.length }, (_, number) => `Shot${number}`);
   const files = {
     "SOUND.INI": `[SoundList]\n${[...OWN, ...shots].map((name, id) => `${id}=${name}`).join("\n")}
       ${shots.map((name) => `[${name}]\nSounds=blip`).join("\n")}
@@ -34,19 +37,20 @@ function writeMod(folder) {
       [Voice]\nSounds=blip wail\nControl=RANDOM\nPriority=9
       [Gone]\nSounds=absent\nContorl=LOOP
       [${MARKUP}]\nSounds=${MARKUP}\n${MARKUP}=1\n`,
-    "RULES.INI": `[General]\nName=Test\n[VehicleTypes]\n0=AMBULANCE\n[AMBULANCE]\nVoiceMove=Siren\nVoiceDie=Unlisted\n`,
+    "RULES.INI": `[AudioVisual]\nGravity=6\n[VehicleTypes]\n0=AMBULANCE\n[AMBULANCE]\nVoiceMove=Siren\nVoiceDie=Unlisted\n`,
     "ART.INI": "[AMBULANCE]\nVoxel=yes\n",
     "blip.wav": wav(0.1),
     "wail.wav": wav(1),
   };
   mkdirSync(folder);
   Object.entries(files).forEach(([name, contents]) => writeFileSync(join(folder, name), contents));
+  execFileSync(process.env.TS_SOUND, ["report", folder, "-o", "written"], { cwd: desk });
+  renameSync(join(desk, "written"), join(desk, `moved #${count}`));
+  return pathToFileURL(join(desk, `moved #${count}`, "index.html")).href;
 }
 
 before(async () => {
-  writeMod(join(desk, "mod"));
-  execFileSync(process.env.TS_SOUND, ["report", "mod", "-o", "written"], { cwd: desk });
-  renameSync(join(desk, "written"), join(desk, "moved #1"));
+  address = report(SOUNDS);
   browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
 });
 
@@ -61,7 +65,7 @@ beforeEach(async () => {
   page.on("pageerror", (error) => mishaps.push(error.message));
   page.on("dialog", (dialog) => mishaps.push("a dialog") && dialog.dismiss());
   page.on("request", (request) => /^(file|data):/.test(request.url()) || mishaps.push(request.url()));
-  await page.goto(pathToFileURL(join(desk, "moved #1", "index.html")).href);
+  await page.goto(address);
 });
 
 afterEach(async () => {
@@ -81,7 +85,8 @@ async function heard() {
 }
 
 test("every sound has a row, and those out of sight are not laid out", async () => {
-  assert.equal((await names()).length, SOUNDS);
+  await page.goto(report(MANY_SOUNDS), { timeout: 0 });
+  assert.equal((await names()).length, MANY_SOUNDS);
   const isDrawn = (cell) => cell.checkVisibility({ contentVisibilityAuto: true });
   await page.waitForFunction(`(${isDrawn})(document.querySelector("tbody .name"))`);
   assert.equal(await page.locator(".name").last().evaluate(isDrawn), false);
@@ -89,7 +94,7 @@ test("every sound has a row, and those out of sight are not laid out", async () 
 
 test("the search finds names, samples, flags, users and warnings", async () => {
   for (const [words, found] of [
-    ["shot2495", ["Shot2495"]],
+    ["shot25", ["Shot25"]],
     ["WAIL", ["Siren", "Voice"]],
     [" wail  random ", ["Voice"]],
     ["ambulance", ["Siren"]],
@@ -151,7 +156,7 @@ test("the keyboard does it all", async () => {
   await press("Enter");
   assert.ok(await row("Voice").locator(".details").isVisible());
   await press("Home", "ArrowUp", "ControlOrMeta+a", "Backspace", "Enter", "End");
-  assert.equal(await focused(), "Play Shot2495");
+  assert.equal(await focused(), "Play Shot25");
 });
 
 test("what concerns no listed sound is shown above the table", async () => {

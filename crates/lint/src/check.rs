@@ -45,6 +45,7 @@ pub struct Checked {
     /// False if a sample that is not found may be in the game's own archives.
     pub has_stock_samples: bool,
     uses: Vec<Vec<Use>>,
+    unused: HashSet<usize>,
     texts: Vec<Text>,
     summary: String,
 }
@@ -53,6 +54,11 @@ impl Checked {
     /// The lines of rules, art, maps and team scripts that play `sound`.
     pub fn uses(&self, sound: SoundId) -> &[Use] {
         self.uses.get(sound.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether nothing plays `sound`. Some that have no [`uses`](Self::uses) are played by the game itself.
+    pub fn is_unused(&self, sound: SoundId) -> bool {
+        self.unused.contains(&sound.index())
     }
 
     /// The findings about `sound`, and those about `[Defaults]`.
@@ -94,7 +100,7 @@ impl Mod {
         }
         let mut uses = scanner.scan(progress)?;
         findings.append(&mut uses.findings);
-        unused(&table, &ids, &uses, &mut report);
+        let unused = unused(&table, &ids, &uses, &mut report);
         let comparison = Comparison {
             ids: &ids,
             table: &table,
@@ -123,6 +129,7 @@ impl Mod {
             knows_all_uses: uses.is_complete,
             has_stock_samples: !self.lacks_stock(),
             uses: by_sound(uses.found, &ids, &bank),
+            unused,
             bank,
             texts,
             summary,
@@ -194,21 +201,25 @@ impl Mod {
     }
 }
 
-fn unused(table: &Table, ids: &Ids, uses: &Uses, report: &mut Report) {
+/// Notes each sound that nothing plays, and gives their positions.
+fn unused(table: &Table, ids: &Ids, uses: &Uses, report: &mut Report) -> HashSet<usize> {
+    let mut unused = HashSet::new();
     if !uses.is_complete {
-        return;
+        return unused;
     }
     let used = uses.found.iter().map(|(id, _)| &*ids.names()[*id]);
     let used: HashSet<_> = used.chain(BUILT_IN).chain([NO_SOUND]).map(fold).collect();
-    for (listing, _) in &table.sounds {
+    for (at, (listing, _)) in table.sounds.iter().enumerate() {
         let name = fold(listing.value);
         if !used.contains(&name) && !uses.mentioned.contains(&name) {
+            unused.insert(at);
             let name = Quoted(listing.value);
             report
                 .note(listing.origin, format_args!("{name} is unused: no rules, art, map or team script here plays it"))
                 .fix("maps from elsewhere may; taking it out of [SoundList] shifts the ids after it");
         }
     }
+    unused
 }
 
 fn stock_note(names: Vec<String>) -> Option<Finding> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use ts_sound::{Error, IniFile, Severity, Sources};
-use ts_sound_formats::decode::{Decoder, EXTENSIONS, Format};
+use ts_sound_formats::decode::{Decoder, EXTENSIONS, Format, aud_file_len};
 use ts_sound_formats::files::{Game, Member, SourceId, SourceInfo, SourceKind, sample_file_names};
 use ts_sound_formats::ini::MAX_INI_BYTES;
 
@@ -163,15 +163,13 @@ impl Container {
 
     /// That a file decodes is not enough: much art would, as an uncompressed AUD.
     fn is_marked_as_audio(&self, member: &Member) -> bool {
-        const AUD_HEADER_BYTES: u64 = 12;
         let mut head = [0; 20];
         let is_read =
             self.sources.open_member(self.id, member).is_ok_and(|mut file| file.reader.read_exact(&mut head).is_ok());
-        let aud_bytes = u32::from_le_bytes([head[2], head[3], head[4], head[5]]);
         is_read
             && (["RIFF", "RF64", "OggS", "fLaC", "ID3"].iter().any(|mark| head.starts_with(mark.as_bytes()))
                 || head.ends_with(&0xDEAF_u32.to_le_bytes())
-                || u64::from(aud_bytes) + AUD_HEADER_BYTES == member.size)
+                || aud_file_len(&head).is_some_and(|len| len as u64 == member.size))
     }
 
     /// With what messages call the file, which for a loose one is its path.

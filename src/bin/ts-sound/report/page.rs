@@ -50,7 +50,7 @@ pub fn write(title: &str, checked: &Checked, entries: &[Entry]) -> String {
     let row = |entry| {
         let &Entry { id, .. } = entry;
         let (sound, uses) = (&checked.bank.sounds()[id.index()], checked.uses(id));
-        let is_unused = uses.is_empty() && checked.knows_all_uses;
+        let is_unused = checked.is_unused(id);
         Row { entry, sound, uses, findings: findings.remove(&Some(id)).unwrap_or_default(), is_unused }
     };
     let rows: Vec<_> = entries.iter().map(row).collect();
