@@ -98,6 +98,15 @@ mod unix {
     }
 
     #[test]
+    fn a_scene_of_too_many_repeats_is_refused_in_little_memory() {
+        let desk = desk().with("a.scene", "0 play HUM times=10000\n".repeat(1001));
+        let mut shell = Command::new("sh");
+        shell.args(["-c", r#"ulimit -d 100000; exec "$0" render a.scene SOUND.INI -o out/old.wav"#]);
+        Run::of(shell.arg(desk.command().get_program()).current_dir(desk.path("")))
+            .fails("the limit of 10000000 lines");
+    }
+
+    #[test]
     fn a_pipe_gets_the_file_and_nothing_else() {
         let desk = desk();
         for option in ["-o", "--timeline"] {

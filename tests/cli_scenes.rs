@@ -62,6 +62,19 @@ fn a_line_repeats() {
 }
 
 #[test]
+fn repeats_at_one_time_are_taken_from_the_top() {
+    assert_eq!(levels("0 play HUM\n0 master 0 times=2 every=500\n0 master 1 times=2 every=500\n", [700]), [100]);
+    assert_eq!(levels("0 play HUM\n500 master 1\n100 master 0 times=2 every=400\n", [700]), [0]);
+}
+
+#[test]
+fn the_shroud_is_heeded_under_a_view_that_stands_still() {
+    let scene = "0 view 0 0 640 400\n0 emitter 1 HUM place=320,200,7\n1s shroud 7\n2s reveal 7\n3s end\n";
+    let heard = rendered(&desk(scene), "a.scene --set HUM.Type=UNSHROUDED");
+    assert_eq!([500, 1500, 2500].map(|ms| heard[ms][0]), [8192, 0, 8192]);
+}
+
+#[test]
 fn each_verb_acts_on_what_it_names() {
     for (line, level) in [
         ("stop HUM", 0),

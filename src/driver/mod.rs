@@ -68,10 +68,16 @@ impl Driver {
 
     /// A driver for one more replay, which keeps the sources and as many of the samples as `bank` allows.
     #[cfg(feature = "scenes")]
-    pub(crate) fn for_replay(&mut self, config: Config, bank: Bank, output: Box<dyn Output>) -> &mut Self {
+    pub(crate) fn for_replay(
+        &mut self,
+        config: Config,
+        bank: Bank,
+        keeps: crate::samples::Keeps,
+        output: Box<dyn Output>,
+    ) -> &mut Self {
         let old = std::mem::replace(self, Self::new(config, output, None));
         self.backend.cache = old.backend.cache;
-        self.backend.cache.edit_sounds(bank.sounds());
+        self.backend.cache.edit_sounds(bank.sounds(), keeps);
         self.engine.register_sounds(bank.sounds());
         self.engine.set_channels(bank.channels());
         (self.engine.logs_retries, self.bank) = (true, bank);

@@ -51,6 +51,19 @@ impl Driver {
     pub(super) fn set_view(&mut self, view: View) {
         self.look();
         self.engine.set_view(view, &mut |cell| self.shroud.ask(cell));
+        self.start_due_emitters();
+    }
+
+    /// Does what the last view would do again, if the shroud is as it was.
+    #[cfg(feature = "scenes")]
+    pub(crate) fn repeat_view(&mut self) {
+        self.look();
+        self.start_due_emitters();
+        self.flush();
+        self.backend.cache.close_files();
+    }
+
+    fn start_due_emitters(&mut self) {
         let mut after = Bound::Unbounded;
         while let Some(key) = self.engine.next_due_emitter((after, Bound::Unbounded), &mut |cell| self.shroud.ask(cell))
         {

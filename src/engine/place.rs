@@ -27,7 +27,7 @@ impl Place {
 }
 
 /// The part of the map that is on screen.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct View {
     centre: [f64; 2],
     half_size: [f64; 2],

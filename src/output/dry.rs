@@ -9,6 +9,10 @@ use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
 /// A voice ends when its audio has run out, unless it is scripted: then it ends when it is told to.
 pub(crate) struct DryOutput {
     rate: u32,
+    /// The frames that have passed.
+    now: u64,
+    /// No voice needs a look before this. Most ticks of a long replay so cost nothing here.
+    next_seam: u64,
     /// By voice.
     voices: Vec<Option<DryVoice>>,
     /// The scripted voices that end at the next look.
@@ -21,21 +25,46 @@ pub(crate) struct DryOutput {
 
 struct DryVoice {
     playhead: Playhead,
+    /// The time that `playhead` and `heard` are for.
+    at: u64,
+    /// When it next passes a seam or may end.
+    seam: u64,
     heard: u64,
     held: bool,
     scripted: bool,
 }
 
+impl DryVoice {
+    fn unheard(&self, now: u64) -> u64 {
+        if self.held { 0 } else { now - self.at }
+    }
+
+    /// Catches up with `now` and makes a change. Gives the time of its next seam.
+    fn update(&mut self, now: u64, change: impl FnOnce(&mut Self)) -> u64 {
+        let frames = self.unheard(now);
+        self.playhead.skip(frames);
+        self.playhead.release();
+        (self.heard, self.at) = (self.heard + frames, now);
+        change(self);
+        self.seam = match self.playhead.frames_to_seam() {
+            1.. if self.held => u64::MAX,
+            frames => now + frames,
+        };
+        self.seam
+    }
+}
+
 impl DryOutput {
     pub(crate) fn new(rate: u32, listener: Option<MixerOutput>) -> Self {
-        Self { rate, voices: Vec::new(), due: Vec::new(), reservations: Vec::new(), listener }
+        Self { rate, now: 0, next_seam: 0, voices: Vec::new(), due: Vec::new(), reservations: Vec::new(), listener }
     }
 
     pub(crate) fn pass(&mut self, frames: u64) {
-        for voice in self.voices.iter_mut().flatten().filter(|voice| !voice.held) {
-            voice.playhead.skip(frames);
-            voice.playhead.release();
-            voice.heard += frames;
+        self.now += frames;
+        let now = self.now;
+        if now >= self.next_seam {
+            let seam = |voice: &mut DryVoice| if voice.seam <= now { voice.update(now, |_| {}) } else { voice.seam };
+            self.next_seam = self.voices.iter_mut().flatten().map(seam).min().unwrap_or(u64::MAX);
         }
     }
 
@@ -62,6 +91,11 @@ impl DryOutput {
         self.reservations.extend(answers.rev());
     }
 
+    fn change(&mut self, voice: VoiceId, change: impl FnOnce(&mut DryVoice)) {
+        let now = self.now;
+        self.next_seam = self.voice(voice).update(now, change).min(self.next_seam);
+    }
+
     fn voice(&mut self, voice: VoiceId) -> &mut DryVoice {
         self.voices[voice.index()].as_mut().expect("commands are only for voices that have started")
     }
@@ -74,14 +108,16 @@ impl Output for DryOutput {
             VoiceCommand::Start { audio, plan, held, .. } => {
                 let playhead = Playhead::new(audio.clone(), *plan, rate);
                 self.voices.resize_with(self.voices.len().max(voice.index() + 1), || None);
-                self.voices[voice.index()] = Some(DryVoice { playhead, heard: 0, held: *held, scripted: false });
+                self.voices[voice.index()] =
+                    Some(DryVoice { playhead, at: self.now, seam: 0, heard: 0, held: *held, scripted: false });
+                self.change(voice, |_| {});
             }
             VoiceCommand::Gain(_) => {}
-            VoiceCommand::Hold(held) => self.voice(voice).held = *held,
-            VoiceCommand::Finish => self.voice(voice).playhead.finish(),
-            VoiceCommand::Loop => self.voice(voice).playhead.loop_endlessly(),
+            VoiceCommand::Hold(held) => self.change(voice, |voice| voice.held = *held),
+            VoiceCommand::Finish => self.change(voice, |voice| voice.playhead.finish()),
+            VoiceCommand::Loop => self.change(voice, |voice| voice.playhead.loop_endlessly()),
             VoiceCommand::Fade(ms) => {
-                self.voice(voice).playhead.fade(frames_in(*ms, rate));
+                self.change(voice, |voice| voice.playhead.fade(frames_in(*ms, rate)));
                 self.set_scripted(voice, false);
             }
             VoiceCommand::Cut => self.voices[voice.index()] = None,
@@ -93,16 +129,22 @@ impl Output for DryOutput {
 
     fn find_ended(&mut self, report: &mut dyn FnMut(VoiceId, Ending)) {
         self.due.drain(..).for_each(|(voice, ending)| report(voice, ending));
+        if self.now < self.next_seam {
+            return;
+        }
         for (id, voice) in VoiceId::all().zip(&self.voices) {
-            if let Some(ending) = voice.as_ref().filter(|voice| !voice.scripted).and_then(|v| v.playhead.ending()) {
+            let at_seam = voice.as_ref().filter(|voice| voice.seam <= self.now && !voice.scripted);
+            if let Some(ending) = at_seam.and_then(|voice| voice.playhead.ending()) {
                 report(id, ending);
             }
         }
     }
 
     fn progress(&mut self, voice: VoiceId) -> Progress {
-        let DryVoice { playhead, heard, scripted, .. } = self.voice(voice);
-        Progress { heard: *heard, left_ms: None, in_decay: !*scripted && playhead.progress(*heard, 0).in_decay }
+        let now = self.now;
+        let voice = self.voice(voice);
+        let in_decay = !voice.scripted && voice.playhead.is_in_decay();
+        Progress { heard: voice.heard + voice.unheard(now), left_ms: None, in_decay }
     }
 
     fn reserve(&mut self) -> Result<()> {

@@ -58,6 +58,19 @@ impl Playhead {
         }
     }
 
+    /// How far it can skip before it passes a seam or may end. A ring may do so at any time.
+    #[cfg(feature = "scenes")]
+    pub(super) fn frames_to_seam(&self) -> u64 {
+        let (Source::Samples(_), (_, Extent::Whole(end))) = (&self.source, self.source.clip()) else { return 0 };
+        let frames = (ONE * end).saturating_sub(self.position).div_ceil(self.ratio.step.0);
+        frames.min(self.envelope.frames_left())
+    }
+
+    #[cfg(feature = "scenes")]
+    pub(super) fn is_in_decay(&self) -> bool {
+        self.source.is_in_decay()
+    }
+
     pub(super) fn finish(&mut self) {
         if self.ending().is_none() {
             // On a seam, the cycle under way is still the one that has just been played.

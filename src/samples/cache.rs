@@ -6,7 +6,7 @@ use ts_sound_bank::sounds::{Sound, SoundId};
 use ts_sound_formats::decode::Sample;
 use ts_sound_formats::files::{SourceId, Sources};
 
-use super::catalog::{Catalog, Decoding, Loads, Warn};
+use super::catalog::{Catalog, Decoding, Keeps, Loads, Warn};
 use super::clip::Clip;
 use super::loader::Loader;
 use super::lru::Lru;
@@ -70,10 +70,13 @@ impl Cache {
         self.catalog.loader.iter().for_each(|loader| loader.scan(sounds.into()));
     }
 
-    /// Takes a table whose sounds name the same samples as the last, which are kept.
-    pub(crate) fn edit_sounds(&mut self, sounds: &[Arc<Sound>]) {
+    /// Takes a table for a replay. The samples are kept if its sounds name the same, and the same is kept of them.
+    pub(crate) fn edit_sounds(&mut self, sounds: &[Arc<Sound>], keeps: Keeps) {
         let is_alike = |(slot, sound): (&Slot, &Arc<Sound>)| slot.sound.samples == sound.samples;
-        if self.slots.len() == sounds.len() && self.slots.iter().zip(sounds).all(is_alike) {
+        if std::mem::replace(&mut self.catalog.keeps, keeps) == keeps
+            && self.slots.len() == sounds.len()
+            && self.slots.iter().zip(sounds).all(is_alike)
+        {
             self.slots.iter_mut().zip(sounds).for_each(|(slot, sound)| slot.sound = Arc::clone(sound));
         } else {
             self.set_sounds(sounds);

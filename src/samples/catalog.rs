@@ -19,6 +19,7 @@ pub(super) type Warn<'a> = &'a mut dyn FnMut(String);
 pub(super) struct Catalog {
     pub(super) sources: Arc<Sources>,
     pub(super) loader: Option<Arc<Loader>>,
+    pub(super) keeps: Keeps,
     /// The host's own samples. They cannot be read again, so they stay, outside the budget.
     added: HashMap<Box<str>, Arc<Clip>>,
     entries: HashMap<Box<str>, Entry>,
@@ -44,6 +45,15 @@ pub(super) enum Loads {
     NotThisTime,
 }
 
+/// What is kept of a sample once it is decoded.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Keeps {
+    Audio,
+    /// Enough for a replay that nobody hears, however many samples it has.
+    #[cfg_attr(not(feature = "scenes"), expect(dead_code))]
+    Length,
+}
+
 /// Who decodes a sample that is not in memory.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Decoding {
@@ -56,6 +66,7 @@ impl Catalog {
         Self {
             sources: Arc::default(),
             loader: None,
+            keeps: Keeps::Audio,
             added: HashMap::new(),
             entries: HashMap::new(),
             open_files: Vec::new(),
@@ -135,7 +146,13 @@ impl Catalog {
                 .map_or_else(|| SampleFile::open(name, &self.sources, &mut drop), Ok)
                 .and_then(|file| file.finish(warn))
             {
-                Ok(sample) => Arc::new(Clip::from(sample).counted_in(&self.bytes)),
+                Ok(sample) => {
+                    let clip = Clip::from(sample);
+                    Arc::new(match self.keeps {
+                        Keeps::Audio => clip.counted_in(&self.bytes),
+                        Keeps::Length => Clip::pending(clip.format, clip.frames, Arc::default()),
+                    })
+                }
                 Err(error) => {
                     self.note_failure(name, sound, &error, warn);
                     return None;

@@ -16,6 +16,8 @@ use std::sync::Arc;
 
 pub(crate) use cache::Cache;
 pub(crate) use catalog::Decoding;
+#[cfg(feature = "scenes")]
+pub(crate) use catalog::Keeps;
 pub(crate) use clip::Clip;
 pub(crate) use images::Images;
 pub(crate) use loader::Loader;

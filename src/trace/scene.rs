@@ -33,6 +33,7 @@ pub(super) enum Kind {
     Traced,
 }
 
+#[derive(Clone)]
 pub(super) struct Step {
     pub(super) ms: u32,
     /// Of its line in the file.
@@ -106,7 +107,7 @@ impl Scene {
         self.sources().filter_map(|source| if let Source::Emitter { sound, .. } = source { Some(*sound) } else { None })
     }
 
-    fn calls(&self) -> impl Iterator<Item = &Call> {
+    pub(super) fn calls(&self) -> impl Iterator<Item = &Call> {
         self.steps.iter().filter_map(Step::call)
     }
 

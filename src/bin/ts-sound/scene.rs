@@ -1,9 +1,11 @@
 //! Opening a scene or a trace.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
+use parking_lot::Mutex;
 use ts_sound::trace::{Replayer, Scene};
 use ts_sound::{Bank, IniFile, Severity, Sources};
 use ts_sound_formats::decode::{Decoder, EXTENSIONS};
@@ -47,7 +49,12 @@ fn sound_to_name(sample: &Path, bank: &Bank) -> String {
     }
 }
 
-/// A replayer whose warnings go to standard error.
+/// A replayer whose warnings go to standard error, each of them once.
 pub fn replayer(sources: Sources, rate: u32) -> Outcome<Replayer> {
-    Ok(Replayer::new(sources, rate, |severity, message| terminal::complain(severity, message))?)
+    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    Ok(Replayer::new(sources, rate, |severity, message| {
+        if TOLD.lock().insert(message.into()) {
+            terminal::complain(severity, message);
+        }
+    })?)
 }

@@ -11,9 +11,9 @@ use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::ini::{Diagnostic, IniFile, Quoted, Severity, fold};
 pub use words::time as parse_time;
 
-use super::scene::{Kind, Line, Scene, Step};
+use super::scene::{Kind, Scene, Step};
 use super::text::{MAX_BYTES, MAX_LINES, MAX_MS, VERSION};
-use crate::driver::{Call, Change, Label, Request, Source};
+use crate::driver::{Call, Change, Label, Source};
 use calls::Calls;
 use words::{Read, Words, time, whole};
 
@@ -35,8 +35,18 @@ impl Scene {
 
 fn read(file: IniFile, bank: &Bank) -> (Scene, Vec<Diagnostic>) {
     let (scene, calls) = (Scene::new(file.name()), Calls::new(bank));
-    let mut reader =
-        Reader { scene, calls, bank, version: VERSION, unlisted: Vec::new(), found: Vec::new(), is_new: true };
+    let mut reader = Reader {
+        scene,
+        calls,
+        bank,
+        version: VERSION,
+        unlisted: Vec::new(),
+        repeats: Vec::new(),
+        lines: 0,
+        last_ms: 0,
+        found: Vec::new(),
+        is_new: true,
+    };
     let mut last_line = 0;
     file.for_each_line(|number, _| last_line = number);
     let is_cut = !matches!(file.data(), [.., b'\n' | b'\r'] | [0xFF, 0xFE, .., b'\n' | b'\r', 0]);
@@ -59,9 +69,22 @@ struct Reader<'a> {
     version: u32,
     /// The lines that name a sound which the table lacks.
     unlisted: Vec<(u32, Arc<str>)>,
+    /// They are made last, so that a scene that is refused takes no more memory than its text.
+    repeats: Vec<Repeat>,
+    /// How many timed lines there are, with their repeats.
+    lines: usize,
+    /// The time of the latest line's last repeat.
+    last_ms: u32,
     found: Vec<Diagnostic>,
     /// Nothing but comments has been read.
     is_new: bool,
+}
+
+/// A line's `times=` and `every=`.
+struct Repeat {
+    first: Step,
+    times: u32,
+    every_ms: u32,
 }
 
 impl Reader<'_> {
@@ -102,7 +125,7 @@ impl Reader<'_> {
             let earlier = self.scene.end_ms.replace(within_a_day(ms.into())?);
             return earlier.map_or(Ok(()), |_| Err("the scene has an `end` already".into()));
         }
-        if self.calls.kind == Kind::Traced && self.scene.steps.last().is_some_and(|last| last.ms > ms) {
+        if self.calls.kind == Kind::Traced && self.last_ms > ms {
             return Err("time goes backwards here".into());
         }
         let line = self.calls.read(&verb, words)?;
@@ -112,12 +135,15 @@ impl Reader<'_> {
             (Some(_), _) => return Err(format!("`times=` goes from 1 to {MAX_TIMES}")),
             (None, Some(_)) => return Err("`every=` needs a `times=`".into()),
         };
-        within_a_day(u64::from(ms) + u64::from(times - 1) * u64::from(every_ms))?;
-        if self.scene.steps.len() + times as usize > MAX_LINES {
+        self.last_ms = within_a_day(u64::from(ms) + u64::from(times - 1) * u64::from(every_ms))?;
+        self.lines += times as usize;
+        if self.lines > MAX_LINES {
             return Err(format!("the limit of {MAX_LINES} lines, with their repeats, is reached"));
         }
         self.unlisted.extend(self.calls.unlisted.take().map(|name| (number, name)));
-        self.scene.steps.extend((0..times).map(|time| Step { ms: ms + time * every_ms, number, line: line.clone() }));
+        let first = Step { ms, number, line };
+        self.repeats.extend((times > 1).then(|| Repeat { first: first.clone(), times, every_ms }));
+        self.scene.steps.push(first);
         Ok(())
     }
 
@@ -126,7 +152,7 @@ impl Reader<'_> {
         self.scene.kind = self.calls.kind;
         match self.scene.kind {
             Kind::Traced => {
-                self.scene.end_ms = self.scene.end_ms.or(Some(steps.last().map_or(0, |last| last.ms)));
+                self.scene.end_ms = self.scene.end_ms.or(Some(self.last_ms));
                 self.report_unlisted(Severity::Warning);
             }
             Kind::Written => {
@@ -137,8 +163,14 @@ impl Reader<'_> {
                 }
                 self.report_unlisted(Severity::Error);
                 self.check_end(&steps);
-                give_each_request_its_luck(&mut steps);
             }
+        }
+        if !self.repeats.is_empty() && self.found.iter().all(|found| found.severity != Severity::Error) {
+            steps.reserve_exact(self.lines - steps.len());
+            for Repeat { first, times, every_ms } in &self.repeats {
+                steps.extend((1..*times).map(|time| Step { ms: first.ms + time * every_ms, ..first.clone() }));
+            }
+            steps.sort_unstable_by_key(|step| (step.ms, step.number));
         }
         self.found.sort_by_key(|diagnostic| diagnostic.line);
         (Scene { steps, ..self.scene }, self.found)
@@ -207,7 +239,7 @@ impl Reader<'_> {
     }
 
     fn has_given_up(&self) -> bool {
-        self.found.len() >= MAX_DIAGNOSTICS || self.version != VERSION
+        self.found.len() >= MAX_DIAGNOSTICS || self.version != VERSION || self.lines > MAX_LINES
     }
 
     fn report(&mut self, severity: Severity, line: u32, message: String) {
@@ -218,19 +250,4 @@ impl Reader<'_> {
 fn within_a_day(ms: u64) -> Read<u32> {
     let ms = u32::try_from(ms).ok().filter(|&ms| ms <= MAX_MS);
     ms.ok_or_else(|| format!("a scene may last {} hours at most", MAX_MS / 3_600_000))
-}
-
-/// An edit may restart emitters more or less often. That must not change what the other requests draw.
-fn give_each_request_its_luck(steps: &mut [Step]) {
-    if steps.iter().any(|step| matches!(step.call(), Some(Call::Luck(_)))) {
-        return;
-    }
-    let requests = steps.iter_mut().filter(|step| matches!(step.call(), Some(Call::Request(_))));
-    for (number, step) in (0..).zip(requests) {
-        if let Line::Call(call) = &mut step.line
-            && let Call::Request(Request { luck, .. }) = Arc::make_mut(call)
-        {
-            luck.get_or_insert(number << 32);
-        }
-    }
 }

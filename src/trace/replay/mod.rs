@@ -17,6 +17,7 @@ use super::scene::Scene;
 use crate::driver::{Config, Driver};
 use crate::engine::{Counters, Event};
 use crate::output::{DryOutput, MixerOutput};
+use crate::samples::Keeps;
 use run::{Run, Setup};
 
 const CACHE_BYTES: usize = 512 << 20;
@@ -43,7 +44,7 @@ pub struct Replayed {
 impl Replayer {
     /// One that reads samples from `sources`, ends voices by a clock of `rate` Hz, and tells `log` about files.
     pub fn new(sources: Sources, rate: u32, log: fn(Severity, &str)) -> Result<Self> {
-        // A replay that had to decode its samples again would be slow, and no game needs the memory.
+        // A recording that had to decode its samples again would be slow, and no game needs the memory.
         let config = Config::default().sample_rate(rate).cache_bytes(CACHE_BYTES);
         config.check()?;
         let mut driver = Driver::new(config, Box::new(DryOutput::new(rate, None)), None);
@@ -74,7 +75,8 @@ impl Replayer {
         let config = Config::default().sample_rate(self.rate).seed(scene.seed).log(self.log);
         let config = config.is_revealed(move |cell| !shroud.lock().contains(&cell));
         let (rate, sounds) = (self.rate, (0..=u16::MAX).take(bank.sounds().len()).map(SoundId::new));
-        let driver = self.driver.for_replay(config, bank, Box::new(DryOutput::new(rate, output)));
+        let keeps = if listener.is_some() { Keeps::Audio } else { Keeps::Length };
+        let driver = self.driver.for_replay(config, bank, keeps, Box::new(DryOutput::new(rate, output)));
         let listener = mixer.zip(listener.map(|listener| listener as _));
         let (end_ms, divergence) = Run::new(Setup { driver, scene, rate, hidden, on_event, listener }).run()?;
         let counters = sounds.map(|sound| self.driver.engine().counters(sound)).collect();

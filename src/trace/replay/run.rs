@@ -54,6 +54,10 @@ pub(super) struct Run<'a> {
     decaying: Decaying,
     journal: Journal,
     view: Option<View>,
+    /// Whether the live plays may sound otherwise under the same view.
+    has_shroud_changed: bool,
+    /// How many requests there have been, unless the scene sets the luck itself.
+    requests: Option<u64>,
     now_ms: u32,
     divergence: Option<Divergence>,
 }
@@ -61,7 +65,19 @@ pub(super) struct Run<'a> {
 impl<'a> Run<'a> {
     pub(super) fn new(given: Setup<'a>) -> Self {
         let (script, decaying, journal) = Default::default();
-        Self { given, script, decaying, journal, view: None, now_ms: 0, divergence: None }
+        let sets_luck = given.scene.is_trace() || given.scene.calls().any(|call| matches!(call, Call::Luck(_)));
+        let requests = (!sets_luck).then_some(0);
+        Self {
+            given,
+            script,
+            decaying,
+            journal,
+            view: None,
+            has_shroud_changed: false,
+            requests,
+            now_ms: 0,
+            divergence: None,
+        }
     }
 
     /// Gives the time at the end.
@@ -91,8 +107,11 @@ impl<'a> Run<'a> {
         let call = match &steps[0].line {
             Line::Call(call) => call,
             Line::Tick => &tick,
-            &Line::Reveal(cell, true) => return Ok(_ = self.given.hidden.lock().remove(&cell)),
-            &Line::Reveal(cell, false) => return Ok(_ = self.given.hidden.lock().insert(cell)),
+            &Line::Reveal(cell, is_revealed) => {
+                let mut hidden = self.given.hidden.lock();
+                self.has_shroud_changed |= if is_revealed { hidden.remove(&cell) } else { hidden.insert(cell) };
+                return Ok(());
+            }
             Line::Saw(_) => return Ok(()),
         };
         if let Call::Tick(_) | Call::Look = call {
@@ -144,13 +163,31 @@ impl<'a> Run<'a> {
                 let source = Source::Silence { name: Arc::clone(name), repeat, length_ms, priority: u8::MAX };
                 return driver.apply(&Call::Request(Request { source, ..*request })).map(drop);
             }
-            Call::View(view) => self.view = Some(view),
+            Call::View(view) => return self.show(view),
+            Call::Request(_) => {
+                // An edit may restart emitters more or less often. That must not change what the other requests draw.
+                if let Some(number) = &mut self.requests {
+                    driver.apply(&Call::Luck(*number << 32))?;
+                    *number += 1;
+                }
+            }
             _ => {}
         }
         driver.apply(call)?;
         if let (Call::Pause(false), Kind::Written) = (call, kind) {
             // The clock runs again from the next tick.
             driver.apply(&Call::Tick(self.now_ms))?;
+        }
+        Ok(())
+    }
+
+    /// Most views are the last one again, which only emitters need to hear of.
+    fn show(&mut self, view: View) -> Result<()> {
+        let has_changed = (self.view.replace(view) != Some(view)) | std::mem::take(&mut self.has_shroud_changed);
+        if has_changed {
+            self.given.driver.apply(&Call::View(view))?;
+        } else {
+            self.given.driver.repeat_view();
         }
         Ok(())
     }
@@ -173,21 +210,16 @@ impl<'a> Run<'a> {
         self.script.forget_old_plays(self.given.driver);
     }
 
-    /// Makes calls that are in no line of the scene.
-    fn supply(&mut self, calls: impl IntoIterator<Item = Call>) -> Result<()> {
-        calls.into_iter().try_for_each(|call| self.given.driver.apply(&call).map(drop))?;
-        self.given.driver.take_journal(&mut self.journal);
-        self.tell();
-        Ok(())
-    }
-
     fn wait_until(&mut self, ms: u32) -> Result<()> {
         if self.given.scene.kind == Kind::Traced {
             return self.pass_time(ms);
         }
         while self.now_ms < ms {
             self.pass_time(ms.min((self.now_ms + 1).next_multiple_of(FRAME_MS)))?;
-            self.supply([Call::Tick(self.now_ms)].into_iter().chain(self.view.map(Call::View)))?;
+            self.given.driver.apply(&Call::Tick(self.now_ms))?;
+            self.view.map(|view| self.show(view)).transpose()?;
+            self.given.driver.take_journal(&mut self.journal);
+            self.tell();
         }
         Ok(())
     }
@@ -214,7 +246,9 @@ impl<'a> Run<'a> {
             calls.push(Call::Change(label, Change::Pause(false, 0)));
             calls.extend(play.party.definition.is_endless().then_some(Call::Change(label, Change::Finish)));
         }
-        self.supply(calls)?;
+        calls.iter().try_for_each(|call| self.given.driver.apply(call).map(drop))?;
+        self.given.driver.take_journal(&mut self.journal);
+        self.tell();
         self.wait_for_quiet(MAX_MS)
     }
 
