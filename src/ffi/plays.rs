@@ -61,8 +61,10 @@ impl TsPlayParams {
             )));
         }
         let mut params = unplaced(self.volume, self.pan)?.group(group(self.group)?).fade_in(self.fade_in_ms);
-        if finite(self.pitch, "pitch")? != 0.0 {
-            params = params.pitch(self.pitch);
+        match self.pitch {
+            0.0 => {}
+            0.1..=2.0 => params = params.pitch(self.pitch),
+            pitch => return Err(Failure::argument(format_args!("pitch is {pitch}; it must be from 0.1 to 2"))),
         }
         if self.flags & TS_PLAY_EVEN_IF_SILENT != 0 {
             params = params.even_if_silent();
