@@ -27,6 +27,9 @@ void load(TsSound *manager, const void *ini, size_t size);
 TsPlay play_in_group(TsSound *manager, TsSoundId sound, uint32_t group, float volume);
 void render_block(TsSound *manager);
 
+/* Nanoseconds for each voice and frame, or 0 on a processor without AVX2. */
+double mix_bare_kernel(int blocks);
+
 void compare_with_openal(void);
 void measure_scaling(void);
 void measure_loading(void);

@@ -109,10 +109,11 @@ static void row(const char *what, double ours, double theirs) {
 void compare_with_openal(void) {
     open_openal();
     TsSound *manager = manager_with(INI, NULL);
-    double ours = 0, linear = 0, cubic = 0, our_start = 0, their_start = 0;
+    double ours = 0, linear = 0, cubic = 0, bare = 0, our_start = 0, their_start = 0;
     for (int round = 0; round < ROUNDS; round++) {
         keep_best(&linear, mix_openal(resampler("Linear")));
         keep_best(&ours, mix_ours(manager));
+        keep_best(&bare, mix_bare_kernel(BLOCKS));
         keep_best(&cubic, mix_openal(resampler("Cubic")));
         keep_best(&our_start, start_ours(manager));
         keep_best(&their_start, start_openal());
@@ -120,6 +121,7 @@ void compare_with_openal(void) {
     printf("%-58s %9s %9s %9s\n", alGetString(AL_VERSION), "ts-sound", "OpenAL", "as fast");
     row("mixing, against its linear (ns per voice and frame)", ours, linear);
     row("mixing, against its cubic (ns per voice and frame)", ours, cubic);
+    if (bare > 0) row("mixing, against a bare cubic kernel in place of OpenAL", ours, bare);
     row("starting a cached sound (ns)", our_start, their_start);
     puts("");
     ts_sound_destroy(manager);

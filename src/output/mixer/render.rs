@@ -44,8 +44,13 @@ impl Mixer {
             self.cells.for_each_voice(|voice, params| {
                 voice.render(params, self.rate, [left, right], &mut self.resampler);
             });
+            for side in [&mut *left, &mut *right] {
+                if side.iter().fold(false, |is_loud, value| is_loud | (value.abs() > KNEE * FULL_SCALE)) {
+                    side.iter_mut().for_each(|value| *value = soft_ceiling(*value / FULL_SCALE) * FULL_SCALE);
+                }
+            }
             for (frame, (left, right)) in frames.iter_mut().zip(left.iter().zip(right)) {
-                *frame = [convert(soft_ceiling(*left / FULL_SCALE)), convert(soft_ceiling(*right / FULL_SCALE))];
+                *frame = [convert(*left / FULL_SCALE), convert(*right / FULL_SCALE)];
             }
         }
     }
