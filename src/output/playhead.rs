@@ -29,14 +29,14 @@ impl Playhead {
 
     /// Finds where the next `frames` lack data that a worker is still decoding, and tells whether that has changed.
     /// The voice ramps down to that hole, and keeps time in silence until it looks again.
-    #[inline]
+    #[inline(always)]
     pub(super) fn look_ahead(&mut self, frames: u64) -> bool {
         let hole = if self.source.is_decoded() { None } else { self.find_hole(frames + self.envelope.ramp_frames()) };
         self.envelope.set_hole(hole)
     }
 
     /// The next block of up to `most` frames. Nothing once the voice has ended, or while it is held or its ring is dry.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next_block<'a>(&mut self, most: usize, resampler: &'a mut Resampler) -> Option<Block<'a>> {
         let frames = self.run(self.envelope.frames_left().min(most as u64))?.min(self.ratio.longest_block() as u64);
         let (format, Extent::Whole(end) | Extent::SoFar(end)) = self.source.clip();
@@ -109,7 +109,8 @@ impl Playhead {
     /// The way to silence if a ring gives nothing past this point. One that was played to its end needs none.
     pub(super) fn release_ramp(&self, gains: Gains) -> Option<Release> {
         let frame = self.source.ring_frame(self.frame())?;
-        let gain = if self.is_fading() || self.ending().is_none() { self.envelope.at(0) } else { 0.0 };
+        let is_whole = self.ending().is_some() && !self.is_fading() && !self.source.is_cut_short();
+        let gain = if is_whole { 0.0 } else { self.envelope.at(0) };
         Some(Release::new([0, 1].map(|side| f32::from(frame[side]) * gains[side] * gain), self.output_rate))
     }
 
@@ -118,15 +119,11 @@ impl Playhead {
         self.source.release(self.frame().saturating_sub(self.ratio.frames_before()));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn ending(&self) -> Option<Ending> {
         match self.source.clip().1 {
             _ if self.envelope.fade_left() == Some(0) => Some(Ending::Complete),
-            Extent::Whole(end) if self.frame() >= end => {
-                // What follows the seam may be too short to give a frame.
-                let mut copy = self.clone();
-                copy.run(1).is_none().then(|| copy.source.ending())
-            }
+            Extent::Whole(end) if self.frame() >= end => self.ending_at_seam(),
             _ => None,
         }
     }
@@ -145,7 +142,15 @@ impl Playhead {
         self.position >> FRACTION_BITS
     }
 
+    /// What follows the seam may be too short to give a frame.
+    #[cold]
+    fn ending_at_seam(&self) -> Option<Ending> {
+        let mut copy = self.clone();
+        copy.run(1).is_none().then(|| copy.source.ending())
+    }
+
     /// Counts the frames before the first that lacks data, if that is one of the next `frames`.
+    #[cold]
     fn find_hole(&self, frames: u64) -> Option<u64> {
         let (mut copy, mut done) = (self.clone(), 0);
         while let Some(run) = copy.run(frames - done) {
@@ -163,7 +168,7 @@ impl Playhead {
     }
 
     /// Passes any seam that is due, and counts the frames, up to `most`, that can be made before the next.
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, most: u64) -> Option<u64> {
         if most == 0 {
             return None;

@@ -95,6 +95,12 @@ impl Source {
         decoded_part(sequence.sample(sequence.cue))
     }
 
+    /// Whether it is a stream that has ended before its file did.
+    pub(super) fn is_cut_short(&self) -> bool {
+        let (Self::Ring { ring, .. }, Extent::Whole(end)) = (self, self.clip().1) else { return false };
+        ring.likely_end(end.saturating_sub(1)) > end
+    }
+
     /// A ring's `frame`, or its last if it is shorter.
     pub(super) fn ring_frame(&self, frame: u64) -> Option<[i16; 2]> {
         let Self::Ring { ring, .. } = self else { return None };

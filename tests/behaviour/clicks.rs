@@ -1,12 +1,13 @@
 //! No voice starts or stops in mid-wave.
 
 use std::f32::consts::TAU;
+use std::time::Duration;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use ts_sound::{Manager, Repeat, SinkFormat};
+use ts_sound::{Manager, Repeat, SinkFormat, Worker};
 
 use crate::rig::*;
 
@@ -17,8 +18,8 @@ const SWELL_FRAMES: usize = 776;
 const STEEPEST: f32 = PEAK * (2.0 / 40.0 + 0.005);
 
 const INI: &str = "[General] Channels=4 [CROWD] Sounds=FLAT; Control=LOOP; Limit=0; Priority=100; Volume=10 \
-                   [ONCE] Sounds=SWELL SWELL SWELL; Control=ALL \
-                   [LOOP] Sounds=SWELL SWELL; Control=LOOP DECAY; FShift=20 \
+                   [ONCE] Sounds=SWELL SONG SWELL; Control=ALL \
+                   [LOOP] Sounds=SONG SWELL; Control=LOOP DECAY; FShift=20 \
                    [RESTING] Sounds=SWELL; Control=LOOP; Delay=30";
 
 /// It leaves 0 and comes back so slowly that any jump in what is heard is the library's.
@@ -42,6 +43,7 @@ enum Call {
     StopGroup(u32),
     Finish,
     Leave,
+    End,
     Hold(bool),
     Pause(bool),
     Mute(bool),
@@ -50,6 +52,10 @@ enum Call {
     Displace,
     /// Starts more voices than may fade at once.
     Crowd,
+    /// The files can no longer be read.
+    Unplug,
+    /// A worker, if there is one, does a little.
+    Work,
     Hear(usize),
     Run(u32),
     BeBusy(u32),
@@ -62,7 +68,9 @@ fn calls() -> impl Strategy<Value = Vec<Call>> {
         4 => (1..900usize).prop_map(Call::Write),
         1 => fade_ms().prop_map(Call::Stop),
         1 => fade_ms().prop_map(Call::StopGroup),
-        1 => select(&[Call::Finish, Call::Leave, Call::Displace, Call::Crowd, Call::Crowd][..]),
+        1 => select(&[Call::Finish, Call::Leave, Call::End, Call::Unplug][..]),
+        1 => select(&[Call::Displace, Call::Crowd, Call::Crowd][..]),
+        4 => Just(Call::Work),
         3 => prop::bool::weighted(0.4).prop_map(Call::Hold),
         3 => prop::bool::weighted(0.4).prop_map(Call::Pause),
         1 => prop::bool::weighted(0.3).prop_map(Call::Mute),
@@ -77,30 +85,32 @@ fn calls() -> impl Strategy<Value = Vec<Call>> {
 /// One voice is watched, alone on the left. All others are on the right.
 struct Game {
     rig: Rig,
+    worker: Option<Worker>,
     kind: Kind,
     play: Option<PlayId>,
     written: usize,
 }
 
 impl Game {
-    fn new(output: Output, kind: Kind) -> Self {
+    fn new(output: Output, kind: Kind, has_worker: bool) -> Self {
         let mut rig = on(output, INI);
         rig.disk.put("SWELL", wav(RATE, 1, (0..SWELL_FRAMES).map(swell)));
         rig.disk.put("SONG", wav(RATE, 1, (0..4 * SWELL_FRAMES).map(swell)));
         rig.refill();
         rig.look_at(0, 0);
-        Self { rig, kind, play: None, written: 0 }
+        let worker = has_worker.then(|| rig.worker());
+        Self { rig, worker, kind, play: None, written: 0 }
     }
 
     fn start(&mut self) {
-        let (rig, left) = (&mut self.rig, volume(1.0).pan(-1.0));
+        let (sound, rig, left) = (self.rig.id("LOOP"), &mut self.rig, volume(1.0).pan(-1.0));
         if self.play.is_some_and(|play| rig.state(play) != Gone || rig.is_sounding(play)) {
             return;
         }
         self.written = 0;
         self.play = match self.kind {
             Kind::Sound(name) => rig.ask(name, left).ok(),
-            Kind::Emitter => return rig.emit(1, "LOOP", at(0, 0)),
+            Kind::Emitter => return drop(rig.add_emitter(1, sound, at(0, 0))),
             Kind::Stream => rig.stream("SONG", Repeat::Forever, left).ok(),
             Kind::Sink => rig.open_sink(SinkFormat::new(RATE, 1, 16).unwrap(), left).ok(),
         };
@@ -130,12 +140,15 @@ impl Game {
                 [Group::Effects, Group::Speech].into_iter().for_each(|it| rig.stop_group(it, ms))
             }
             (Call::Pause(paused), _) => rig.set_paused(paused),
-            // On host buffers, it is the host that changes a volume.
+            // On host buffers, it is the host that changes a volume, and a fade that goes tick by tick is such a change.
+            (Call::End, Some(play)) if rig.mixer.is_some() => _ = rig.end(play),
             (Call::Mute(muted), _) if rig.mixer.is_some() => rig.set_master_level(f32::from(!muted), 0),
-            (Call::Mute(_), _) => {}
+            (Call::Mute(_) | Call::End, _) => {}
             (Call::LookAway(away), _) => rig.look_at(if away { 9000 } else { 0 }, 0),
             (Call::Displace, _) => (0..4).for_each(|_| _ = rig.ask("CROWD", right)),
             (Call::Crowd, _) => (0..33).for_each(|_| _ = rig.ask("CROWD", right.group(Group::Speech))),
+            (Call::Unplug, _) => rig.disk.state().unplugged = true,
+            (Call::Work, _) => _ = self.worker.as_ref().map(|worker| worker.work(Duration::ZERO)),
             (Call::Hear(frames), _) => rig.hear_frames(frames),
             (Call::Run(ms), _) => rig.run(ms),
             (Call::BeBusy(ms), _) => rig.be_busy(ms),
@@ -156,11 +169,11 @@ proptest! {
     })]
 
     #[test]
-    fn nothing_that_the_game_does_makes_a_click(calls in calls()) {
+    fn nothing_that_the_game_does_makes_a_click(calls in calls(), has_worker: bool) {
         let sounds = ["ONCE", "LOOP", "RESTING"].map(Kind::Sound);
         for kind in sounds.into_iter().chain([Kind::Emitter, Kind::Stream, Kind::Sink]) {
             for output in [Output::Mixer, Output::Buffers] {
-                let mut game = Game::new(output, kind);
+                let mut game = Game::new(output, kind, has_worker);
                 [Call::Start].iter().chain(&calls).for_each(|&call| game.make(call));
                 // Host buffers are released with their manager, and there is no time for a ramp.
                 if output == Output::Mixer {
@@ -227,5 +240,29 @@ fn a_sink_that_is_written_just_in_time_gives_exactly_its_frames() {
         rig.run(50);
         rig.heard = rig.heard[rig.lead_ms() as usize * FRAMES_PER_MS..].to_vec();
         assert_eq!(rig.story(), "A");
+    }
+}
+
+#[test]
+fn a_voice_that_outruns_the_worker_keeps_time_and_ramps_around_the_hole() {
+    let song: Vec<i16> = (0..RATE as i16).map(|frame| 8000 + frame).collect();
+    for mut rig in both("[S]") {
+        rig.disk.put("S", wav(RATE, 1, song.iter().copied()));
+        let worker = rig.worker();
+        let catch_up = || while worker.work(Duration::ZERO) {};
+        // It keeps the first 150 ms of each sample at hand.
+        catch_up();
+        let play = rig.start("S");
+        rig.run(400);
+        catch_up();
+        rig.run(599);
+        assert_eq!(rig.state(play), Playing);
+        rig.run(1);
+        assert_eq!(rig.state(play), Gone);
+        let (heard, back_ms) = (rig.left(), 400 + rig.lead_ms() as usize);
+        let ms = |from: usize, to: usize| from * FRAMES_PER_MS..to * FRAMES_PER_MS;
+        assert!([ms(0, 144), ms(back_ms + 5, 1000)].into_iter().all(|part| heard[part.clone()] == song[part]));
+        assert!(heard[ms(150, back_ms)].iter().all(|&value| value == 0));
+        assert!(heard.windows(2).all(|pair| pair[0].abs_diff(pair[1]) < 12_000 / 40));
     }
 }
