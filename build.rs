@@ -6,10 +6,11 @@ use std::{env, fs, path::PathBuf};
 use cbindgen::{Builder, Config, DocumentationStyle, FunctionConfig, Language, Layout, SortKey, Style};
 
 /// The files of `src/ffi` that make up the header, in its order.
-const TOPICS: [&str; 14] = [
+const TOPICS: [&str; 15] = [
     "result",
     "host_buffers",
     "lifecycle",
+    "device",
     "host_files",
     "sources",
     "sounds",

@@ -491,6 +491,15 @@ TsResult TS_CALL ts_sound_tick(TsSound *manager, uint32_t now_ms);
 // Returns TS_OK. Any thread, and also from a callback, where it takes effect when the call in progress ends.
 TsResult TS_CALL ts_sound_set_paused(TsSound *manager, int32_t paused);
 
+// As ts_sound_create, for a manager that plays on the system's default sound device, at that device's rate, with threads
+// of its own. It follows the default when that changes. With no device, plays keep time in silence until there is one.
+// Returns TS_OK, TS_ERR_ARGUMENT, or TS_ERR_HOST in a build without the feature `device`. Any thread, but not in DllMain.
+TsResult TS_CALL ts_sound_create_with_device(const TsSoundConfig *config, TsSound **out);
+
+// Copies the name of the device that such a manager is playing on, as snprintf does. Returns its length, which is 0
+// while there is none. Any thread.
+size_t TS_CALL ts_sound_device_name(TsSound *manager, char *buffer, size_t capacity);
+
 // Adds a game's folder and archives in the game's own search order, after the sources that are there, and loads the
 // first SOUND.INI and SOUND01.INI that the sources then have. Either is enough. To change games, call
 // ts_sound_clear_sources first. Returns TS_OK, or TS_ERR_IO or TS_ERR_TOO_LARGE with nothing changed. Any thread.

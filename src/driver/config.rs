@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::ini::Severity;
 
-const SAMPLE_RATES: RangeInclusive<u32> = 8000..=192_000;
+pub(crate) const SAMPLE_RATES: RangeInclusive<u32> = 8000..=192_000;
 
 /// The shortest still covers 500 ms between refills, with room for the write cursor's lead.
 const BUFFER_MS: RangeInclusive<u32> = 600..=2500;

@@ -15,6 +15,7 @@ use std::sync::Arc;
 pub use call::Lookup;
 pub(crate) use call::{Call, Change, Label, Reply, Request, Source};
 pub use config::Config;
+pub(crate) use config::SAMPLE_RATES;
 pub(crate) use journal::Journal;
 use ts_sound_bank::sounds::Bank;
 use ts_sound_formats::ini::Severity;

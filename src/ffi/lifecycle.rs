@@ -4,6 +4,7 @@ use std::ffi::CString;
 
 use libc::{c_char, c_void};
 use try_lock::TryLock;
+use ts_sound_formats::error::Error;
 use ts_sound_formats::ini::Severity;
 
 use super::arguments::{In, Out, User, versioned};
@@ -81,14 +82,21 @@ fn log_level(severity: Severity) -> i32 {
 }
 
 fn create(host: Option<TsSoundConfig>) -> Answer<TsSound> {
-    let config = host.as_ref().map_or_else(Config::default, TsSoundConfig::to_config);
     let buffers = host.as_ref().map_or(Ok(None), |host| HostBuffers::from_api(&host.buffers))?;
-    let (mut manager, side) = match buffers {
+    assemble(host, |config| match buffers {
         Some(api) => {
             Manager::with_buffers(config, api).map(|(manager, refiller)| (manager, Side::Timer(Gate::new(refiller))))
         }
         None => Manager::with_mixer(config).map(|(manager, mixer)| (manager, Side::Audio(TryLock::new(mixer)))),
-    }?;
+    })
+}
+
+/// Sets up a manager that `make` gives an output.
+pub(super) fn assemble(
+    host: Option<TsSoundConfig>,
+    make: impl FnOnce(Config) -> Result<(Manager, Side), Error>,
+) -> Answer<TsSound> {
+    let (mut manager, side) = make(host.as_ref().map_or_else(Config::default, TsSoundConfig::to_config))?;
     manager.set_channels(host.map(|host| host.channels as usize).filter(|&channels| channels != 0));
     Ok(TsSound::new(manager, side))
 }

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod boundary;
+mod device;
 mod events;
 mod host_buffers;
 mod host_files;

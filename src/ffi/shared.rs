@@ -1,5 +1,6 @@
 //! A manager as C has it: shared between threads, and called back into by mistake.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
@@ -28,6 +29,8 @@ pub struct TsSound {
 pub(super) enum Side {
     Audio(TryLock<Mixer>),
     Timer(Gate<Refiller>),
+    /// The manager has an audio thread of its own.
+    Device,
 }
 
 const NOTHING_NOTED: u8 = 2;
@@ -65,14 +68,17 @@ impl TsSound {
 
     pub(super) fn enter<T>(&self, body: impl FnOnce(&mut Manager) -> Answer<T>) -> Answer<T> {
         self.check_usable()?;
-        self.manager.enter(&self.broken, |manager| {
-            let manager = manager.as_mut().ok_or(Failure::Null("manager"))?;
-            let answer = body(manager);
-            if self.noted_pause.load(Relaxed) != NOTHING_NOTED {
-                self.apply_noted_pause(manager);
-            }
-            answer
-        })
+        let enter = || {
+            self.manager.enter(&self.broken, |manager| {
+                let manager = manager.as_mut().ok_or(Failure::Null("manager"))?;
+                let answer = body(manager);
+                if self.noted_pause.load(Relaxed) != NOTHING_NOTED {
+                    self.apply_noted_pause(manager);
+                }
+                answer
+            })
+        };
+        self.silence_after_panic(enter)
     }
 
     /// From a callback, this is noted and applied when the call in progress ends.
@@ -84,6 +90,10 @@ impl TsSound {
     pub(super) fn refill(&self) -> Answer {
         self.check_usable()?;
         let Side::Timer(refiller) = &self.side else { return Ok(()) };
+        self.silence_after_panic(|| self.refill_with(refiller))
+    }
+
+    fn refill_with(&self, refiller: &Gate<Refiller>) -> Answer {
         refiller.enter(&self.broken, |refiller| {
             refiller.refill();
             Ok(())
@@ -109,7 +119,10 @@ impl TsSound {
     pub(super) fn render(&self, render: impl FnOnce(&mut Mixer)) -> Answer {
         self.check_usable()?;
         let Side::Audio(mixer) = &self.side else {
-            return Err(Failure::Fixed(TS_ERR_ARGUMENT, "this manager plays in the host's buffers, and has no mixer"));
+            return Err(Failure::Fixed(
+                TS_ERR_ARGUMENT,
+                "this manager plays in the host's buffers or on a device, and has no mixer to read",
+            ));
         };
         let mut mixer = mixer.try_lock().ok_or(Failure::Fixed(TS_ERR_REENTRANT, "another thread is rendering"))?;
         let poison = PoisonOnPanic(&self.broken);
@@ -131,6 +144,22 @@ impl TsSound {
             return Err(Failure::Fixed(TS_ERR_REENTRANT, "a callback may not call back into its manager"));
         }
         Ok(())
+    }
+
+    /// A broken manager takes no more calls, so nothing else would stop its loops. A mixer that the host reads needs no
+    /// help, since a render that fails gives silence.
+    fn silence_after_panic<T>(&self, body: impl FnOnce() -> T) -> T {
+        catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| {
+            _ = match &self.side {
+                Side::Audio(_) => Ok(()),
+                Side::Timer(refiller) => refiller.enter(&AtomicBool::new(false), |refiller| {
+                    refiller.silence();
+                    Ok(())
+                }),
+                Side::Device => self.shut_down(),
+            };
+            resume_unwind(payload)
+        })
     }
 
     fn check_usable(&self) -> Answer {

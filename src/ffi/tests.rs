@@ -3,6 +3,8 @@
 use std::ffi::{CStr, c_void};
 use std::mem::transmute_copy;
 use std::ptr::{null, null_mut};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use assert_no_alloc::{AllocDisabler, assert_no_alloc, reset_violation_count, violation_count};
 use ts_sound_formats::ini::IniFile;
@@ -12,9 +14,12 @@ use super::lifecycle::{ts_sound_create, ts_sound_destroy, ts_sound_tick};
 use super::output::{ts_sound_render, ts_sound_render_s16};
 use super::plays::{ts_sound_finish, ts_sound_play, ts_sound_set_volume, ts_sound_stop};
 use super::result::*;
-use super::shared::{TsSound, tell};
+use super::shared::{Gate, Side, TsSound, tell};
 use super::sounds::ts_sound_count;
+use crate::driver::Config;
 use crate::engine::{Group, PlayParams};
+use crate::manager::Manager;
+use crate::output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors};
 use crate::samples::SinkFormat;
 
 #[global_allocator]
@@ -133,4 +138,49 @@ fn a_panic_stays_inside_and_the_manager_can_still_be_destroyed() {
     assert_eq!((ts_sound_count(out(broken)), ts_sound_count(out(other))), (0, 2));
     assert!(heap_calls(|| ts_sound_destroy(out(broken))) > 10, "it frees what it had");
     ts_sound_destroy(out(other));
+}
+
+/// A host with one buffer, which only knows whether it is playing.
+#[derive(Clone, Default)]
+struct Host(Arc<AtomicBool>);
+
+impl Host {
+    fn set_playing(&self, playing: bool) -> Result<(), BufferError> {
+        self.0.store(playing, Relaxed);
+        Ok(())
+    }
+}
+
+impl BufferApi for Host {
+    fn create(&mut self, _: BufferFormat) -> Result<Box<dyn Buffer>, BufferError> {
+        Ok(Box::new(self.clone()))
+    }
+
+    fn can_pan(&self) -> bool {
+        false
+    }
+}
+
+#[rustfmt::skip]
+impl Buffer for Host {
+    fn play(&mut self, _: bool) -> Result<(), BufferError> { self.set_playing(true) }
+    fn stop(&mut self) -> Result<(), BufferError> { self.set_playing(false) }
+    fn write(&mut self, _: u32, _: &[[i16; 2]]) -> Result<(), BufferError> { Ok(()) }
+    fn rewind(&mut self) -> Result<(), BufferError> { Ok(()) }
+    fn cursors(&mut self) -> Result<Cursors, BufferError> { Ok(Cursors { play: 0, write: 0 }) }
+    fn status(&mut self) -> Result<BufferStatus, BufferError> { Ok(BufferStatus::Playing) }
+    fn set_volume(&mut self, _: i32) -> Result<(), BufferError> { Ok(()) }
+    fn set_pan(&mut self, _: i32) -> Result<(), BufferError> { Ok(()) }
+    fn restore(&mut self) -> Result<(), BufferError> { Ok(()) }
+}
+
+#[test]
+fn a_panic_stops_the_hosts_buffers() {
+    let host = Host::default();
+    let (mut manager, refiller) = Manager::with_buffers(Config::default(), Box::new(host.clone())).unwrap();
+    manager.play_image(&aud(), 255, PlayParams::default()).unwrap();
+    let mut manager = TsSound::new(manager, Side::Timer(Gate::new(refiller)));
+    assert!(host.0.load(Relaxed));
+    assert_eq!(tell(out(&raw mut manager), |_| panic!("on purpose")), TS_ERR_INTERNAL);
+    assert!(!host.0.load(Relaxed));
 }

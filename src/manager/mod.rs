@@ -1,5 +1,6 @@
 //! The safe API. It turns each method into a call for the driver, and shows that to the trace.
 
+mod device;
 mod emitters;
 mod levels;
 mod loading;

@@ -1,6 +1,8 @@
-//! From the engine's commands to sound: one way of rendering a voice, and two places to put it.
+//! From the engine's commands to sound: one way of rendering a voice, and three places to put it.
 
 mod buffers;
+#[cfg(feature = "device")]
+mod device;
 #[cfg(feature = "scenes")]
 mod dry;
 mod envelope;
@@ -13,6 +15,7 @@ mod resampler;
 mod source;
 
 use std::any::Any;
+use std::ops::RangeInclusive;
 
 pub(crate) use buffers::BufferOutput;
 pub use buffers::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Refiller};
@@ -24,6 +27,9 @@ pub(crate) use mixer::MixerOutput;
 
 use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
 use ts_sound_formats::error::{ErrorKind, Result};
+
+/// What a manager's rate may be, and what it is if there is no device to take it from.
+pub(crate) type Rates = (RangeInclusive<u32>, u32);
 
 /// The game thread's side of an output.
 pub(crate) trait Output: Any + Send {
@@ -44,9 +50,27 @@ pub(crate) trait Output: Any + Send {
         None
     }
 
+    /// The device that it has opened itself.
+    fn device_name(&self) -> Option<String> {
+        None
+    }
+
     fn set_buffer_api(&mut self, _: Option<Box<dyn BufferApi>>) -> Result<()> {
         Err(ErrorKind::Argument.because("this manager uses the built-in mixer, and has no buffers"))
     }
+}
+
+/// The output to the system's sound device, and its rate.
+#[cfg(feature = "device")]
+pub(crate) fn open_device(rates: Rates) -> Result<(Box<dyn Output>, u32)> {
+    let (output, rate) = device::DeviceOutput::open(rates)?;
+    Ok((Box::new(output), rate))
+}
+
+#[cfg(not(feature = "device"))]
+pub(crate) fn open_device(_: Rates) -> Result<(Box<dyn Output>, u32)> {
+    Err(ErrorKind::Host
+        .because("this ts-sound was built without the feature `device`, so it cannot open a sound device"))
 }
 
 /// The whole frames nearest above `ms` at `rate`.

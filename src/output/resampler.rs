@@ -10,7 +10,7 @@ use super::kernels::{BLOCK_FRAMES, FRACTION_BITS, Kernel, LANES, ONE, Ramp, Step
 use super::lowpass::{self, Lowpass};
 
 /// The source frames that one block may span.
-const WINDOW_FRAMES: usize = 2048;
+pub(super) const WINDOW_FRAMES: usize = 2048;
 
 /// How a source is read for an output.
 #[derive(Clone, Copy)]

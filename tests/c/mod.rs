@@ -113,7 +113,7 @@ impl Program {
     pub fn link_static(self) -> Self {
         let library = shared_library().with_file_name("libts_sound.a");
         // In a test build, the library holds the command too.
-        let alsa = cfg!(feature = "playback").then_some("-lasound".as_ref());
+        let alsa = cfg!(feature = "device").then_some("-lasound".as_ref());
         self.link(&[library.as_ref()].into_iter().chain(alsa).collect::<Vec<_>>())
     }
 

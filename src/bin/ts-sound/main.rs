@@ -2,7 +2,6 @@
 
 mod check;
 mod contents;
-mod device;
 mod diagnostics;
 mod extract;
 mod inputs;

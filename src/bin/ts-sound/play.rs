@@ -11,11 +11,9 @@ use ts_sound::trace::LINGER_MS;
 use ts_sound::{Config, EventKind, Group, Manager, PlayId, PlayParams, Reason, Severity};
 
 use super::Outcome;
-use super::device::Device;
 use super::inputs::{Inputs, Mod};
 use super::terminal::{complain, printable};
 
-const RATE: u32 = 48_000;
 const FRAME: Duration = Duration::from_millis(10);
 /// How long a sound card may hold what it was given, and an editor may take to save.
 const SETTLE: Duration = Duration::from_millis(250);
@@ -61,15 +59,14 @@ impl Play {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
         let seed = self.seed.unwrap_or(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |now| now.subsec_micros()));
         let (log, warnings) = mpsc::channel();
-        let config = Config::default().sample_rate(RATE).seed(seed).log(move |_, text| _ = log.send(text.to_owned()));
-        let (mut manager, mixer) = Manager::with_mixer(config)?;
+        let config = Config::default().seed(seed).log(move |_, text| _ = log.send(text.to_owned()));
+        let mut manager = open_device(config, &warnings)?;
         let mut take = self.start(&mut manager, &warnings, out)?;
-        let device = Device::open(mixer, RATE)?;
         let (began, mut looked) = (Instant::now(), Instant::now());
         while self.watch || manager.stats().live_plays > 0 {
             sleep(FRAME);
-            device.check()?;
             manager.tick(began.elapsed().as_millis() as u32);
+            warnings.try_iter().for_each(|warning| complain(Severity::Warning, warning));
             if take.finish_at.take_if(|at| *at <= Instant::now()).is_some() {
                 manager.finish(take.play);
             }
@@ -113,6 +110,21 @@ impl Play {
         let finish_at = sound.is_endless().then(|| Instant::now() + Duration::from_millis(LINGER_MS.into()));
         Ok(Take { opened, samples: sound.samples, stamps, play, finish_at })
     }
+}
+
+fn open_device(config: Config, warnings: &Receiver<String>) -> Outcome<Manager> {
+    const INSTEAD: &str = "`ts-sound render` writes a file instead";
+    if cfg!(not(feature = "device")) {
+        return Err(format!("this ts-sound was built without `--features playback`; {INSTEAD}").into());
+    }
+    let mut manager = Manager::with_device(config)?;
+    if manager.device_name().is_none() {
+        manager.tick(0);
+        let warning = warnings.try_recv().unwrap_or_default();
+        let cause = warning.split_once(": ").map_or("none was found", |(_, cause)| cause);
+        return Err(format!("the sound card cannot be used: {cause}; {INSTEAD}").into());
+    }
+    Ok(manager)
 }
 
 fn stamps(opened: &Mod, samples: &[String]) -> Stamps {

@@ -1,0 +1,47 @@
+//! Output to the system's default sound device: the built-in mixer, with a thread that keeps a stream open for it.
+
+mod converter;
+mod stream;
+mod supervisor;
+
+use ts_sound_formats::error::Result;
+
+use super::{MixerOutput, Output, Rates};
+use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
+use supervisor::Supervisor;
+
+pub(crate) struct DeviceOutput {
+    /// It is dropped first, so that its voices ramp down while the stream is still open.
+    mixer: MixerOutput,
+    supervisor: Supervisor,
+}
+
+impl DeviceOutput {
+    /// Gives the mixer's rate too.
+    pub(crate) fn open(rates: Rates) -> Result<(Self, u32)> {
+        let (supervisor, (mixer, rate)) = Supervisor::start(rates)?;
+        Ok((Self { mixer, supervisor }, rate))
+    }
+}
+
+impl Output for DeviceOutput {
+    fn apply(&mut self, voice: VoiceId, command: VoiceCommand) {
+        self.mixer.apply(voice, command);
+    }
+
+    fn find_ended(&mut self, report: &mut dyn FnMut(VoiceId, Ending)) {
+        self.mixer.find_ended(report);
+    }
+
+    fn progress(&mut self, voice: VoiceId) -> Progress {
+        self.mixer.progress(voice)
+    }
+
+    fn refill(&mut self) -> Option<String> {
+        self.supervisor.status().warning.take()
+    }
+
+    fn device_name(&self) -> Option<String> {
+        self.supervisor.status().device_name.clone()
+    }
+}
