@@ -40,7 +40,7 @@ forwarded_exports! {
     DirectSoundCaptureEnumerateA(callback, context);
     DirectSoundCaptureEnumerateW(callback, context);
     GetDeviceID(guid, id);
-    DirectSoundFullDuplexCreate(input, output, input_format, output_format, window, level, duplex, capture, buffer, outer);
+    DirectSoundFullDuplexCreate(input, output, in_format, out_format, window, level, duplex, capture, buffer, outer);
     DirectSoundCreate8(guid, device, outer);
     DirectSoundCaptureCreate8(guid, device, outer);
 }

@@ -1,8 +1,9 @@
 //! `dsound.dll`, which puts ts-sound into Tiberian Sun 2.03. It forwards to the system's DirectSound, and redirects
 //! the game's calls for effects, speech and music.
 //!
-//! `exports` → `hooks` → `session` → ts-sound → `output`. All that is known of the executable is in `game::sites`.
-//! On any platform but 32-bit Windows only the pure parts are built, for their tests.
+//! Calls go from `exports` and `hooks` through `session` to ts-sound, whose mix goes to `output`. All that is known of
+//! the executable is in `game::sites`. On any platform but 32-bit Windows only the pure parts are built, for their
+//! tests.
 #![cfg_attr(not(in_game), allow(dead_code, reason = "only the game calls them"))]
 
 #[cfg(in_game)]

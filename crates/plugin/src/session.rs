@@ -1,7 +1,7 @@
 //! ts-sound as it follows the running game. It is for the game's thread.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use ts_sound::{
     Config, Event, EventKind, Group, Manager, Place, PlayError, PlayId, PlayParams, Reason, Repeat, Severity,
@@ -61,7 +61,9 @@ struct Scenario {
 
 impl Session {
     pub fn start(settings: &Settings) -> Result<Self, String> {
-        let config = Config::default().sample_rate(SAMPLE_RATE).is_revealed(state::is_revealed).log(write_log);
+        let seed = UNIX_EPOCH.elapsed().unwrap_or_default().subsec_micros();
+        let config =
+            Config::default().sample_rate(SAMPLE_RATE).seed(seed).is_revealed(state::is_revealed).log(write_log);
         let (mut manager, mixer) = Manager::with_mixer(config).map_err(|error| error.to_string())?;
         add_game_files(&mut manager);
         manager.set_channels(settings.channels);
@@ -99,7 +101,7 @@ impl Session {
         &self.tally
     }
 
-    /// Catches up with the game. Every hook starts with it, since the game also waits for sounds without servicing them.
+    /// Catches up with the game. Every hook starts with it, since the game also waits for sounds with no service.
     pub fn update(&mut self, now: Instant) -> Result<(), String> {
         let is_paused = !state::is_audible();
         if std::mem::replace(&mut self.is_paused, is_paused) != is_paused {

@@ -85,7 +85,8 @@ mod tests {
 
     #[test]
     fn a_file_as_notepad_saves_it_reads_as_a_clean_one() {
-        let text = "\u{feff}[TS-Sound]\r\n  effects = Off ; café\r\nSPEECH=0\r\nMusic=false\r\nChannels= 8\r\nReload=YES\r\ntrace=1";
+        let text = "\u{feff}[TS-Sound]\r\n  effects = Off ; café\r\nSPEECH=0\r\n\
+                    Music=false\r\nChannels= 8\r\nReload=YES\r\ntrace=1";
         let expected =
             Settings { effects: false, speech: false, music: false, channels: Some(8), reload: true, trace: true };
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -103,7 +104,8 @@ mod tests {
             [
                 "ts-sound.ini:1: `Music` is skipped: it has no `=`",
                 "ts-sound.ini:2: `Channels=64` is skipped: write a whole number from 4 to 32",
-                "ts-sound.ini:3: `Speach=no` is skipped: the keys are Effects, Speech, Music, Channels, Reload and Trace",
+                "ts-sound.ini:3: `Speach=no` is skipped: \
+                 the keys are Effects, Speech, Music, Channels, Reload and Trace",
                 "ts-sound.ini:4: `Effects=maybe` is skipped: write yes or no",
             ]
         );

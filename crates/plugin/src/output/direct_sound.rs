@@ -156,7 +156,8 @@ impl Buffer {
         // SAFETY: as the caller promises. The buffer is used only after a success, when it is not null.
         unsafe {
             let out = &raw mut buffer;
-            com!(device, CreateSoundBuffer, &description => &BufferDescription, out => *mut NonNull<c_void>, 0 => usize)?;
+            com!(device, CreateSoundBuffer,
+                &description => &BufferDescription, out => *mut NonNull<c_void>, 0 => usize)?;
             Ok(Self { buffer: Reference(buffer), _device: Reference::add(device) })
         }
     }
@@ -197,7 +198,8 @@ impl Buffer {
             let split = first_bytes.min(bytes);
             ptr::copy_nonoverlapping(source, first, split);
             ptr::copy_nonoverlapping(source.add(split), second, second_bytes.min(bytes - split));
-            com!(self.buffer.0, Unlock, first => *mut u8, first_bytes => usize, second => *mut u8, second_bytes => usize)
+            com!(self.buffer.0, Unlock,
+                first => *mut u8, first_bytes => usize, second => *mut u8, second_bytes => usize)
         }
     }
 }

@@ -255,8 +255,9 @@ BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved) {
         load_asi();
     } else if (reason == DLL_PROCESS_DETACH) {
         FILE *file = fopen("director.txt", "wb");
-        fprintf(file, "frames %d\nseconds %d\nsimulation %u\nrequests %d\n", seen.frames, seen.seconds, seen.simulation, seen.requests);
-        fprintf(file, "driver_requests %d\ndriver_heard %d\ndriver_cut_off %d\n", seen.driver_requests, seen.driver_heard, seen.driver_cut_off);
+#define WRITE(count) fprintf(file, #count " %u\n", seen.count)
+        WRITE(frames), WRITE(seconds), WRITE(simulation), WRITE(requests);
+        WRITE(driver_requests), WRITE(driver_heard), WRITE(driver_cut_off);
         fclose(file);
     }
     return TRUE;

@@ -1,4 +1,4 @@
-/* launch.exe starts game.exe in a skirmish, with director.dll loaded before its first instruction, and ends as it does. */
+/* Starts game.exe in a skirmish, with director.dll loaded before its first instruction, and ends as it does. */
 #include <windows.h>
 
 int main(void) {
@@ -10,7 +10,8 @@ int main(void) {
     if (!CreateProcessA(NULL, command, NULL, NULL, FALSE, CREATE_SUSPENDED, NULL, NULL, &startup, &game)) return 1;
     void *name = VirtualAllocEx(game.hProcess, NULL, sizeof library, MEM_COMMIT, PAGE_READWRITE);
     WriteProcessMemory(game.hProcess, name, library, sizeof library, NULL);
-    QueueUserAPC((void *)GetProcAddress(GetModuleHandleA("kernel32.dll"), "LoadLibraryA"), game.hThread, (ULONG_PTR)name);
+    void *load_library = GetProcAddress(GetModuleHandleA("kernel32.dll"), "LoadLibraryA");
+    QueueUserAPC(load_library, game.hThread, (ULONG_PTR)name);
     ResumeThread(game.hThread);
     while (WaitForSingleObject(game.hProcess, 1000) == WAIT_TIMEOUT) {
         /* After a crash the game writes this file, and waits in a dialog. */

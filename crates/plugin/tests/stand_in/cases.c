@@ -5,12 +5,14 @@
 #include <float.h>
 #include <math.h>
 
-enum { GUN_LEVEL = 8000, HUM_LEVEL = 4000, BEEP_LEVEL = 3000, SPEECH_LEVEL = 2000, MUSIC_LEVEL = 1000, SIDE_LEVEL = 500 };
+enum { GUN_LEVEL = 8000, HUM_LEVEL = 4000, BEEP_LEVEL = 3000, SIDE_LEVEL = 500 };
+enum { SPEECH_LEVEL = 2000, MUSIC_LEVEL = 1000 };
 enum { RATE = 8000, LINE = 574, LONG_MS = 60000 };
 
 static const Coord CENTRE = {1300, 1200, 0}, LEFT_EDGE = {1000, 1200, 0};
 
-static const char LIST[] = "[SoundList]\n0=BEEP\n1=HUM\n2=GUN\n3=SIDEONLY\n4=A_NAME_THAT_IS_LONGER_THAN_THE_GAME_KEEPS\n"
+static const char LIST[] = "[SoundList]\n0=BEEP\n1=HUM\n2=GUN\n3=SIDEONLY\n"
+                           "4=A_NAME_THAT_IS_LONGER_THAN_THE_GAME_KEEPS\n"
                            "[A_NAME_THAT_IS_LONGER_THAN_THE_GAME_KEEPS]\nSounds=BEEP\n";
 
 static int at_volume(int level, double volume) {
@@ -29,7 +31,8 @@ static void write_text(const char *path, const char *text, const char *more) {
 /* A WAV file or an AUD, by the path. */
 static void write_sample(const char *path, int16_t level, int ms) {
     uint32_t bytes = RATE * ms / 1000 * 2;
-    uint32_t wav[] = {0x46464952, 36 + bytes, 0x45564157, 0x20746D66, 16, 0x10001, RATE, RATE * 2, 0x100002, 0x61746164, bytes};
+    uint32_t wav[] = {0x46464952, 36 + bytes, 0x45564157, 0x20746D66, 16,
+                      0x10001, RATE, RATE * 2, 0x100002, 0x61746164, bytes};
     uint16_t aud[] = {RATE, bytes, bytes >> 16, bytes, bytes >> 16, 2};
     FILE *file = fopen(path, "wb");
     REQUIRE(file && (strstr(path, ".WAV") ? fwrite(wav, sizeof wav, 1, file) : fwrite(aud, sizeof aud, 1, file)));

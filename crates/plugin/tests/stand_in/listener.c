@@ -36,7 +36,8 @@ static HRESULT WINAPI restore(IDirectSoundBuffer *buffer) {
     return buffer_methods.Stop(buffer);
 }
 
-static HRESULT WINAPI create(IDirectSound *self, LPCDSBUFFERDESC description, IDirectSoundBuffer **out, IUnknown *outer) {
+static HRESULT WINAPI create(IDirectSound *self, LPCDSBUFFERDESC description, IDirectSoundBuffer **out,
+                             IUnknown *outer) {
     static IDirectSoundBufferVtbl methods;
     HRESULT result = device.create_result ? device.create_result
                                           : device_methods.CreateSoundBuffer(self, description, out, outer);
