@@ -170,6 +170,9 @@ fn search_paths<'a>(game: &Path, lists: impl Iterator<Item = &'a str>, warnings:
         // A mod from elsewhere must not lead to another drive, or to a machine on the network.
         if name.starts_with(['/', '\\']) || name.contains(':') {
             warnings.push(format!("SearchPaths: {} is not relative to the game's folder and is skipped", Quoted(name)));
+        } else if (name.contains('"') || name.contains(" #")) && subfolder(game, &name.replace('\\', "/")).is_none() {
+            let cause = "quotes are part of a name, and only `;` starts a comment";
+            warnings.push(format!("SearchPaths: there is no folder {}: {cause}", Quoted(name)));
         } else {
             found
                 .extend(subfolder(game, &name.replace('\\', "/")).filter(|path| path != game && !found.contains(path)));

@@ -111,6 +111,15 @@ fn a_search_path_that_is_not_relative_is_skipped_with_a_warning() {
 }
 
 #[test]
+fn quotes_or_a_hash_comment_in_search_paths_get_a_warning() {
+    for paths in ["\"INI\"", "INI # ours"] {
+        let (_, game, _folder) =
+            mount(&[("opents.ini", format!("[Paths]\nSearchPaths={paths}").as_bytes()), ("ini/x", b"")]);
+        assert!(matches!(&game.warnings[..], [only] if only.contains("only `;` starts a comment")), "{paths}");
+    }
+}
+
+#[test]
 fn opents_renames_files() {
     let settings = b"[Files]\nSound=NOISE.INI\nThemeExpansion=MORE.INI\nRulesExpansion=ADDON.INI\nAI=BRAIN.INI";
     let (_, game, _folder) = mount(&[("opents.ini", settings), ("local.mix", &mix(&[("addon.ini", b"")]))]);
