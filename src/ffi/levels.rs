@@ -76,7 +76,7 @@ pub extern "C" fn ts_sound_stop_group(manager: Out<TsSound>, group: u32, fade_ms
     call(manager, |manager| self::group(group).map(|group| manager.stop_group(group, fade_ms)))
 }
 
-/// Overrides the INI's Channels, held to 4..32, or with 0 goes back to it. Plays that no longer fit are displaced.
+/// Overrides the INI's Channels, clamped to 4..32, or with 0 goes back to it. Plays that no longer fit are displaced.
 /// Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_channels(manager: Out<TsSound>, channels: u32) -> TsResult {

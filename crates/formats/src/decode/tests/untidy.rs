@@ -22,6 +22,7 @@ fn picture(len: u32) -> Vec<u8> {
 }
 
 #[test]
+#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
 fn whatever_follows_a_compressed_file_changes_nothing() {
     let ape_tag = [&b"APETAGEX\xD0\x07\0\0"[..], &picture(100_000), b"APETAGEX\xD0\x07\0\0"].concat();
     for options in compressed_formats() {
@@ -34,6 +35,7 @@ fn whatever_follows_a_compressed_file_changes_nothing() {
 }
 
 #[test]
+#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
 fn padding_before_a_file_changes_nothing() {
     for options in compressed_formats().chain(["-f wav"]) {
         let file = encode(1, options);
@@ -44,6 +46,7 @@ fn padding_before_a_file_changes_nothing() {
 }
 
 #[test]
+#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
 fn every_sort_of_wav_gives_the_same() {
     let whole = pcm(&encode(2, "-f wav"));
     // ffmpeg counts the bytes that round its data up to eight.
@@ -54,6 +57,7 @@ fn every_sort_of_wav_gives_the_same() {
 }
 
 #[test]
+#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
 fn a_wav_sample_may_take_more_bytes_than_its_bits_need() {
     let file = |block_len, bits, data: &[u8]| wav::with_format(8000, block_len, bits, data);
     assert_eq!(told(&file(4, 24, b"\0\x11\x02\x01\0\x22\xFE\xFF")), [0x0102, -2]);
@@ -90,6 +94,7 @@ mod flac {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn no_size_in_the_header_is_believed() {
         let (file, whole) = (file(), pcm(&encode(2, "-f wav")));
         let [least_block, both_blocks, frame_sizes, length] = [8..10, 8..12, 12..18, 22..26];
@@ -102,6 +107,7 @@ mod flac {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn metadata_that_is_never_used_may_be_nonsense() {
         let file = file();
         for kind in [0, 2, 3, 4, 5, 6] {
@@ -111,6 +117,7 @@ mod flac {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn a_clip_from_the_middle_of_a_song_plays_what_it_has() {
         let file = file();
         // Each frame starts with the same four bytes, and then its number.
@@ -161,6 +168,7 @@ mod vorbis {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn pages_need_no_position() {
         let file = file(50_000);
         for none in [-1, 0] {
@@ -173,6 +181,7 @@ mod vorbis {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn positions_may_start_late_or_jump() {
         let file = file(50_000);
         for first in [0, 5] {
@@ -182,6 +191,7 @@ mod vorbis {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn a_last_position_that_is_far_out_costs_only_the_trimming_of_the_padding() {
         for (file, position) in [(file(50_000), 1), (file(50_000), i64::MAX), (file(9_000_000), 100_000_000)] {
             let spoilt = told(&moved(&file, |_, old, is_last| if is_last { position } else { old }));
@@ -190,6 +200,7 @@ mod vorbis {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn the_comment_may_be_nonsense_and_the_last_page_unmarked() {
         let file = file(50_000);
         let spoilt = changed(&file, |_, page| {
@@ -202,6 +213,7 @@ mod vorbis {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn a_long_files_length_is_known() {
         let file = encode(2, "-f ogg -c:a libvorbis -q:a 10 -af aloop=19:30011");
         assert!(file.len() > 128 << 10);
@@ -217,6 +229,7 @@ mod mp3 {
     const BARE: &str = "-f mp3 -write_xing 0 -id3v2_version 0";
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn joined_files_play_as_each_would() {
         let (first, second) = (encode(2, "-f mp3"), encode(2, "-f mp3 -q:a 5 -af areverse"));
         let joined = [&first[..], b"TAG", &[b' '; 125], &id3_tag(), &second].concat();
@@ -226,12 +239,14 @@ mod mp3 {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn stray_bytes_may_come_first() {
         let file = encode(2, "-f mp3 -id3v2_version 0");
         assert!(told(&[picture(20_000), file.clone()].concat()) == pcm(&file));
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn a_file_may_start_and_end_within_a_frame() {
         // At this rate every frame has 192 bytes.
         let file = encode(1, &format!("{BARE} -ar 48000 -b:a 64k"));
@@ -241,6 +256,7 @@ mod mp3 {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn a_clip_may_keep_the_header_of_its_song() {
         let file = encode(1, "-f mp3 -ar 48000 -b:a 64k");
         let clip = told(&file[..file.len() - 10 * 192]);
@@ -248,6 +264,7 @@ mod mp3 {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn mono_and_stereo_frames_in_either_order_play_as_stereo() {
         let (mono, stereo) = (encode(1, BARE), encode(2, BARE));
         let doubled: Vec<_> = pcm(&mono).iter().flat_map(|&sample| [sample; 2]).collect();
@@ -256,6 +273,7 @@ mod mp3 {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn a_part_at_a_lower_rate_keeps_its_duration() {
         let (low, high) = (encode(1, &format!("{BARE} -ar 22050")), encode(1, BARE));
         let (joined, low) = (clean(&[&low[..], &high].concat()), pcm(&low));
@@ -264,6 +282,7 @@ mod mp3 {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn every_version_of_mpeg_has_the_length_that_ffmpeg_gives_it() {
         for (channels, rate) in [(1, 8000), (2, 11_025), (1, 22_050), (2, 24_000), (2, 32_000)] {
             let file = encode(channels, &format!("-f mp3 -ar {rate}"));
@@ -273,11 +292,13 @@ mod mp3 {
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn a_wav_file_may_wrap_mp3() {
         assert!(told(&encode(2, "-f wav -c:a libmp3lame")) == pcm(&encode(2, BARE)));
     }
 
     #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn layer_2_is_refused_by_name() {
         assert_refused(&encode(2, "-f mp2"), "layer I or II");
     }
