@@ -1,5 +1,5 @@
-//! The game has the x87 unit round towards zero, and its simulation depends on that. The C library's mathematics needs
-//! the default mode: in the game's, the Vorbis decoder rejects good files.
+//! The game has the x87 unit round towards zero, and its simulation depends on that. Rust, and the C library's
+//! mathematics that the decoders call, assume the default mode.
 
 use std::arch::asm;
 

@@ -87,7 +87,7 @@ static void plain_game(void) {
     REQUIRE(own.ends == 2 && files.objects == 0 && device.writes == writes);
 }
 
-/* The Vorbis decoder fails under the game's rounding. */
+/* Of the decoders, Vorbis is the one that the game's rounding can upset. */
 static void ogg_under_the_games_rounding(void) {
     REQUIRE(CopyFileA("../level.ogg", "GUN.OGG", FALSE) && CopyFileA("../level.ogg", "THEME.OGG", FALSE));
     _controlfp(_RC_CHOP | _PC_53, _MCW_RC | _MCW_PC);
