@@ -6,7 +6,7 @@ use std::{env, fs, path::PathBuf};
 use cbindgen::{Builder, Config, DocumentationStyle, FunctionConfig, Language, Layout, SortKey, Style};
 
 /// The files of `src/ffi` that make up the header, in its order.
-const TOPICS: [&str; 15] = [
+const TOPICS: [&str; 17] = [
     "result",
     "host_buffers",
     "lifecycle",
@@ -20,6 +20,8 @@ const TOPICS: [&str; 15] = [
     "events",
     "places",
     "streams",
+    "speech",
+    "music",
     "worker",
     "teams",
 ];

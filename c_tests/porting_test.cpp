@@ -5,6 +5,8 @@ extern "C" {
 #include "rig.h"
 }
 
+enum { SONG, FIRST };
+
 static void run(Rig *rig, uint32_t ms) {
     for (; ms > 0; ms -= STEP_MS) {
         rig_run_without_ticks(rig, STEP_MS);
@@ -18,7 +20,9 @@ static void start(Rig *rig, const char *sections) {
     fake_files_put(&rig->files, "SECOND.AUD", sample_aud("B"));
     fake_files_put(&rig->files, "SONG.AUD", sample_aud("LONG"));
     Sound = rig->sound;
-    Line = Song = 0;
+    const char themes[] = "[Themes]\n0=SONG\n1=FIRST\n";
+    const TsIniFile file = {sizeof file, "THEME.INI", themes, sizeof themes - 1}, *files[] = {&file};
+    CHECK_OK(ts_sound_load_themes(Sound, files, 1));
     Sound_Callback(rig->now);
 }
 
@@ -46,10 +50,10 @@ static void lines_are_spoken_in_turn_and_a_missing_one_is_skipped(Rig *rig) {
     CHECK(Is_Speaking());
     run(rig, 200);
     CHECK(!Is_Speaking());
-    Speak("SONG");
+    Speak("SECOND", true);
     Speak("FIRST", true);
     run(rig, 1500);
-    CHECK_HEARD(rig, "A _ B _ A");
+    CHECK_HEARD(rig, "A _ B _ B _ A");
     CHECK_NEAR(rig->tape.starts[0], MS(1000), MS(STEP_MS));
     CHECK_NEAR(rig->tape.starts[1] - sample_named("A")->frames, MS(1500), MS(2 * STEP_MS));
     CHECK_NEAR(rig->tape.starts[2], MS(1700), MS(2 * STEP_MS));
@@ -57,20 +61,28 @@ static void lines_are_spoken_in_turn_and_a_missing_one_is_skipped(Rig *rig) {
 
 static void a_queued_song_waits_for_the_fade(Rig *rig) {
     start(rig, "");
-    Play_Song("SONG");
+    Play_Song(SONG);
     run(rig, 500);
-    Queue_Song("FIRST");
-    run(rig, 1400);
-    CHECK(Still_Playing());
-    run(rig, 300);
+    Queue_Song(FIRST);
+    run(rig, 1490);
+    CHECK(Still_Playing() && What_Is_Playing() == SONG);
+    run(rig, 20);
+    CHECK_EQ(What_Is_Playing(), FIRST);
+}
+
+static void in_a_game_the_music_goes_on_after_a_played_song(Rig *rig) {
+    start(rig, "");
+    Play_Song(FIRST);
+    run(rig, 100);
     CHECK(!Still_Playing());
-    CHECK_NEAR(tape_ending(&rig->tape) - sample_named("A")->frames, MS(2000), MS(3 * STEP_MS));
+    Sound_Callback(rig->now, true);
+    CHECK_EQ(What_Is_Playing(), SONG);
 }
 
 static void with_no_device_nothing_waits(Rig *rig) {
     Sound = nullptr;
     CHECK_EQ(Sound_Effect(0), 0);
-    Play_Song("SONG");
+    Play_Song(SONG);
     Speak("FIRST", true);
     Sound_Callback(rig->now);
     CHECK(!Is_Speaking() && !Still_Playing());
@@ -83,6 +95,7 @@ int TS_CALL main() {
         a_kept_handle_is_updated_or_replaced(&rig);
         lines_are_spoken_in_turn_and_a_missing_one_is_skipped(&rig);
         a_queued_song_waits_for_the_fade(&rig);
+        in_a_game_the_music_goes_on_after_a_played_song(&rig);
         with_no_device_nothing_waits(&rig);
         rig_close(&rig);
     }

@@ -1,10 +1,7 @@
 // The game's own sound functions, written on top of ts-sound. docs/porting.md has the whole map.
 //
-// What is policy stays here: which line is spoken next, and which song follows. Everything that is heard is one call.
+// The game keeps its table from speech numbers to file names. All else is a call or two.
 #include "ts_sound.h"
-
-#include <deque>
-#include <string>
 
 TsSound *Sound; // Null if there is no device. Every call then does nothing.
 
@@ -14,10 +11,6 @@ static TsPlayParams In_Group(uint32_t group, float volume = 1) {
     params.volume = volume;
     params.group = group;
     return params;
-}
-
-static bool Is_Live(TsPlay play) {
-    return ts_sound_state(Sound, play) != TS_STATE_GONE;
 }
 
 // ---- Effects
@@ -62,60 +55,48 @@ TsPlay Voice_Sound_Effect(TsSoundId voc, float volume = 1) {
 
 // ---- Speech
 
-static std::deque<std::string> Lines;
-static TsPlay Line;
-static uint32_t Now, Line_Due;
-
-bool Is_Speaking() {
-    return !Lines.empty() || Is_Live(Line);
+// A line at once goes ahead of those that wait, but cuts none.
+void Speak(const char *file, bool at_once = false) {
+    ts_sound_speak(Sound, file, at_once ? TS_SPEAK_AT_ONCE : 0);
 }
 
 void Stop_Speaking() {
-    Lines.clear();
-    ts_sound_stop(Sound, Line, 0);
+    ts_sound_speech_stop(Sound);
 }
 
-void Speak(const char *name, bool at_once = false) {
-    if (at_once) Stop_Speaking();
-    if (!Is_Speaking()) Line_Due = Now + (at_once ? 0 : 1000);
-    Lines.push_back(name);
-}
-
-static void Speak_AI() {
-    const TsPlayParams params = In_Group(TS_GROUP_SPEECH);
-    if (Is_Live(Line)) Line_Due = Now + 500;
-    // A line whose file is missing leaves no live handle, and so is skipped.
-    for (; !Lines.empty() && !Is_Live(Line) && static_cast<int32_t>(Now - Line_Due) >= 0; Lines.pop_front())
-        ts_sound_stream(Sound, Lines.front().c_str(), &params, &Line);
+bool Is_Speaking() {
+    return ts_sound_is_speaking(Sound) != 0;
 }
 
 // ---- Music
 
-static TsPlay Song;
-static std::string Next_Song;
+static TsMusicStatus Music_Status() {
+    TsMusicStatus status = {};
+    status.struct_size = sizeof status;
+    status.theme = TS_THEME_NONE;
+    ts_sound_music_status(Sound, &status);
+    return status;
+}
 
-// True during a fade too, so that the next song waits for it.
+void Play_Song(TsThemeId theme) {
+    ts_sound_music_play(Sound, theme);
+}
+
+void Queue_Song(TsThemeId theme) {
+    ts_sound_music_queue(Sound, theme);
+}
+
 bool Still_Playing() {
-    return ts_sound_is_sounding(Sound, Song) != 0;
+    return Music_Status().playing != 0;
 }
 
-void Play_Song(const std::string &name) {
-    const TsPlayParams params = In_Group(TS_GROUP_MUSIC);
-    ts_sound_stop_group(Sound, TS_GROUP_MUSIC, 0); // also cuts a song that is fading
-    ts_sound_stream(Sound, name.c_str(), &params, &Song);
-    Next_Song.clear();
-}
-
-void Queue_Song(const std::string &name) {
-    ts_sound_stop(Sound, Song, 1500);
-    Next_Song = name;
+TsThemeId What_Is_Playing() {
+    return Music_Status().theme;
 }
 
 // ---- Every frame
 
-void Sound_Callback(uint32_t now_ms) {
-    Now = now_ms;
+void Sound_Callback(uint32_t now_ms, bool in_game = false) {
+    if (in_game && What_Is_Playing() == TS_THEME_NONE) Queue_Song(TS_THEME_NEXT);
     ts_sound_tick(Sound, now_ms);
-    Speak_AI();
-    if (!Next_Song.empty() && !Still_Playing()) Play_Song(Next_Song);
 }

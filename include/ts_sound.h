@@ -213,6 +213,59 @@
 // A stream's file could not be read to the end.
 #define TS_REASON_READ_FAILED 13
 
+// The slider for speech or music was at 0.
+#define TS_REASON_LEVEL_ZERO 14
+
+// Why a line is lost. One that has no file has TS_REASON_NO_SAMPLE, as has such a theme. EVA was muted.
+#define TS_REASON_MUTED 15
+
+// It was speaking or waiting already.
+#define TS_REASON_DUPLICATE 16
+
+// EVA.INI does not list it.
+#define TS_REASON_UNLISTED 17
+
+// Eight lines were waiting, and another came.
+#define TS_REASON_QUEUE_FULL 18
+
+// Another line had the better claim to the one place for a STANDARD line.
+#define TS_REASON_OUTRANKED 19
+
+// An INTERRUPT line came, or one was asked for at once.
+#define TS_REASON_INTERRUPTED 20
+
+// Why a theme is passed over. A theme or quiet was pending already.
+#define TS_REASON_PENDING 21
+
+// Its Normal=, Side=, RequiredAddon= or Scenario= rules it out.
+#define TS_REASON_NOT_NORMAL 22
+#define TS_REASON_SIDE 23
+#define TS_REASON_ADDON 24
+#define TS_REASON_SCENARIO 25
+#define TS_LINE_NONE -1
+
+// A flag of ts_sound_speak. The line goes ahead of all but critical ones; with an EVA.INI it drops them all, and cuts the
+// one that is speaking.
+#define TS_SPEAK_AT_ONCE 1
+
+// A line's Category=.
+#define TS_CATEGORY_SCENARIO 0
+#define TS_CATEGORY_SYSTEM 1
+#define TS_THEME_NONE -1
+
+// Whichever theme comes next.
+#define TS_THEME_NEXT -2
+
+// Silence, in which no theme is queued until a play, a stop or a queue of TS_THEME_NONE.
+#define TS_THEME_QUIET -3
+
+// Flags of ts_sound_music_set_options. Both are off at first.
+#define TS_MUSIC_SHUFFLE 1
+#define TS_MUSIC_REPEAT 2
+
+// The side of no player.
+#define TS_SIDE_NONE -1
+
 // The sound manager.
 typedef struct TsSound TsSound;
 
@@ -463,6 +516,40 @@ typedef struct TsSinkStatus {
     uint64_t frames_written;
 } TsSinkStatus;
 
+// A line's position in EVA.INI's [DialogList], from 0.
+typedef int32_t TsLineId;
+
+// A theme's position in [Themes], from 0, or one of the next three.
+typedef int32_t TsThemeId;
+
+// What the playlist is doing.
+typedef struct TsMusicStatus {
+    uint32_t struct_size;
+    // The last theme started, until a stop, a failed start, or an end with nothing pending; or TS_THEME_NONE.
+    TsThemeId theme;
+    // What follows it.
+    TsThemeId pending;
+    // 1 while a theme is current, paused or fading, unless the music's level is 0.
+    int32_t playing;
+    int32_t paused;
+    // TS_MUSIC_* flags.
+    uint32_t options;
+} TsMusicStatus;
+
+// A theme as read, and whether the playlist would pick it now.
+typedef struct TsThemeInfo {
+    uint32_t struct_size;
+    // TS_REASON_NONE if it is allowed, as those on an options screen are, and else the TS_REASON_* why it is passed over.
+    int32_t objection;
+    // Length=, which is for display.
+    uint32_t length_seconds;
+    // Normal= and Repeat=, as 0 or 1.
+    int32_t normal;
+    int32_t repeat;
+    int32_t scenario;
+    float volume;
+} TsThemeInfo;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -501,7 +588,8 @@ TsResult TS_CALL ts_sound_create_with_device(const TsSoundConfig *config, TsSoun
 size_t TS_CALL ts_sound_device_name(TsSound *manager, char *buffer, size_t capacity);
 
 // Adds a game's folder and archives in the game's own search order, after the sources that are there, and loads the
-// first SOUND.INI and SOUND01.INI that the sources then have. Either is enough. To change games, call
+// first SOUND.INI and SOUND01.INI that the sources then have. Either is enough. Its THEME.INI, THEME01.INI and EVA.INI, or
+// the lack of them, replace those tables too; nothing plays until it is asked for. To change games, call
 // ts_sound_clear_sources first. Returns TS_OK, or TS_ERR_IO or TS_ERR_TOO_LARGE with nothing changed. Any thread.
 TsResult TS_CALL ts_sound_mount_game(TsSound *manager, const char *utf8_path);
 
@@ -748,6 +836,133 @@ TsResult TS_CALL ts_sound_sink_status(TsSound *manager, TsPlay sink, TsSinkStatu
 // `now_ms` whenever the sound stands still, as when the track is short or the device is lost, and returns to the sound when
 // that moves. A pause does not count. Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_sink_clock(TsSound *manager, TsPlay sink, uint32_t now_ms, uint64_t *frames);
+
+// Asks for a line: a file's name without its extension or, once there is an EVA.INI, the name of one of its lines. Returns
+// TS_OK if it is heard or waits; TS_REFUSED_INAUDIBLE at level 0 or when muted; TS_REFUSED_LIMIT if it is speaking or waiting
+// already; TS_REFUSED_PRIORITY if one that waits outranks it; or TS_REFUSED_NO_SAMPLE if it is not listed, or is due at once
+// and has no file. Any thread.
+TsResult TS_CALL ts_sound_speak(TsSound *manager, const char *line, uint32_t flags);
+
+// Drops the lines that wait, and cuts the one that is heard. Its file is closed on return. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_speech_stop(TsSound *manager);
+
+// Returns 1 while a line is heard or waits, and else 0, also on an error. While ticks come and nothing is paused, it turns
+// 0 in time whatever becomes of the files or the output. Any thread.
+int32_t TS_CALL ts_sound_is_speaking(TsSound *manager);
+
+// Refuses new requests for EVA's own files, whose names begin with 00- or 01-. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_speech_set_muted(TsSound *manager, int32_t muted);
+
+// Returns 1 if EVA is muted, which a saved game should store, and else 0. Any thread.
+int32_t TS_CALL ts_sound_speech_is_muted(TsSound *manager);
+
+// Stops speech, and puts the speech archives of `side` in place of the last side's, behind all other sources. `side` is a
+// position in the rules' [Sides]: 0 is GDI and 1 is Nod. `firestorm` is whether Firestorm is being played. Returns TS_OK.
+// Any thread.
+TsResult TS_CALL ts_sound_speech_set_side(TsSound *manager, int32_t side, int32_t firestorm);
+
+// Has the queue set the music group's duck to `level` while it speaks, over `fade_ms` each way. 1, as at first, turns that
+// off. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_speech_set_ducking(TsSound *manager, float level, uint32_t fade_ms);
+
+// Returns the line of EVA.INI that is speaking, or TS_LINE_NONE. Any thread.
+TsLineId TS_CALL ts_sound_speaking_line(TsSound *manager);
+
+// Copies the name of the line that is speaking, or of its file if there is no EVA.INI, as snprintf would. Returns its full
+// length, or 0 and an empty string if none is. Any thread.
+size_t TS_CALL ts_sound_speaking_name(TsSound *manager, char *buffer, size_t capacity);
+
+// Stops speech, and replaces the table of lines with that of an EVA.INI. With no lines, OpenTS's rules are back. Returns as
+// ts_sound_load_ini. Any thread.
+TsResult TS_CALL ts_sound_load_speech(TsSound *manager, const TsIniFile *const *files, size_t count);
+
+// As ts_sound_load_speech, with files that are found by name in the sources. Returns TS_ERR_IO too, if one is missing.
+// Any thread.
+TsResult TS_CALL ts_sound_load_speech_by_name(TsSound *manager, const char *const *names, size_t count);
+
+// Returns the number of lines in EVA.INI, or 0. Any thread.
+int32_t TS_CALL ts_sound_line_count(TsSound *manager);
+
+// Returns the line with this name, in any letter case, or TS_LINE_NONE. Any thread.
+TsLineId TS_CALL ts_sound_line_find(TsSound *manager, const char *name);
+
+// As ts_sound_name, for a line. A trigger's number becomes a name for ts_sound_speak this way. Any thread.
+size_t TS_CALL ts_sound_line_name(TsSound *manager, TsLineId line, char *buffer, size_t capacity);
+
+// As ts_sound_name, for a line's subtitle, which may be empty. Any thread.
+size_t TS_CALL ts_sound_line_text(TsSound *manager, TsLineId line, char *buffer, size_t capacity);
+
+// Returns a line's TS_CATEGORY_*, or TS_CATEGORY_SCENARIO on an error. Any thread.
+int32_t TS_CALL ts_sound_line_category(TsSound *manager, TsLineId line);
+
+// Cuts the current theme and starts this one, with nothing to follow it. At level 0 it waits for the level to rise. Returns
+// TS_OK, or TS_REFUSED_NO_SAMPLE if it has no file that decodes. Any thread.
+TsResult TS_CALL ts_sound_music_play(TsSound *manager, TsThemeId theme);
+
+// Fades the current theme and then starts this one, or cross-fades to it. After that the list runs on by itself. Returns
+// TS_OK; TS_REFUSED_INAUDIBLE at level 0; or TS_REFUSED_LIMIT for a theme or TS_THEME_NEXT while a theme or quiet is pending.
+// Any thread.
+TsResult TS_CALL ts_sound_music_queue(TsSound *manager, TsThemeId theme);
+
+// Cuts the current theme or, unless `fade` is 0, fades it over FadeOut. Forgets what was pending, any pause, and the place
+// in the list. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_music_stop(TsSound *manager, int32_t fade);
+
+// Sets shuffle and repeat. Repeat reaches the current theme at once. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_music_set_options(TsSound *manager, uint32_t flags);
+
+// Holds the current theme and loops this one, as an ion storm does. TS_THEME_NONE fades that out and resumes the first.
+// Returns TS_OK; or TS_REFUSED_INAUDIBLE at level 0 or TS_REFUSED_NO_SAMPLE, with nothing changed. Any thread.
+TsResult TS_CALL ts_sound_music_interrupt(TsSound *manager, TsThemeId theme);
+
+// Fades the music and holds its place, as for a movie, or fades it in again. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_music_set_paused(TsSound *manager, int32_t paused);
+
+// While a scenario is loading, ticks start no theme. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_music_set_loading(TsSound *manager, int32_t loading);
+
+// Lowers the music to IonStormVolume or brings it back, for a storm that is a sound and not a theme. Unless `glide` is 0,
+// that takes FadeOut. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_music_set_storm(TsSound *manager, int32_t on, int32_t glide);
+
+// Gives what the playlist was doing at the last tick or call. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_music_status(TsSound *manager, TsMusicStatus *out);
+
+// Says who is playing what, which decides the themes that are allowed. `side` is a position in the rules' [Sides], or
+// TS_SIDE_NONE. `mission` is the mission's number in a campaign, and else negative. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_set_player(TsSound *manager, int32_t side, int32_t mission, int32_t firestorm);
+
+// Gives the names in the rules' [Sides], in order. ts_sound_mount_game reads them itself; otherwise they are the game's own
+// until this. Side= is checked against them when themes are loaded. Returns TS_OK. Any thread.
+TsResult TS_CALL ts_sound_set_sides(TsSound *manager, const char *const *names, size_t count);
+
+// Replaces the table of themes with that of THEME.INI and any files laid over it. The music goes on if its theme is still
+// listed; ids may change. Returns as ts_sound_load_ini. Any thread.
+TsResult TS_CALL ts_sound_load_themes(TsSound *manager, const TsIniFile *const *files, size_t count);
+
+// As ts_sound_load_themes, with files that are found by name in the sources. Returns TS_ERR_IO too, if one is missing.
+// Any thread.
+TsResult TS_CALL ts_sound_load_themes_by_name(TsSound *manager, const char *const *names, size_t count);
+
+// Returns the number of themes, or 0 on an error. Any thread.
+int32_t TS_CALL ts_sound_theme_count(TsSound *manager);
+
+// Returns the theme with this name in any letter case, or else the first whose title contains it in exact case, or
+// TS_THEME_NONE. Any thread.
+TsThemeId TS_CALL ts_sound_theme_find(TsSound *manager, const char *name);
+
+// Gives a theme's definition. Its file is tried once after each change of sources. Returns TS_OK, or TS_ERR_ARGUMENT for an
+// unknown id. Any thread.
+TsResult TS_CALL ts_sound_theme_describe(TsSound *manager, TsThemeId theme, TsThemeInfo *out);
+
+// As ts_sound_name, for a theme's name in [Themes]. Any thread.
+size_t TS_CALL ts_sound_theme_name(TsSound *manager, TsThemeId theme, char *buffer, size_t capacity);
+
+// As ts_sound_name, for a theme's title, which may be empty. Any thread.
+size_t TS_CALL ts_sound_theme_title(TsSound *manager, TsThemeId theme, char *buffer, size_t capacity);
+
+// As ts_sound_name, for a theme's artist, which may be empty. Any thread.
+size_t TS_CALL ts_sound_theme_artist(TsSound *manager, TsThemeId theme, char *buffer, size_t capacity);
 
 // Starts a thread of the library's, which decodes samples and streams and tops up the host's buffers until the manager is
 // destroyed. No call then waits for a sample, music plays on while the game stalls, and the decisions stay the same.

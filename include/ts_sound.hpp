@@ -82,9 +82,73 @@ public:
     }
     int32_t state(TsPlay play) const noexcept { return ts_sound_state(get(), play); }
     TsResult stop(TsPlay play, uint32_t fade_ms = 0) noexcept { return ts_sound_stop(get(), play, fade_ms); }
+    TsResult fade_out(TsPlay play, uint32_t ms) noexcept { return ts_sound_fade_out(get(), play, ms); }
+    TsResult end(TsPlay play) noexcept { return ts_sound_end(get(), play); }
     TsResult finish(TsPlay play) noexcept { return ts_sound_finish(get(), play); }
     TsResult set_volume(TsPlay play, float volume) noexcept { return ts_sound_set_volume(get(), play, volume); }
+    TsResult glide_volume(TsPlay play, float volume, uint32_t ms) noexcept {
+        return ts_sound_glide_volume(get(), play, volume, ms);
+    }
+    TsResult fade_play_paused(TsPlay play, bool paused, uint32_t ms) noexcept {
+        return ts_sound_fade_play_paused(get(), play, paused, ms);
+    }
     TsResult set_pan(TsPlay play, float pan) noexcept { return ts_sound_set_pan(get(), play, pan); }
+
+    TsResult stream(const char *name, const TsPlayParams &params, TsPlay &out) noexcept {
+        return ts_sound_stream(get(), name, &params, &out);
+    }
+    TsResult stream_length(const char *name, uint32_t flags, uint32_t &ms) noexcept {
+        return ts_sound_stream_length(get(), name, flags, &ms);
+    }
+    TsResult start_looping(TsPlay play) noexcept { return ts_sound_start_looping(get(), play); }
+    TsResult sink_clock(TsPlay sink, uint32_t now_ms, uint64_t &frames) noexcept {
+        return ts_sound_sink_clock(get(), sink, now_ms, &frames);
+    }
+
+    template <class... More> TsResult load_speech(const TsIniFile &first, const More &...more) noexcept {
+        const TsIniFile *files[] = {&first, &more...};
+        return ts_sound_load_speech(get(), files, 1 + sizeof...(more));
+    }
+    TsResult speak(const char *line, uint32_t flags = 0) noexcept { return ts_sound_speak(get(), line, flags); }
+    TsResult speech_stop() noexcept { return ts_sound_speech_stop(get()); }
+    bool is_speaking() const noexcept { return ts_sound_is_speaking(get()) != 0; }
+    TsResult speech_set_muted(bool muted) noexcept { return ts_sound_speech_set_muted(get(), muted); }
+    bool speech_is_muted() const noexcept { return ts_sound_speech_is_muted(get()) != 0; }
+    TsResult speech_set_side(int32_t side, bool firestorm = false) noexcept {
+        return ts_sound_speech_set_side(get(), side, firestorm);
+    }
+    TsResult speech_set_ducking(float level, uint32_t fade_ms) noexcept {
+        return ts_sound_speech_set_ducking(get(), level, fade_ms);
+    }
+    TsLineId speaking_line() const noexcept { return ts_sound_speaking_line(get()); }
+    template <size_t Size> size_t line_text(TsLineId line, char (&buffer)[Size]) const noexcept {
+        return ts_sound_line_text(get(), line, buffer, Size);
+    }
+
+    template <class... More> TsResult load_themes(const TsIniFile &first, const More &...more) noexcept {
+        const TsIniFile *files[] = {&first, &more...};
+        return ts_sound_load_themes(get(), files, 1 + sizeof...(more));
+    }
+    int32_t theme_count() const noexcept { return ts_sound_theme_count(get()); }
+    TsThemeId theme_find(const char *name) const noexcept { return ts_sound_theme_find(get(), name); }
+    TsResult theme_describe(TsThemeId theme, TsThemeInfo &out) noexcept {
+        return ts_sound_theme_describe(get(), theme, &out);
+    }
+    template <size_t Size> size_t theme_title(TsThemeId theme, char (&buffer)[Size]) const noexcept {
+        return ts_sound_theme_title(get(), theme, buffer, Size);
+    }
+    TsResult set_player(int32_t side, int32_t mission = -1, bool firestorm = false) noexcept {
+        return ts_sound_set_player(get(), side, mission, firestorm);
+    }
+    TsResult music_play(TsThemeId theme) noexcept { return ts_sound_music_play(get(), theme); }
+    TsResult music_queue(TsThemeId theme) noexcept { return ts_sound_music_queue(get(), theme); }
+    TsResult music_stop(bool fade = false) noexcept { return ts_sound_music_stop(get(), fade); }
+    TsResult music_set_options(uint32_t flags) noexcept { return ts_sound_music_set_options(get(), flags); }
+    TsResult music_interrupt(TsThemeId theme) noexcept { return ts_sound_music_interrupt(get(), theme); }
+    TsResult music_set_paused(bool paused) noexcept { return ts_sound_music_set_paused(get(), paused); }
+    TsResult music_set_loading(bool loading) noexcept { return ts_sound_music_set_loading(get(), loading); }
+    TsResult music_set_storm(bool on, bool glide = true) noexcept { return ts_sound_music_set_storm(get(), on, glide); }
+    TsResult music_status(TsMusicStatus &out) const noexcept { return ts_sound_music_status(get(), &out); }
 
     TsResult set_group_level(uint32_t group, float level) noexcept {
         return ts_sound_set_group_level(get(), group, level);
@@ -95,6 +159,8 @@ public:
     }
 
     TsResult tick(uint32_t now_ms) noexcept { return ts_sound_tick(get(), now_ms); }
+    TsResult start_worker() noexcept { return ts_sound_start_worker(get()); }
+    TsResult work(uint32_t wait_ms) noexcept { return ts_sound_work(get(), wait_ms); }
     TsResult refill() noexcept { return ts_sound_refill(get()); }
     TsResult render(float *stereo, size_t frames) noexcept { return ts_sound_render(get(), stereo, frames); }
 

@@ -25,9 +25,13 @@ mod driver;
 mod engine;
 mod ffi;
 mod manager;
+mod music;
 mod output;
 mod samples;
 mod save;
+mod sides;
+mod speech;
+mod streams;
 mod sync;
 pub mod trace;
 
@@ -36,10 +40,14 @@ pub use engine::{
     Counters, EmitterInfo, Event, EventKind, Group, GroupLevels, Party, Place, PlayId, PlayParams, PlayState, Reason,
 };
 pub use manager::{Manager, PlayError, Stats};
+pub use music::{Cue, MusicOptions, MusicStatus, Player};
 pub use output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Mixer, Refiller};
 pub use samples::{Repeat, SinkFormat, SinkStatus};
+pub use speech::{Speaking, Urgency};
 pub use ts_sound_bank::sounds::{Bank, Control, Dialect, Sound, SoundId, SoundType};
+pub use ts_sound_bank::speech::{Category, Line, Lines};
 pub use ts_sound_bank::teams::{TeamType, Teams};
+pub use ts_sound_bank::themes::{Theme, ThemeId, Themes};
 pub use ts_sound_formats::error::{Error, ErrorKind, Result};
 pub use ts_sound_formats::files::{FileLayer, Sources};
 pub use ts_sound_formats::ini::{Diagnostic, IniFile, Severity};

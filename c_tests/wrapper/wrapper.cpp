@@ -94,6 +94,21 @@ static void a_scoped_play_stops_with_its_last_owner() {
     REQUIRE(sound.state(second) == TS_STATE_GONE && sound.state(released) == TS_STATE_PLAYING);
 }
 
+static void speech_and_music_reach_the_library() {
+    Manager sound = humming();
+    char text[16];
+    REQUIRE(sound.load_speech(ini("[DialogList]\n0=HELLO\n[HELLO]\nSound=HUM\nText=Hello\n")) == TS_OK);
+    REQUIRE(sound.speak("hello", TS_SPEAK_AT_ONCE) == TS_OK && sound.is_speaking());
+    REQUIRE(sound.line_text(sound.speaking_line(), text) == 5);
+    REQUIRE(sound.speech_stop() == TS_OK && !sound.is_speaking());
+
+    auto status = ts_sound::sized<TsMusicStatus>();
+    REQUIRE(sound.load_themes(ini("[Themes]\n0=HUM\n"), ini("[HUM]\nName=Drone\n")) == TS_OK);
+    REQUIRE(sound.theme_count() == 1 && sound.theme_title(0, text) == 5);
+    REQUIRE(sound.music_play(sound.theme_find("Drone")) == TS_OK && sound.music_set_paused(true) == TS_OK);
+    REQUIRE(sound.music_status(status) == TS_OK && status.theme == 0 && status.paused);
+}
+
 static void teams_are_read_from_layered_files() {
     Teams teams;
     int32_t priority = 0;
@@ -107,5 +122,6 @@ int main() {
     methods_reach_the_library();
     a_manager_has_one_owner();
     a_scoped_play_stops_with_its_last_owner();
+    speech_and_music_reach_the_library();
     teams_are_read_from_layered_files();
 }

@@ -21,7 +21,7 @@ static const struct Squad {
     {"Rocket", BASE, 8000, 14000, 600},         {"Explosion", BASE - 150, 8500, 15500, 1100},
 };
 
-static TsPlay march, speech, tanks[TANKS];
+static TsPlay warning, tanks[TANKS];
 static void *saved;
 static size_t saved_size;
 
@@ -63,8 +63,7 @@ static int32_t tank_x(int tank) {
 
 static void begin(void) {
     must(ts_sound_set_master_level(sound, 0.85f, 0)); /* DirectSound adds buffers with no ceiling, and would clip. */
-    const TsPlayParams music = {sizeof music, .volume = 0.5f, .group = TS_GROUP_MUSIC, .flags = TS_PLAY_LOOP};
-    must(ts_sound_stream(sound, "MARCH", &music, &march));
+    must(ts_sound_music_play(sound, ts_sound_theme_find(sound, "MARCH")));
     add_ambience("Crickets", MEADOW);
     add_ambience("River", BRIDGE);
     add_ambience("Generator", BASE);
@@ -76,7 +75,7 @@ static void start_engines(void) {
 
 static void warn(void) {
     const TsPlayParams params = {.struct_size = sizeof params, .volume = 1, .group = TS_GROUP_SPEECH};
-    must(ts_sound_play_ex(sound, ts_sound_find(sound, "Warning"), &params, &speech));
+    must(ts_sound_play_ex(sound, ts_sound_find(sound, "Warning"), &params, &warning));
     must(ts_sound_set_duck(sound, TS_GROUP_MUSIC, 0.35f, 200));
 }
 
@@ -105,7 +104,12 @@ static void restore(void) {
 
 static void halt(void) {
     for (int i = 0; i < TANKS; i++) must(ts_sound_finish(sound, tanks[i]));
-    must(ts_sound_stop(sound, march, 3000));
+    must(ts_sound_music_queue(sound, ts_sound_theme_find(sound, "DUSK")));
+}
+
+static void report(void) {
+    must(ts_sound_speech_set_ducking(sound, 0.6f, 200));
+    must(ts_sound_speak(sound, "SECURE", 0));
 }
 
 static void fade_out(void) {
@@ -124,8 +128,9 @@ static const struct Cue {
     {10000, save, "-- The player saves."},
     {11000, lose_generator, "-- The generator is destroyed."},
     {12500, restore, "-- The player loads the saved game."},
-    {15500, halt, "-- The guns fall silent, the tanks switch off, and the music fades."},
-    {19000, fade_out, "-- Only the generator is left."},
+    {15500, halt, "-- The guns fall silent, the tanks switch off, and the march cross-fades to another theme."},
+    {16500, report, "-- \"Base secure\" joins EVA's queue, and is spoken a second later."},
+    {19000, fade_out, "-- Night falls."},
 };
 
 static void play_frame(void) {
@@ -141,8 +146,8 @@ static void play_frame(void) {
         if (squad->from_ms <= now_ms && now_ms < squad->until_ms && roll(squad->every_ms) < FRAME_MS)
             play_at(squad->weapon, squad->x + (int32_t)roll(120));
 
-    if (speech && ts_sound_state(sound, speech) == TS_STATE_GONE) {
-        speech = 0;
+    if (warning && ts_sound_state(sound, warning) == TS_STATE_GONE) {
+        warning = 0;
         must(ts_sound_set_duck(sound, TS_GROUP_MUSIC, 1, 500));
     }
 }

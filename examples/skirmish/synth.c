@@ -142,20 +142,20 @@ static double march(Take *take, double t) {
     return 0.35 * bass * (1 - ramp(eighth, 0.2, 0.25)) + 0.06 * pad + 0.6 * thump(fmod(t, 0.5), 50, 0.08) + snare + 0.4 * hat;
 }
 
+/* Four seconds of a soft chord that swells, under a slow bell. */
+static double dusk(Take *take, double t) {
+    static const int notes[4] = {12, 7, 10, 3};
+    double pad = filter(&take->filters[0], saw(110 * t) + saw(165.25 * t) + saw(262 * t), 600 + 250 * sine(t / 4), 1).low;
+    double beat = fmod(t, 1), bell = sine(220 * pow(2, notes[(int)t % 4] / 12.0) * beat);
+    return 0.15 * pad + 0.3 * bell * decay(beat, 0.2) * ramp(beat, 0, 0.01) * (1 - ramp(beat, 0.9, 1));
+}
+
 typedef struct Phoneme {
     double seconds, voice, hiss, formants[3];
 } Phoneme;
 
-/* A computer's voice saying "base under attack": a buzz and a hiss through three gliding resonances. */
-static double warning(Take *take, double t) {
-    static const Phoneme line[] = {
-        {.05, .2, 0, {200, 900, 2200}},   {.12, 1, 0, {520, 2100, 2800}}, {.09, 1, 0, {350, 2500, 3000}}, /* b-a- */
-        {.12, 0, 1, {4500, 5500, 7000}},  {.05, 0, 0, {700, 1300, 2700}},                                 /* -se */
-        {.10, 1, 0, {720, 1300, 2700}},   {.07, .4, 0, {270, 1600, 2700}}, {.03, .1, .2, {250, 1800, 3200}}, /* und- */
-        {.11, 1, 0, {480, 1450, 1800}},   {.08, .9, 0, {560, 1550, 2700}},                                /* -er a- */
-        {.06, 0, 0, {400, 1900, 3500}},   {.05, 0, .8, {2500, 3800, 5000}}, {.20, 1, 0, {850, 1850, 2700}}, /* -tta- */
-        {.07, 0, 0, {400, 2200, 2600}},   {.06, 0, .7, {1800, 2300, 3200}}, {9, 0, 0, {1800, 2300, 3200}},  /* -ck */
-    };
+/* A computer's voice: a buzz and a hiss through three gliding resonances. */
+static double speak(Take *take, double t, const Phoneme *line) {
     const Phoneme *now = line;
     double into = t, out = 0;
     while (into > now->seconds) into -= now++->seconds;
@@ -166,6 +166,29 @@ static double warning(Take *take, double t) {
     for (int i = 0; i < 3; i++)
         out += (i + 2) * filter(&take->filters[i], source, last->formants[i] + (now->formants[i] - last->formants[i]) * blend, 8).band;
     return 1.8 * out;
+}
+
+static double warning(Take *take, double t) {
+    static const Phoneme line[] = {
+        {.05, .2, 0, {200, 900, 2200}},   {.12, 1, 0, {520, 2100, 2800}}, {.09, 1, 0, {350, 2500, 3000}}, /* b-a- */
+        {.12, 0, 1, {4500, 5500, 7000}},  {.05, 0, 0, {700, 1300, 2700}},                                 /* -se */
+        {.10, 1, 0, {720, 1300, 2700}},   {.07, .4, 0, {270, 1600, 2700}}, {.03, .1, .2, {250, 1800, 3200}}, /* und- */
+        {.11, 1, 0, {480, 1450, 1800}},   {.08, .9, 0, {560, 1550, 2700}},                                /* -er a- */
+        {.06, 0, 0, {400, 1900, 3500}},   {.05, 0, .8, {2500, 3800, 5000}}, {.20, 1, 0, {850, 1850, 2700}}, /* -tta- */
+        {.07, 0, 0, {400, 2200, 2600}},   {.06, 0, .7, {1800, 2300, 3200}}, {9, 0, 0, {1800, 2300, 3200}},  /* -ck */
+    };
+    return speak(take, t, line);
+}
+
+static double secure(Take *take, double t) {
+    static const Phoneme line[] = {
+        {.05, .2, 0, {200, 900, 2200}},  {.12, 1, 0, {520, 2100, 2800}},  {.09, 1, 0, {350, 2500, 3000}}, /* b-a- */
+        {.12, 0, 1, {4500, 5500, 7000}}, {.06, 0, 0, {4500, 5500, 7000}},                                 /* -se */
+        {.11, 0, 1, {4500, 5500, 7000}}, {.07, .9, 0, {420, 2000, 2700}},                                 /* se- */
+        {.06, 0, 0, {400, 2200, 2600}},  {.05, 0, .7, {1800, 2400, 3200}}, {.07, 1, 0, {300, 2400, 3000}}, /* -c- */
+        {.14, 1, 0, {400, 1100, 2400}},  {.16, .9, 0, {470, 1350, 1700}}, {9, 0, 0, {470, 1350, 1700}},   /* -ure */
+    };
+    return speak(take, t, line);
 }
 
 /* A sample is the part from..to of a take, in seconds. A loop starts late, once its filters have settled. */
@@ -184,7 +207,7 @@ static const Recipe recipes[] = {
     {"BLAST2", explosion, 0, 2.6, 0, 2},   {"TANKUP", engine, 0, 1, 1, 0},        {"TANKRUN", engine, 1, 2, 1, 0},
     {"TANKDOWN", engine, 2, 3, 1, 0},      {"KLAXON", klaxon, 0, 0.75, 0, 0},     {"RIVER", river, 2, 4, 2, 0},
     {"GENERATOR", generator, 2, 4, 2, 0},  {"CRICKET", cricket, 0, 0.2, 0, 0},    {"MARCH", march, 4, 8, 4, 0},
-    {"WARNING", warning, 0, 1.4, 0, 0},
+    {"WARNING", warning, 0, 1.4, 0, 0},    {"SECURE", secure, 0, 1.25, 0, 0},     {"DUSK", dusk, 4, 8, 4, 0},
 };
 
 static Image render(const Recipe *recipe) {
@@ -200,15 +223,23 @@ static Image render(const Recipe *recipe) {
     return image;
 }
 
+static int save_in(const char *folder, const char *name, const char *extension, Image image) {
+    char path[FILENAME_MAX];
+    snprintf(path, sizeof path, "%s/%s.%s", folder, name, extension);
+    int saved = image_save(image, path);
+    if (!saved) perror(path);
+    return saved;
+}
+
 int synthesise_samples(const char *folder) {
+    static unsigned char themes[] = "[General]\nCrossFade=2\n\n[Themes]\n0=MARCH\n1=DUSK\n\n"
+                                    "[MARCH]\nName=March\nRepeat=yes\nVolume=50\n\n"
+                                    "[DUSK]\nName=Dusk\nRepeat=yes\nVolume=50\n";
     for (size_t i = 0; i < sizeof recipes / sizeof *recipes; i++) {
-        char path[FILENAME_MAX];
-        snprintf(path, sizeof path, "%s/%s.WAV", folder, recipes[i].name);
         Image image = render(&recipes[i]);
-        int saved = image_save(image, path);
-        if (!saved) perror(path);
+        int saved = save_in(folder, recipes[i].name, "WAV", image);
         free(image.data);
         if (!saved) return 0;
     }
-    return 1;
+    return save_in(folder, "THEME", "INI", (Image){themes, sizeof themes - 1});
 }

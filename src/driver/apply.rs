@@ -12,6 +12,7 @@ impl Driver {
     pub(crate) fn apply(&mut self, call: &Call) -> Result<Reply> {
         let reply = match call {
             Call::Request(request) => self.request(request),
+            Call::Music(call) => self.tell_playlist(call),
             other => Ok(self.control(other).unwrap_or(Reply::Stale)),
         };
         self.flush();
@@ -22,7 +23,10 @@ impl Driver {
     /// Gives nothing if what the call is about is gone.
     fn control(&mut self, call: &Call) -> Option<Reply> {
         match *call {
-            Call::Request(_) => unreachable!("a request is not control"),
+            Call::Request(_) | Call::Music(_) => unreachable!("calls that can fail are not control"),
+            Call::Speech(ref call) => return Some(self.tell_speech(call)),
+            Call::Sides(ref sides) => self.set_sides(sides),
+            Call::File(ref name, length_ms) => _ = self.files.told.insert(name.clone(), length_ms),
             Call::Change(label, change) => return self.change(self.play_of(label)?, change),
             Call::StopGroup(group, fade_ms) => self.engine.stop_group(group, fade_ms),
             Call::Pause(paused) => {
@@ -45,7 +49,7 @@ impl Driver {
         Some(Reply::Done)
     }
 
-    fn change(&mut self, play: PlayId, change: Change) -> Option<Reply> {
+    pub(super) fn change(&mut self, play: PlayId, change: Change) -> Option<Reply> {
         if let Change::LeaveLoop | Change::End = change {
             self.look();
             let is_in_decay = self.progress(play).is_some_and(|progress| progress.in_decay);
@@ -100,6 +104,7 @@ impl Driver {
         if let Some(elapsed_ms) = elapsed_ms {
             self.engine.end_stalled_voices(elapsed_ms, |voice| self.backend.output.progress(voice));
             self.engine.advance(elapsed_ms, &mut self.backend);
+            self.advance_speech_and_music(elapsed_ms);
         }
         self.flush();
         self.backend.refill();

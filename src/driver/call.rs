@@ -6,7 +6,10 @@ use ts_sound_bank::sounds::SoundId;
 use ts_sound_formats::error::Error;
 
 use crate::engine::{Fader, Group, Party, Place, PlayId, PlayParams, Reason, View};
+use crate::music::MusicCall;
 use crate::samples::{Repeat, SampleSet, SinkFormat};
+use crate::sides::Sides;
+use crate::speech::SpeechCall;
 
 /// The only way to reach the engine, so a trace that holds the calls holds the whole game.
 #[derive(Clone)]
@@ -22,6 +25,11 @@ pub(crate) enum Call {
     MoveEmitter(u64, Place),
     SuspendEmitter(u64, bool),
     ClearEmitters,
+    Speech(SpeechCall),
+    Music(MusicCall),
+    Sides(Sides),
+    /// Tells a replay the length of a file of speech or music in the game, or that it did not decode there.
+    File(Arc<str>, Option<u32>),
     /// With the host's clock.
     Tick(u32),
     /// Finds the voices that have ended, outside a tick.

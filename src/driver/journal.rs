@@ -1,6 +1,7 @@
 //! What a call found and decided, for a trace.
 
 use super::Driver;
+use super::call::Call;
 use super::config::IsRevealed;
 use crate::engine::{PlayId, Traced};
 
@@ -11,6 +12,8 @@ pub(crate) struct Journal {
     pub(crate) looked: usize,
     /// Each cell that the host was asked about, and whether it was revealed.
     pub(crate) shroud: Vec<(u32, bool)>,
+    /// What speech and music found out about their files, as the calls that tell a replay the same.
+    pub(crate) findings: Vec<Call>,
 }
 
 pub(super) struct Shroud {
@@ -30,6 +33,7 @@ impl Shroud {
 impl Driver {
     pub(crate) fn keep_journal(&mut self, is_kept: bool) {
         self.engine.set_traced(is_kept);
+        self.findings = is_kept.then(Vec::new);
         (self.shroud.answers, self.looked) = (is_kept.then(Vec::new), 0);
     }
 
@@ -37,9 +41,17 @@ impl Driver {
     pub(crate) fn take_journal(&mut self, journal: &mut Journal) {
         journal.events.clear();
         journal.shroud.clear();
+        journal.findings.clear();
+        self.findings.iter_mut().for_each(|findings| journal.findings.append(findings));
         journal.looked = std::mem::take(&mut self.looked);
         self.engine.traced().into_iter().for_each(|events| journal.events.append(events));
         self.shroud.answers.iter_mut().for_each(|answers| journal.shroud.append(answers));
+    }
+
+    pub(super) fn note_finding(&mut self, finding: impl FnOnce() -> Call) {
+        if let Some(findings) = &mut self.findings {
+            findings.push(finding());
+        }
     }
 
     /// Asks the host what the next view would ask for a play, so that the journal has the answer.

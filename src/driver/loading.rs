@@ -31,6 +31,7 @@ impl Driver {
     /// Takes new sources. Misses are forgotten, and the samples for which `is_outdated` holds, given name and source.
     pub(crate) fn set_sources(&mut self, sources: Sources, is_outdated: impl Fn(&str, SourceId) -> bool) {
         self.backend.cache.set_sources(sources, is_outdated);
+        self.files.forget();
     }
 
     /// On return the worker reads from none of the sources that have been removed or replaced.
@@ -41,6 +42,7 @@ impl Driver {
     pub(crate) fn add_sample(&mut self, name: &str, file: &[u8]) -> Result<()> {
         let sample = self.decode_image(name, file)?;
         self.backend.cache.add(name, sample);
+        self.files.forget();
         Ok(())
     }
 

@@ -5,8 +5,10 @@ mod backend;
 mod call;
 mod config;
 mod journal;
+mod known_files;
 mod loading;
 mod requests;
+mod speech_and_music;
 mod streams;
 mod worker;
 
@@ -17,15 +19,19 @@ pub(crate) use call::{Call, Change, Label, Reply, Request, Source};
 pub use config::Config;
 pub(crate) use config::SAMPLE_RATES;
 pub(crate) use journal::Journal;
+pub(crate) use speech_and_music::Evidence;
 use ts_sound_bank::sounds::Bank;
 use ts_sound_formats::ini::Severity;
 pub use worker::Worker;
 
 use crate::engine::{Engine, Event, PlayId, Progress};
+use crate::music::Playlist;
 use crate::output::{Output, Refiller};
 use crate::samples::{Cache, Images, Sink, Stream};
+use crate::speech::Speech;
 use backend::Backend;
 use journal::Shroud;
+use known_files::KnownFiles;
 use worker::Work;
 
 pub(crate) struct Driver {
@@ -40,6 +46,12 @@ pub(crate) struct Driver {
     images: Images,
     streams: Vec<(PlayId, Arc<Stream>)>,
     sinks: Vec<(PlayId, Sink)>,
+    speech: Speech,
+    playlist: Playlist,
+    files: KnownFiles,
+    evidence: Evidence,
+    /// See [`Journal::findings`]. Kept only for a trace.
+    findings: Option<Vec<Call>>,
     refiller: Option<Refiller>,
     sample_rate: u32,
     /// See [`Journal::looked`].
@@ -61,6 +73,11 @@ impl Driver {
             images: Images::default(),
             streams: Vec::new(),
             sinks: Vec::new(),
+            speech: Speech::default(),
+            playlist: Playlist::new(seed),
+            files: KnownFiles::default(),
+            evidence: Evidence::Own,
+            findings: None,
             refiller,
             sample_rate,
             looked: 0,

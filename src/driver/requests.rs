@@ -122,7 +122,7 @@ impl Driver {
     }
 }
 
-fn silence(length_ms: u32) -> Audio {
+pub(super) fn silence(length_ms: u32) -> Audio {
     // The longer it is, the lower its rate, so that hours of it take little memory.
     let rate = (10_000_000 / length_ms.max(1)).clamp(1, 1000);
     let frames = (u64::from(length_ms) * u64::from(rate)).div_ceil(1000).max(1);

@@ -41,11 +41,15 @@ impl Driver {
         let stream = self.open_file(name, lookup, |file| Stream::open(file, repeat, params.pitch_percent, ahead_ms))?;
         let reply = self.admit_unlisted(name, u8::MAX, repeat, Audio::Ring(Arc::clone(&stream.ring)), params);
         if let Reply::Admitted(play) = reply {
-            let stream = Arc::new(stream);
-            self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.add_stream(&stream));
-            self.streams.push((play, stream));
+            self.keep_stream(play, stream);
         }
         Ok(reply)
+    }
+
+    pub(super) fn keep_stream(&mut self, play: PlayId, stream: Stream) {
+        let stream = Arc::new(stream);
+        self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.add_stream(&stream));
+        self.streams.push((play, stream));
     }
 
     /// The length of what a stream of this name would play, if its file states one.
@@ -142,7 +146,12 @@ impl Driver {
         }
     }
 
-    fn open_file<T>(&mut self, name: &str, lookup: Lookup, mut open: impl FnMut(Opened) -> Result<T>) -> Result<T> {
+    pub(super) fn open_file<T>(
+        &mut self,
+        name: &str,
+        lookup: Lookup,
+        mut open: impl FnMut(Opened) -> Result<T>,
+    ) -> Result<T> {
         let sources = self.backend.cache.sources();
         match lookup {
             Lookup::Sample => sources.first_decoded(name, &mut warner(&mut self.backend.log), open),
@@ -155,7 +164,7 @@ impl Driver {
         }
     }
 
-    fn stream_ahead_ms(&self) -> u32 {
+    pub(super) fn stream_ahead_ms(&self) -> u32 {
         if self.backend.cache.loader_if_any().is_some() { LOW_WATER_MS } else { Stream::AHEAD_MS }
     }
 

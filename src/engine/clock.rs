@@ -1,5 +1,5 @@
 /// One tick moves waits on by no more than this, so that a game that was busy loading drops nothing.
-pub(super) const LONGEST_STEP_MS: u32 = 250;
+pub(crate) const LONGEST_STEP_MS: u32 = 250;
 
 /// Turns the host's millisecond clock, which starts anywhere, wraps and may step back, into time that has passed.
 #[derive(Default)]

@@ -102,7 +102,7 @@ pub enum Reason {
     Priority,
     /// Its `Volume`, the caller's volume or its fade was 0.
     Inaudible,
-    /// None of its samples loads.
+    /// None of its samples loads, or the file of a line or a theme does not.
     NoSample,
     /// 1,024 plays were live.
     Full,
@@ -120,6 +120,30 @@ pub enum Reason {
     Stalled,
     /// Its file could not be read to the end.
     ReadFailed,
+    /// The slider for speech or music was at 0.
+    LevelZero,
+    /// EVA was muted.
+    Muted,
+    /// The line was speaking or waiting already.
+    Duplicate,
+    /// EVA.INI has no such line.
+    Unlisted,
+    /// Eight lines were waiting, and another came.
+    QueueFull,
+    /// Another line had the better claim to the one place for a `STANDARD` line.
+    Outranked,
+    /// An `INTERRUPT` line came, or one was asked for at once.
+    Interrupted,
+    /// A theme or quiet was pending already.
+    Pending,
+    /// The theme has `Normal=no`.
+    NotNormal,
+    /// The theme's `Side` leaves the player out.
+    Side,
+    /// The theme's `RequiredAddon` was not running.
+    Addon,
+    /// The campaign had not reached the theme's `Scenario`.
+    Scenario,
 }
 
 /// A play, as it was at an event.

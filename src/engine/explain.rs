@@ -27,6 +27,18 @@ impl Display for Reason {
             Self::OutOfRange => "it is now out of range, or hidden by the shroud",
             Self::Stalled => "the output has stalled",
             Self::ReadFailed => "its file could not be read",
+            Self::LevelZero => "its slider is at 0",
+            Self::Muted => "EVA is muted",
+            Self::Duplicate => "it is speaking or waiting already",
+            Self::Unlisted => "it is not in [DialogList]",
+            Self::QueueFull => "8 lines were waiting",
+            Self::Outranked => "a STANDARD line cannot wait behind one that is at least as important",
+            Self::Interrupted => "another line interrupted",
+            Self::Pending => "a theme or quiet is pending already",
+            Self::NotNormal => "it has Normal=no",
+            Self::Side => "its Side= leaves the player out",
+            Self::Addon => "its RequiredAddon= is not running",
+            Self::Scenario => "the campaign has not reached its Scenario=",
         })
     }
 }
@@ -48,6 +60,15 @@ impl Display for Event {
             write!(f, " after {} ms in the queue", self.wait_ms)?;
         }
         match (self.reason, &self.other) {
+            (Some(reason @ Reason::QueueFull), Some(other)) => {
+                write!(f, ": {reason}, and {} came", other.definition.name)
+            }
+            (Some(reason @ (Reason::Outranked | Reason::Interrupted)), Some(other)) => {
+                write!(f, ": {reason} ({})", other.definition.name)
+            }
+            (Some(Reason::NoSample), _) if self.subject.sound.is_none() && !self.subject.group.shares_channels() => {
+                f.write_str(": its file is missing or does not decode")
+            }
             (Some(reason), Some(other)) => self.explain_contest(f, reason, other),
             (Some(Reason::Inaudible), _) if self.subject.definition.volume == 0.0 => f.write_str(": it has Volume=0"),
             (Some(reason), None) => write!(f, ": {reason}"),

@@ -19,6 +19,7 @@ mod play;
 mod plays;
 mod ramp;
 mod registry;
+mod reports;
 mod resources;
 mod rng;
 mod sequencer;
@@ -28,6 +29,7 @@ mod voices;
 use std::sync::Arc;
 
 pub(crate) use admission::Content;
+pub(crate) use clock::LONGEST_STEP_MS;
 pub(crate) use commands::{Ending, Gain, Progress, VoiceCommand, VoiceId};
 pub(crate) use control::END_FADE_MS;
 pub use emitters::EmitterInfo;
@@ -45,6 +47,7 @@ pub use play::PlayState;
 pub use plays::PlayId;
 pub use registry::Counters;
 pub(crate) use resources::Resources;
+pub(crate) use rng::Rng;
 pub(crate) use sequencer::{Cycles, Plan};
 pub(crate) use voices::MAX_VOICES;
 
@@ -55,7 +58,7 @@ use levels::Levels;
 use play::Phase;
 use plays::{MAX_PLAYS, Plays, Serial};
 use registry::SoundRegistry;
-use rng::Rng;
+
 use ts_sound_bank::sounds::{Sound, SoundId};
 use voices::{LONGEST_FADE_MS, Voices};
 

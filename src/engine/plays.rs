@@ -18,6 +18,11 @@ const SLOTS: usize = 2 * MAX_PLAYS;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayId(pub(crate) u32);
 
+impl PlayId {
+    /// Never that of a play.
+    pub(crate) const NONE: Self = Self(0);
+}
+
 impl fmt::Display for PlayId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "#{}", self.0)

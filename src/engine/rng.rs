@@ -5,7 +5,7 @@ use rand_pcg::rand_core::{Rng as _, SeedableRng};
 
 /// Random draws that are the same on every platform.
 #[derive(Clone)]
-pub(super) struct Rng {
+pub(crate) struct Rng {
     generator: Pcg32,
     splits: u64,
 }
@@ -16,7 +16,7 @@ impl Rng {
     }
 
     /// As it is after so many splits, each of which takes two steps of the generator.
-    pub(super) fn after(seed: u32, splits: u64) -> Self {
+    pub(crate) fn after(seed: u32, splits: u64) -> Self {
         let mut generator = Pcg32::seed_from_u64(seed.into());
         generator.advance(splits.wrapping_mul(2));
         Self { generator, splits }
@@ -32,7 +32,7 @@ impl Rng {
         Self { generator: Pcg32::new(self.generator.next_u64(), 0), splits: 0 }
     }
 
-    pub(super) fn below(&mut self, count: u32) -> u32 {
+    pub(crate) fn below(&mut self, count: u32) -> u32 {
         match count {
             0 | 1 => 0,
             _ => ((u128::from(self.generator.next_u64()) * u128::from(count)) >> 64) as u32,

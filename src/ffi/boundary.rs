@@ -54,9 +54,9 @@ impl Failure {
             Self::Null(_) => TS_ERR_ARGUMENT,
             Self::Panic(_) => TS_ERR_INTERNAL,
             Self::Play(PlayError::Refused(reason)) => match reason {
-                Reason::Limit => TS_REFUSED_LIMIT,
-                Reason::Inaudible => TS_REFUSED_INAUDIBLE,
-                Reason::NoSample => TS_REFUSED_NO_SAMPLE,
+                Reason::Limit | Reason::Duplicate | Reason::Pending => TS_REFUSED_LIMIT,
+                Reason::Inaudible | Reason::LevelZero | Reason::Muted => TS_REFUSED_INAUDIBLE,
+                Reason::NoSample | Reason::Unlisted => TS_REFUSED_NO_SAMPLE,
                 Reason::Full => TS_REFUSED_FULL,
                 _ => TS_REFUSED_PRIORITY,
             },

@@ -55,6 +55,27 @@ pub const TS_REASON_OUT_OF_RANGE: i32 = 11;
 pub const TS_REASON_STALLED: i32 = 12;
 /// A stream's file could not be read to the end.
 pub const TS_REASON_READ_FAILED: i32 = 13;
+/// The slider for speech or music was at 0.
+pub const TS_REASON_LEVEL_ZERO: i32 = 14;
+/// Why a line is lost. One that has no file has TS_REASON_NO_SAMPLE, as has such a theme. EVA was muted.
+pub const TS_REASON_MUTED: i32 = 15;
+/// It was speaking or waiting already.
+pub const TS_REASON_DUPLICATE: i32 = 16;
+/// EVA.INI does not list it.
+pub const TS_REASON_UNLISTED: i32 = 17;
+/// Eight lines were waiting, and another came.
+pub const TS_REASON_QUEUE_FULL: i32 = 18;
+/// Another line had the better claim to the one place for a STANDARD line.
+pub const TS_REASON_OUTRANKED: i32 = 19;
+/// An INTERRUPT line came, or one was asked for at once.
+pub const TS_REASON_INTERRUPTED: i32 = 20;
+/// Why a theme is passed over. A theme or quiet was pending already.
+pub const TS_REASON_PENDING: i32 = 21;
+/// Its Normal=, Side=, RequiredAddon= or Scenario= rules it out.
+pub const TS_REASON_NOT_NORMAL: i32 = 22;
+pub const TS_REASON_SIDE: i32 = 23;
+pub const TS_REASON_ADDON: i32 = 24;
+pub const TS_REASON_SCENARIO: i32 = 25;
 
 /// One step in the life of a play, with the figures that decided it.
 #[repr(C)]
@@ -156,7 +177,7 @@ fn kind_code(kind: EventKind) -> i32 {
     }
 }
 
-fn reason_code(reason: Reason) -> i32 {
+pub(super) fn reason_code(reason: Reason) -> i32 {
     match reason {
         Reason::Limit => TS_REASON_LIMIT,
         Reason::Interrupt => TS_REASON_INTERRUPT,
@@ -171,6 +192,18 @@ fn reason_code(reason: Reason) -> i32 {
         Reason::OutOfRange => TS_REASON_OUT_OF_RANGE,
         Reason::Stalled => TS_REASON_STALLED,
         Reason::ReadFailed => TS_REASON_READ_FAILED,
+        Reason::LevelZero => TS_REASON_LEVEL_ZERO,
+        Reason::Muted => TS_REASON_MUTED,
+        Reason::Duplicate => TS_REASON_DUPLICATE,
+        Reason::Unlisted => TS_REASON_UNLISTED,
+        Reason::QueueFull => TS_REASON_QUEUE_FULL,
+        Reason::Outranked => TS_REASON_OUTRANKED,
+        Reason::Interrupted => TS_REASON_INTERRUPTED,
+        Reason::Pending => TS_REASON_PENDING,
+        Reason::NotNormal => TS_REASON_NOT_NORMAL,
+        Reason::Side => TS_REASON_SIDE,
+        Reason::Addon => TS_REASON_ADDON,
+        Reason::Scenario => TS_REASON_SCENARIO,
     }
 }
 

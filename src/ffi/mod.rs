@@ -11,6 +11,7 @@ mod host_buffers;
 mod host_files;
 mod levels;
 mod lifecycle;
+mod music;
 mod output;
 mod places;
 mod plays;
@@ -18,6 +19,7 @@ mod result;
 mod shared;
 mod sounds;
 mod sources;
+mod speech;
 mod streams;
 mod teams;
 #[cfg(test)]

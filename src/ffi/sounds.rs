@@ -149,6 +149,20 @@ pub(super) unsafe fn with_ini_files<T>(
     Ok(load(&parts.iter().map(|(name, data)| IniFile::new(name, data)).collect::<Vec<_>>())?)
 }
 
+/// # Safety
+///
+/// `count` is the one that the host gave with `names`.
+pub(super) unsafe fn with_names<T>(
+    names: &In<In<c_char>>,
+    count: size_t,
+    take: impl FnOnce(&[&str]) -> ts_sound_formats::error::Result<T>,
+) -> Answer {
+    // SAFETY: the caller promises it.
+    let names = unsafe { names.slice(count, "names") }?;
+    let names = names.iter().map(|name| name.text("an entry of names")).collect::<Answer<Vec<_>>>()?;
+    Ok(take(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>()).map(drop)?)
+}
+
 /// Replaces the sound table with that of `files`, each laid over those before it. Diagnostics go to the log. Live plays go
 /// on as they began; ids may change. Returns TS_OK, or TS_ERR_TOO_LARGE with nothing changed. Any thread.
 #[unsafe(no_mangle)]
@@ -161,12 +175,8 @@ pub extern "C" fn ts_sound_load_ini(manager: Out<TsSound>, files: In<In<TsIniFil
 /// Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_load_ini_by_name(manager: Out<TsSound>, names: In<In<c_char>>, count: size_t) -> TsResult {
-    call(manager, |manager| {
-        // SAFETY: the host gave the two together.
-        let names = unsafe { names.slice(count, "names") }?;
-        let names = names.iter().map(|name| name.text("an entry of names")).collect::<Answer<Vec<_>>>()?;
-        Ok(manager.load_ini_by_name(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>()).map(drop)?)
-    })
+    // SAFETY: the host gave the two together.
+    call(manager, |manager| unsafe { with_names(&names, count, |names| manager.load_ini_by_name(names)) })
 }
 
 /// Returns a number that changes with each load of definitions, when ids should be looked up again. It is 0 before the

@@ -11,7 +11,8 @@ use super::result::TsResult;
 use super::shared::{TsSound, call, tell};
 
 /// Adds a game's folder and archives in the game's own search order, after the sources that are there, and loads the
-/// first SOUND.INI and SOUND01.INI that the sources then have. Either is enough. To change games, call
+/// first SOUND.INI and SOUND01.INI that the sources then have. Either is enough. Its THEME.INI, THEME01.INI and EVA.INI, or
+/// the lack of them, replace those tables too; nothing plays until it is asked for. To change games, call
 /// ts_sound_clear_sources first. Returns TS_OK, or TS_ERR_IO or TS_ERR_TOO_LARGE with nothing changed. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_mount_game(manager: Out<TsSound>, utf8_path: In<c_char>) -> TsResult {

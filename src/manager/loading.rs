@@ -20,7 +20,7 @@ impl Manager {
     /// Like [`load_ini`](Self::load_ini), with the meanings of `dialect`.
     pub fn load_ini_as(&mut self, files: &[IniFile], dialect: Dialect) -> Result<Vec<Diagnostic>> {
         let (bank, diagnostics) = Bank::load_as(files, dialect)?;
-        diagnostics.iter().for_each(|diagnostic| self.driver.log(diagnostic.severity, &diagnostic.to_string()));
+        self.log_diagnostics(&diagnostics);
         self.set_bank(bank);
         Ok(diagnostics)
     }
@@ -39,15 +39,24 @@ impl Manager {
     /// Like [`load_ini`](Self::load_ini), with files that are found by name in the sources. They are read with the same
     /// meanings as the last, so a mounted game can be reloaded.
     pub fn load_ini_by_name(&mut self, names: &[&str]) -> Result<Vec<Diagnostic>> {
+        self.load_read_inis(&self.read_all(names)?, self.driver.bank().dialect())
+    }
+
+    pub(super) fn log_diagnostics(&mut self, diagnostics: &[Diagnostic]) {
+        diagnostics.iter().for_each(|diagnostic| self.driver.log(diagnostic.severity, &diagnostic.to_string()));
+    }
+
+    /// Fails if one of `names` is missing.
+    pub(super) fn read_all<'a>(&self, names: &[&'a str]) -> Result<Vec<ReadIni<'a>>> {
         let inis = read_inis(&self.rescanned_sources(), names)?;
         match names.iter().find(|&name| inis.iter().all(|(found, _)| found != name)) {
             Some(missing) => Err(ErrorKind::NotFound.because("no source has this file").about(missing)),
-            None => self.load_read_inis(&inis, self.driver.bank().dialect()),
+            None => Ok(inis),
         }
     }
 
     pub(super) fn load_read_inis(&mut self, inis: &[ReadIni], dialect: Dialect) -> Result<Vec<Diagnostic>> {
-        self.load_ini_as(&inis.iter().map(|(name, data)| IniFile::new(name, data)).collect::<Vec<_>>(), dialect)
+        self.load_ini_as(&as_files(inis), dialect)
     }
 
     /// Decodes the image of an audio file as the sample `name`, which has no extension. It comes before all files.
@@ -73,6 +82,10 @@ impl Manager {
         sources.rescan();
         sources
     }
+}
+
+pub(super) fn as_files<'a>(inis: &'a [ReadIni]) -> Vec<IniFile<'a>> {
+    inis.iter().map(|(name, data)| IniFile::new(name, data)).collect()
 }
 
 /// Those of `names` that the sources have.

@@ -3,10 +3,13 @@
 mod device;
 mod emitters;
 mod levels;
+mod lists;
 mod loading;
+mod music;
 mod playing;
 mod queries;
 mod sources;
+mod speech;
 mod streams;
 
 use std::path::Path;
@@ -26,6 +29,8 @@ use crate::trace::Recorder;
 pub struct Manager {
     driver: Driver,
     generation: u32,
+    /// A game has been mounted, and no side's speech since.
+    lacks_speech_archives: bool,
     recorder: Option<Box<Recorder>>,
 }
 
@@ -45,7 +50,12 @@ impl Manager {
     }
 
     fn new(config: Config, output: Box<dyn Output>, refiller: Option<Refiller>) -> Self {
-        Self { driver: Driver::new(config, output, refiller), generation: 0, recorder: None }
+        Self {
+            driver: Driver::new(config, output, refiller),
+            generation: 0,
+            lacks_speech_archives: false,
+            recorder: None,
+        }
     }
 
     /// Moves time on: frees the voices that have ended, starts plays that were waiting, and feeds streams and buffers.

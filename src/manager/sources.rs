@@ -44,7 +44,8 @@ impl Manager {
     }
 
     /// Adds a game's folder and archives in the game's own order, after the sources that are there, and loads the first
-    /// copy of each of its sound lists that the sources then have. One is enough. To change games, call
+    /// copy of each of its sound lists that the sources then have. One is enough. Its THEME.INI and EVA.INI, or
+    /// the lack of them, replace those tables too. To change games, call
     /// [`clear_sources`](Self::clear_sources) first. On an error nothing has changed.
     pub fn mount_game(&mut self, folder: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
         let mut sources = self.sources().clone();
@@ -61,8 +62,10 @@ impl Manager {
             };
             return Err(ErrorKind::NotFound.because(cause).about(folder.as_ref().display()));
         }
-        let diagnostics = self.load_read_inis(&inis, Dialect::from(game.title))?;
+        let mut diagnostics = self.load_read_inis(&inis, Dialect::from(game.title))?;
         self.set_sources(sources);
+        diagnostics.extend(self.load_lists(&game.inis));
+        self.lacks_speech_archives = true;
         Ok(diagnostics)
     }
 
@@ -89,10 +92,16 @@ impl Manager {
     fn remove(&mut self, source: SourceId) {
         let mut sources = self.sources().clone();
         let removed = sources.remove(source);
-        for play in self.driver.streams_from(&removed) {
+        self.replace_sources(sources, &removed, &[]);
+    }
+
+    /// Takes `sources`, which differ from the present ones by `removed` and `added`.
+    pub(super) fn replace_sources(&mut self, sources: Sources, removed: &[SourceId], added: &[SourceId]) {
+        for play in self.driver.streams_from(removed) {
             _ = self.stop(play, 0) || self.fade_out(play, 0);
         }
-        self.driver.set_sources(sources, |_, from| removed.contains(&from));
+        let is_overridden = |name: &str| added.iter().any(|&source| sources.provides(source, name));
+        self.driver.set_sources(sources.clone(), |name, from| removed.contains(&from) || is_overridden(name));
         self.driver.finish_loads();
     }
 }

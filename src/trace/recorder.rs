@@ -1,10 +1,11 @@
 //! Writes a trace, a frame at a time.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{Display, Write as _};
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ts_sound_bank::sounds::Control;
 use ts_sound_formats::error::{Error, ErrorKind, Result};
@@ -31,6 +32,8 @@ pub(crate) struct Recorder {
     now_ms: u32,
     /// The cells that the trace has called shrouded.
     hidden: HashSet<u32>,
+    /// What the trace has said of the files of speech and music.
+    files: HashMap<Arc<str>, Option<u32>>,
 }
 
 impl Recorder {
@@ -44,6 +47,7 @@ impl Recorder {
             lines: 2,
             now_ms: 0,
             hidden: HashSet::new(),
+            files: HashMap::new(),
         };
         recorder.flush()?;
         driver.keep_journal(true);
@@ -104,6 +108,7 @@ impl Recorder {
             (_, _, Some(Traced { event, audio, .. })) => describe(&mut call, &event.subject, audio.as_ref()),
             _ => {}
         }
+        self.write_findings(&journal, driver);
         self.write_shroud(&journal);
         self.write(text::call(&call, driver.bank()));
         self.write_decisions(decided);
@@ -113,7 +118,9 @@ impl Recorder {
     fn write_snapshot(&mut self, driver: &mut Driver) {
         snapshot::settings(driver).iter().for_each(|call| self.write(text::call(call, driver.bank())));
         let mut journal = Journal::default();
-        for play in driver.engine().live() {
+        let speech_and_music = snapshot::speech_and_music(driver);
+        let is_theirs = |play| speech_and_music.iter().any(|(_, started)| *started == Some(play));
+        for play in driver.engine().live().into_iter().filter(|play| !is_theirs(play.party.play)) {
             let has_voice = driver.engine().voice_of(play.party.play).is_some();
             let Some((mut request, then)) = snapshot::restart(&play, driver).filter(|_| has_voice) else { continue };
             // A replay asks about its cell, and must find it as it is.
@@ -125,7 +132,27 @@ impl Recorder {
             self.write(Decision::under_way(&play.party));
             then.iter().for_each(|call| self.write(text::call(call, driver.bank())));
         }
+        for (call, started) in &speech_and_music {
+            match call {
+                Call::File(..) => self.write_finding(call, driver),
+                _ => self.write(text::call(call, driver.bank())),
+            }
+            let started = started.and_then(|play| driver.engine().party(play));
+            started.iter().for_each(|play| self.write(Decision::under_way(play)));
+        }
         snapshot::the_rest(driver).iter().for_each(|call| self.write(text::call(call, driver.bank())));
+    }
+
+    fn write_findings(&mut self, journal: &Journal, driver: &Driver) {
+        journal.findings.iter().for_each(|finding| self.write_finding(finding, driver));
+    }
+
+    /// What is known of a file is written once.
+    fn write_finding(&mut self, finding: &Call, driver: &Driver) {
+        if !matches!(finding, Call::File(name, length) if self.files.insert(Arc::clone(name), *length) == Some(*length))
+        {
+            self.write(text::call(finding, driver.bank()));
+        }
     }
 
     fn write_shroud(&mut self, journal: &Journal) {

@@ -3,11 +3,15 @@
 use std::sync::Arc;
 
 use ts_sound_bank::sounds::SoundId;
+use ts_sound_bank::speech::Lines;
+use ts_sound_bank::themes::Themes;
 
 use super::decision::Decision;
 use super::text::{MAX_BYTES, MAX_MS};
 use crate::driver::{Call, Request, Source};
 use crate::engine::{EventKind, PlayParams};
+use crate::music::MusicCall;
+use crate::speech::SpeechCall;
 
 /// Timed calls, which a person has written or a game has traced. Its sounds are the ids of the table that it was read
 /// with.
@@ -23,6 +27,8 @@ pub struct Scene {
     pub cut_ms: u32,
     /// In the order of their times.
     pub(super) steps: Vec<Step>,
+    pub(super) themes: Themes,
+    pub(super) lines: Lines,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +74,16 @@ impl Scene {
     pub const MAX_BYTES: usize = MAX_BYTES;
 
     pub(super) fn new(name: &str) -> Self {
-        Self { name: name.into(), kind: Kind::Written, seed: 0, end_ms: None, cut_ms: MAX_MS, steps: Vec::new() }
+        Self {
+            name: name.into(),
+            kind: Kind::Written,
+            seed: 0,
+            end_ms: None,
+            cut_ms: MAX_MS,
+            steps: Vec::new(),
+            themes: Themes::default(),
+            lines: Lines::default(),
+        }
     }
 
     /// One play of `sound`.
@@ -84,7 +99,24 @@ impl Scene {
 
     /// Whether it asks for any play.
     pub fn has_requests(&self) -> bool {
-        self.calls().any(|call| matches!(call, Call::Request(_)))
+        self.calls().any(|call| {
+            matches!(
+                call,
+                Call::Request(_)
+                    | Call::Speech(SpeechCall::Speak(..))
+                    | Call::Music(MusicCall::Play(_) | MusicCall::Queue(_) | MusicCall::Interrupt(_))
+            )
+        })
+    }
+
+    /// Whether it has a call for the speech queue or the playlist, and so needs [`set_lists`](Self::set_lists).
+    pub fn has_speech_or_music(&self) -> bool {
+        self.calls().any(|call| matches!(call, Call::Speech(_) | Call::Music(_)))
+    }
+
+    /// Gives it the THEME.INI and the EVA.INI to be replayed with.
+    pub fn set_lists(&mut self, themes: Themes, lines: Lines) {
+        (self.themes, self.lines) = (themes, lines);
     }
 
     /// Whether it overrides the list's `Channels`.
@@ -97,9 +129,16 @@ impl Scene {
         self.steps.iter().filter_map(Step::decision).map(|decision| (&*decision.sound, decision.kind))
     }
 
-    /// The name of each file that it streams.
+    /// The name of each file that it may stream.
     pub fn streams(&self) -> impl Iterator<Item = &str> {
-        self.sources().filter_map(|source| if let Source::Stream { name, .. } = source { Some(&**name) } else { None })
+        let asked = self.calls().filter_map(|call| match call {
+            Call::Request(Request { source: Source::Stream { name, .. }, .. })
+            | Call::Speech(SpeechCall::Speak(name, _)) => Some(&**name),
+            _ => None,
+        });
+        let lines = self.lines.lines().iter();
+        let lines = lines.flat_map(|line| line.side_files.iter().map(|(_, file)| file).chain([&line.sound]));
+        asked.chain(self.themes.themes().iter().map(|theme| &theme.file).chain(lines).map(String::as_str))
     }
 
     /// The sound of each emitter that it adds.

@@ -3,8 +3,9 @@
 use ts_sound_bank::sounds::{Control, SoundId};
 
 use crate::driver::{Call, Change, Driver, Label, Lookup, Request, Source};
-use crate::engine::{Engine, Fader, Group, LivePlay, PlayState};
+use crate::engine::{Engine, Fader, Group, LivePlay, PlayId, PlayState};
 use crate::samples::Repeat;
+use crate::sides::Sides;
 
 /// Everything that comes before the plays.
 pub(super) fn settings(driver: &Driver) -> Vec<Call> {
@@ -33,6 +34,21 @@ pub(super) fn restart(play: &LivePlay, driver: &Driver) -> Option<(Call, Option<
     };
     let request = Call::Request(Request { source, params: *params, label: None, luck: Some(*luck) });
     Some((request, paused.then(|| Call::Change(Label::of(party), Change::Pause(true, 0)))))
+}
+
+/// The speech queue and the playlist, each call with any play that it starts over.
+pub(super) fn speech_and_music(driver: &Driver) -> Vec<(Call, Option<PlayId>)> {
+    let (speech, playlist) = (driver.speech(), driver.playlist());
+    let is_live = |play| driver.engine().state(play) != PlayState::Gone;
+    let speech = speech.snapshot(is_live).into_iter().map(|(call, started)| (Call::Speech(call), started));
+    let music = playlist.snapshot(is_live).into_iter().map(|(call, started)| (Call::Music(call), started));
+    let mut calls = Vec::new();
+    calls.extend((playlist.sides != Sides::default()).then(|| (Call::Sides(playlist.sides.clone()), None)));
+    for (call, started) in speech.chain(music) {
+        calls.extend(started.map(|(_, file)| (Call::File(file.into(), Some(driver.last_known_length_ms(file))), None)));
+        calls.push((call, started.map(|(play, _)| play)));
+    }
+    calls
 }
 
 /// Everything that comes after the plays.

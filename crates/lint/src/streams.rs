@@ -43,6 +43,13 @@ struct Files {
     is_complete: bool,
 }
 
+impl Mod {
+    /// Its THEME.INI and its EVA.INI. Either is empty if it has none.
+    pub fn themes_and_lines(&self) -> Result<(Themes, Lines)> {
+        Streams::read(self).map(|streams| (streams.themes, streams.lines))
+    }
+}
+
 impl<'a> Streams<'a> {
     pub fn read(opened: &'a Mod) -> Result<Self> {
         let theme_files = Files::read(opened, Role::Themes, THEME_LIST)?;

@@ -10,16 +10,17 @@ use ts_sound::trace::{Replayer, Scene};
 use ts_sound::{Bank, IniFile, Severity, Sources};
 use ts_sound_formats::decode::{Decoder, EXTENSIONS};
 
+use crate::inputs::Mod;
 use crate::{Outcome, diagnostics, terminal};
 
 /// Reads a file, and shows its mistakes on standard error.
-pub fn open(path: &Path, bank: &Bank) -> Outcome<Scene> {
+pub fn open(path: &Path, opened: &Mod, bank: &Bank) -> Outcome<Scene> {
     let name = path.display().to_string();
     let mut data = Vec::new();
     let read = File::open(path).and_then(|file| file.take(Scene::MAX_BYTES as u64 + 1).read_to_end(&mut data));
     read.map_err(|error| format!("{name}: {error}"))?;
     let file = IniFile::new(&name, &data);
-    let (scene, found) = Scene::read(file, bank)?;
+    let (mut scene, found) = Scene::read(file, bank)?;
     let is_whole = found.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
     if !is_whole && is_audio(&name, &data) {
         return Err(format!("{name} is an audio file, not a scene; {}", sound_to_name(path, bank)).into());
@@ -30,6 +31,10 @@ pub fn open(path: &Path, bank: &Bank) -> Outcome<Scene> {
     }
     if !scene.is_trace() && !scene.has_requests() {
         return Err(format!("{name} plays nothing; write lines such as `1.5s play GUN`").into());
+    }
+    if scene.has_speech_or_music() {
+        let (themes, lines) = opened.themes_and_lines()?;
+        scene.set_lists(themes, lines);
     }
     Ok(scene)
 }

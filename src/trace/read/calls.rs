@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ts_sound_bank::sounds::{Bank, CHANNELS, SoundId};
 use ts_sound_formats::ini::{Quoted, fold};
 
+use super::speech_and_music;
 use super::words::{Read, Words, level, one_of, pan, pitch, place, time, unknown, whole};
 use crate::driver::{Call, Change, Label, Lookup, Request, Source};
 use crate::engine::{EventKind, Fader, Group, PlayId, PlayParams, View};
@@ -17,7 +18,7 @@ use crate::trace::text::{GROUPS, MAX_MS, REASONS};
 const VERBS: &str = "play stream silence emitter stop fade-out finish loop leave-loop end-play \
     volume pan move pause resume stop-group level \
     duck master channels view shroud reveal remove-emitter move-emitter suspend-emitter resume-emitter \
-    clear-emitters luck turn end";
+    clear-emitters speak speech music player sides luck turn end";
 
 /// Reads calls, and numbers the names that they give to plays.
 pub struct Calls<'a> {
@@ -89,7 +90,8 @@ impl<'a> Calls<'a> {
             }
             "look" => Call::Look,
             "load" => Call::Load,
-            _ => return Err(unknown("something that a scene can do", verb, VERBS.split(' '))),
+            _ => speech_and_music::call(verb, words, self.kind)?
+                .ok_or_else(|| unknown("something that a scene can do", verb, VERBS.split(' ')))?,
         })
     }
 

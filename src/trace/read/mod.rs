@@ -1,6 +1,7 @@
 //! From the lines of a file to a scene.
 
 mod calls;
+mod speech_and_music;
 mod words;
 
 use std::collections::HashSet;

@@ -7,9 +7,11 @@ use parking_lot::Mutex;
 use ts_sound_formats::error::Result;
 
 use super::script::{Decaying, Script, dry_output};
-use crate::driver::{Call, Change, Driver, Journal, Label, Request, Source};
+use crate::driver::{Call, Change, Driver, Evidence, Journal, Label, Request, Source};
 use crate::engine::{Event, Traced, View};
+use crate::music::MusicCall;
 use crate::output::Mixer;
+use crate::speech::{SpeechCall, SpeechSide};
 use crate::trace::decision::Decision;
 use crate::trace::scene::{Kind, Line, Scene, Step};
 use crate::trace::text::{MAX_MS, REASONS, word_for};
@@ -83,6 +85,7 @@ impl<'a> Run<'a> {
     /// Gives the time at the end.
     pub(super) fn run(mut self) -> Result<(u32, Option<Divergence>)> {
         let Scene { steps, end_ms, cut_ms, kind, .. } = self.given.scene;
+        self.prepare_speech_and_music()?;
         if *kind == Kind::Written {
             self.given.driver.apply(&Call::Tick(0))?;
         }
@@ -97,6 +100,25 @@ impl<'a> Run<'a> {
             _ => self.wait_until(last_ms)?,
         }
         Ok((self.now_ms, self.divergence))
+    }
+
+    /// A trace says when its game had an EVA.INI. A written scene has one if it is given one.
+    fn prepare_speech_and_music(&mut self) -> Result<()> {
+        let Setup { driver, scene, listener, .. } = &mut self.given;
+        if !scene.has_speech_or_music() {
+            return Ok(());
+        }
+        driver.set_themes(scene.themes.clone());
+        driver.set_lines(scene.lines.clone());
+        mount_speech(driver, SpeechSide::default());
+        match (scene.kind, listener) {
+            (Kind::Written, _) => {
+                _ = driver.apply(&Call::Speech(SpeechCall::UseList(!scene.lines.lines().is_empty())))?
+            }
+            (Kind::Traced, None) => driver.set_evidence(Evidence::Trace),
+            (Kind::Traced, Some(_)) => driver.set_evidence(Evidence::TraceAndFiles),
+        }
+        Ok(())
     }
 
     /// Makes the call in the first of `steps`. The others say what the game made of it.
@@ -131,6 +153,9 @@ impl<'a> Run<'a> {
             self.script.name(own.event.subject.play, *label);
         }
         if scene.kind == Kind::Traced {
+            if let Call::Tick(_) | Call::Speech(_) | Call::Music(_) = call {
+                self.script.name_speech_and_music(&seen, &self.journal.events);
+            }
             self.decaying.follow(self.given.driver);
             self.script.follow(&seen, &self.journal.events, self.given.driver);
             // A crash may have cut the last call's decisions short.
@@ -171,6 +196,7 @@ impl<'a> Run<'a> {
                     *number += 1;
                 }
             }
+            Call::Speech(SpeechCall::Side(side)) => mount_speech(driver, side),
             _ => {}
         }
         driver.apply(call)?;
@@ -241,6 +267,7 @@ impl<'a> Run<'a> {
             return Ok(());
         }
         let mut calls = vec![Call::Pause(false), Call::ClearEmitters];
+        calls.extend(self.given.driver.playlist().is_endless().then_some(Call::Music(MusicCall::Stop { fades: true })));
         for play in self.given.driver.engine().live() {
             let label = Label::Play(play.party.play);
             calls.push(Call::Change(label, Change::Pause(false, 0)));
@@ -261,9 +288,19 @@ impl<'a> Run<'a> {
     }
 
     fn is_quiet(&mut self) -> bool {
-        let engine = self.given.driver.engine();
-        engine.live_plays() + engine.emitters().len() == 0 && dry_output(self.given.driver).is_silent()
+        let driver = &mut *self.given.driver;
+        let has_more = driver.is_speaking() || driver.playlist().has_more();
+        driver.engine().live_plays() + driver.engine().emitters().len() == 0
+            && !has_more
+            && dry_output(driver).is_silent()
     }
+}
+
+fn mount_speech(driver: &mut Driver, SpeechSide { index, firestorm }: SpeechSide) {
+    let mut sources = driver.sources().clone();
+    let change = sources.mount_speech(index, firestorm);
+    change.warnings.iter().for_each(|warning| driver.warn(warning));
+    driver.set_sources(sources, |_, from| change.removed.contains(&from));
 }
 
 /// "GUN #12 refused (limit, against GUN)".

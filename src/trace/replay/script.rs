@@ -28,6 +28,22 @@ impl Script {
         self.labels.insert(play, label);
     }
 
+    /// The speech queue and the playlist make plays that no line of a trace names. Each takes the label of the game's
+    /// first new one of that name.
+    pub(super) fn name_speech_and_music(&mut self, seen: &[&Decision], events: &[Traced]) {
+        for Traced { event, .. } in events.iter().filter(|traced| traced.event.subject.sound.is_none()) {
+            let label = seen.iter().find_map(|decision| match decision.label {
+                Label::Play(label) if *decision.sound == event.subject.definition.name => {
+                    Some(label).filter(|label| !self.plays.contains_key(label))
+                }
+                _ => None,
+            });
+            if let Some(label) = label.filter(|_| !self.labels.contains_key(&event.subject.play)) {
+                self.name(event.subject.play, label);
+            }
+        }
+    }
+
     /// Forgets the plays that can no longer be heard, once there are enough of them to be worth it.
     pub(super) fn forget_old_plays(&mut self, driver: &Driver) {
         let engine = driver.engine();

@@ -3,6 +3,7 @@
 mod alone;
 mod device;
 mod disk;
+mod told;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -11,6 +12,7 @@ pub use alone::{alone, heap_bytes};
 pub use device::{Device, LEAD_MS};
 pub use disk::{Disk, FLAT, letter, wav};
 use parking_lot::Mutex;
+pub use told::{ini_text, refusal_of};
 pub use ts_sound::PlayState::{Gone, Playing, Queued, Resting};
 pub use ts_sound::{Config, ErrorKind, Event, EventKind, Group, Place, PlayError, PlayId, PlayParams, Reason, SoundId};
 use ts_sound::{IniFile, Manager, Mixer, Refiller};
@@ -100,10 +102,7 @@ impl Rig {
 
     /// Loads sections written as `[GUN] Limit=2; Priority=50 [BOOM] Volume=80`, and lists each as a sound.
     pub fn load(&mut self, ini: &str) {
-        let names = ini.split('[').filter_map(|section| Some(section.split_once(']')?.0));
-        let sounds = names.filter(|name| !["General", "Defaults"].contains(name));
-        let list: String = sounds.map(|name| format!("{name}={name}\n")).collect();
-        let text = format!("[SoundList]\n{list}{}", ini.replace('[', "\n[").replace(']', "]\n").replace(';', "\n"));
+        let text = ini_text("SoundList", ini);
         self.manager.load_ini(&[IniFile::new("SOUND.INI", text.as_bytes())]).unwrap();
         self.warnings();
     }

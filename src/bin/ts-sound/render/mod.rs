@@ -77,7 +77,7 @@ impl Render {
         let sound = Some(&*name).filter(|_| !self.subject.exists() || self.subject.is_dir());
         let opened = self.inputs.open(sound)?.warned();
         let bank = opened.bank()?;
-        let scene = self.scene(sound, &bank)?;
+        let scene = self.scene(sound, &opened, &bank)?;
         if let Some(input) = self.output_among_inputs(&opened, &bank, &scene) {
             return Err(format!("{} is one of the inputs; name another file to write", input.display()).into());
         }
@@ -141,13 +141,13 @@ impl Render {
         }
     }
 
-    fn scene(&self, sound: Option<&str>, bank: &Bank) -> Outcome<Scene> {
+    fn scene(&self, sound: Option<&str>, opened: &Mod, bank: &Bank) -> Outcome<Scene> {
         let mut scene = match sound {
             Some(name) => {
                 let sound = bank.lookup(name).map_err(|cause| format!("there is no such scene file, and {cause}"))?;
                 Scene::of_sound(name, sound)
             }
-            None => scene::open(&self.subject, bank)?,
+            None => scene::open(&self.subject, opened, bank)?,
         };
         scene.seed = self.seed.unwrap_or(scene.seed);
         scene.cut_ms = scene.cut_ms.min(self.to.unwrap_or(u32::MAX));

@@ -4,6 +4,7 @@ mod advice;
 mod losses;
 mod plan;
 mod report;
+mod speech_and_music;
 mod trials;
 
 use std::cmp::Reverse;
@@ -23,6 +24,7 @@ use advice::Adviser;
 use losses::Losses;
 use plan::Plan;
 use report::Report;
+use speech_and_music::SpeechAndMusic;
 use trials::{RATE, Trials};
 
 /// Say how often each sound of a scene was heard or lost, to whom, and which change would help
@@ -41,7 +43,7 @@ pub struct Why {
     #[command(flatten)]
     inputs: Inputs,
 
-    /// Report only on this sound, and search thoroughly for it; may be repeated
+    /// Report only on this sound, line or theme, and search thoroughly for it; may be repeated
     #[arg(long = "sound", value_name = "SOUND")]
     sounds: Vec<String>,
 
@@ -55,13 +57,18 @@ impl Why {
         let only_sound = self.sounds.first().filter(|_| self.sounds.len() == 1);
         let opened = self.inputs.open(only_sound.map(String::as_str))?.warned();
         let bank = opened.bank()?;
-        let chosen = self.sounds.iter().map(|name| bank.lookup(name)).collect::<Result<Vec<_>, _>>()?;
-        let scene = scene::open(&self.scene, &bank)?;
+        let scene = scene::open(&self.scene, &opened, &bank)?;
         let mut replayer = scene::replayer(opened.sources.clone(), RATE)?;
+        let mut speech_and_music = SpeechAndMusic::default();
+        if scene.has_speech_or_music() {
+            replayer.replay(&scene, bank.clone(), |event| speech_and_music.note(event))?;
+        }
+        let named_sounds = self.sounds.iter().filter(|name| bank.find(name).is_some() || !speech_and_music.has(name));
+        let chosen = named_sounds.map(|name| bank.lookup(name)).collect::<Result<Vec<_>, _>>()?;
         let as_it_is = Arc::new(Losses::of(&scene, bank.clone(), &mut replayer)?);
 
         let emitted: HashSet<_> = scene.emitters().collect();
-        let is_wanted = |sound: &SoundId| match chosen[..] {
+        let is_wanted = |sound: &SoundId| match self.sounds[..] {
             [] => as_it_is.counters(*sound).requested > 0 || emitted.contains(sound),
             _ => chosen.contains(sound),
         };
@@ -72,6 +79,7 @@ impl Why {
         let report = Report { scene: &scene, bank: &bank, as_it_is: &as_it_is };
         report.write_summary(out, &sounds)?;
         report.write_idle_emitters(out, sounds.iter().copied().filter(|sound| emitted.contains(sound)))?;
+        speech_and_music.write(out, &self.sounds)?;
         out.flush()?;
 
         let is_thorough = self.thorough || !chosen.is_empty();

@@ -52,6 +52,9 @@ impl Report<'_> {
                 cell(now.dropped, was.dropped),
             ]
         };
+        if sounds.is_empty() && self.scene.has_speech_or_music() {
+            return Ok(());
+        }
         writeln!(out)?;
         let rows: Vec<_> = sounds.iter().map(row).collect();
         table(out, ["Sound", "Requested", "Heard", "Refused", "Displaced", "Dropped"], &rows)

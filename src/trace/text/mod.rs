@@ -1,5 +1,9 @@
 //! Calls as the lines of a scene.
 
+mod speech_and_music;
+
+#[cfg(feature = "scenes")]
+pub(super) use speech_and_music::{CUES, SWITCH};
 use std::fmt::{self, Display, Formatter, Write};
 
 use ts_sound_bank::sounds::{Bank, SoundId};
@@ -25,7 +29,7 @@ pub(super) const GROUPS: [(&str, Group); 5] = [
     ("movie", Group::Movie),
 ];
 
-pub(super) const REASONS: [(&str, Reason); 13] = [
+pub(super) const REASONS: [(&str, Reason); 25] = [
     ("limit", Reason::Limit),
     ("interrupt", Reason::Interrupt),
     ("priority", Reason::Priority),
@@ -39,6 +43,18 @@ pub(super) const REASONS: [(&str, Reason); 13] = [
     ("out-of-range", Reason::OutOfRange),
     ("stalled", Reason::Stalled),
     ("read-failed", Reason::ReadFailed),
+    ("level-zero", Reason::LevelZero),
+    ("muted", Reason::Muted),
+    ("duplicate", Reason::Duplicate),
+    ("unlisted", Reason::Unlisted),
+    ("queue-full", Reason::QueueFull),
+    ("outranked", Reason::Outranked),
+    ("interrupted", Reason::Interrupted),
+    ("pending", Reason::Pending),
+    ("not-normal", Reason::NotNormal),
+    ("side", Reason::Side),
+    ("addon", Reason::Addon),
+    ("scenario", Reason::Scenario),
 ];
 
 pub(super) fn word_for<T: PartialEq>(value: T, words: &[(&'static str, T)]) -> &'static str {
@@ -98,6 +114,13 @@ pub(super) fn call(call: &Call, bank: &Bank) -> impl Display {
         Call::SuspendEmitter(key, true) => write!(f, "suspend-emitter {key}"),
         Call::SuspendEmitter(key, false) => write!(f, "resume-emitter {key}"),
         Call::ClearEmitters => f.write_str("clear-emitters"),
+        Call::Speech(ref call) => speech_and_music::speech(f, call),
+        Call::Music(ref call) => speech_and_music::music(f, call),
+        Call::Sides(ref sides) => {
+            f.write_str("sides")?;
+            sides.names().iter().try_for_each(|side| write!(f, " {}", Word(side)))
+        }
+        Call::File(ref name, length_ms) => write!(f, "file {}{}", Word(name), option("length", length_ms)),
         Call::Luck(draws) => write!(f, "luck {draws}"),
         Call::Turn(sound, turn) => write!(f, "turn {} {turn}", name(sound, bank)),
         Call::Tick(_) => f.write_str("tick"),

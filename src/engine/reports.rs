@@ -1,0 +1,42 @@
+//! Events for what the speech queue and the playlist decide.
+
+use std::sync::Arc;
+
+use ts_sound_bank::sounds::Sound;
+
+use super::Engine;
+use super::events::{Event, EventKind, Party, Reason};
+use super::levels::Group;
+use super::plays::PlayId;
+
+impl Engine {
+    /// Tells of a line or a theme that never became a play. Like any refused request, it has a handle that is gone.
+    pub(crate) fn report(&mut self, name: &str, group: Group, kind: EventKind, reason: Reason, winner: Option<&str>) {
+        let event = Event {
+            kind,
+            reason: Some(reason),
+            subject: party(self.plays.next_serial().handle(), name, group),
+            other: winner.map(|name| party(PlayId::NONE, name, group)),
+            time_ms: self.clock.host_ms(),
+            wait_ms: 0,
+            channels: self.channels as u32,
+            missed: 0,
+        };
+        self.events.trace(&event, None, None);
+        self.events.push(event);
+    }
+
+    /// Fades a line out over `ms`, to make way for the line `by`.
+    pub(crate) fn interrupt(&mut self, play: PlayId, ms: u32, by: &str) {
+        let Some((serial, voice)) = self.plays.find(play).map(|play| (play.serial, play.voice())) else { return };
+        voice.into_iter().for_each(|voice| self.voices.fade_out(voice, ms));
+        let winner = party(PlayId::NONE, by, Group::Speech);
+        self.conclude(serial, EventKind::Displaced, (Reason::Interrupted, Some(winner)), ms);
+    }
+}
+
+fn party(play: PlayId, name: &str, group: Group) -> Party {
+    let mut sound = Sound::named(name);
+    (sound.priority, sound.limit) = (u8::MAX, 0);
+    Party { play, sound: None, loudness: 1.0, definition: Arc::new(sound), group, emitter: None }
+}

@@ -1,0 +1,114 @@
+//! The playlist.
+
+use std::sync::Arc;
+
+use ts_sound_bank::themes::{Theme, ThemeId, Themes};
+use ts_sound_formats::error::Result;
+use ts_sound_formats::ini::{Diagnostic, IniFile};
+
+use super::Manager;
+use super::playing::PlayError;
+use crate::driver::Call;
+use crate::engine::Reason;
+use crate::music::{Cue, MusicCall, MusicOptions, MusicStatus, Player};
+use crate::sides::Sides;
+
+/// Themes play in the music group. Nothing plays until it is asked for.
+impl Manager {
+    /// Cuts the current theme and starts this one, with nothing to follow it. At a music level of 0 it waits for the
+    /// level to rise.
+    pub fn play_music(&mut self, cue: impl Into<Cue>) -> Result<(), PlayError> {
+        self.ask_for(Call::Music(MusicCall::Play(cue.into().try_map(|&theme| self.theme_name(theme))?)))
+    }
+
+    /// Fades the current theme and then starts this one, or cross-fades to it. After that the list runs on by itself.
+    /// While a theme or quiet is pending, only [`Cue::None`] and [`Cue::Quiet`] are taken.
+    pub fn queue_music(&mut self, cue: impl Into<Cue>) -> Result<(), PlayError> {
+        self.ask_for(Call::Music(MusicCall::Queue(cue.into().try_map(|&theme| self.theme_name(theme))?)))
+    }
+
+    /// Cuts the current theme, and forgets what was pending, any pause, and the place in the list.
+    pub fn stop_music(&mut self) {
+        self.tell(Call::Music(MusicCall::Stop { fades: false }));
+    }
+
+    /// Like [`stop_music`](Self::stop_music), over THEME.INI's `FadeOut`.
+    pub fn fade_music(&mut self) {
+        self.tell(Call::Music(MusicCall::Stop { fades: true }));
+    }
+
+    /// Sets shuffle and repeat. Repeat reaches the current theme at once.
+    pub fn set_music_options(&mut self, options: MusicOptions) {
+        self.tell(Call::Music(MusicCall::Options(options)));
+    }
+
+    /// Fades the music and holds its place, as for a movie, or fades it in again.
+    pub fn set_music_paused(&mut self, paused: bool) {
+        self.tell(Call::Music(MusicCall::Pause(paused)));
+    }
+
+    /// While a scenario is loading, ticks start no theme.
+    pub fn set_scenario_loading(&mut self, is_loading: bool) {
+        self.tell(Call::Music(MusicCall::Loading(is_loading)));
+    }
+
+    /// Holds the current theme and loops this one, as an ion storm does. `None` fades that out and resumes the first.
+    pub fn interrupt_music(&mut self, theme: Option<ThemeId>) -> Result<(), PlayError> {
+        self.ask_for(Call::Music(MusicCall::Interrupt(theme.map(|theme| self.theme_name(theme)).transpose()?)))
+    }
+
+    /// Glides the music to `IonStormVolume` or back over `FadeOut`, for a storm that is a sound and not a theme.
+    pub fn glide_storm(&mut self, is_on: bool) {
+        self.tell(Call::Music(MusicCall::Storm { is_on, glides: true }));
+    }
+
+    /// Like [`glide_storm`](Self::glide_storm), at once, as when a saved game is loaded.
+    pub fn set_storm(&mut self, is_on: bool) {
+        self.tell(Call::Music(MusicCall::Storm { is_on, glides: false }));
+    }
+
+    /// Says who is playing what, which decides the themes that are allowed.
+    pub fn set_player(&mut self, player: Player) {
+        self.tell(Call::Music(MusicCall::Player(player)));
+    }
+
+    /// Gives the names in the rules' `[Sides]`, in order. Until then they are the game's own. `Side=` is checked against
+    /// them when themes are loaded.
+    pub fn set_sides(&mut self, names: &[impl AsRef<str>]) {
+        let sides = Sides::new(names);
+        if sides != self.driver.playlist().sides {
+            self.tell(Call::Sides(sides));
+        }
+    }
+
+    /// What the playlist was doing at the last tick or call.
+    pub fn music(&self) -> MusicStatus {
+        self.driver.music_status()
+    }
+
+    /// Replaces the table of themes with that of `files`, each laid over those before it. The music goes on if its
+    /// theme is still listed. The diagnostics also go to the log, and on an error nothing has changed.
+    pub fn load_themes(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
+        let (themes, diagnostics) = Themes::load(files, self.driver.playlist().sides.names())?;
+        self.log_diagnostics(&diagnostics);
+        if !self.driver.playlist().can_go_on_with(&themes) {
+            self.stop_music();
+        }
+        self.driver.set_themes(themes);
+        Ok(diagnostics)
+    }
+
+    /// The themes, with their titles and lengths.
+    pub fn themes(&self) -> &Themes {
+        self.driver.playlist().themes()
+    }
+
+    /// Why the playlist would pass over a theme, or `None` if it is allowed. An options screen lists those that are.
+    pub fn objection_to(&mut self, theme: ThemeId) -> Result<Option<Reason>> {
+        self.driver.objection_to(theme)
+    }
+
+    fn theme_name(&self, theme: ThemeId) -> Result<Arc<str>> {
+        self.themes().theme(theme).map(|Theme { name, .. }| name.as_str().into())
+    }
+}

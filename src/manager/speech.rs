@@ -1,0 +1,96 @@
+//! EVA's queue.
+
+use ts_sound_bank::speech::{Line, Lines};
+use ts_sound_formats::error::Result;
+use ts_sound_formats::ini::{Diagnostic, IniFile};
+
+use super::Manager;
+use super::playing::PlayError;
+use crate::driver::{Call, Reply};
+use crate::engine::clamp;
+use crate::speech::{Speaking, SpeechCall, SpeechSide, Urgency};
+
+/// One line is heard at a time, in the speech group. The rules are OpenTS's, or Vinifera's once there is an EVA.INI.
+impl Manager {
+    /// Asks for a line: the name of a file without its extension or, if there is an EVA.INI, of one of its lines. If a game
+    /// is mounted and no side has been set, this mounts the first side's speech archives.
+    pub fn speak(&mut self, line: &str, urgency: Urgency) -> Result<(), PlayError> {
+        if self.lacks_speech_archives {
+            self.mount_speech(0, false);
+        }
+        self.ask_for(Call::Speech(SpeechCall::Speak(line.into(), urgency)))
+    }
+
+    /// Drops the lines that wait, and cuts the one that is heard. Its file is closed on return.
+    pub fn stop_speech(&mut self) {
+        self.tell(Call::Speech(SpeechCall::Stop));
+    }
+
+    /// Whether a line is heard or waits. It turns false in time whatever becomes of the files or the output.
+    pub fn is_speaking(&self) -> bool {
+        self.driver.is_speaking()
+    }
+
+    /// The line that is heard, or is in its `Delay`.
+    pub fn speaking(&self) -> Option<Speaking<'_>> {
+        self.driver.speaking()
+    }
+
+    /// Refuses new requests for EVA's own files, whose names begin with `00-` or `01-`.
+    pub fn set_speech_muted(&mut self, muted: bool) {
+        self.tell(Call::Speech(SpeechCall::Mute(muted)));
+    }
+
+    /// Whether EVA is muted, which a saved game should store.
+    pub fn is_speech_muted(&self) -> bool {
+        self.driver.speech().is_muted()
+    }
+
+    /// Stops speech, and puts the speech archives of `side` in place of the last side's, behind all other sources.
+    /// `side` is a position in the rules' `[Sides]`, from 0. `firestorm` is whether Firestorm is being played.
+    pub fn set_speech_side(&mut self, side: usize, firestorm: bool) {
+        self.tell(Call::Speech(SpeechCall::Side(SpeechSide { index: side, firestorm })));
+        self.mount_speech(side, firestorm);
+    }
+
+    fn mount_speech(&mut self, side: usize, firestorm: bool) {
+        self.lacks_speech_archives = false;
+        let mut sources = self.sources().clone();
+        let change = sources.mount_speech(side, firestorm);
+        change.warnings.iter().for_each(|warning| self.driver.warn(warning));
+        self.replace_sources(sources, &change.removed, &change.added);
+    }
+
+    /// Has the queue [duck](Self::set_duck) the music to `level` while it speaks, over `fade_ms` each way. 1 turns that off.
+    pub fn set_speech_ducking(&mut self, level: f32, fade_ms: u32) {
+        self.tell(Call::Speech(SpeechCall::Duck(clamp(level, 0.0), fade_ms)));
+    }
+
+    /// Stops speech, and replaces the table of lines with that of `files`, each laid over those before it. One with no
+    /// lines brings back OpenTS's rules. The diagnostics also go to the log, and on an error nothing has changed.
+    pub fn load_speech(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
+        let (lines, diagnostics) = Lines::load(files)?;
+        self.log_diagnostics(&diagnostics);
+        let has_lines = !lines.lines().is_empty();
+        if has_lines || !self.lines().is_empty() {
+            self.tell(Call::Speech(SpeechCall::UseList(has_lines)));
+            self.driver.set_lines(lines);
+        }
+        Ok(diagnostics)
+    }
+
+    /// The lines of EVA.INI, in the order of their ids.
+    pub fn lines(&self) -> &[Line] {
+        self.driver.speech().lines.lines()
+    }
+
+    /// The id of the line called `name`, in any letter case.
+    pub fn find_line(&self, name: &str) -> Option<usize> {
+        self.driver.speech().lines.find(name)
+    }
+
+    /// Makes a call that the rules of speech or music may turn away.
+    pub(super) fn ask_for(&mut self, call: Call) -> Result<(), PlayError> {
+        if let Reply::Refused(reason) = self.call(call)? { Err(PlayError::Refused(reason)) } else { Ok(()) }
+    }
+}

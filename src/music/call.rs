@@ -1,0 +1,118 @@
+//! What a game can ask of the playlist. Calls name their themes, so that a trace outlasts a reordered list.
+
+use std::sync::Arc;
+
+use ts_sound_bank::themes::ThemeId;
+
+use super::choice::Player;
+
+#[derive(Clone)]
+pub(crate) enum MusicCall {
+    Play(Cue<Arc<str>>),
+    Queue(Cue<Arc<str>>),
+    Stop {
+        fades: bool,
+    },
+    Options(MusicOptions),
+    Pause(bool),
+    Loading(bool),
+    /// With no theme, ends the interruption.
+    Interrupt(Option<Arc<str>>),
+    Storm {
+        is_on: bool,
+        glides: bool,
+    },
+    Player(Player),
+    /// For a trace that begins in mid-game, as are the next two.
+    Restore(Box<Position<Arc<str>>>, Option<Current>),
+    /// Makes what has been restored so far the theme that an interruption holds.
+    RestoreInterruption,
+    RestoreWaits {
+        fade_ms: u32,
+        retry_ms: u32,
+        draws: u64,
+    },
+    /// The fading theme has come to the end of its file.
+    RanOut,
+}
+
+/// The theme that was current when a trace began.
+#[derive(Clone)]
+pub(crate) struct Current {
+    pub(crate) theme: Arc<str>,
+    /// It had ended, and no tick had seen that yet.
+    pub(crate) is_over: bool,
+}
+
+/// What the playlist is asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cue<T = ThemeId> {
+    /// Nothing.
+    #[default]
+    None,
+    /// Whichever theme comes next, and then the list runs on.
+    Next,
+    /// Nothing, and no theme is queued until a play, a stop or a queue of [`None`](Self::None).
+    Quiet,
+    /// This theme, whether or not it is allowed.
+    Theme(T),
+}
+
+impl From<ThemeId> for Cue {
+    fn from(theme: ThemeId) -> Self {
+        Self::Theme(theme)
+    }
+}
+
+impl<T> Cue<T> {
+    pub(crate) fn try_map<U, E>(&self, convert: impl FnOnce(&T) -> Result<U, E>) -> Result<Cue<U>, E> {
+        Ok(match self {
+            Self::None => Cue::None,
+            Self::Next => Cue::Next,
+            Self::Quiet => Cue::Quiet,
+            Self::Theme(theme) => Cue::Theme(convert(theme)?),
+        })
+    }
+
+    pub(super) fn starts_a_theme(&self) -> bool {
+        matches!(self, Self::Next | Self::Theme(_))
+    }
+}
+
+/// The player's switches. Both are off at first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct MusicOptions {
+    /// The next theme is drawn at random.
+    pub shuffle: bool,
+    /// Every theme loops.
+    pub repeat: bool,
+}
+
+/// Where the playlist is. An interruption puts it aside whole.
+#[derive(Clone, Copy)]
+pub(crate) struct Position<T = ThemeId> {
+    pub(crate) pending: Cue<T>,
+    /// The pending theme is to rise while the current one falls.
+    pub(crate) crosses: bool,
+    /// The theme that the next one follows.
+    pub(crate) last: Option<T>,
+    /// `last` could not start.
+    pub(crate) has_failed: bool,
+    /// `last` is what the game is told is playing.
+    pub(crate) is_named: bool,
+}
+
+impl<T> Default for Position<T> {
+    fn default() -> Self {
+        Self { pending: Cue::None, crosses: false, last: None, has_failed: false, is_named: false }
+    }
+}
+
+impl<T> Position<T> {
+    /// A pending theme that `convert` does not know gives way to the next.
+    pub(super) fn map<U>(&self, convert: impl Fn(&T) -> Option<U>) -> Position<U> {
+        let Self { crosses, has_failed, is_named, .. } = *self;
+        let pending = self.pending.try_map(|theme| convert(theme).ok_or(())).unwrap_or(Cue::Next);
+        Position { pending, crosses, last: self.last.as_ref().and_then(convert), has_failed, is_named }
+    }
+}

@@ -1,0 +1,49 @@
+use std::sync::Arc;
+
+/// What a game can ask of the speech queue.
+#[derive(Clone)]
+pub(crate) enum SpeechCall {
+    Speak(Arc<str>, Urgency),
+    Stop,
+    Mute(bool),
+    /// Stops speech too. The archives are the caller's to mount.
+    Side(SpeechSide),
+    /// The music's level under speech, and how long it takes to get there and back.
+    Duck(f32, u32),
+    /// Whether the rules are EVA.INI's. Stops speech too.
+    UseList(bool),
+    /// For a trace that begins in mid-game, as is the next.
+    RestoreLine(Arc<str>, Stage),
+    RestoreWaits {
+        settle_ms: u32,
+        gap_ms: u32,
+    },
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct SpeechSide {
+    /// In the rules' `[Sides]`.
+    pub(crate) index: usize,
+    pub(crate) firestorm: bool,
+}
+
+/// How soon a line is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Urgency {
+    /// It waits its turn.
+    InTurn,
+    /// It goes ahead of all but critical lines. With an EVA.INI it drops them all, and cuts the one that is speaking.
+    AtOnce,
+}
+
+/// How far a line has got.
+#[derive(Clone, Copy)]
+pub(crate) enum Stage {
+    Waiting(Urgency),
+    /// With what is left of its `Delay`.
+    Delayed(u32),
+    Heard,
+    /// No tick has seen that yet.
+    Over,
+}

@@ -1,0 +1,80 @@
+//! The lines that wait, and which of them leaves next.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use ts_sound_bank::speech::{Control, Line, Priority};
+
+/// How many lines wait in OpenTS.
+const MAX_WAITING: usize = 8;
+/// Mission accomplished, and mission failed.
+const CRITICAL_FILES: [&str; 2] = ["00-I026", "00-I028"];
+
+/// First to last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Class {
+    Critical,
+    /// At once in OpenTS, and `QUEUED_INTERRUPT` in EVA.INI.
+    Urgent,
+    /// Only one such line waits.
+    Standard,
+    Queued,
+}
+
+#[derive(Clone)]
+pub(super) struct Request {
+    pub(super) name: Arc<str>,
+    /// Its id in EVA.INI.
+    pub(super) id: Option<usize>,
+    pub(super) class: Class,
+    priority: u8,
+}
+
+impl Request {
+    pub(super) fn of_file(name: Arc<str>, at_once: bool) -> Self {
+        let is_critical = CRITICAL_FILES.iter().any(|file| name.eq_ignore_ascii_case(file));
+        let (class, priority) = if is_critical { (Class::Critical, 255) } else { (Class::Queued, 50) };
+        Self { name, id: None, class: if at_once { Class::Urgent } else { class }, priority }
+    }
+
+    pub(super) fn of_line(id: usize, line: &Line) -> Self {
+        let class = match (line.control, line.priority) {
+            (Control::Standard, Priority::Critical) => Class::Critical,
+            (Control::Standard, _) => Class::Standard,
+            (Control::Interrupt | Control::QueuedInterrupt, _) => Class::Urgent,
+            (Control::Queue, _) => Class::Queued,
+        };
+        Self { name: line.name.as_str().into(), id: Some(id), class, priority: line.priority as u8 }
+    }
+
+    /// The lower, the sooner.
+    fn rank(&self) -> (Class, Reverse<u8>) {
+        (self.class, Reverse(self.priority))
+    }
+}
+
+/// Oldest first.
+#[derive(Default)]
+pub(super) struct Waiting(pub(super) Vec<Request>);
+
+impl Waiting {
+    pub(super) fn take_next(&mut self) -> Option<Request> {
+        let (at, _) = self.0.iter().enumerate().min_by_key(|(_, line)| line.rank())?;
+        Some(self.0.remove(at))
+    }
+
+    /// Makes room in OpenTS's queue, at the cost of the oldest of the least important.
+    pub(super) fn take_loser_if_full(&mut self) -> Option<Request> {
+        let (at, _) = self.0.iter().enumerate().min_by_key(|(_, line)| Reverse(line.rank()))?;
+        (self.0.len() >= MAX_WAITING).then(|| self.0.remove(at))
+    }
+
+    /// A line that keeps `newcomer` out of the place for a standard line.
+    pub(super) fn blocker_of(&self, newcomer: &Request) -> Option<&Request> {
+        self.0.iter().find(|line| line.rank() <= newcomer.rank())
+    }
+
+    pub(super) fn take_standard(&mut self) -> Option<Request> {
+        self.0.iter().position(|line| line.class == Class::Standard).map(|at| self.0.remove(at))
+    }
+}

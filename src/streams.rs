@@ -1,0 +1,44 @@
+//! What the speech queue and the playlist need of the manager. They have no file, clock or voice of their own.
+
+use crate::engine::{EventKind, Group, PlayId, PlayParams, Reason};
+use crate::samples::Repeat;
+
+/// A line or a theme, as events tell of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) group: Group,
+}
+
+pub(crate) trait Streams {
+    /// Whether a group's slider is at 0.
+    fn is_off(&self, group: Group) -> bool;
+
+    /// Whether `file` is there and decodes.
+    fn has_file(&mut self, file: &str) -> bool;
+
+    /// Streams `file` as a play called `name`. An event tells why, if it cannot.
+    fn start(&mut self, name: &str, file: &str, repeat: Repeat, params: PlayParams) -> Result<PlayId, Reason>;
+
+    fn is_live(&self, play: PlayId) -> bool;
+
+    /// Whether a play that was told to fade has come to the end of its file first.
+    fn has_run_out(&mut self, play: PlayId) -> bool;
+
+    /// Ends a play over `ms`, or hurries its fade. With 0 its file is closed.
+    fn fade_out(&mut self, play: PlayId, ms: u32);
+
+    /// Like [`fade_out`](Self::fade_out), with an event that names the line which interrupts.
+    fn interrupt(&mut self, play: PlayId, ms: u32, by: &str);
+
+    fn set_paused(&mut self, play: PlayId, paused: bool, fade_ms: u32);
+
+    fn set_repeat(&mut self, play: PlayId, repeat: Repeat);
+
+    fn glide_volume(&mut self, play: PlayId, volume: f32, ms: u32);
+
+    fn duck(&mut self, group: Group, level: f32, fade_ms: u32);
+
+    /// Tells of something that will not be heard, and of what won against it.
+    fn report(&mut self, subject: Subject, kind: EventKind, reason: Reason, winner: Option<&str>);
+}
