@@ -32,12 +32,12 @@ impl Backend {
 }
 
 impl Resources for Backend {
-    #[inline]
+    #[inline(always)]
     fn loads(&mut self, id: SoundId, sound: &Sound, index: u8) -> bool {
         self.cache.loads(id, sound, index, &mut warner(&mut self.log))
     }
 
-    #[inline]
+    #[inline(always)]
     fn fetch(&mut self, id: SoundId, sound: &Sound, wanted: SampleMask) -> Result<Audio, u8> {
         self.cache.fetch(id, sound, wanted, Decoding::ByWorkerIfAny, &mut warner(&mut self.log)).map(Audio::Samples)
     }

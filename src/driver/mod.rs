@@ -98,7 +98,7 @@ impl Driver {
         self.backend.cache.edit_sounds(bank.sounds(), keeps);
         self.engine.register_sounds(bank.sounds());
         self.engine.set_channels(bank.channels());
-        (self.engine.logs_retries, self.bank) = (true, bank);
+        self.bank = bank;
         self.keep_journal(true);
         self
     }

@@ -81,7 +81,7 @@ impl Engine {
         let serial = self.register(origin, request);
         let outcome = self.receive(serial, resources);
         let play = &self.plays[serial];
-        let is_retry = self.emitters.note_request(play, outcome.is_ok()) && !self.logs_retries;
+        let is_retry = self.emitters.note_request(play, outcome.is_ok());
         if let Some(key) = play.name_key().filter(|_| !is_retry) {
             self.registry.record(key).counters.count_request();
         }
@@ -93,7 +93,7 @@ impl Engine {
             Err(cause) => {
                 let reason = cause.0;
                 if is_retry {
-                    self.events.trace(&self.event(serial, EventKind::Refused, Some(cause)), None, None);
+                    self.events.trace_retry(self.event(serial, EventKind::Refused, Some(cause)));
                     self.remove(serial, reason, 0);
                 } else {
                     self.conclude(serial, EventKind::Refused, cause, 0);
@@ -208,6 +208,7 @@ impl Engine {
     }
 
     /// Chooses a play's samples and fetches them. If one then fails to load, the choice is made again without it.
+    #[inline(always)]
     fn choose(&self, serial: Serial, resources: &mut impl Resources) -> Result<Choice, Cause> {
         let play = &self.plays[serial];
         let mut failed = SampleMask::default();
@@ -232,6 +233,7 @@ impl Engine {
         }
     }
 
+    #[inline(always)]
     pub(super) fn give_voice(&mut self, serial: Serial, plan: Plan, fade_in_ms: u32) {
         let play = &mut self.plays[serial];
         let audio = play.audio.clone().expect("a play that has begun has its audio");

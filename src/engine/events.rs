@@ -170,6 +170,9 @@ pub(crate) struct Traced {
     pub(crate) audio: Option<Audio>,
     /// That of the voice which the event gives.
     pub(crate) plan: Option<Plan>,
+    /// It is an emitter's refusal that follows another, and so is in no log and no counter.
+    #[cfg_attr(not(feature = "scenes"), expect(dead_code, reason = "only a replay asks"))]
+    pub(crate) is_retry: bool,
 }
 
 /// The latest events that have not been polled.
@@ -196,7 +199,13 @@ impl EventLog {
     #[inline]
     pub(super) fn trace(&mut self, event: &Event, audio: Option<&Audio>, plan: Option<Plan>) {
         if let Some(traced) = &mut self.traced {
-            traced.push(Traced { event: event.clone(), audio: audio.cloned(), plan });
+            traced.push(Traced { event: event.clone(), audio: audio.cloned(), plan, is_retry: false });
+        }
+    }
+
+    pub(super) fn trace_retry(&mut self, event: Event) {
+        if let Some(traced) = &mut self.traced {
+            traced.push(Traced { event, audio: None, plan: None, is_retry: true });
         }
     }
 

@@ -74,8 +74,6 @@ pub(crate) struct Engine {
     seed: u32,
     rng: Rng,
     events: EventLog,
-    /// Whether each refusal of an emitter that keeps losing is logged and counted, and not only the first.
-    pub(crate) logs_retries: bool,
     /// Kept between passes over the plays, so that none allocates.
     pass: Vec<Serial>,
 }
@@ -95,7 +93,6 @@ impl Engine {
             view: None,
             clock: Clock::default(),
             seed,
-            logs_retries: false,
             rng: Rng::new(seed),
             events: EventLog::new(),
             pass: Vec::with_capacity(MAX_PLAYS),
@@ -196,7 +193,7 @@ impl Engine {
         self.events.push(event);
     }
 
-    #[inline]
+    #[inline(always)]
     fn event(&self, serial: Serial, kind: EventKind, cause: Option<Cause>) -> Event {
         let play = &self.plays[serial];
         let wait_ms = match play.phase {

@@ -80,6 +80,7 @@ impl Plays {
         }
     }
 
+    #[inline(always)]
     pub(super) fn insert(&mut self, play: Play) {
         let serial = play.serial;
         self.oldest_first.insert(serial);

@@ -143,7 +143,11 @@ impl Sequencer {
         if plan.body.is_empty() { plan.decay.map(|_| 0) } else { Some(self.draw_delay(sound)) }
     }
 
+    #[inline(always)]
     fn draw_one(&mut self, among: Range<usize>, loads: impl FnMut(u8) -> bool) -> Option<u8> {
+        if among.is_empty() {
+            return None;
+        }
         let loaded = SampleMask::of(among, loads);
         loaded.iter().nth(self.rng.below(loaded.len()) as usize)
     }
@@ -169,8 +173,13 @@ impl Sequencer {
         };
         // The next that loads stands in for one that does not.
         let chosen = body.start + chosen as usize;
-        let found = (chosen..body.end).chain(body.start..chosen).find(|&index| loads(index as u8));
-        found.map(|index| SampleMask::only(index as u8)).unwrap_or_default()
+        for index in chosen..chosen + body.len() {
+            let index = if index < body.end { index } else { index - body.len() } as u8;
+            if loads(index) {
+                return SampleMask::only(index);
+            }
+        }
+        SampleMask::default()
     }
 }
 

@@ -70,6 +70,7 @@ impl Voices {
         }
     }
 
+    #[inline(always)]
     pub(super) fn start(&mut self, play: &Play, audio: Audio, plan: Plan, fade_in_ms: u32, levels: &Levels) -> VoiceId {
         let voice = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);

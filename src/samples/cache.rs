@@ -6,7 +6,7 @@ use ts_sound_bank::sounds::{Sound, SoundId};
 use ts_sound_formats::decode::Sample;
 use ts_sound_formats::files::{SourceId, Sources};
 
-use super::catalog::{Catalog, Decoding, Keeps, Loads, Warn};
+use super::catalog::{Catalog, Decoding, Loads, Warn};
 use super::clip::Clip;
 use super::loader::Loader;
 use super::lru::Lru;
@@ -71,7 +71,8 @@ impl Cache {
     }
 
     /// Takes a table for a replay. The samples are kept if its sounds name the same, and the same is kept of them.
-    pub(crate) fn edit_sounds(&mut self, sounds: &[Arc<Sound>], keeps: Keeps) {
+    #[cfg(feature = "scenes")]
+    pub(crate) fn edit_sounds(&mut self, sounds: &[Arc<Sound>], keeps: super::catalog::Keeps) {
         let is_alike = |(slot, sound): (&Slot, &Arc<Sound>)| slot.sound.samples == sound.samples;
         if std::mem::replace(&mut self.catalog.keeps, keeps) == keeps
             && self.slots.len() == sounds.len()
@@ -105,12 +106,16 @@ impl Cache {
     /// Whether the sample at `index` of a sound can be played. Nothing is decoded for this but its first frames.
     #[inline]
     pub(crate) fn loads(&mut self, id: SoundId, sound: &Sound, index: u8, warn: Warn) -> bool {
-        let mut slot = Slot::of(&mut self.slots, id, sound);
-        if let Some(slot) = slot.as_ref().filter(|slot| slot.probed.contains(index)) {
-            return slot.loads.contains(index);
+        match Slot::of(&mut self.slots, id, sound) {
+            Some(slot) if slot.probed.contains(index) => slot.loads.contains(index),
+            _ => self.probe(id, sound, index, warn),
         }
+    }
+
+    #[cold]
+    fn probe(&mut self, id: SoundId, sound: &Sound, index: u8, warn: Warn) -> bool {
         let loads = self.catalog.probe(&sound.samples[usize::from(index)], sound, warn);
-        if let Some(slot) = slot.take().filter(|_| loads != Loads::NotThisTime) {
+        if let Some(slot) = Slot::of(&mut self.slots, id, sound).filter(|_| loads != Loads::NotThisTime) {
             slot.probed = slot.probed.with(index);
             slot.loads = if loads == Loads::Yes { slot.loads.with(index) } else { slot.loads.without(index) };
         }

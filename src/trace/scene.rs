@@ -1,5 +1,6 @@
 //! A scene or a trace, once it is read.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use ts_sound_bank::sounds::SoundId;
@@ -8,7 +9,7 @@ use ts_sound_bank::themes::Themes;
 
 use super::decision::Decision;
 use super::text::{MAX_BYTES, MAX_MS};
-use crate::driver::{Call, Request, Source};
+use crate::driver::{Call, Label, Request, Source};
 use crate::engine::{EventKind, PlayParams};
 use crate::music::MusicCall;
 use crate::speech::SpeechCall;
@@ -124,9 +125,27 @@ impl Scene {
         self.calls().any(|call| matches!(call, Call::Channels(Some(_))))
     }
 
-    /// What the game's own manager decided, each with the sound's name. Only a trace has any.
+    /// How many decisions of the game's own manager it holds. Only a trace has any.
+    pub fn decision_count(&self) -> usize {
+        self.steps.iter().filter_map(Step::decision).count()
+    }
+
+    /// Those decisions as the game's log had them, each with the sound's name: of an emitter that is refused again and
+    /// again, only the first refusal.
     pub fn decisions(&self) -> impl Iterator<Item = (&str, EventKind)> {
-        self.steps.iter().filter_map(Step::decision).map(|decision| (&*decision.sound, decision.kind))
+        let mut refused = HashSet::new();
+        self.steps.iter().filter_map(move |step| {
+            if let Some(Call::Request(Request { source: Source::Emitter { key, .. }, .. })) = step.call() {
+                refused.remove(key);
+            }
+            let decision = step.decision()?;
+            match (decision.label, decision.kind) {
+                (Label::Emitter(key), EventKind::Refused) => refused.insert(key).then_some(())?,
+                (Label::Emitter(key), _) => _ = refused.remove(&key),
+                _ => {}
+            }
+            Some((&*decision.sound, decision.kind))
+        })
     }
 
     /// The name of each file that it may stream.

@@ -94,7 +94,8 @@ fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
             _ = draft.as_file().set_permissions(old.permissions());
             draft.as_file().sync_all()?;
         }
-        Ok(drop(draft.persist(path)?))
+        draft.persist(path)?;
+        Ok(())
     });
     DRAFTS.lock().retain(|other| *other != draft_path);
     replaced

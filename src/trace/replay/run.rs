@@ -229,7 +229,7 @@ impl<'a> Run<'a> {
     }
 
     fn tell(&mut self) {
-        for Traced { event, .. } in &mut self.journal.events {
+        for Traced { event, .. } in self.journal.events.iter_mut().filter(|traced| !traced.is_retry) {
             event.time_ms = self.now_ms;
             (self.given.on_event)(event);
         }

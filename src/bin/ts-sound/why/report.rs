@@ -34,7 +34,7 @@ impl Report<'_> {
         match (&replayed.divergence, self.scene.is_trace()) {
             (Some(divergence), _) => write_divergence(out, divergence)?,
             (None, true) => {
-                let count = self.scene.decisions().count();
+                let count = self.scene.decision_count();
                 writeln!(out, "The replay makes the same {} as the game.", counted(count, "decision"))?;
             }
             (None, false) => {}
