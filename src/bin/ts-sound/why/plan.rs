@@ -7,7 +7,7 @@ use ts_sound::{Reason, SoundId};
 use super::losses::{LIMIT_CONTESTS, Losses};
 
 /// The work that all replays together may take, in events.
-const BUDGET: u64 = 16_000_000;
+const BUDGET: u64 = 8_000_000;
 /// Time takes work too, even if nothing happens in it.
 const MS_PER_EVENT: u64 = 100;
 /// About how many replays the search for one sound's least changes takes.
