@@ -108,12 +108,13 @@ static int by_value(const void *one, const void *other) {
     return (difference > 0) - (difference < 0);
 }
 
-/* Twenty seconds in which the view sweeps past 40 emitters. With a worker it runs in real time, from a cold start. */
-static void battle(int has_worker, const char *what) {
+/* Twenty seconds in which the view sweeps past 40 emitters. With a worker it runs in real time, after `loading_ms`. */
+static void battle(int has_worker, unsigned loading_ms, const char *what) {
     enum { FRAMES = 2000, CALLS = 3 };
     static double times[FRAMES][CALLS];
     TsSound *manager = manager_of(40, 380, 'S', "[General]\nChannels=32\n[Defaults]\nRange=10", 0);
     require(!has_worker || ts_sound_start_worker(manager) == TS_OK, "start the worker");
+    usleep(1000 * loading_ms);
     add_emitters(manager, 40, 300);
     srand(1);
     for (int frame = 0; frame < FRAMES; frame++) {
@@ -190,8 +191,9 @@ void measure_loading(void) {
     static char aud[12 + 200] = {SAMPLE_RATE & 255, SAMPLE_RATE >> 8, (char)200, [6] = (char)200, [10] = 2};
     long_ogg = ogg_of_noise(20), short_ogg = ogg_of_noise(2), tiny_aud = (Image){aud, sizeof aud};
     more_emitters_than_voices();
-    battle(0, "a battle of 420 Oggs, the 99.9th percentile of calls");
-    battle(1, "  with a worker");
+    battle(0, 0, "a battle of 420 Oggs, the 99.9th percentile of calls");
+    battle(1, 0, "  with a worker that starts with the battle");
+    battle(1, 2000, "  with one that has had a loading screen of 2 s");
     cold_requests();
     eviction(300, "a cold play that evicts one of 300 samples");
     eviction(30000, "  one of 30,000");

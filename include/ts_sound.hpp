@@ -51,10 +51,10 @@ class Manager {
 public:
     // Replaces the manager held, unless it fails.
     TsResult create(const TsSoundConfig &config = sized<TsSoundConfig>()) noexcept {
-        TsSound *created = nullptr;
-        TsResult result = ts_sound_create(&config, &created);
-        if (result == TS_OK) manager_.reset(created);
-        return result;
+        return create_by(ts_sound_create, config);
+    }
+    TsResult create_with_device(const TsSoundConfig &config = sized<TsSoundConfig>()) noexcept {
+        return create_by(ts_sound_create_with_device, config);
     }
     void destroy() noexcept { manager_.reset(); }
     TsSound *get() const noexcept { return manager_.get(); }
@@ -165,6 +165,13 @@ public:
     TsResult render(float *stereo, size_t frames) noexcept { return ts_sound_render(get(), stereo, frames); }
 
 private:
+    template <class Create> TsResult create_by(Create make, const TsSoundConfig &config) noexcept {
+        TsSound *created = nullptr;
+        TsResult result = make(&config, &created);
+        if (result == TS_OK) manager_.reset(created);
+        return result;
+    }
+
     std::unique_ptr<TsSound, detail::Destroy> manager_;
 };
 
