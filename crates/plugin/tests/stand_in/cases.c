@@ -399,5 +399,6 @@ int main(int count, char **arguments) {
     write_files();
     cases[i].run();
     puts("passed");
+    fflush(stdout); /* Wine now and then crashes as a process ends with a device open, with or without the plug-in. */
     return 0;
 }
