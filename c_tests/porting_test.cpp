@@ -1,6 +1,8 @@
 // The C++ harness: the porting example, heard on both outputs.
 #include "../examples/porting.cpp"
 
+#include <initializer_list>
+
 extern "C" {
 #include "rig.h"
 }

@@ -745,7 +745,7 @@ TsResult TS_CALL ts_sound_levels(TsSound *manager, uint32_t group, TsLevels *out
 // next view. Returns TS_OK. Any thread.
 TsResult TS_CALL ts_sound_stop_group(TsSound *manager, uint32_t group, uint32_t fade_ms);
 
-// Overrides the INI's Channels, held to 4..32, or with 0 goes back to it. Plays that no longer fit are displaced.
+// Overrides the INI's Channels, clamped to 4..32, or with 0 goes back to it. Plays that no longer fit are displaced.
 // Returns TS_OK. Any thread.
 TsResult TS_CALL ts_sound_set_channels(TsSound *manager, uint32_t channels);
 
