@@ -357,9 +357,8 @@ fn stop_cuts_or_fades_and_forgets_pending_pause_and_the_place() {
 
 #[test]
 fn a_fading_theme_finishes_its_fade_under_a_play_but_a_newer_fade_or_a_pause_hurries_it() {
-    let cases: [(fn(&mut Rig), u32); 3] =
-        [(|_| {}, 1500), (|rig| rig.fade_music(), 600), (|rig| rig.set_music_paused(true), 600)];
-    for (then, end_ms) in cases {
+    let cases: [fn(&mut Rig); 3] = [|_| {}, |rig| rig.fade_music(), |rig| rig.set_music_paused(true)];
+    for (then, end_ms) in cases.into_iter().zip([1500, 600, 600]) {
         for mut rig in with_themes("[LONG] [SILENT] Volume=0") {
             play(&mut rig, "LONG");
             rig.fade_music();
