@@ -3,6 +3,7 @@
 use ts_sound_formats::error::Result;
 
 use super::Driver;
+use super::backend::warner;
 use super::call::{Call, Change, Label, Reply};
 use crate::engine::{END_FADE_MS, PlayId};
 
@@ -100,6 +101,9 @@ impl Driver {
     fn tick(&mut self, now_ms: u32) {
         let elapsed_ms = self.engine.begin_tick(now_ms);
         self.fill_streams();
+        if self.backend.cache.take_outcomes(&mut warner(&mut self.backend.log)) {
+            self.engine.end_failed_loops();
+        }
         self.find_ended_voices();
         if let Some(elapsed_ms) = elapsed_ms {
             self.engine.end_stalled_voices(elapsed_ms, |voice| self.backend.output.progress(voice));
@@ -108,6 +112,6 @@ impl Driver {
         }
         self.flush();
         self.backend.refill();
-        self.backend.maintain_cache();
+        self.backend.cache.trim();
     }
 }

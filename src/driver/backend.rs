@@ -25,10 +25,6 @@ impl Backend {
     pub(super) fn refill(&mut self) {
         self.output.refill().into_iter().for_each(warner(&mut self.log));
     }
-
-    pub(super) fn maintain_cache(&mut self) {
-        self.cache.maintain(&mut warner(&mut self.log));
-    }
 }
 
 impl Resources for Backend {

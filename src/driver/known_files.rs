@@ -1,6 +1,6 @@
 //! Which files of speech and music decode. Each is tried when it is first needed, and again after the sources change.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use ts_sound_formats::decode::Decoder;
@@ -16,6 +16,8 @@ type Lengths = HashMap<Arc<str>, Option<u32>>;
 #[derive(Default)]
 pub(super) struct KnownFiles {
     found: Lengths,
+    /// The disk or the host has failed on these, and may not the next time.
+    unreadable: HashSet<Arc<str>>,
     /// What a trace says that its game found.
     pub(super) told: Lengths,
 }
@@ -23,6 +25,7 @@ pub(super) struct KnownFiles {
 impl KnownFiles {
     pub(super) fn forget(&mut self) {
         self.found.clear();
+        self.unreadable.clear();
     }
 }
 
@@ -48,10 +51,15 @@ impl Driver {
 
     /// Many lists name files that few players have, so for a missing one the event is enough.
     pub(super) fn note_bad_file(&mut self, file: &str, error: &Error) {
-        if error.kind() != ErrorKind::NotFound {
+        let is_news = if error.kind() == ErrorKind::Io {
+            self.files.unreadable.insert(file.into())
+        } else {
+            self.files.found.insert(file.into(), None);
+            error.kind() != ErrorKind::NotFound
+        };
+        if is_news {
             self.warn(&error.to_string());
         }
-        self.files.found.insert(file.into(), None);
         self.note_finding(|| Call::File(file.into(), None));
     }
 

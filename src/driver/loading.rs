@@ -74,7 +74,7 @@ impl Driver {
                 _ => break,
             }
         }
-        self.backend.maintain_cache();
+        self.backend.cache.trim();
         kept.len()
     }
 

@@ -38,7 +38,9 @@ impl Driver {
         }
         self.check_room_for_ring()?;
         let ahead_ms = self.stream_ahead_ms();
-        let stream = self.open_file(name, lookup, |file| Stream::open(file, repeat, params.pitch_percent, ahead_ms))?;
+        let mut stream =
+            self.open_file(name, lookup, |file| Stream::open(file, repeat, params.pitch_percent, ahead_ms))?;
+        stream.is_named_exactly = lookup == Lookup::Exact;
         let reply = self.admit_unlisted(name, u8::MAX, repeat, Audio::Ring(Arc::clone(&stream.ring)), params);
         if let Reply::Admitted(play) = reply {
             self.keep_stream(play, stream);
@@ -67,8 +69,10 @@ impl Driver {
         self.streams.iter().filter(|(_, stream)| sources.contains(&stream.source)).map(|&(play, _)| play).collect()
     }
 
-    pub(crate) fn is_stream(&self, play: PlayId) -> bool {
-        self.streams.iter().any(|&(own, _)| own == play)
+    /// How a play's file was found, if it is a stream.
+    pub(crate) fn lookup_of(&self, play: PlayId) -> Option<Lookup> {
+        let (_, stream) = self.streams.iter().find(|&&(own, _)| own == play)?;
+        Some(if stream.is_named_exactly { Lookup::Exact } else { Lookup::Sample })
     }
 
     pub(super) fn loop_stream(&mut self, play: PlayId) {

@@ -77,6 +77,11 @@ impl Sequencer {
         (if self.skips_attack { body.start } else { 0 })..decays.end
     }
 
+    /// The samples that it repeats without end.
+    pub(super) fn endless_body(&self) -> SampleMask {
+        self.to_come.filter(|plan| plan.cycles == Cycles::Endless).map(|plan| plan.body).unwrap_or_default()
+    }
+
     pub(super) fn has_decay(&self) -> bool {
         self.to_come.is_some_and(|plan| plan.decay.is_some())
     }

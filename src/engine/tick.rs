@@ -60,6 +60,16 @@ impl Engine {
         self.for_each_play(|engine, serial| engine.wait(serial, step_ms, resources));
     }
 
+    /// A play with an end keeps time through audio that never came. One without would hold its voice in silence for ever.
+    pub(crate) fn end_failed_loops(&mut self) {
+        self.for_each_play(|engine, serial| {
+            let play = &engine.plays[serial];
+            if play.audio.as_ref().is_some_and(|audio| audio.has_failed(play.sequencer.endless_body())) {
+                engine.end(serial, Reason::ReadFailed);
+            }
+        });
+    }
+
     /// The game waits for some sounds to end, so they must, even on a dead device.
     fn give_up(&mut self, voice: VoiceId) {
         match self.voices.play_of(voice) {

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
 use try_lock::TryLock;
@@ -98,7 +99,17 @@ impl TsSound {
             refiller.refill();
             Ok(())
         })?;
-        // A call that holds the manager may be reading a file. It applies the note when it ends.
+        self.apply_noted_pause_if_free()
+    }
+
+    pub(super) fn work(&self, wait: Duration) -> Answer<bool> {
+        let has_worked = self.worker()?.work(wait);
+        self.silence_after_panic(|| self.apply_noted_pause_if_free())?;
+        Ok(has_worked)
+    }
+
+    /// A call that holds the manager may be reading a file. It applies the note when it ends.
+    fn apply_noted_pause_if_free(&self) -> Answer {
         if self.noted_pause.load(Relaxed) != NOTHING_NOTED
             && let Some(guard) = self.manager.value.try_lock()
         {

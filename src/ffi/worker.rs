@@ -26,7 +26,7 @@ pub extern "C" fn ts_sound_start_worker(manager: Out<TsSound>) -> TsResult {
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_work(manager: Out<TsSound>, wait_ms: u32) -> TsResult {
     boundary::result(|| {
-        let has_worked = manager.get("manager")?.worker()?.work(Duration::from_millis(wait_ms.into()));
+        let has_worked = manager.get("manager")?.work(Duration::from_millis(wait_ms.into()))?;
         if has_worked { Ok(()) } else { Err(Failure::Fixed(TS_EMPTY, "there is no work")) }
     })
 }

@@ -147,12 +147,13 @@ impl Cache {
         self.catalog.close_files();
     }
 
-    /// Takes in what the worker has found, and drops samples that no play uses until the rest fit the budget.
-    pub(crate) fn maintain(&mut self, warn: Warn) {
-        if self.catalog.take_outcomes(warn) {
+    /// Takes in what the worker has found wrong, and tells whether that touches a sample in memory.
+    pub(crate) fn take_outcomes(&mut self, warn: Warn) -> bool {
+        let is_outdated = self.catalog.take_outcomes(warn);
+        if is_outdated {
             self.check_again();
         }
-        self.trim();
+        is_outdated
     }
 
     #[cold]
@@ -188,7 +189,8 @@ impl Cache {
         Ok(set)
     }
 
-    fn trim(&mut self) {
+    /// Drops samples that no play uses until the rest fit the budget.
+    pub(crate) fn trim(&mut self) {
         for _ in 0..self.lru.len() {
             let Some(oldest) = self.lru.oldest().filter(|_| self.is_over_budget()) else { return };
             match self.slots[oldest].set.take_if(|set| Arc::strong_count(set) == 1) {

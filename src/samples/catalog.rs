@@ -166,17 +166,20 @@ impl Catalog {
     /// Takes in what the worker has found wrong. Tells whether a sample in memory is no longer the right one.
     pub(super) fn take_outcomes(&mut self, warn: Warn) -> bool {
         let mut is_outdated = false;
-        for (name, outcome) in self.loader.iter().flat_map(|loader| loader.take_outcomes()) {
-            match (outcome, self.entries.get_mut(&fold(&name))) {
+        for (name, decoded, outcome) in self.loader.iter().flat_map(|loader| loader.take_outcomes()) {
+            // The name may have come to mean another file since.
+            let is_same = |entry: &&mut Entry| matches!(entry, Entry::Found(_, clip) if clip.ptr_eq(&decoded));
+            match (outcome, self.entries.get_mut(&fold(&name)).filter(is_same)) {
                 (Outcome::Damaged(warning), _) => warn(warning),
                 (Outcome::OtherLength(frames), Some(Entry::Found(outline, clip))) => {
                     let len = outline.prefetch.len().min(frames as usize * outline.format.channels.count());
                     (outline.frames, outline.prefetch) = (frames, outline.prefetch[..len].into());
                     (*clip, is_outdated) = (Weak::new(), true);
                 }
-                (Outcome::Failed(error), Some(entry)) => {
+                (Outcome::Failed(error), entry) => {
                     warn(format!("sample {name} does not load: {error}"));
-                    (*entry, is_outdated) = (Entry::after(&error), true);
+                    entry.into_iter().for_each(|entry| *entry = Entry::after(&error));
+                    is_outdated = true;
                 }
                 _ => {}
             }
@@ -187,7 +190,7 @@ impl Catalog {
     fn outline(&mut self, name: &str, warn: Warn) -> Result<Outline> {
         if let Some(scanned) = self.loader.as_ref().and_then(|loader| loader.scanned(name)) {
             scanned.warnings.into_iter().for_each(warn);
-            return scanned.outline;
+            return Ok(scanned.outline);
         }
         let mut file = SampleFile::open(name, &self.sources, warn)?;
         let outline = match &self.loader {

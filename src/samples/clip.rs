@@ -1,4 +1,4 @@
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use ts_sound_formats::decode::{Format, Sample};
@@ -11,6 +11,7 @@ pub(crate) struct Clip {
     prefetch: Arc<[i16]>,
     /// Ever longer parts from the start on. A voice may be reading an earlier one, so none is dropped.
     parts: [OnceLock<Box<[i16]>>; 2],
+    has_failed: AtomicBool,
     /// The cache's count of bytes, in which this clip stays for as long as anything holds it.
     counted_in: Option<Arc<AtomicUsize>>,
 }
@@ -23,7 +24,14 @@ impl Clip {
 
     /// One of `frames` frames, of which only `prefetch` is there yet.
     pub(crate) fn pending(format: Format, frames: u64, prefetch: Arc<[i16]>) -> Self {
-        Self { format, frames, prefetch, parts: Default::default(), counted_in: None }
+        Self {
+            format,
+            frames,
+            prefetch,
+            parts: Default::default(),
+            has_failed: AtomicBool::new(false),
+            counted_in: None,
+        }
     }
 
     /// Lets voices hear more of it. Only the first such part is kept.
@@ -34,6 +42,15 @@ impl Clip {
     /// Lets voices hear all of it.
     pub(crate) fn publish_whole(&self, pcm: Box<[i16]>) {
         self.parts[1].get_or_init(|| pcm);
+    }
+
+    /// The rest of it will never come.
+    pub(super) fn note_failure(&self) {
+        self.has_failed.store(true, Relaxed);
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.has_failed.load(Relaxed)
     }
 
     /// How many 16-bit values the whole has.

@@ -3,9 +3,10 @@
 //! No decision waits for it. A play starts on its sample's prefetch and keeps time whatever is decoded, and what the
 //! scan has not reached the game thread finds out for itself.
 
+use std::cell::Cell;
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, ReentrantMutex};
 use ts_sound_bank::sounds::Sound;
@@ -20,12 +21,15 @@ use super::stream::Stream;
 /// How much of a sample is decoded before the other jobs have a turn.
 const SLICE_MS: u64 = 1000;
 
+const REFILL_PERIOD: Duration = Duration::from_millis(50);
+
 pub(crate) struct Loader {
     /// Never held while a file is read, so the game thread does not wait for one.
     jobs: Mutex<Jobs>,
     has_jobs: Condvar,
-    /// Held during a step. The host's callbacks run under it, and may ask whether they do.
-    working: ReentrantMutex<()>,
+    /// Held during a step. The host's callbacks run under it, and may ask whether they do. It has the time of the last
+    /// refill.
+    working: ReentrantMutex<Cell<Instant>>,
 }
 
 struct Jobs {
@@ -34,7 +38,7 @@ struct Jobs {
     /// Those that have not been begun come first.
     loads: VecDeque<Load>,
     scan: Scan,
-    outcomes: Vec<(String, Outcome)>,
+    outcomes: Vec<(String, Weak<Clip>, Outcome)>,
     is_closed: bool,
 }
 
@@ -60,7 +64,7 @@ struct Scan {
 
 #[derive(Clone)]
 pub(super) struct Scanned {
-    pub(super) outline: Result<Outline>,
+    pub(super) outline: Outline,
     /// For the log, once a play asks for the sample.
     pub(super) warnings: Vec<String>,
 }
@@ -78,19 +82,20 @@ impl Loader {
             Scan { sounds: Arc::default(), next: (0, 0), found: HashMap::new(), prefetch_budget, prefetch_bytes: 0 };
         let (streams, loads, outcomes) = Default::default();
         let jobs = Mutex::new(Jobs { sources, streams, loads, scan, outcomes, is_closed: false });
-        Self { jobs, has_jobs: Condvar::new(), working: ReentrantMutex::new(()) }
+        Self { jobs, has_jobs: Condvar::new(), working: ReentrantMutex::new(Cell::new(Instant::now())) }
     }
 
-    /// Does the most urgent piece of work, and tells whether there was any. Then it calls `refill`, but not in the midst
+    /// Does the most urgent piece of work, and tells whether there was any. Then it calls `refill`, but seldom in the midst
     /// of the scan, whose steps are many and change nothing that is heard.
     pub(crate) fn step(&self, refill: impl FnOnce()) -> bool {
-        let _working = self.working.lock();
+        let refilled_at = self.working.lock();
         if self.is_closed() {
             return false;
         }
         let is_for_voice = self.fill_stream() || self.decode_slice();
         let has_scanned = !is_for_voice && self.scan_next();
-        if !has_scanned {
+        if !has_scanned || refilled_at.get().elapsed() > REFILL_PERIOD {
+            refilled_at.set(Instant::now());
             refill();
         }
         is_for_voice || has_scanned
@@ -166,11 +171,11 @@ impl Loader {
 
     /// Does for one sample what the scan would have done.
     pub(super) fn outline(&self, name: &str, file: &mut SampleFile) -> Result<Outline> {
-        let scanned = Scanned { outline: Ok(file.outline_with_prefetch()?), warnings: Vec::new() };
-        self.jobs.lock().scan.keep(name, scanned).outline.clone()
+        let scanned = Scanned { outline: file.outline_with_prefetch()?, warnings: Vec::new() };
+        Ok(self.jobs.lock().scan.keep(name, scanned).outline.clone())
     }
 
-    pub(super) fn take_outcomes(&self) -> Vec<(String, Outcome)> {
+    pub(super) fn take_outcomes(&self) -> Vec<(String, Weak<Clip>, Outcome)> {
         std::mem::take(&mut self.jobs.lock().outcomes)
     }
 
@@ -193,6 +198,7 @@ impl Loader {
         let Some(clip) = load.clip.upgrade() else { return true };
         let mut outcomes = Vec::new();
         let is_done = load.advance(&clip, &mut outcomes).unwrap_or_else(|error| {
+            clip.note_failure();
             outcomes.push(Outcome::Failed(error));
             true
         });
@@ -201,7 +207,7 @@ impl Loader {
             if !matches!(outcome, Outcome::Damaged(_)) {
                 jobs.scan.found.remove(&fold(&load.name));
             }
-            jobs.outcomes.push((load.name.clone(), outcome));
+            jobs.outcomes.push((load.name.clone(), Weak::clone(&load.clip), outcome));
         }
         if !is_done {
             jobs.loads.push_back(load);
@@ -222,7 +228,8 @@ impl Loader {
         let outline = file.and_then(|mut file| file.outline_with_prefetch());
         let mut jobs = self.jobs.lock();
         let is_current = Arc::ptr_eq(&sources, &jobs.sources) && Arc::ptr_eq(&sounds, &jobs.scan.sounds);
-        if is_current && !outline.as_ref().is_err_and(|error| error.kind() == ErrorKind::Io) {
+        // A miss is left for a play to find, since the host may have the file by then.
+        if is_current && let Ok(outline) = outline {
             jobs.scan.keep(&name, Scanned { outline, warnings });
         }
         true
@@ -269,20 +276,19 @@ impl Scan {
 
     fn keep(&mut self, name: &str, mut scanned: Scanned) -> &Scanned {
         self.found.entry(fold(name)).or_insert_with(|| {
-            if let Ok(Outline { prefetch, .. }) = &mut scanned.outline {
-                if self.prefetch_bytes + size_of_val(&**prefetch) > self.prefetch_budget {
-                    *prefetch = Arc::default();
-                }
-                self.prefetch_bytes += size_of_val(&**prefetch);
+            let prefetch = &mut scanned.outline.prefetch;
+            if self.prefetch_bytes + size_of_val(&**prefetch) > self.prefetch_budget {
+                *prefetch = Arc::default();
             }
+            self.prefetch_bytes += size_of_val(&**prefetch);
             scanned
         })
     }
 
-    /// Forgets every miss, and the samples for which `is_outdated` holds.
+    /// Forgets the samples for which `is_outdated` holds.
     fn start_over(&mut self, is_outdated: impl Fn(&str, SourceId) -> bool) {
-        self.found.retain(|name, scanned| scanned.outline.as_ref().is_ok_and(|found| !is_outdated(name, found.source)));
-        let outlines = self.found.values().flat_map(|scanned| &scanned.outline);
+        self.found.retain(|name, scanned| !is_outdated(name, scanned.outline.source));
+        let outlines = self.found.values().map(|scanned| &scanned.outline);
         (self.next, self.prefetch_bytes) = ((0, 0), outlines.map(|found| size_of_val(&*found.prefetch)).sum());
     }
 }

@@ -36,6 +36,11 @@ pub(crate) enum Audio {
 }
 
 impl Audio {
+    /// Whether the worker has had to give up on one of the samples `among`.
+    pub(crate) fn has_failed(&self, among: SampleMask) -> bool {
+        matches!(self, Self::Samples(samples) if among.iter().any(|index| samples.sample(index).has_failed()))
+    }
+
     /// The longest fade that needs no more than a ring can hold.
     pub(crate) fn longest_fade_ms(&self, pitch_percent: u8) -> u32 {
         match self {

@@ -27,6 +27,8 @@ pub enum Repeat {
 pub(crate) struct Stream {
     pub(crate) ring: Arc<PcmRing>,
     pub(crate) source: SourceId,
+    /// It was asked for by its file's whole name, which a trace must know.
+    pub(crate) is_named_exactly: bool,
     label: String,
     pitch_percent: u8,
     loops: AtomicBool,
@@ -65,6 +67,7 @@ impl Stream {
         let stream = Self {
             ring: Arc::new(PcmRing::new(decoder.format(), decoder.frames_hint())),
             source: file.source,
+            is_named_exactly: false,
             label: file.label,
             pitch_percent,
             loops: AtomicBool::new(repeat == Repeat::Forever),

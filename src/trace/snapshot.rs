@@ -2,7 +2,7 @@
 
 use ts_sound_bank::sounds::{Control, SoundId};
 
-use crate::driver::{Call, Change, Driver, Label, Lookup, Request, Source};
+use crate::driver::{Call, Change, Driver, Label, Request, Source};
 use crate::engine::{Engine, Fader, Group, LivePlay, PlayId, PlayState};
 use crate::samples::Repeat;
 use crate::sides::Sides;
@@ -29,7 +29,7 @@ pub(super) fn restart(play: &LivePlay, driver: &Driver) -> Option<(Call, Option<
     let source = match (party.emitter, party.sound) {
         (Some(key), _) => Source::Emitter { key, sound: listed()?, wait_ms: None },
         (None, Some(_)) => Source::Sound(listed()?),
-        _ if driver.is_stream(party.play) => Source::Stream { name, lookup: Lookup::Sample, repeat, length_ms: 0 },
+        _ if let Some(lookup) = driver.lookup_of(party.play) => Source::Stream { name, lookup, repeat, length_ms: 0 },
         _ => Source::Silence { name, repeat, length_ms: 0, priority },
     };
     let request = Call::Request(Request { source, params: *params, label: None, luck: Some(*luck) });

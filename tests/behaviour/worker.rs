@@ -82,6 +82,28 @@ fn a_file_that_fails_under_the_worker_is_reported_and_tried_again() {
 }
 
 #[test]
+fn a_file_that_the_host_gains_after_the_scan_is_played() {
+    for mut rig in both("[NONE]") {
+        catch_up(&rig.worker());
+        rig.disk.put("NONE", letter(b'C'));
+        assert_eq!(rig.story_of("NONE"), "C");
+    }
+}
+
+#[test]
+fn an_endless_loop_whose_file_fails_under_the_worker_gives_up_its_voice() {
+    for mut rig in both("[S] Control=LOOP") {
+        let worker = rig.worker();
+        catch_up(&worker);
+        rig.start("S");
+        rig.disk.state().unplugged = true;
+        catch_up(&worker);
+        rig.run(10);
+        assert_eq!(rig.outcome(), (EventKind::Ended, Some(Reason::ReadFailed)));
+    }
+}
+
+#[test]
 fn removing_a_source_closes_the_files_that_the_worker_is_reading_and_their_plays_go_on() {
     for mut rig in both("[S]") {
         rig.disk.put("S", wav(RATE, 1, song(9)));
