@@ -113,7 +113,7 @@ static void report(void) {
 }
 
 static void fade_out(void) {
-    must(ts_sound_set_master_level(sound, 0, 800));
+    must(ts_sound_set_master_level(sound, 0, 600));
 }
 
 static const struct Cue {
@@ -130,7 +130,7 @@ static const struct Cue {
     {12500, restore, "-- The player loads the saved game."},
     {15500, halt, "-- The guns fall silent, the tanks switch off, and the march cross-fades to another theme."},
     {16500, report, "-- \"Base secure\" joins EVA's queue, and is spoken a second later."},
-    {19000, fade_out, "-- Night falls."},
+    {19300, fade_out, "-- Night falls."},
 };
 
 static void play_frame(void) {
