@@ -14,7 +14,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use c::{Program, ask_tool, output_of, project};
+use c::{Program, ask_tool, project};
 use cli_support::{Desk, wav};
 
 /// It turns a hang on a busy machine into a failure.
@@ -170,7 +170,7 @@ mod with_the_feature {
         thread::scope(|scope| {
             let mut host = game.command(game.host.command());
             host.arg(game.desk.path("")).arg("BEEP");
-            scope.spawn(move || output_of(&mut host));
+            scope.spawn(move || c::output_of(&mut host));
             assert_hums(&mut recorder, [0.5; 2]);
         });
     }
