@@ -24,9 +24,10 @@
  * Structs   Zero one, set struct_size to its sizeof, and fill in what you need. Do so for an `out` struct too. Fields
  *           are only ever added at the end, so old hosts and new libraries mix.
  * Threads   "Any thread" means that calls on one manager take turns, so one may wait while another reads a file.
- *           ts_sound_refill and ts_sound_render do not. The library has no thread and no global state of its own.
- * Callbacks run on the thread that made the call. They must return normally, with no exception or longjmp, and may not
- *           call their manager, except for ts_sound_set_paused. Declare them TS_CALL.
+ *           ts_sound_refill and ts_sound_render do not. The library has no global state, and no thread unless you start a
+ *           worker or open a device.
+ * Callbacks run on the thread that made the call, or on the worker's. They must return normally, with no exception or
+ *           longjmp, and may not call their manager, except for ts_sound_set_paused. Declare them TS_CALL.
  */
 
 #ifndef TS_SOUND_H
@@ -43,8 +44,11 @@
 #endif
 
 
-// Rises when the interface gains something. Nothing is ever changed or removed.
+// Stays 1, since nothing is ever changed or removed, and a host may compare it for equality.
 #define TS_ABI_VERSION 1
+
+// Rises when the interface gains something.
+#define TS_ABI_REVISION 2
 
 // Values of TsResult.
 #define TS_OK 0
@@ -554,8 +558,12 @@ typedef struct TsThemeInfo {
 extern "C" {
 #endif // __cplusplus
 
-// The TS_ABI_VERSION of the library that is loaded. It serves any header with that version or a lower one.
+// The TS_ABI_VERSION of the library that is loaded.
 uint32_t TS_CALL ts_sound_abi_version(void);
+
+// The TS_ABI_REVISION of the library that is loaded. It serves any header with that revision or a lower one. A library
+// that lacks this function has revision 1.
+uint32_t TS_CALL ts_sound_abi_revision(void);
 
 // The constant's own name, such as "TS_REFUSED_LIMIT", or "unknown". Never null. Any thread.
 const char *TS_CALL ts_sound_result_name(TsResult result);

@@ -288,6 +288,7 @@ static void nothing_is_a_list_of_no_sounds(Rig *rig) {
 static void the_library_has_the_headers_version(Rig *rig) {
     (void)rig;
     CHECK_EQ(ts_sound_abi_version(), TS_ABI_VERSION);
+    CHECK_EQ(ts_sound_abi_revision(), TS_ABI_REVISION);
 }
 
 const Test abi_tests[] = {

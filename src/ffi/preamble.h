@@ -24,9 +24,10 @@
  * Structs   Zero one, set struct_size to its sizeof, and fill in what you need. Do so for an `out` struct too. Fields
  *           are only ever added at the end, so old hosts and new libraries mix.
  * Threads   "Any thread" means that calls on one manager take turns, so one may wait while another reads a file.
- *           ts_sound_refill and ts_sound_render do not. The library has no thread and no global state of its own.
- * Callbacks run on the thread that made the call. They must return normally, with no exception or longjmp, and may not
- *           call their manager, except for ts_sound_set_paused. Declare them TS_CALL.
+ *           ts_sound_refill and ts_sound_render do not. The library has no global state, and no thread unless you start a
+ *           worker or open a device.
+ * Callbacks run on the thread that made the call, or on the worker's. They must return normally, with no exception or
+ *           longjmp, and may not call their manager, except for ts_sound_set_paused. Declare them TS_CALL.
  */
 
 #ifndef TS_SOUND_H

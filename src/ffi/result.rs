@@ -9,8 +9,10 @@ use super::boundary;
 /// 0 is success. Above 0 is a normal outcome, in which nothing was played. Below 0 is an error.
 pub type TsResult = i32;
 
-/// Rises when the interface gains something. Nothing is ever changed or removed.
+/// Stays 1, since nothing is ever changed or removed, and a host may compare it for equality.
 pub const TS_ABI_VERSION: u32 = 1;
+/// Rises when the interface gains something.
+pub const TS_ABI_REVISION: u32 = 2;
 
 /// Values of TsResult.
 pub const TS_OK: i32 = 0;
@@ -43,10 +45,17 @@ pub const TS_ERR_REENTRANT: i32 = -6;
 /// A fault in the library. The manager answers every later call with this, and can still be destroyed.
 pub const TS_ERR_INTERNAL: i32 = -7;
 
-/// The TS_ABI_VERSION of the library that is loaded. It serves any header with that version or a lower one.
+/// The TS_ABI_VERSION of the library that is loaded.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_abi_version() -> u32 {
     TS_ABI_VERSION
+}
+
+/// The TS_ABI_REVISION of the library that is loaded. It serves any header with that revision or a lower one. A library
+/// that lacks this function has revision 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_abi_revision() -> u32 {
+    TS_ABI_REVISION
 }
 
 /// The constant's own name, such as "TS_REFUSED_LIMIT", or "unknown". Never null. Any thread.

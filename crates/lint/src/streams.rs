@@ -12,6 +12,7 @@ use ts_sound_formats::ini::{Document, Origin, Quoted, Report, closest, fold};
 use crate::finding::{Finding, MAX_DIAGNOSTICS};
 use crate::ids::Ids;
 use crate::layout::List;
+use crate::list::sounds::volumes;
 use crate::open::Mod;
 use crate::role::Role;
 use crate::samples::Samples;
@@ -85,6 +86,8 @@ impl<'a> Streams<'a> {
 
         let mut findings = self.theme_files.check(|document, report| {
             Themes::read(document, &sides, report)?;
+            let sections = self.themes.themes().iter().filter_map(|theme| document.section(&theme.name));
+            sections.for_each(|section| volumes(section, report));
             let Some(samples) = &mut samples else { return Ok(()) };
             for (theme, listing) in self.themes.themes().iter().zip(self.theme_files.listings()) {
                 let origin = self.theme_files.naming(&theme.name, &theme.file).unwrap_or(listing);
@@ -163,8 +166,12 @@ impl Files {
         let without_section: Vec<_> = names.into_iter().filter(|name| self.document.section(name).is_none()).collect();
         for section in self.document.sections().filter(|section| !read.contains(&fold(section.name))).take(MAX_SEARCHES)
         {
-            if let Some(meant) = closest(section.name, without_section.iter().copied()) {
-                let header = Quoted(format_args!("[{}]", section.name));
+            let header = Quoted(format_args!("[{}]", section.name));
+            if self.document.section(self.section).is_none() && closest(section.name, [self.section]).is_some() {
+                report
+                    .warn(section.origin, format_args!("{header} lists nothing, and there is no [{}]", self.section))
+                    .fix(format_args!("did you mean `[{}]`?", self.section));
+            } else if let Some(meant) = closest(section.name, without_section.iter().copied()) {
                 report
                     .warn(section.origin, format_args!("{header} is not in [{}], so it defines nothing", self.section))
                     .fix(format_args!("did you mean {}, which has no section?", Quoted(meant)));

@@ -122,7 +122,13 @@ impl Line {
     }
 
     fn with_shared_keys(&self, keys: &mut Keys) -> Self {
-        let volume = |value: &mut Value| list::real(value, 0.0..=1.0, "a fraction up to 1");
+        let volume = |value: &mut Value| {
+            if value.text().ends_with('%') {
+                list::volume(value)
+            } else {
+                list::real(value, 0.0..=1.0, "a fraction up to 1")
+            }
+        };
         let pitch = |value: &mut Value| list::real(value, 0.1..=2.0, "a factor, such as 1.1");
         Self {
             priority: keys.read("Priority", |value| word(value, &PRIORITIES)).unwrap_or(self.priority),

@@ -57,6 +57,7 @@ fn control_is_also_read_as_type() {
 fn numbers_are_clamped_to_their_ranges() {
     let values = |(line, said): (Line, Vec<_>)| (line.delay_ms, line.volume, line.pitch, said.len());
     assert_eq!(values(line("Delay=200\nVolume=80\nFShift=10")), (5000, 1.0, 2.0, 3));
+    assert_eq!(quiet("Volume=80%").volume, 0.8);
     assert_eq!(values(line("Delay=-1\nVolume=-1\nFShift=0")), (0, 0.0, 0.1, 3));
 }
 

@@ -2,7 +2,7 @@
 
 mod engines;
 mod sections;
-mod sounds;
+pub mod sounds;
 mod vinifera;
 
 use ts_sound_bank::sounds::{SOUND_LIST, Table};

@@ -34,7 +34,7 @@ impl<'a> Own<'a> {
     }
 }
 
-fn volumes(section: Section, report: &mut Report) {
+pub fn volumes(section: Section, report: &mut Report) {
     for entry in [Key::Volume, Key::MinVolume].iter().filter_map(|key| section.get(key.name())) {
         let text = entry.value.replace(',', ".");
         // From 10 up, a fraction is more likely a fine percentage than a factor.

@@ -20,6 +20,18 @@ fn an_unlisted_theme_is_a_warning_only_if_it_seems_misspelt() {
 }
 
 #[test]
+fn a_misspelt_list_is_a_warning() {
+    let with = |name, text| Folder::new().with("sound.ini", LIST).with(name, text);
+    with("theme.ini", "[Theme]\n1=Gloom").finds(&[("Warning theme.ini:1", "`[Themes]`")]);
+    with("eva.ini", "[DialogueList]\n1=EVA_Ready").finds(&[("Warning eva.ini:1", "`[DialogList]`")]);
+}
+
+#[test]
+fn a_themes_volume_that_reads_as_a_factor_is_a_warning() {
+    themes("Volume=1.5").finds(&[("Warning theme.ini:5", "next to silent")]);
+}
+
+#[test]
 fn a_map_finds_music_by_name_title_or_number() {
     let map = |theme: &str| format!("[Basic]\nTheme={theme}\n[Actions]\nA=1,20,0,0,0,0,0,0,A");
     for theme in ["GLOOM", "Doom", "No theme"] {
