@@ -91,7 +91,7 @@ impl<'a> Streams<'a> {
             let Some(samples) = &mut samples else { return Ok(()) };
             for (theme, listing) in self.themes.themes().iter().zip(self.theme_files.listings()) {
                 let origin = self.theme_files.naming(&theme.name, &theme.file).unwrap_or(listing);
-                samples.stream(&theme.file, std::slice::from_ref(&self.opened.sources), origin, report);
+                samples.stream(&theme.file, Role::Themes, std::slice::from_ref(&self.opened.sources), origin, report);
             }
             Ok(())
         })?;
@@ -102,7 +102,7 @@ impl<'a> Streams<'a> {
             for (line, listing) in self.lines.lines().iter().zip(self.speech_files.listings()) {
                 for file in files_of(line) {
                     let origin = self.speech_files.naming(&line.name, file).unwrap_or(listing);
-                    samples.stream(file, &sources, origin, report);
+                    samples.stream(file, Role::Speech, &sources, origin, report);
                 }
             }
             Ok(())

@@ -18,6 +18,7 @@ use ts_sound_formats::ini::{Origin, Quoted, Report, Severity, fold};
 
 use crate::open::Mod;
 use crate::progress::Progress;
+use crate::role::Role;
 use crate::target::Target;
 use crate::text::LFS_FIX;
 
@@ -98,12 +99,24 @@ impl<'a> Samples<'a> {
     }
 
     /// Looks for the music or speech `name` in each of `searched`, and reads only its start.
-    pub fn stream(&mut self, name: &str, searched: &[Sources], origin: Origin, report: &mut Report) {
+    pub fn stream(&mut self, name: &str, role: Role, searched: &[Sources], origin: Origin, report: &mut Report) {
         let open = |sources: &Sources| sources.first_decoded(name, &mut |_| {}, |copy| Decoder::open(copy.reader));
         let is_found = |opened: &Result<_>| !opened.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
         let file = Quoted(name);
         match searched.iter().map(|sources| (open(sources), sources)).find(|(opened, _)| is_found(opened)) {
-            Some((Ok(_), _)) => {}
+            Some((Ok(_), sources)) => {
+                let needs_aud = match self.opened.target {
+                    Some(Target::Original) => true,
+                    // The game looks for it before the plug-in hears of the line.
+                    Some(Target::Plugin) => role == Role::Speech && !self.opened.lacks_stock(),
+                    _ => false,
+                };
+                if needs_aud && sources.copies(&format!("{name}.AUD")).next().is_none() {
+                    report
+                        .warn(origin, format_args!("the file {file} is not heard: the game looks for an AUD"))
+                        .fix("add an AUD of that name");
+                }
+            }
             Some((Err(error), sources)) => {
                 let warning = report.warn(origin, format_args!("the file {file} does not decode: {error}"));
                 if is_lfs_pointer(name, sources) {

@@ -1,5 +1,7 @@
 //! THEME.INI and EVA.INI.
 
+use ts_sound_lint::Target;
+
 use crate::{Folder, LIST, mix, tone};
 
 const THEMES: &str = "[Themes]\n1=Gloom\n[Gloom]\nName=Gloom and Doom\n";
@@ -69,4 +71,12 @@ fn music_and_speech_are_looked_for_where_the_game_looks() {
             ("Note theme.ini:8", "`Gone` is missing"),
             ("Note eva.ini:4", "`a` is missing"),
         ]);
+}
+
+#[test]
+fn the_original_game_plays_no_theme_but_an_aud_and_the_plug_in_does() {
+    let folder =
+        || themes("").with_samples().with("sound.ini", "[SoundList]\n1=<none>").with("gloom.wav", tone(1.0, 0.5));
+    folder().on(Target::Original).finds(&[("Warning theme.ini:2", "looks for an AUD")]);
+    folder().on(Target::Plugin).finds(&[]);
 }
