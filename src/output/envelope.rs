@@ -42,7 +42,8 @@ impl Envelope {
     }
 
     pub(super) fn at(&self, frame: usize) -> f32 {
-        let fade = self.fade.map_or(1.0, |fade| fade.slope * (fade.frames_left - frame as u64) as f32);
+        // From unsigned, the conversion would branch, and valgrind objects when that is done ahead of the `None` test.
+        let fade = self.fade.map_or(1.0, |fade| fade.slope * (fade.frames_left - frame as u64).cast_signed() as f32);
         fade * (self.level_at(frame as u64) as f32 / self.ramp_frames as f32)
     }
 
