@@ -56,9 +56,9 @@ static void lines_are_spoken_in_turn_and_a_missing_one_is_skipped(Rig *rig) {
     Speak("FIRST", true);
     run(rig, 1500);
     CHECK_HEARD(rig, "A _ B _ B _ A");
-    CHECK_NEAR(rig->tape.starts[0], MS(1000), MS(STEP_MS));
-    CHECK_NEAR(rig->tape.starts[1] - sample_named("A")->frames, MS(1500), MS(2 * STEP_MS));
-    CHECK_NEAR(rig->tape.starts[2], MS(1700), MS(2 * STEP_MS));
+    CHECK_NEAR(rig->recording.starts[0], MS(1000), MS(STEP_MS));
+    CHECK_NEAR(rig->recording.starts[1] - sample_named("A")->frames, MS(1500), MS(2 * STEP_MS));
+    CHECK_NEAR(rig->recording.starts[2], MS(1700), MS(2 * STEP_MS));
 }
 
 static void a_queued_song_waits_for_the_fade(Rig *rig) {

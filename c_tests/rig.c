@@ -31,8 +31,8 @@ void rig_close(Rig *rig) {
     rig->device.violations = 0;
     CHECK_EQ(rig->files.open_files, 0);
     fake_files_clear(&rig->files);
-    free(rig->tape.stereo);
-    memset(&rig->tape, 0, sizeof rig->tape);
+    free(rig->recording.stereo);
+    memset(&rig->recording, 0, sizeof rig->recording);
     *rig->log = 0;
 }
 
@@ -112,7 +112,7 @@ TsPlay rig_stream(Rig *rig, const char *name, uint32_t flags) {
 
 void rig_run_without_ticks(Rig *rig, uint32_t ms) {
     size_t frames = (size_t)ms * rig->config.sample_rate / 1000;
-    float *stereo = tape_extend(&rig->tape, frames);
+    float *stereo = recording_extend(&rig->recording, frames);
     if (rig->output == HOST_BUFFERS)
         fake_play(&rig->device, stereo, frames);
     else

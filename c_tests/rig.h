@@ -1,10 +1,10 @@
-/* A manager with a clock, one of the two outputs, and a tape that records it. */
+/* A manager with a clock, one of the two outputs, and a recording of it. */
 #ifndef RIG_H
 #define RIG_H
 
 #include "check.h"
 #include "fake_files.h"
-#include "tape.h"
+#include "recording.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +22,7 @@ typedef struct Rig {
     FakeFiles files; /* a source of every manager; emptied by rig_open */
     TsSound *sound;
     uint32_t now;
-    Tape tape;
+    Recording recording;
     char log[4096];
 } Rig;
 
@@ -42,7 +42,7 @@ typedef struct Test {
 void rig_init(Rig *rig, Output output);
 /* Closes the rig, and leaves it as rig_init did. */
 void rig_reset(Rig *rig);
-/* Replaces the manager with a new one that has ticked once, erases the tape, and does rig_load. */
+/* Replaces the manager with a new one that has ticked once, erases the recording, and does rig_load. */
 void rig_open(Rig *rig, const char *sections);
 /* Loads `sections` as SOUND.INI, with a [SoundList] of all that they define, and adds the samples that they name. */
 void rig_load(Rig *rig, const char *sections);
@@ -71,11 +71,11 @@ double amplitude(double level);
 #define CHECK_OK(call) CHECK_RESULT(call, TS_OK)
 #define CHECK_RESULT(call, result) CHECK_TEXT(ts_sound_result_name(call), ts_sound_result_name(result))
 #define CHECK_STATE(rig, play, state) CHECK_EQ(ts_sound_state((rig)->sound, play), state)
-#define CHECK_HEARD(rig, transcript) CHECK_TEXT(tape_transcript(&(rig)->tape), transcript)
+#define CHECK_HEARD(rig, transcript) CHECK_TEXT(recording_transcript(&(rig)->recording), transcript)
 /* These two first let every glide and short fade end. */
-#define CHECK_TONES(rig, tones) (rig_run(rig, 100), CHECK_TEXT(tape_tones(&(rig)->tape), tones))
+#define CHECK_TONES(rig, tones) (rig_run(rig, 100), CHECK_TEXT(recording_tones(&(rig)->recording), tones))
 #define CHECK_GAINS(rig, tone, left, right)                                                                            \
-    (rig_run(rig, 100), CHECK_NEAR(tape_gain(&(rig)->tape, TONE_HZ(tone), LEFT), left, 0.003),                         \
-     CHECK_NEAR(tape_gain(&(rig)->tape, TONE_HZ(tone), RIGHT), right, 0.003))
+    (rig_run(rig, 100), CHECK_NEAR(recording_gain(&(rig)->recording, TONE_HZ(tone), LEFT), left, 0.003),               \
+     CHECK_NEAR(recording_gain(&(rig)->recording, TONE_HZ(tone), RIGHT), right, 0.003))
 
 #endif

@@ -2,7 +2,7 @@
 #include "check.h"
 #include "fake_dsound.h"
 #include "platform.h"
-#include "tape.h"
+#include "recording.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ static void play_through(void *library) {
     const TsSoundConfig config = {.struct_size = sizeof config, .sample_rate = RATE, .buffers = &device.api};
     const TsIniFile file = {sizeof file, "SOUND.INI", text, sizeof text - 1}, *files = &file;
     Image sample = sample_image("A");
-    Tape tape = {0};
+    Recording recording = {0};
     TsSound *sound;
 
     fake_open(&device, RATE);
@@ -24,8 +24,8 @@ static void play_through(void *library) {
     CHECK_EQ(CALL(ts_sound_load_ini)(sound, &files, 1), TS_OK);
     CHECK_EQ(CALL(ts_sound_add_sample)(sound, "A", sample.data, sample.size), TS_OK);
     CHECK(CALL(ts_sound_play)(sound, 0, 1, 0));
-    fake_play(&device, tape_extend(&tape, MS(100)), MS(100));
-    CHECK_TEXT(tape_transcript(&tape), "A*2");
+    fake_play(&device, recording_extend(&recording, MS(100)), MS(100));
+    CHECK_TEXT(recording_transcript(&recording), "A*2");
 
     /* An error leaves a sentence with this thread, which must not keep the library loaded. */
     CHECK_EQ(CALL(ts_sound_set_group_level)(sound, 99, 1), TS_ERR_ARGUMENT);
@@ -35,7 +35,7 @@ static void play_through(void *library) {
     fake_close(&device);
     CHECK_EQ(device.violations, 0);
     free(sample.data);
-    free(tape.stereo);
+    free(recording.stereo);
 }
 
 static void load_play_and_unload(void *path) {

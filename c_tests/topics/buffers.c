@@ -46,10 +46,10 @@ static void a_loop_recovers_from_a_game_that_stalled(Rig *rig) {
     for (uint32_t stall_ms = 900; stall_ms < 6000; stall_ms += 730) {
         rig_run_without_ticks(rig, stall_ms);
         rig_run(rig, 2500);
-        tape_erase(&rig->tape);
+        recording_erase(&rig->recording);
         rig_run(rig, 1500);
-        tape_transcript(&rig->tape);
-        CHECK_EQ(rig->tape.starts[35] - rig->tape.starts[1], 34 * sample_named("A")->frames);
+        recording_transcript(&rig->recording);
+        CHECK_EQ(rig->recording.starts[35] - rig->recording.starts[1], 34 * sample_named("A")->frames);
     }
     CHECK_STATE(rig, play, TS_STATE_PLAYING);
 }
@@ -134,7 +134,7 @@ static void plays_go_on_from_the_same_frame_on_a_new_device(Rig *rig) {
         CHECK_OK(ts_sound_set_buffers(rig->sound, &old_device.api));
         fake_files_put(&rig->files, "SONG.WAV", sample_image("LONG"));
         TsPlay play = i / 2 ? rig_stream(rig, "SONG", 0) : rig_play(rig, "S");
-        fake_play(&old_device, tape_extend(&rig->tape, MS(333)), MS(333));
+        fake_play(&old_device, recording_extend(&rig->recording, MS(333)), MS(333));
 
         CHECK_OK(ts_sound_set_buffers(rig->sound, by_way_of_none ? NULL : &rig->device.api));
         fake_close(&old_device);
@@ -145,7 +145,7 @@ static void plays_go_on_from_the_same_frame_on_a_new_device(Rig *rig) {
             CHECK_OK(ts_sound_set_buffers(rig->sound, &rig->device.api));
         }
         rig_run(rig, 7000);
-        tape_cut_silence(&rig->tape);
+        recording_cut_silence(&rig->recording);
         CHECK_HEARD(rig, ways[i / 2][1]);
         CHECK_STATE(rig, play, TS_STATE_GONE);
     }

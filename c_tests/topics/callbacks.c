@@ -170,7 +170,7 @@ static void a_callback_may_pause(Rig *rig) {
         host.deed = lose_the_focus;
         cases[i].provoke(rig);
         rig_run_without_ticks(rig, 40); /* no further call is needed for it to take effect */
-        CHECK_TEXT(tape_tones(&rig->tape), "");
+        CHECK_TEXT(recording_tones(&rig->recording), "");
         CHECK_OK(ts_sound_set_paused(rig->sound, 0));
         CHECK_GAINS(rig, 1, 1, 1);
     }

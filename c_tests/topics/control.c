@@ -3,13 +3,14 @@
 
 #define ENGINE "[S]\nSounds=IN A OUT\nControl=LOOP ATTACK DECAY\n"
 
-/* The tape starts at the order, and has FLAT on it. */
+/* The recording starts at the order, and has FLAT in it. */
 static void check_fade(Rig *rig, uint32_t ms) {
     rig_run(rig, ms + 1200);
-    size_t ending = tape_ending(&rig->tape);
+    size_t ending = recording_ending(&rig->recording);
     /* The end of a fade can be too quiet for 16 bits. */
     CHECK_BETWEEN(ending, MS(ms) * 0.95, MS(ms + rig_delay_ms(rig)));
-    CHECK_BETWEEN(tape_largest_step(&rig->tape, 0, rig->tape.frames), 0, 3 * FLAT_AMPLITUDE / MS(ms) + 1 / 32768.0);
+    CHECK_BETWEEN(recording_largest_step(&rig->recording, 0, rig->recording.frames), 0,
+                  3 * FLAT_AMPLITUDE / MS(ms) + 1 / 32768.0);
 }
 
 static void stop_fades_over_the_time_given_without_the_decay(Rig *rig) {
@@ -21,7 +22,7 @@ static void stop_fades_over_the_time_given_without_the_decay(Rig *rig) {
         rig_open(rig, sounds[cases[i][0]]);
         TsPlay play = rig_play(rig, "S");
         rig_run(rig, 130);
-        tape_erase(&rig->tape);
+        recording_erase(&rig->recording);
         CHECK_OK(ts_sound_stop(rig->sound, play, cases[i][1]));
         CHECK_STATE(rig, play, TS_STATE_GONE);
         CHECK_EQ(rig_stats(rig).live_plays + rig_stats(rig).voices_in_use, 0);
@@ -33,8 +34,8 @@ static void a_displaced_play_fades_without_a_click(Rig *rig) {
     rig_open(rig, "[S]\nSounds=FLAT OUT\nControl=LOOP DECAY INTERRUPT\nLimit=1");
     rig_play(rig, "S");
     rig_run(rig, 130);
-    tape_erase(&rig->tape);
-    CHECK_OK(ts_sound_stop(rig->sound, rig_play(rig, "S"), 0)); /* leaves the first play's tail alone on the tape */
+    recording_erase(&rig->recording);
+    CHECK_OK(ts_sound_stop(rig->sound, rig_play(rig, "S"), 0)); /* leaves only the first play's tail */
     check_fade(rig, 5);
 }
 
@@ -51,7 +52,7 @@ static void a_play_stopped_while_paused_is_cut(Rig *rig) {
     rig_run(rig, 100);
     CHECK_OK(ts_sound_set_paused(rig->sound, 1));
     rig_run(rig, 20);
-    tape_erase(&rig->tape);
+    recording_erase(&rig->recording);
     CHECK_OK(ts_sound_stop(rig->sound, play, 500));
     CHECK_OK(ts_sound_set_paused(rig->sound, 0));
     rig_run(rig, 100);
@@ -98,14 +99,15 @@ static void pause_goes_on_from_the_same_frame(Rig *rig) {
         rig_run(rig, 70);
         CHECK_OK(ts_sound_set_paused(rig->sound, 1));
         rig_run(rig, 4000);
-        CHECK_BETWEEN(tape_ending(&rig->tape), MS(70), MS(70 + rig_delay_ms(rig) + RAMP_MS));
+        CHECK_BETWEEN(recording_ending(&rig->recording), MS(70), MS(70 + rig_delay_ms(rig) + RAMP_MS));
         CHECK_STATE(rig, play, TS_STATE_PLAYING);
         CHECK_OK(ts_sound_set_paused(rig->sound, 0));
         rig_run(rig, 3000);
-        tape_cut_silence(&rig->tape);
+        recording_cut_silence(&rig->recording);
         CHECK_HEARD(rig, cases[i][1]);
         /* The ramps are part of that cycle, and only their quietest frames round to silence. */
-        CHECK_BETWEEN(rig->tape.starts[2] - rig->tape.starts[1], sample_named("A")->frames - 3, sample_named("A")->frames - 1);
+        CHECK_BETWEEN(rig->recording.starts[2] - rig->recording.starts[1], sample_named("A")->frames - 3,
+                      sample_named("A")->frames - 1);
     }
 }
 
@@ -117,7 +119,7 @@ static void a_play_requested_while_paused_is_heard_on_resume(Rig *rig) {
     CHECK_OK(ts_sound_set_paused(rig->sound, 0));
     rig_run(rig, 100);
     CHECK_HEARD(rig, "A");
-    CHECK_BETWEEN(tape_onset(&rig->tape), MS(1000), MS(1000 + LATENCY_MS));
+    CHECK_BETWEEN(recording_onset(&rig->recording), MS(1000), MS(1000 + LATENCY_MS));
 }
 
 static void time_spent_paused_never_counts(Rig *rig) {
@@ -130,7 +132,7 @@ static void time_spent_paused_never_counts(Rig *rig) {
         waits[i](rig, 1000);
         CHECK_OK(ts_sound_set_paused(rig->sound, 0));
         rig_run(rig, 300);
-        CHECK_BETWEEN(tape_onset(&rig->tape), MS(1300), MS(1300 + STEP_MS + LATENCY_MS));
+        CHECK_BETWEEN(recording_onset(&rig->recording), MS(1300), MS(1300 + STEP_MS + LATENCY_MS));
     }
 }
 
@@ -177,9 +179,9 @@ static void leaving_a_loop_goes_to_the_decay_at_once(Rig *rig) {
     rig_run(rig, 210);
     CHECK_OK(ts_sound_leave_loop(rig->sound, play));
     rig_run(rig, 40);
-    CHECK_TEXT(tape_tones(&rig->tape), "3");
+    CHECK_TEXT(recording_tones(&rig->recording), "3");
     rig_run(rig, 1500);
-    CHECK_BETWEEN(tape_ending(&rig->tape), MS(310), MS(315 + rig_delay_ms(rig)));
+    CHECK_BETWEEN(recording_ending(&rig->recording), MS(310), MS(315 + rig_delay_ms(rig)));
     CHECK_STATE(rig, play, TS_STATE_GONE);
 }
 

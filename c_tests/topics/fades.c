@@ -15,7 +15,7 @@ static TsPlay stream_tone(Rig *rig, TsPlayParams params) {
 static void check_half_way(Rig *rig) {
     rig_run(rig, 29950);
     CHECK_GAINS(rig, 1, amplitude(.5), amplitude(.5));
-    tape_erase(&rig->tape);
+    recording_erase(&rig->recording);
 }
 
 static void a_stream_fades_in_and_out_over_a_minute(Rig *rig) {
@@ -55,7 +55,7 @@ static void a_stream_has_a_pitch(Rig *rig) {
     params.pitch = 2;
     stream_tone(rig, params);
     rig_run(rig, 100);
-    CHECK_NEAR(tape_gain(&rig->tape, 2 * TONE_HZ(1), LEFT), 1, .02);
+    CHECK_NEAR(recording_gain(&rig->recording, 2 * TONE_HZ(1), LEFT), 1, .02);
 }
 
 static void a_file_is_measured_without_being_played(Rig *rig) {

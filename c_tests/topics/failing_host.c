@@ -64,8 +64,8 @@ static void check_recovery(Rig *rig, Survivors loops, FakeConduct conduct, int b
     /* Only a play whose own file failed may end, and every play that has an end must have. */
     if (buffers_failed) CHECK_EQ(has_song, loops.song != 0);
     CHECK_EQ(rig_stats(rig).live_plays, (loops.engine != 0) + has_song);
-    if (loops.engine) CHECK_NEAR(tape_gain(&rig->tape, TONE_HZ(1), LEFT), 1, .01);
-    if (loops.song && buffers_failed) CHECK_NEAR(tape_gain(&rig->tape, TONE_HZ(2), LEFT), 1, .01);
+    if (loops.engine) CHECK_NEAR(recording_gain(&rig->recording, TONE_HZ(1), LEFT), 1, .01);
+    if (loops.song && buffers_failed) CHECK_NEAR(recording_gain(&rig->recording, TONE_HZ(2), LEFT), 1, .01);
 
     CHECK_OK(ts_sound_stop_group(rig->sound, TS_GROUP_EFFECTS, 0));
     CHECK_OK(ts_sound_stop_group(rig->sound, TS_GROUP_MUSIC, 0));
@@ -74,7 +74,7 @@ static void check_recovery(Rig *rig, Survivors loops, FakeConduct conduct, int b
     pass(rig, 60);
     rig_play(rig, "Shot");
     pass(rig, 60);
-    CHECK_TEXT(tape_tones(&rig->tape), "4");
+    CHECK_TEXT(recording_tones(&rig->recording), "4");
 }
 
 /* Under valgrind, every call would take a quarter of an hour. */

@@ -1,4 +1,4 @@
-/* The simulated DirectSound and the tape: they must notice each fault, or the other tests prove nothing. */
+/* The simulated DirectSound and the recording: they must notice each fault, or the other tests prove nothing. */
 #include "rig.h"
 
 enum { BYTES = MS(100) * 4, LEAD = MS(10) * 4 };
@@ -78,14 +78,14 @@ static void a_restored_buffer_holds_garbage(Rig *rig) {
     uint32_t play_cursor, write_cursor, status;
     device->api.get_position(device, buffer, &play_cursor, &write_cursor);
     device->api.get_status(device, buffer, &status);
-    CHECK_EQ(tape_ending(&rig->tape), BYTES / 4);
+    CHECK_EQ(recording_ending(&rig->recording), BYTES / 4);
     CHECK(play_cursor == 0 && write_cursor == 0 && status == 0);
     device->api.release(device, buffer);
 }
 
 static void record(Rig *rig, const char *name, size_t from, size_t to) {
     for (size_t i = from; i < to; i++) {
-        float *frame = tape_extend(&rig->tape, 1);
+        float *frame = recording_extend(&rig->recording, 1);
         frame[LEFT] = frame[RIGHT] = name ? sample_value(sample_named(name), i, LEFT) / 32768.0f : 0;
     }
 }

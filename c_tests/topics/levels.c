@@ -46,7 +46,7 @@ static void a_pooled_buffer_forgets_its_last_level_and_pan(Rig *rig) {
     rig_open(rig, "[A]\n[B]");
     ts_sound_play(rig->sound, rig_id(rig, "B"), .3f, 1);
     rig_run(rig, 100);
-    tape_erase(&rig->tape);
+    recording_erase(&rig->recording);
     rig_play(rig, "A");
     rig_run(rig, 100);
     CHECK_HEARD(rig, "A");
@@ -67,11 +67,11 @@ static void a_change_of_volume_glides_for_50_ms(Rig *rig) {
     rig_open(rig, "[FLAT]\nControl=LOOP");
     TsPlay play = rig_play(rig, "FLAT");
     rig_run(rig, 20);
-    tape_erase(&rig->tape);
+    recording_erase(&rig->recording);
     CHECK_OK(ts_sound_set_volume(rig->sound, play, 0));
     rig_run(rig, 100);
-    CHECK_BETWEEN(tape_ending(&rig->tape), MS(49), MS(50 + LATENCY_MS));
-    CHECK_BETWEEN(tape_largest_step(&rig->tape, 0, rig->tape.frames), 0, 2 * FLAT_AMPLITUDE / MS(50));
+    CHECK_BETWEEN(recording_ending(&rig->recording), MS(49), MS(50 + LATENCY_MS));
+    CHECK_BETWEEN(recording_largest_step(&rig->recording, 0, rig->recording.frames), 0, 2 * FLAT_AMPLITUDE / MS(50));
 }
 
 static void the_sum_bends_towards_full_scale(Rig *rig) {
@@ -81,7 +81,7 @@ static void the_sum_bends_towards_full_scale(Rig *rig) {
     for (int copies = 2; copies <= 16; copies++) {
         rig_play(rig, "FLAT");
         rig_run(rig, 20);
-        float sum = rig->tape.stereo[2 * rig->tape.frames - 1];
+        float sum = rig->recording.stereo[2 * rig->recording.frames - 1];
         CHECK_BETWEEN(sum, last, copies == 2 ? .999 : 1);
         last = sum;
     }
@@ -109,7 +109,7 @@ static void sixteen_bit_output_is_the_sample_itself(Rig *rig) {
     rig_open(rig, "[WIDE]");
     rig_play(rig, "WIDE");
     CHECK_OK(ts_sound_render_s16(rig->sound, stereo, MS(100)));
-    float *recorded = tape_extend(&rig->tape, MS(100));
+    float *recorded = recording_extend(&rig->recording, MS(100));
     for (size_t i = 0; i < COUNT(stereo); i++) recorded[i] = stereo[i] / 32768.0f;
     CHECK_HEARD(rig, "WIDE");
 }

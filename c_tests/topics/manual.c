@@ -5,12 +5,12 @@ static void myloop_plays_its_attack_one_body_four_times_and_its_decay(Rig *rig) 
     int first_body = 0, plays = 12;
     rig_open(rig, "[MYLOOP]\nSounds=LOOPIN LOOPBODY1 LOOPBODY2 LOOPOUT\nControl=LOOP RANDOM ATTACK DECAY\nLoop=4");
     for (int i = 0; i < plays; i++) {
-        tape_erase(&rig->tape);
+        recording_erase(&rig->recording);
         TsPlay play = rig_play(rig, "MYLOOP");
         rig_run(rig, 1900);
         CHECK_HEARD(rig, "LOOPIN LOOPBODY1*4 LOOPOUT|LOOPIN LOOPBODY2*4 LOOPOUT");
         CHECK_STATE(rig, play, TS_STATE_GONE);
-        first_body += strstr(rig->tape.text, "LOOPBODY1") != NULL;
+        first_body += strstr(rig->recording.text, "LOOPBODY1") != NULL;
     }
     CHECK_BETWEEN(first_body, 1, plays - 1);
 }

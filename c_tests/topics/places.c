@@ -135,7 +135,7 @@ static void a_displaced_emitter_waits_250_ms(Rig *rig) {
     CHECK_OK(emit(rig, 1, "S", .5f, 320));
     CHECK_OK(ts_sound_stop(rig->sound, rig_play(rig, "S"), 0));
     watch(rig, 400);
-    CHECK_BETWEEN(tape_onset(&rig->tape), MS(250), MS(250 + STEP_MS + LATENCY_MS));
+    CHECK_BETWEEN(recording_onset(&rig->recording), MS(250), MS(250 + STEP_MS + LATENCY_MS));
 }
 
 static Image save(Rig *rig) {

@@ -27,7 +27,7 @@ static void a_definition_is_heard_frame_for_frame(Rig *rig) {
         TsPlay play = rig_play(rig, "S");
         rig_run(rig, 300);
         CHECK_HEARD(rig, cases[i].heard);
-        CHECK_BETWEEN(tape_onset(&rig->tape), 0, MS(LATENCY_MS));
+        CHECK_BETWEEN(recording_onset(&rig->recording), 0, MS(LATENCY_MS));
         CHECK_STATE(rig, play, TS_STATE_GONE);
     }
 }
@@ -64,10 +64,10 @@ static void seams_between_rates_and_channel_counts_have_no_dip(Rig *rig) {
         rig_open(rig, cases[i].sections);
         rig_play(rig, "S");
         rig_run(rig, 3100);
-        size_t onset = tape_onset(&rig->tape), ending = tape_ending(&rig->tape);
+        size_t onset = recording_onset(&rig->recording), ending = recording_ending(&rig->recording);
         if (!CHECK_NEAR(ending - onset, MS(cases[i].ms), 6)) continue;
-        CHECK_NEAR(rig->tape.stereo[2 * (onset + 8)], FLAT_AMPLITUDE, 1e-4);
-        CHECK_BETWEEN(tape_largest_step(&rig->tape, onset + 8, ending - 8), 0, 1e-4);
+        CHECK_NEAR(rig->recording.stereo[2 * (onset + 8)], FLAT_AMPLITUDE, 1e-4);
+        CHECK_BETWEEN(recording_largest_step(&rig->recording, onset + 8, ending - 8), 0, 1e-4);
     }
 }
 
@@ -86,7 +86,7 @@ static void a_loop_with_a_delay_rests_between_cycles(Rig *rig) {
     CHECK_EQ(rig_stats(rig).voices_in_use, 0);
     rig_run(rig, 600);
     CHECK_HEARD(rig, "IN A _ A _ A OUT");
-    size_t rest = rig->tape.starts[2] - rig->tape.starts[1] - sample_named("A")->frames;
+    size_t rest = rig->recording.starts[2] - rig->recording.starts[1] - sample_named("A")->frames;
     CHECK_BETWEEN(rest, MS(200), MS(200 + STEP_MS + LATENCY_MS));
 }
 
@@ -96,7 +96,7 @@ static void predelay_rests_first(Rig *rig) {
     CHECK_STATE(rig, play, TS_STATE_RESTING);
     rig_run(rig, 400);
     CHECK_HEARD(rig, "A");
-    CHECK_BETWEEN(tape_onset(&rig->tape), MS(300), MS(300 + LATENCY_MS));
+    CHECK_BETWEEN(recording_onset(&rig->recording), MS(300), MS(300 + LATENCY_MS));
 }
 
 static const char *hear_draws(Rig *rig, Output output, uint32_t seed) {
@@ -108,11 +108,11 @@ static const char *hear_draws(Rig *rig, Output output, uint32_t seed) {
         rig_play(rig, "S");
         rig_run(rig, 80);
     }
-    return tape_transcript(&rig->tape);
+    return recording_transcript(&rig->recording);
 }
 
 static void the_seed_decides_the_draws_on_either_output(Rig *rig) {
-    char first[sizeof rig->tape.text];
+    char first[sizeof rig->recording.text];
     strcpy(first, hear_draws(rig, MIXER, 7));
     CHECK_TEXT(hear_draws(rig, HOST_BUFFERS, 7), first);
     CHECK(strcmp(hear_draws(rig, MIXER, 8), first) != 0);

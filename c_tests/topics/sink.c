@@ -45,7 +45,7 @@ static void a_sink_plays_what_it_takes_frame_for_frame(Rig *rig) {
         CHECK_OK(ts_sound_finish(rig->sound, sink));
         rig_run(rig, 5100);
         CHECK_HEARD(rig, "LONG");
-        CHECK_BETWEEN(tape_onset(&rig->tape), 0, MS(rig_delay_ms(rig)));
+        CHECK_BETWEEN(recording_onset(&rig->recording), 0, MS(rig_delay_ms(rig)));
         CHECK_STATE(rig, sink, TS_STATE_GONE);
     }
     free(pcm.data);
@@ -63,10 +63,10 @@ static void a_sink_takes_any_rate_depth_and_channel_count(Rig *rig) {
         CHECK(write_to(rig, open_sink(rig, rate, channels, bits), pcm.data, pcm.size) == pcm.size);
         free(pcm.data);
         rig_run(rig, 900);
-        CHECK_NEAR(tape_gain(&rig->tape, TONE_HZ(1), LEFT), 5, .03);
-        CHECK_NEAR(tape_gain(&rig->tape, TONE_HZ(channels), RIGHT), 5, .03);
+        CHECK_NEAR(recording_gain(&rig->recording, TONE_HZ(1), LEFT), 5, .03);
+        CHECK_NEAR(recording_gain(&rig->recording, TONE_HZ(channels), RIGHT), 5, .03);
         rig_run(rig, 300);
-        CHECK_NEAR(tape_ending(&rig->tape), MS(1000), MS(rig_delay_ms(rig)));
+        CHECK_NEAR(recording_ending(&rig->recording), MS(1000), MS(rig_delay_ms(rig)));
     }
 }
 
@@ -91,9 +91,9 @@ static void the_clock_stands_while_a_sink_is_paused_or_dry(Rig *rig) {
     free(pcm.data);
     CHECK_OK(ts_sound_finish(rig->sound, sink));
     rig_run(rig, 300);
-    tape_cut_silence(&rig->tape);
+    recording_cut_silence(&rig->recording);
     CHECK_HEARD(rig, "HALF~");
-    CHECK_NEAR(rig->tape.frames, sample_named("HALF")->frames + MS(LATENCY_MS), 5); /* with one ramp down added */
+    CHECK_NEAR(rig->recording.frames, sample_named("HALF")->frames + MS(LATENCY_MS), 5); /* with one ramp down added */
     CHECK_RESULT(ts_sound_sink_write(rig->sound, sink, "xx", 2, &(size_t){0}), TS_STALE);
 }
 
@@ -105,13 +105,13 @@ static void the_clock_drifts_by_less_than_10_ms_in_ten_minutes(Rig *rig) {
     write_to(rig, sink, second, sizeof second);
     for (int s = 0; s < SECONDS; s++) {
         CHECK(write_to(rig, sink, second, sizeof second) == sizeof second);
-        tape_erase(&rig->tape);
+        recording_erase(&rig->recording);
         for (int quarter = 0; quarter < 4; quarter++) {
             rig_run_without_ticks(rig, 250);
             CHECK_OK(ts_sound_tick(rig->sound, rig->now));
         }
         size_t click = 0;
-        while (click < RATE && rig->tape.stereo[2 * click] < .2) click++;
+        while (click < RATE && rig->recording.stereo[2 * click] < .2) click++;
         double since_click_ms = 1000 - click * 1000.0 / RATE;
         double clock_ms = status_of(rig, sink).frames_heard * 1000.0 / MOVIE_RATE;
         CHECK_NEAR(clock_ms, s * 1000 + since_click_ms, 1);

@@ -23,8 +23,8 @@ static void lines_are_heard_whole_in_turn_and_a_missing_one_is_skipped(Rig *rig)
     rig_run(rig, 300);
     CHECK_EQ(ts_sound_is_speaking(rig->sound), 0);
     CHECK_HEARD(rig, "C _ A _ B");
-    CHECK_NEAR(rig->tape.starts[0], MS(1000), MS(STEP_MS));
-    CHECK_NEAR(rig->tape.starts[1] - sample_named("C")->frames, MS(1500), MS(2 * STEP_MS));
+    CHECK_NEAR(rig->recording.starts[0], MS(1000), MS(STEP_MS));
+    CHECK_NEAR(rig->recording.starts[1] - sample_named("C")->frames, MS(1500), MS(2 * STEP_MS));
     CHECK_EQ(rig->files.open_files, 0);
 }
 
@@ -80,7 +80,7 @@ static void a_list_gives_names_sides_and_subtitles(Rig *rig) {
     CHECK_EQ(ts_sound_line_category(rig->sound, line), TS_CATEGORY_SYSTEM);
     rig_run(rig, 300);
     CHECK_HEARD(rig, "B");
-    CHECK_NEAR(rig->tape.starts[0], MS(200), MS(2 * STEP_MS));
+    CHECK_NEAR(rig->recording.starts[0], MS(200), MS(2 * STEP_MS));
     CHECK_EQ(ts_sound_speaking_line(rig->sound), TS_LINE_NONE);
 }
 

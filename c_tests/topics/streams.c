@@ -24,7 +24,7 @@ static void a_stream_is_heard_frame_for_frame(Rig *rig) {
         TsPlay stream = open_and_stream(rig, (i % 2 ? sample_aud : sample_image)(names[i / 2]), 0);
         rig_run(rig, 7100);
         CHECK_HEARD(rig, names[i / 2]);
-        CHECK_BETWEEN(tape_onset(&rig->tape), 0, MS(LATENCY_MS));
+        CHECK_BETWEEN(recording_onset(&rig->recording), 0, MS(LATENCY_MS));
         CHECK_STATE(rig, stream, TS_STATE_GONE);
         CHECK_EQ(rig->files.open_files, 0);
     }
@@ -56,13 +56,13 @@ static void a_stopped_stream_has_closed_its_file_and_still_fades(Rig *rig) {
     TsPlay stream = open_and_stream(rig, long_song(), 0);
     rig_run(rig, 1000);
     CHECK_EQ(rig->files.open_files, 1);
-    tape_erase(&rig->tape);
+    recording_erase(&rig->recording);
     CHECK_OK(ts_sound_stop(rig->sound, stream, 3000));
     CHECK_EQ(rig->files.open_files, 0);
     rig_run(rig, 1500);
-    CHECK_BETWEEN(tape_gain(&rig->tape, TONE_HZ(2), LEFT), amplitude(.5) - .02, .52);
+    CHECK_BETWEEN(recording_gain(&rig->recording, TONE_HZ(2), LEFT), amplitude(.5) - .02, .52);
     rig_run(rig, 3000);
-    CHECK_BETWEEN(tape_ending(&rig->tape), MS(2900), MS(3000 + rig_delay_ms(rig)));
+    CHECK_BETWEEN(recording_ending(&rig->recording), MS(2900), MS(3000 + rig_delay_ms(rig)));
 }
 
 static void removing_its_source_ends_a_stream_and_nothing_else(Rig *rig) {
@@ -96,11 +96,11 @@ static void a_stream_rides_out_two_seconds_with_no_tick(Rig *rig) {
 static void a_stream_that_ran_dry_goes_on_where_it_stopped(Rig *rig) {
     TsPlay stream = open_and_stream(rig, sample_aud("LONG"), 0);
     refill_without_ticks(rig, 20000);
-    CHECK_BETWEEN(tape_ending(&rig->tape), MS(2000), MS(6999));
+    CHECK_BETWEEN(recording_ending(&rig->recording), MS(2000), MS(6999));
     rig_run(rig, 7000);
-    tape_cut_silence(&rig->tape);
+    recording_cut_silence(&rig->recording);
     CHECK_HEARD(rig, "LONG~");
-    CHECK_NEAR(rig->tape.frames, sample_named("LONG")->frames + MS(LATENCY_MS), 5); /* with one ramp down added */
+    CHECK_NEAR(rig->recording.frames, sample_named("LONG")->frames + MS(LATENCY_MS), 5); /* with one ramp down added */
     CHECK_STATE(rig, stream, TS_STATE_GONE);
 }
 

@@ -42,7 +42,7 @@ static void output(Rig *rig, float *stereo, size_t frames) {
 static void play_three_seconds(void *argument) {
     Rig *rig = argument;
     for (int i = 0; i < 30; i++) {
-        output(rig, tape_extend(&rig->tape, MS(100)), MS(100));
+        output(rig, recording_extend(&rig->recording, MS(100)), MS(100));
         add(&shared.faults, ts_sound_refill(rig->sound) != TS_OK);
     }
     add(&shared.done, 1);
@@ -87,9 +87,10 @@ static void a_loop_goes_on_while_the_game_thread_waits_for_a_file(Rig *rig) {
         rig->files.user = rig;
         loads[i](rig);
         CHECK(shared.done == 1 && shared.faults == 0);
-        CHECK_BETWEEN(tape_ending(&rig->tape), MS(3000), MS(6000));
+        CHECK_BETWEEN(recording_ending(&rig->recording), MS(3000), MS(6000));
         CHECK_HEARD(rig, "LONG~");
-        CHECK(rig->tape.stereo[2 * MS(2999)] * 32768 == sample_value(sample_named("LONG"), MS(2999) - tape_onset(&rig->tape), LEFT));
+        CHECK(rig->recording.stereo[2 * MS(2999)] * 32768 ==
+              sample_value(sample_named("LONG"), MS(2999) - recording_onset(&rig->recording), LEFT));
         mutex_free(shared.mutex);
     }
 }
@@ -159,30 +160,30 @@ static void timer_thread(void *argument) {
     "[General]\nChannels=4\n[Shot]\nControl=INTERRUPT\nFShift=20\n[Gun]\nSounds=IN A OUT\n"                            \
     "Control=LOOP ATTACK DECAY QUEUE\nPriority=20\n[T1]\nControl=LOOP\nPriority=CRITICAL"
 
-static void make_a_move(Rig *rig, uint32_t dice, TsPlay *play) {
-    const TsPlace place = {sizeof place, (int32_t)(dice % 2000), 0, 0};
+static void make_a_move(Rig *rig, uint32_t drawn, TsPlay *play) {
+    const TsPlace place = {sizeof place, (int32_t)(drawn % 2000), 0, 0};
     const TsPlayParams placed = {.struct_size = sizeof placed, 1, .place = &place};
     TsSound *sound = rig->sound;
     TsResult result = TS_OK;
-    switch (dice % 16) {
+    switch (drawn % 16) {
     case 0: rig_load(rig, BATTLE); break;
     case 1: result = ts_sound_clear_sources(sound) | ts_sound_add_files(sound, "the host", &rig->files.api); break;
     case 2: result = ts_sound_stop_group(sound, TS_GROUP_MUSIC, 20), rig_stream(rig, "Shot", TS_PLAY_LOOP); break;
     case 3: result = ts_sound_set_paused(sound, 1) | ts_sound_set_paused(sound, 0); break;
-    case 4: result = ts_sound_emitter_add(sound, dice / 16 % 4, 1, &placed); break;
+    case 4: result = ts_sound_emitter_add(sound, drawn / 16 % 4, 1, &placed); break;
     case 5: result = ts_sound_set_view(sound, place.x, 0, 640, 400); break;
-    case 6: result = ts_sound_stop(sound, *play, dice % 50); break;
+    case 6: result = ts_sound_stop(sound, *play, drawn % 50); break;
     case 7: result = ts_sound_leave_loop(sound, *play); break;
     case 8: result = ts_sound_set_place(sound, *play, &place); break;
     case 9: lock_device(NULL), fake_lose_buffers(&rig->device), unlock_device(NULL); break;
-    default: result = ts_sound_finish(sound, *play) | ts_sound_play_ex(sound, dice % 2, &placed, play);
+    default: result = ts_sound_finish(sound, *play) | ts_sound_play_ex(sound, drawn % 2, &placed, play);
     }
     CHECK(result >= TS_OK);
 }
 
 static void three_threads_share_a_manager_through_reloads_and_source_changes(Rig *rig) {
     TsPlay plays[4] = {0};
-    uint32_t dice = 1;
+    uint32_t drawn = 1;
     start_sharing();
     rig->device.racing = 1;
     rig->device.enter = lock_device;
@@ -194,8 +195,8 @@ static void three_threads_share_a_manager_through_reloads_and_source_changes(Rig
 
     Thread *audio = thread_start(audio_thread, rig), *timer = thread_start(timer_thread, rig);
     for (int move = 0; move < 3000; move++) {
-        dice = dice * 1664525 + 1013904223;
-        make_a_move(rig, dice >> 8, &plays[move % 4]);
+        drawn = drawn * 1664525 + 1013904223;
+        make_a_move(rig, drawn >> 8, &plays[move % 4]);
         CHECK_OK(ts_sound_tick(rig->sound, rig->now += STEP_MS));
         CHECK_BETWEEN(rig_stats(rig).voices_in_use, 1, 4);
         CHECK(!strstr(ts_sound_last_error(), "4242"));

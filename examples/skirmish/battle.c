@@ -25,7 +25,7 @@ static TsPlay warning, tanks[TANKS];
 static void *saved;
 static size_t saved_size;
 
-/* The game's own dice: the manager's draws never touch them. */
+/* The game's own generator: the manager's draws never touch it. */
 static uint32_t roll(uint32_t sides) {
     static uint32_t state = 2030;
     state = state * 1664525 + 1013904223;

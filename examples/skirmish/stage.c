@@ -12,7 +12,7 @@ enum { RATE = 44100, FRAMES = RATE * FRAME_MS / 1000 };
 TsSound *sound;
 uint32_t now_ms;
 
-static FakeDevice card;
+static FakeDevice device;
 static int has_mixer, messages;
 static int16_t *recording;
 static size_t recorded;
@@ -39,9 +39,9 @@ static void TS_CALL on_log(void *user, int32_t level, const char *message) {
 
 int stage_open(const char *game_folder, int use_mixer) {
     TsSoundConfig config = {.struct_size = sizeof config, .sample_rate = RATE, .seed = 1999, .log = on_log};
-    fake_open(&card, RATE);
+    fake_open(&device, RATE);
     has_mixer = use_mixer;
-    config.buffers = use_mixer ? NULL : &card.api;
+    config.buffers = use_mixer ? NULL : &device.api;
     must(ts_sound_create(&config, &sound));
     must(ts_sound_mount_game(sound, game_folder));
     must(ts_sound_tick(sound, now_ms));
@@ -53,7 +53,7 @@ void stage_frame(void) {
     if (has_mixer)
         must(ts_sound_render(sound, stereo, FRAMES));
     else
-        fake_play(&card, stereo, FRAMES);
+        fake_play(&device, stereo, FRAMES);
     recording = realloc(recording, (recorded + 2 * FRAMES) * sizeof *recording);
     if (!recording) fail("out of memory");
     for (int i = 0; i < 2 * FRAMES; i++) recording[recorded++] = (int16_t)fmax(-32768, fmin(stereo[i] * 32768, 32767));
@@ -64,8 +64,8 @@ void stage_frame(void) {
 
 void stage_close(const char *wav_path) {
     ts_sound_destroy(sound);
-    fake_close(&card);
-    if (card.violations) fail(card.first_violation);
+    fake_close(&device);
+    if (device.violations) fail(device.first_violation);
 
     Image wav = wave_image(recording, recorded / 2, 2, RATE);
     if (!image_save(wav, wav_path)) perror(wav_path), exit(EXIT_FAILURE);
