@@ -11,6 +11,12 @@ use crate::error::Result;
 const HEAD_LEN: usize = 4096;
 /// Taggers have been known to put a new tag before the old one.
 const MAX_ID3_TAGS: usize = 8;
+/// How far past the tags a signature is looked for.
+const SEARCH_LEN: usize = 128 << 10;
+/// With the header of the first block of metadata, which always has 34 bytes, so that no audio matches by accident.
+const FLAC_SIGNATURES: [&[u8]; 2] = [b"fLaC\0\0\0\x22", b"fLaC\x80\0\0\x22"];
+/// With the version, and the flag of a first page.
+const OGG_SIGNATURE: &[u8] = b"OggS\0\x02";
 
 pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
     let mut head = input.bytes_at(0, HEAD_LEN)?;
@@ -18,10 +24,10 @@ pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
         return Err(malformed("the file is empty"));
     }
     // An uncompressed AUD has no mark at all, and its samples can look like anything.
-    let may_be_aud = Aud::may_be(&head);
-    if Aud::is_marked(&head) || may_be_aud && aud_file_len(&head).is_some_and(|len| len as u64 == input.len()) {
+    if Aud::is_marked(&head) || aud_file_len(&head).is_some_and(|len| len as u64 == input.len()) {
         return Ok(Box::new(Aud::open(input)?));
     }
+    let may_be_aud = Aud::may_have_other_length(&head);
 
     let mut start = 0;
     for _ in 0..=MAX_ID3_TAGS {
@@ -32,6 +38,16 @@ pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
         }
         start += skipped;
         head = input.bytes_at(start, HEAD_LEN)?;
+    }
+
+    // A tag may be of a kind that is not known here, or state its length wrongly.
+    if !matches!(head[..], [0xFF, 0xE0..=0xFF, ..]) && !has_signature(&head) {
+        let from = start.saturating_sub(HEAD_LEN as u64);
+        let bytes = input.bytes_at(from, HEAD_LEN + SEARCH_LEN)?;
+        if let Some(at) = (0..bytes.len()).find(|&at| has_signature(&bytes[at..])) {
+            start = from + at as u64;
+            head = input.bytes_at(start, HEAD_LEN)?;
+        }
     }
 
     if let Some(container) = wav::Container::of(&head) {
@@ -53,14 +69,22 @@ pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
     }
 }
 
+fn has_signature(bytes: &[u8]) -> bool {
+    is_flac(bytes) || bytes.starts_with(OGG_SIGNATURE) || wav::Container::of(bytes).is_some()
+}
+
+pub(super) fn is_flac(bytes: &[u8]) -> bool {
+    FLAC_SIGNATURES.iter().any(|signature| bytes.starts_with(signature))
+}
+
 fn open_compressed(input: &Input, file: Range<u64>) -> Result<Option<Box<dyn Codec>>> {
     match input.bytes_in(file.clone(), 4)?[..] {
         [b'O', b'g', b'g', b'S'] => cfg_select! {
-            feature = "vorbis" => Ok(Some(Box::new(super::vorbis::Vorbis::open(input, file)?))),
+            feature = "vorbis" => Ok(Some(Box::new(super::joined::Joined::<super::vorbis::Vorbis>::open(input, file)?))),
             _ => Err(left_out("Ogg Vorbis", "vorbis")),
         },
         [b'f', b'L', b'a', b'C'] => cfg_select! {
-            feature = "flac" => Ok(Some(Box::new(super::flac::Flac::open(input, file)?))),
+            feature = "flac" => Ok(Some(Box::new(super::joined::Joined::<super::flac::Flac>::open(input, file)?))),
             _ => Err(left_out("FLAC", "flac")),
         },
         #[cfg(not(feature = "mp3"))]

@@ -3,7 +3,7 @@
 //! Symphonia's reader refuses a file for faults in metadata that we never use, and believes the sizes in its header. So
 //! it is shown only the frames, behind a header that is made to fit them.
 
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, Read};
 use std::ops::Range;
 
 use symphonia::core::checksum::Crc16Ansi;
@@ -13,11 +13,12 @@ use symphonia::core::io::{MediaSourceStream, Monitor, ReadOnlySource};
 use symphonia::default::codecs::FlacDecoder;
 use symphonia::default::formats::FlacReader;
 
+use super::detect::is_flac;
 use super::input::Input;
+use super::joined::Part;
 use super::packets::{self, Damage};
 use super::{Codec, Format, Progress, cut_short, malformed};
 use crate::error::{Error, Result};
-use crate::reader::{Window, unreadable};
 
 /// The signature, and the first block of metadata with its header.
 const HEADER_LEN: usize = 42;
@@ -37,11 +38,13 @@ pub(super) struct Flac {
     unread: Range<u64>,
     /// When the next packet should start.
     next_time: Option<i64>,
+    /// Where the file that is joined to this one starts.
+    follower: Option<u64>,
     damage: Damage,
 }
 
-impl Flac {
-    pub fn open(input: &Input, file: Range<u64>) -> Result<Self> {
+impl Part for Flac {
+    fn open(input: &Input, file: Range<u64>) -> Result<Self> {
         let mut header: [u8; HEADER_LEN] =
             input.bytes_at(file.start, HEADER_LEN)?.try_into().map_err(|_| cut_short())?;
         let mut audio = skip_metadata(input, file.start + 4)?..file.end;
@@ -50,15 +53,16 @@ impl Flac {
         audio.start += stray as u64;
         let stated_frames = fit_header(&mut header, &head[stray..]);
 
-        let open = |range| {
-            let frames = Window::new(input.clone(), range).map_err(unreadable)?;
+        let open = |unread| {
+            let frames = UpToNextFile { input: input.clone(), unread };
             let file = ReadOnlySource::new(Cursor::new(header).chain(frames));
             FlacReader::try_new(MediaSourceStream::new(Box::new(file), Default::default()), Default::default())
                 .map_err(explain)
         };
         let tail = audio.start.max(audio.end.saturating_sub(TAIL_LEN))..audio.end;
-        let starts_at_zero = head.get(stray + 4) == Some(&0);
-        let frames_hint = open(tail).ok().and_then(end_time).filter(|&end| starts_at_zero && end == stated_frames);
+        let is_whole =
+            head.get(stray + 4) == Some(&0) && next_file(&input.bytes_in(tail.clone(), usize::MAX)?).is_none();
+        let frames_hint = open(tail).ok().and_then(end_time).filter(|&end| is_whole && end == stated_frames);
 
         let reader = open(audio.clone())?;
         let parameters = reader.tracks().first().and_then(|track| track.codec_params.as_ref()?.audio());
@@ -67,13 +71,23 @@ impl Flac {
         let format = Format::new(parameters.sample_rate.unwrap_or(0), channels)?;
         let decoder = FlacDecoder::try_new(parameters, &Default::default()).map_err(explain)?;
         let (input, damage) = (input.clone(), Damage::default());
-        Ok(Self { input, reader, decoder, format, frames_hint, unread: audio, next_time: None, damage })
+        Ok(Self { input, reader, decoder, format, frames_hint, unread: audio, next_time: None, follower: None, damage })
     }
 
+    fn follower(&self) -> Option<u64> {
+        self.follower
+    }
+}
+
+impl Flac {
     /// The reader finds a frame by its end, so it misses a last one that is followed by a tag or by anything else.
     fn last_frame(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
-        let rest = std::mem::take(&mut self.unread);
-        let rest = self.input.bytes_in(rest, MAX_FRAME_LEN)?;
+        let unread = std::mem::take(&mut self.unread);
+        let mut rest = self.input.bytes_in(unread.clone(), MAX_FRAME_LEN)?;
+        if let Some(at) = next_file(&rest) {
+            self.follower = Some(unread.start + at as u64);
+            rest.truncate(at);
+        }
         if !is_sync(&rest) {
             return self.damage.end();
         }
@@ -112,6 +126,27 @@ impl Codec for Flac {
     }
 }
 
+/// The bytes of one file's frames. The reader would take some of the next file's for this one's.
+struct UpToNextFile {
+    input: Input,
+    unread: Range<u64>,
+}
+
+impl Read for UpToNextFile {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        // With enough beyond to see a signature that starts within.
+        let bytes = self.input.bytes_in(self.unread.clone(), out.len() + HEADER_LEN).map_err(io::Error::other)?;
+        let len = next_file(&bytes).unwrap_or(bytes.len()).min(out.len());
+        out[..len].copy_from_slice(&bytes[..len]);
+        self.unread.start += len as u64;
+        Ok(len)
+    }
+}
+
+fn next_file(bytes: &[u8]) -> Option<usize> {
+    (0..bytes.len()).find(|&at| bytes[at] == b'f' && is_flac(&bytes[at..]))
+}
+
 fn is_sync(bytes: &[u8]) -> bool {
     matches!(bytes, [0xFF, 0xF8 | 0xF9, ..])
 }
@@ -130,14 +165,27 @@ fn skip_metadata(input: &Input, mut position: u64) -> Result<u64> {
     Ok(position)
 }
 
-/// Makes `header` the only metadata, with the block sizes of `first_frame` and no other size. Returns the length that it
-/// stated. The layout is in sections 8.2 and 9.1 of RFC 9639.
+/// Makes `header` the only metadata, with the format and block sizes of `first_frame` and no other size. Returns the
+/// length that it stated. The layout is in sections 8.2 and 9.1 of RFC 9639.
 fn fit_header(header: &mut [u8; HEADER_LEN], first_frame: &[u8]) -> u64 {
     header[4..8].copy_from_slice(&[0x80, 0, 0, 34]);
     if let Some(sizes) = block_sizes(first_frame) {
         header[8..12].copy_from_slice(sizes.map(u16::to_be_bytes).as_flattened());
     }
     header[12..18].fill(0);
+    if let &[0xFF, 0xF8 | 0xF9, rate, layout, ..] = first_frame {
+        const RATES: [u32; 12] =
+            [0, 88_200, 176_400, 192_000, 8000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 96_000];
+        const BITS: [u32; 8] = [0, 8, 12, 0, 16, 20, 24, 32];
+        let rate = RATES.get(usize::from(rate & 15)).copied().filter(|&rate| rate > 0);
+        let further_channels = Some(if layout >> 4 < 8 { u32::from(layout >> 4) } else { 1 });
+        let further_bits = BITS[usize::from(layout >> 1 & 7)].checked_sub(1);
+        let mut format = u32::from_be_bytes([header[18], header[19], header[20], header[21]]);
+        for (value, mask) in [(rate, 0xFFFF_F000_u32), (further_channels, 0xE00), (further_bits, 0x1F0)] {
+            format = value.map_or(format, |value| format & !mask | value << mask.trailing_zeros());
+        }
+        header[18..22].copy_from_slice(&format.to_be_bytes());
+    }
     let stated_frames =
         header[22..26].iter().fold(u64::from(header[21] & 0x0F), |high, &low| high << 8 | u64::from(low));
     header[21] &= 0xF0;

@@ -12,6 +12,8 @@
 //! ```
 
 mod aud;
+#[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]
+mod convert;
 mod decoder;
 mod detect;
 #[cfg(feature = "flac")]
@@ -19,6 +21,8 @@ mod flac;
 mod id3;
 mod ima;
 mod input;
+#[cfg(any(feature = "flac", feature = "vorbis"))]
+mod joined;
 #[cfg(feature = "mp3")]
 mod mp3;
 #[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]

@@ -68,8 +68,14 @@ impl Aud {
     }
 
     /// Whether `head` has flags and a codec that an AUD could have.
-    pub fn may_be(head: &[u8]) -> bool {
+    fn may_be(head: &[u8]) -> bool {
         matches!(head.first_chunk::<HEADER_LEN>(), Some([.., 0..=3, 0 | 1 | 99]))
+    }
+
+    /// Whether `head` is that of an AUD although the file is not as long as it says. Any bytes would play as an
+    /// uncompressed one, and loudly, so there the decoded size must agree with the stored size, or be left out.
+    pub fn may_have_other_length(head: &[u8]) -> bool {
+        Self::may_be(head) && (head[HEADER_LEN - 1] != 0 || [0, u32_at(head, 2)].contains(&u32_at(head, 6)))
     }
 
     pub fn open(input: &Input) -> Result<Self> {

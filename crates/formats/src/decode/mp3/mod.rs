@@ -1,6 +1,5 @@
 //! MP3. Every frame is played; a stated length only cuts off the encoder's padding.
 
-mod convert;
 mod frames;
 
 use std::ops::Range;
@@ -9,11 +8,11 @@ use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::default::codecs::MpaDecoder;
 
+use super::convert::Converter;
 use super::input::Input;
 use super::packets::{self, Damage};
 use super::{Codec, Format, Progress, cut_short, id3, malformed};
 use crate::error::Result;
-use convert::Converter;
 use frames::{Frame, Frames, Info};
 
 /// How many stray bytes may come before the first frame.

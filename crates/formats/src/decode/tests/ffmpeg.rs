@@ -107,12 +107,11 @@ fn vorbis_matches() {
 #[test]
 #[cfg(feature = "vorbis")]
 #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
-fn an_ogg_file_plays_only_vorbis_and_only_its_first_stream() {
+fn an_ogg_file_plays_only_vorbis() {
     let opus = encode(1, "-f ogg -c:a libopus");
     assert_refused(&opus, "another codec than Vorbis");
     let file = encode(1, "-f ogg -c:a libvorbis");
-    let chained = [file.clone(), encode(2, "-f ogg -c:a libvorbis")].concat();
-    assert_eq!(warned(&chained, "second Ogg stream"), pcm(&file));
+    assert_eq!(warned(&[&file[..], &opus].concat(), "left out: the Ogg file holds another codec"), pcm(&file));
 }
 
 #[test]

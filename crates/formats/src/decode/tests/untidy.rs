@@ -39,10 +39,40 @@ fn whatever_follows_a_compressed_file_changes_nothing() {
 fn padding_before_a_file_changes_nothing() {
     for options in compressed_formats().chain(["-f wav"]) {
         let file = encode(1, options);
-        for head in [b"\r\n".to_vec(), [id3_tag(), vec![0; 5000]].concat()] {
-            assert!(told(&[&head[..], &file].concat()) == pcm(&file), "{options}");
+        let empty_tag = |len| [&b"ID3\x03\0\0\0\0\x01\0"[..], &vec![0; len]].concat();
+        let heads = [
+            b"\r\n".to_vec(),
+            b"x".to_vec(),
+            vec![0; 50_000],
+            [id3_tag(), vec![0; 5000]].concat(),
+            [&b"APETAGEX\xD0\x07\0\0"[..], &picture(40_000)].concat(),
+            [&empty_tag(128)[..], b"abc"].concat(),
+        ];
+        let too_short = (!options.contains("mp3")).then(|| empty_tag(127));
+        for (number, head) in heads.into_iter().chain(too_short).enumerate() {
+            assert!(told(&[&head[..], &file].concat()) == pcm(&file), "{options}, head {number}");
         }
     }
+}
+
+#[test]
+#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+fn joined_files_of_any_format_play_in_turn() {
+    for options in compressed_formats().filter(|options| !options.contains("mp3")) {
+        let (stereo, mono) = (encode(2, options), encode(1, &format!("{options} -af areverse")));
+        let doubled: Vec<_> = pcm(&mono).iter().flat_map(|&sample| [sample; 2]).collect();
+        let joined = [&stereo[..], &id3_tag(), &mono, &stereo].concat();
+        assert!(pcm(&joined) == [pcm(&stereo), doubled, pcm(&stereo)].concat(), "{options}");
+        let short = encode(1, &format!("{options} -t 0.1"));
+        assert!(told(&short.repeat(2)) == pcm(&short).repeat(2), "{options}");
+        assert!(warned(&[&mono[..], &stereo[..60]].concat(), "a second file follows") == pcm(&mono), "{options}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+fn a_format_that_is_not_known_is_not_played_as_an_uncompressed_aud() {
+    assert_refused(&encode(1, "-f wv"), "not a WAV");
 }
 
 #[test]
@@ -64,6 +94,11 @@ fn a_wav_sample_may_take_more_bytes_than_its_bits_need() {
     assert_eq!(told(&file(4, 16, b"\0\0\x02\x01\0\0\xFE\xFF")), [0x0102, -2]);
     assert_eq!(told(&file(4, 16, &bytes_of(&[1, 2, 3, 4]))), [1, 2, 3, 4]);
     assert_refused(&file(4, 24, [0.1_f32, 0.3].map(f32::to_le_bytes).as_flattened()), "24 bits in 4 bytes");
+    assert_refused(&file(4, 16, [300_i32, -300].map(i32::to_le_bytes).as_flattened()), "16 bits in 4 bytes");
+    let (mut silent, byte_rate) = (file(4, 16, &[0; 16]), 28..32);
+    assert_eq!(told(&silent).len(), 4);
+    silent[byte_rate].copy_from_slice(&16_000_u32.to_le_bytes());
+    assert_eq!(told(&silent).len(), 8);
 }
 
 #[test]
@@ -95,11 +130,12 @@ mod flac {
 
     #[test]
     #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
-    fn no_size_in_the_header_is_believed() {
+    fn no_figure_in_the_header_is_believed() {
         let (file, whole) = (file(), pcm(&encode(2, "-f wav")));
-        let [least_block, both_blocks, frame_sizes, length] = [8..10, 8..12, 12..18, 22..26];
-        for (field, byte) in [(least_block, 0), (both_blocks, 1), (frame_sizes, 1), (length.clone(), 0xFF), (length, 0)]
-        {
+        let [least_block, both_blocks, frame_sizes, format, length] = [8..10, 8..12, 12..18, 18..22, 22..26];
+        let fills =
+            [(least_block, 0), (both_blocks, 1), (frame_sizes, 1), (format, 0), (length.clone(), 0xFF), (length, 0)];
+        for (field, byte) in fills {
             let mut file = file.clone();
             file[field.clone()].fill(byte);
             assert!(told(&file) == whole, "{field:?}");
@@ -193,10 +229,26 @@ mod vorbis {
     #[test]
     #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn a_last_position_that_is_far_out_costs_only_the_trimming_of_the_padding() {
-        for (file, position) in [(file(50_000), 1), (file(50_000), i64::MAX), (file(9_000_000), 100_000_000)] {
-            let spoilt = told(&moved(&file, |_, old, is_last| if is_last { position } else { old }));
-            assert!(spoilt.starts_with(&pcm(&file)) && spoilt.len() <= 2 * (FRAMES + 1024), "{position}");
+        let (paged, one_page) = (file(50_000), file(9_000_000));
+        for (file, position) in [(&paged, 1), (&paged, i64::MAX), (&one_page, 1000), (&one_page, 100_000_000)] {
+            let spoilt = told(&moved(file, |_, old, is_last| if is_last { position } else { old }));
+            assert!(spoilt.starts_with(&pcm(file)) && spoilt.len() <= 2 * (FRAMES + 1024), "{position}");
         }
+    }
+
+    #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+    fn positions_that_are_all_too_low_cut_nothing() {
+        let file = file(250_000);
+        let spoilt = [moved(&file, |_, old, _| old / 2), moved(&file, |_, _, _| 1)];
+        assert!(spoilt.iter().all(|spoilt| pcm(spoilt).starts_with(&pcm(&file))));
+    }
+
+    #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+    fn the_pages_of_audio_may_be_numbered_from_anywhere() {
+        let file = file(50_000);
+        assert!(told(&changed(&file, |number, page| page[19] = u8::from(number >= 2))) == pcm(&file));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Ogg Vorbis. Every packet is played; a stated position only cuts the padding off the last page.
+//! Ogg Vorbis. Every packet is played; a stated position only cuts the padding off the last packets.
 
 mod codebooks;
 mod pages;
@@ -11,6 +11,7 @@ use symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS;
 use symphonia::default::codecs::VorbisDecoder;
 
 use super::input::Input;
+use super::joined::Part;
 use super::packets::{self, Damage};
 use super::{Codec, Format, Progress, cut_short, malformed, u32_at};
 use crate::error::Result;
@@ -21,6 +22,8 @@ const IDENTIFICATION_LEN: usize = 30;
 const SETUP: &[u8] = b"\x05vorbis";
 /// Only a comment with a picture in it is longer, and that is never used.
 const MAX_PACKET_LEN: usize = 1 << 20;
+/// An encoder's padding lies in no more than these, so a position that would cut more is wrong.
+const PADDED_PACKETS: usize = 2;
 /// Holds the last page.
 const TAIL_LEN: u64 = 64 << 10;
 
@@ -31,8 +34,8 @@ pub(super) struct Vorbis {
     frames_hint: Option<u64>,
 }
 
-impl Vorbis {
-    pub fn open(input: &Input, file: Range<u64>) -> Result<Self> {
+impl Part for Vorbis {
+    fn open(input: &Input, file: Range<u64>) -> Result<Self> {
         let mut packets = Packets::of_first_vorbis_stream(Pages::new(input, file))?;
         let mut header = |start| loop {
             match packets.next()? {
@@ -46,7 +49,8 @@ impl Vorbis {
         headers.extend(header(SETUP)?);
 
         let format = Format::new(u32_at(&headers, 12), headers[11].into())?;
-        let frames_hint = packets.stated_frames(1 << (headers[28] >> 4).saturating_sub(1))?;
+        let frames_hint =
+            packets.stated_frames([headers[28] & 15, headers[28] >> 4].map(|block_bits| 1 << block_bits >> 1))?;
         codebooks::check(&headers)?;
         if cfg!(target_arch = "x86") {
             headers = codebooks::without_lattices(&headers)?;
@@ -57,6 +61,10 @@ impl Vorbis {
         // A page of the headers may be lost, or out of turn, at no cost to the audio.
         packets.damage = Damage::default();
         Ok(Self { packets, decoder, format, frames_hint })
+    }
+
+    fn follower(&self) -> Option<u64> {
+        self.packets.follower
     }
 }
 
@@ -94,6 +102,8 @@ struct Packets {
     /// Where the present page says that it ends.
     page_end: Option<u64>,
     is_last_page: bool,
+    /// Where the file that is joined to this one starts.
+    follower: Option<u64>,
     damage: Damage,
 }
 
@@ -113,6 +123,7 @@ impl Packets {
             position: 0,
             page_end: None,
             is_last_page: false,
+            follower: None,
             damage: Damage::default(),
         };
         packets.take_in(&page);
@@ -120,11 +131,9 @@ impl Packets {
     }
 
     fn next(&mut self) -> Result<Option<Vec<u8>>> {
-        while self.ready.is_empty() {
+        while self.ready.is_empty() && self.follower.is_none() {
             match self.pages.next()? {
-                Some(page) if page.is_first && self.position > 0 => {
-                    return Err(malformed("a second Ogg stream follows the first, and is left out"));
-                }
+                Some(page) if page.is_first && self.position > 0 => self.follower = Some(page.start),
                 Some(page) if page.stream == self.stream => self.take_in(&page),
                 Some(_) => {}
                 None if self.pages.ends_badly && !self.is_last_page => return Err(cut_short()),
@@ -136,7 +145,10 @@ impl Packets {
 
     fn take_in(&mut self, page: &Page) {
         if std::mem::replace(&mut self.page_number, page.number).saturating_add(1) < page.number {
-            self.damage.note_hole();
+            // A recording of a radio stream goes from the headers straight to some later page.
+            if self.position > 0 || self.pages.bad_pages > 0 {
+                self.damage.note_hole();
+            }
             self.partial = None;
         }
         self.position = self.page_end.unwrap_or(self.position);
@@ -155,6 +167,9 @@ impl Packets {
 
     /// Moves past the `frames` of the last packet, and says how many of them are not padding.
     fn advance(&mut self, frames: usize) -> usize {
+        if self.is_last_page && self.ready.len() >= PADDED_PACKETS {
+            self.page_end.take_if(|end| *end < self.position + frames as u64);
+        }
         let left =
             self.page_end.filter(|_| self.is_last_page).map_or(u64::MAX, |end| end.saturating_sub(self.position));
         self.position += frames as u64;
@@ -162,20 +177,23 @@ impl Packets {
     }
 
     /// The position of the last page, if those of the first and last pages are within what their packets can hold.
-    fn stated_frames(&self, frames_per_packet: u64) -> Result<Option<u64>> {
+    fn stated_frames(&self, [least_per_packet, most_per_packet]: [u64; 2]) -> Result<Option<u64>> {
         /// More than any file holds in a byte, unless it is silent.
         const FRAMES_PER_BYTE: u64 = 64;
         let (mut pages, mut position, mut is_last) = (self.pages.clone(), 0, false);
-        let mut room = self.ready.len() as u64 * frames_per_packet;
+        let mut room = self.ready.len() as u64 * most_per_packet;
         let tail = pages.unread.end.saturating_sub(TAIL_LEN);
         while let Some(page) = pages.next()? {
-            room += page.parts().count() as u64 * frames_per_packet;
+            room += page.parts().count() as u64 * most_per_packet;
             is_last = page.is_last && page.position.is_some();
             if page.stream != self.stream || page.is_first {
                 return Ok(None);
             }
             let Some(end) = page.position else { continue };
-            if end.checked_sub(position).is_none_or(|frames| frames > room) {
+            // The first packet of a file gives no frames.
+            let least =
+                page.parts().filter(|(_, ends)| *ends).skip(1 + PADDED_PACKETS).count() as u64 * least_per_packet;
+            if end.checked_sub(position).is_none_or(|frames| !(least..=room).contains(&frames)) {
                 return Ok(None);
             }
             (position, room) = (end, 0);

@@ -19,6 +19,8 @@ const SEARCH_LEN: usize = 4096;
 const MAX_BAD_PAGES: usize = 256;
 
 pub(super) struct Page {
+    /// Where in the file it is.
+    pub start: u64,
     pub is_continued: bool,
     pub is_first: bool,
     pub is_last: bool,
@@ -44,7 +46,7 @@ impl Page {
 pub(super) struct Pages {
     input: Input,
     pub unread: Range<u64>,
-    bad_pages: usize,
+    pub bad_pages: usize,
     /// Whether a page that is cut short or damaged follows the last good one.
     pub ends_badly: bool,
 }
@@ -90,6 +92,7 @@ impl Pages {
         checksum.process_buf_bytes(&bytes);
         let position = i64::from(u32_at(head, 6)) | i64::from(u32_at(head, 10)) << 32;
         Ok((checksum.crc() == u32_at(head, CHECKSUM.start)).then(|| Page {
+            start: self.unread.start,
             is_continued: head[5] & 1 != 0,
             is_first: head[5] & 2 != 0,
             is_last: head[5] & 4 != 0,

@@ -178,12 +178,19 @@ fn stored_sample_len(input: &Input, chunks: &Chunks) -> Result<u64> {
     let data = chunks.data.start..chunks.data.end.min(input.len());
     let middle = data.start + (data.end - data.start) / 2 / stored * stored;
     let probe = input.bytes_in(middle..data.end, 1 << 15)?;
-    let has_low_zeros = |sample| chunks.container.number(sample).trailing_zeros() as u64 >= 8 * (stored - needed);
-    if probe.chunks_exact(stored as usize).all(has_low_zeros) {
+    let samples = || probe.chunks_exact(stored as usize).map(|sample| chunks.container.number(sample));
+    let spare_bits = 8 * (stored - needed);
+    let is_spare_high = |sample: u64| [0, (1 << spare_bits) - 1].contains(&(sample >> (8 * needed)));
+    let byte_rate_agrees = chunks.field(8..12) == chunks.field(4..8) * block_len;
+    if samples().all(|sample| sample == 0) {
+        // Silence shows nothing.
+        Ok(if byte_rate_agrees { stored } else { needed })
+    } else if samples().all(|sample| u64::from(sample.trailing_zeros()) >= spare_bits) {
         Ok(stored)
-    } else if needed == 3 && chunks.field(8..12) == chunks.field(4..8) * block_len {
+    } else if samples().all(is_spare_high) || needed == 3 && byte_rate_agrees {
         // One program means floats by this, and another keeps the high byte empty. A wrong guess is loud noise.
-        Err(malformed("the WAV file has 24 bits in 4 bytes, in no standard way; save it with 16 or 24 bits"))
+        let cause = format_args!("the WAV file has {bits} bits in {stored} bytes, in no standard way");
+        Err(malformed(format_args!("{cause}; save it with 16 or 24 bits")))
     } else {
         // It is the size of a block that is wrong, as it often is.
         Ok(needed)

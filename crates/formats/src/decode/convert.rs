@@ -1,6 +1,6 @@
 //! Bringing frames of another rate or other channels to the format of their file.
 
-use crate::decode::{Channels, Format};
+use super::{Channels, Format};
 
 pub(super) struct Converter {
     format: Format,

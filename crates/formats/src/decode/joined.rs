@@ -1,0 +1,57 @@
+//! Ogg or FLAC files that were put end to end, as `cat` and internet radio leave them. Each plays in turn.
+
+use std::ops::Range;
+
+use super::convert::Converter;
+use super::input::Input;
+use super::{Codec, Format, Progress, malformed};
+use crate::error::Result;
+
+/// A packet grows by this much at most when it is brought to the first file's rate.
+const MAX_RATE_RATIO: u32 = 24;
+
+/// One of the files.
+pub(super) trait Part: Codec + Sized + 'static {
+    fn open(input: &Input, file: Range<u64>) -> Result<Self>;
+
+    /// Where the next file starts, once this one has ended.
+    fn follower(&self) -> Option<u64>;
+}
+
+pub(super) struct Joined<P> {
+    input: Input,
+    end: u64,
+    part: P,
+    converter: Converter,
+}
+
+impl<P: Part> Joined<P> {
+    pub fn open(input: &Input, file: Range<u64>) -> Result<Self> {
+        let (end, part) = (file.end, P::open(input, file)?);
+        Ok(Self { input: input.clone(), end, converter: Converter::to(part.format()), part })
+    }
+}
+
+impl<P: Part> Codec for Joined<P> {
+    fn format(&self) -> Format {
+        self.converter.format()
+    }
+
+    fn frames_hint(&self) -> Option<u64> {
+        self.part.frames_hint()
+    }
+
+    fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
+        if let Progress::More = self.part.next(pcm)? {
+            self.converter.convert(self.part.format(), pcm);
+            return Ok(Progress::More);
+        }
+        let Some(start) = self.part.follower() else { return Ok(Progress::End) };
+        let left_out = |cause| malformed(format_args!("a second file follows the first, and is left out: {cause}"));
+        self.part = P::open(&self.input, start..self.end).map_err(|error| left_out(error.to_string()))?;
+        match self.part.format().rate {
+            rate if rate * MAX_RATE_RATIO < self.format().rate => Err(left_out(format!("its rate is {rate} Hz"))),
+            _ => Ok(Progress::More),
+        }
+    }
+}
