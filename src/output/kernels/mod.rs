@@ -6,6 +6,8 @@
 
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod avx2;
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
@@ -72,6 +74,8 @@ impl Kernel {
             is_x86_feature_detected!("sse2").then_some(sse2::KERNEL),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")).then_some(avx2::KERNEL),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            avx512::is_worthwhile().then_some(avx512::KERNEL),
             #[cfg(target_arch = "aarch64")]
             std::arch::is_aarch64_feature_detected!("neon").then_some(neon::KERNEL),
         ]

@@ -80,7 +80,7 @@ fn every_kernel_mixes_as_the_scalar_reference_does_and_only_as_far_as_the_bus_go
     let source = floats(&noise(2000));
     for kernel in Kernel::supported() {
         for step in [44, 7_707_034, ONE, 36_521_777] {
-            for frames in [0, 1, 7, 8, 441, BLOCK_FRAMES] {
+            for frames in [0, 1, 7, 8, 15, 16, 17, 441, BLOCK_FRAMES] {
                 let (mut left, mut right) = ([10.0; BLOCK_FRAMES], [20.0; BLOCK_FRAMES]);
                 kernel.mix(&source, ONE - 1, Step(step), [0.5, -0.25], [&mut left[..frames], &mut right[..frames]]);
                 for frame in 0..BLOCK_FRAMES {
