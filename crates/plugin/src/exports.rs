@@ -45,7 +45,7 @@ forwarded_exports! {
     DirectSoundCaptureCreate8(guid, device, outer);
 }
 
-/// Never, since the game's code may lead here.
+/// The DLL may never be unloaded, since the game's patched code calls into it.
 #[unsafe(no_mangle)]
 extern "system" fn DllCanUnloadNow() -> HRESULT {
     windows_sys::Win32::Foundation::S_FALSE
@@ -63,7 +63,8 @@ extern "thiscall" fn create(return_address: usize, guid: usize, device: usize, o
     let result = forward!(DirectSoundCreate(guid, device, outer));
     // A library's call is only forwarded, so that a launcher in the same folder leaves the game's log alone.
     if windows::module_at(return_address) == windows::executable() {
-        let is_the_drivers = return_address == sites::CREATE_CALL.address() + CALL_BYTES && device == sites::DEVICE;
+        let is_the_drivers =
+            return_address == sites::CREATE_CALL.address() + CALL_BYTES && device == sites::DEVICE.address();
         hooks::start::device_created(is_the_drivers, result);
     }
     result

@@ -11,7 +11,7 @@ use crate::game::state::{self, TacticalMap};
 use crate::output::SAMPLE_RATE;
 use crate::output::thread::AudioThread;
 use crate::settings::Settings;
-use crate::sound_list::{SoundList, add_game_files, is_endless};
+use crate::sound_list::{SoundList, add_game_files};
 use crate::{log, windows};
 
 /// The game offers hundreds of ticks a second.
@@ -215,7 +215,7 @@ impl Session {
         while let Some(event) = self.manager.poll_event() {
             self.tally.count(&event);
             // No sooner, since a loop that is finished while it is queued or in its `PREDELAY` is never heard.
-            if event.kind == EventKind::Started && is_endless(&event.subject.definition) {
+            if event.kind == EventKind::Started && event.subject.definition.is_endless() {
                 self.manager.finish(event.subject.play);
             }
         }

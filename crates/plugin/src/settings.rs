@@ -1,10 +1,8 @@
 //! `ts-sound.ini`.
 
-use std::ops::RangeInclusive;
+use ts_sound_bank::sounds::CHANNELS;
 
 pub const FILE_NAME: &str = "ts-sound.ini";
-
-const CHANNELS: RangeInclusive<usize> = 4..=32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ts_sound::{Control, Manager, Sound, SoundId};
+use ts_sound::{Manager, Sound, SoundId};
 
 use crate::game::files::{GameFiles, audio_extension};
 use crate::game::{sites, state};
@@ -78,7 +78,7 @@ impl SoundList {
             })
         };
         self.ids = state::sound_names().iter().map(find).collect();
-        for Sound { name, .. } in manager.sounds().iter().map(Arc::as_ref).filter(|sound| is_endless(sound)) {
+        for Sound { name, .. } in manager.sounds().iter().map(Arc::as_ref).filter(|sound| sound.is_endless()) {
             log::once(format_args!("note: {name} plays one cycle, as the game never stops a loop; Loop= gives more"));
         }
         Ok(())
@@ -88,10 +88,6 @@ impl SoundList {
 /// Makes ts-sound forget which files it has read or missed.
 pub fn add_game_files(manager: &mut Manager) {
     manager.add_file_layer("the game's files", Arc::new(GameFiles));
-}
-
-pub fn is_endless(sound: &Sound) -> bool {
-    sound.control.contains(Control::LOOP) && sound.loop_count == 0
 }
 
 /// The game cuts long names short.

@@ -46,7 +46,7 @@ pub fn recognise() -> Result<&'static str, String> {
 
 /// Fails at the first site that does not hold the game's own code.
 pub fn check(sites: &[Site]) -> Result<(), String> {
-    // SAFETY: recognised.
+    // SAFETY: the executable is 2.03.
     sites.iter().try_for_each(|site| site.check(unsafe { read(site.address()) }))
 }
 

@@ -4,13 +4,11 @@
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 
 use ts_sound::{FileLayer, FileReader};
+use ts_sound_formats::decode::EXTENSIONS;
 
 use super::sites;
 use super::state::call;
 use crate::windows;
-
-/// Those that ts-sound tries for a name, in its order.
-const AUDIO_EXTENSIONS: [&str; 5] = [".WAV", ".OGG", ".FLAC", ".MP3", ".AUD"];
 
 /// The game joins a name to its search paths in buffers of a fixed size.
 const LONGEST_NAME: usize = 128;
@@ -36,7 +34,7 @@ impl FileLayer for GameFiles {
 
 /// The extension under which the game has the sample or stream called `name`.
 pub fn audio_extension(name: &str) -> Option<&'static str> {
-    AUDIO_EXTENSIONS.into_iter().find(|extension| File::find(&format!("{name}{extension}")).is_some())
+    EXTENSIONS.into_iter().find(|extension| File::find(&format!("{name}{extension}")).is_some())
 }
 
 type Object = *mut u32;
@@ -56,7 +54,7 @@ impl File {
         let name = windows::ansi(name).filter(|name| name.len() <= LONGEST_NAME)?;
         let mut file = Self { object: Box::new([0; _]), name, size: 0, position: 0 };
         let (object, name) = (file.object(), file.name.as_mut_ptr());
-        // SAFETY: recognised; the object has the class's size, and the name outlives it.
+        // SAFETY: the executable is 2.03; the object has the class's size, and the name outlives it.
         let is_available = unsafe {
             call!(sites::FILE_CONSTRUCT.address(), extern "thiscall" fn(Object, *mut u8) -> Object, object, name);
             call!(sites::FILE_IS_AVAILABLE.address(), extern "thiscall" fn(Object, i32) -> u8, object, 0)
@@ -66,7 +64,7 @@ impl File {
 
     fn open(&mut self) -> io::Result<()> {
         const TO_READ: i32 = 1;
-        // SAFETY: recognised, and the object is constructed.
+        // SAFETY: the executable is 2.03, and the object is constructed.
         unsafe {
             if call!(sites::FILE_OPEN.address(), extern "thiscall" fn(Object, i32) -> i32, self.object(), TO_READ) == 0
             {
@@ -94,7 +92,7 @@ impl Read for File {
         if wanted == 0 {
             return Ok(0);
         }
-        // SAFETY: recognised; the object is open, and the buffer has room.
+        // SAFETY: the executable is 2.03; the object is open, and the buffer has room.
         let count = unsafe { call!(sites::FILE_READ.address(), Method, self.object(), buffer.as_mut_ptr(), wanted) };
         let count = usize::try_from(count).map_err(|_| io::Error::other("the game cannot read it"))?;
         assert!(count <= wanted, "the game read {count} bytes into a buffer of {wanted}");
@@ -114,7 +112,7 @@ impl Seek for File {
         };
         self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
         let within = self.position.min(self.size) as i32;
-        // SAFETY: recognised, and the object is open.
+        // SAFETY: the executable is 2.03, and the object is open.
         unsafe { call!(sites::FILE_SEEK.address(), Method, self.object(), within, FROM_START) };
         Ok(self.position)
     }
@@ -122,7 +120,7 @@ impl Seek for File {
 
 impl Drop for File {
     fn drop(&mut self) {
-        // SAFETY: recognised, and the object is constructed. Closing one that is not open does nothing.
+        // SAFETY: the executable is 2.03, and the object is constructed. Closing one that is not open does nothing.
         unsafe {
             call!(sites::FILE_CLOSE.address(), extern "thiscall" fn(Object), self.object());
             call!(sites::FILE_DESTRUCT.address(), extern "thiscall" fn(Object), self.object());

@@ -1,7 +1,7 @@
 //! The running game: its variables, its functions, its files, and the patches to its code.
 //!
 //! Nothing here may be used before `executable::recognise` has succeeded, or before the sites that it needs have been
-//! checked. That is the reason that the `unsafe` blocks give as "recognised".
+//! checked.
 
 #[cfg(in_game)]
 pub mod executable;

@@ -1,5 +1,8 @@
 //! All that the plug-in knows of GAME.EXE 2.03: its addresses, and the bytes that must be found at them.
-//! Every build loads at one address, and CnCNet's differ from the retail one in none of these.
+//! Every build loads at one address, and CnCNet's differ from the retail one in none of these that is known.
+
+use std::ffi::c_void;
+use std::marker::PhantomData;
 
 pub const IMAGE_BASE: usize = 0x40_0000;
 pub const ENTRY_POINT: usize = 0x6B_7E21;
@@ -7,39 +10,39 @@ pub const CODE_BYTES: usize = 0x2C_8A0D;
 
 // The sound driver.
 pub const DRIVER: usize = 0x7A_2448;
-pub const MASTER_VOLUME: usize = 0x7A_2460;
-pub const DEVICE: usize = 0x7A_27CC;
-pub const PRIMARY_BUFFER: usize = 0x7A_27D0;
-pub const DRIVER_HAS_ENDED: usize = 0x7A_27DC;
+pub const MASTER_VOLUME: Variable<i32> = Variable::at(0x7A_2460);
+pub const DEVICE: Variable<*mut c_void> = Variable::at(0x7A_27CC);
+pub const PRIMARY_BUFFER: Variable<*mut c_void> = Variable::at(0x7A_27D0);
+pub const DRIVER_HAS_ENDED: Variable<u8> = Variable::at(0x7A_27DC);
 /// A `ret` here is Vinifera's, when it brings its own audio engine.
 pub const DRIVER_CONSTRUCTOR: usize = 0x48_7990;
 
 // The game.
-pub const EFFECTS_SLIDER: usize = 0x7E_4748;
-pub const IS_QUIET: usize = 0x7E_4903;
-pub const HAS_FOCUS: usize = 0x7E_4920;
-pub const FRAME: usize = 0x7E_4924;
-pub const MUSIC_HANDLE: usize = 0x7E_2248;
+pub const EFFECTS_SLIDER: Variable<f32> = Variable::at(0x7E_4748);
+pub const IS_QUIET: Variable<u8> = Variable::at(0x7E_4903);
+pub const HAS_FOCUS: Variable<u8> = Variable::at(0x7E_4920);
+pub const FRAME: Variable<i32> = Variable::at(0x7E_4924);
+pub const MUSIC_HANDLE: Variable<i32> = Variable::at(0x7E_2248);
 pub const SPEECH_NAMES: usize = 0x71_1D14;
 pub const SPEECH_LINES: usize = 575;
-pub const WAITING_SPEECH_LINE: usize = 0x71_2610;
+pub const WAITING_SPEECH_LINE: Variable<usize> = Variable::at(0x71_2610);
 
 // The sound list. Each name is the operand of a `push`, which mods change.
-pub const SOUNDS: usize = 0x80_FC6C;
-pub const SOUND_COUNT: usize = 0x80_FC78;
+pub const SOUNDS: Variable<usize> = Variable::at(0x80_FC6C);
+pub const SOUND_COUNT: Variable<usize> = Variable::at(0x80_FC78);
 pub const SOUND_NAME_BYTES: usize = 31;
 pub const PUSH_FIRESTORM_LIST: Site = Site::Operand(0x4E_0912, 0x68);
 pub const PUSH_PLAIN_LIST: Site = Site::Operand(0x4E_0919, 0x68);
 pub const ADDON_INSTALLED: Site = Site::Called(0x40_7120, 0x83F9_FF75_0EA1_3826);
 
 // The view and the shroud.
-pub const TACTICAL_MAP: usize = 0x74_C5F4;
+pub const TACTICAL_MAP: Variable<usize> = Variable::at(0x74_C5F4);
 pub const VIEW_CORNER_IN_TACTICAL_MAP: usize = 0x5C;
-pub const VIEW_SIZE: usize = 0x74_C258;
-pub const CELLS: usize = 0x74_84B0;
+pub const VIEW_SIZE: Variable<[i32; 2]> = Variable::at(0x74_C258);
+pub const CELLS: Variable<usize> = Variable::at(0x74_84B0);
 pub const FLAGS_IN_CELL: usize = 0xA4;
 pub const REVEALED_FLAG: u8 = 0x04;
-pub const LEVEL_HEIGHT: usize = 0x80_5CD4;
+pub const LEVEL_HEIGHT: Variable<i32> = Variable::at(0x80_5CD4);
 pub const COORD_TO_PIXEL: Site = Site::Called(0x60_F4B0, 0x83EC_0C53_8B5C_2414);
 
 // The file class.
@@ -133,6 +136,19 @@ pub const TRACK_SEARCH: &[Site] = &[Site::Call(0x64_3CE6, FILE_CONSTRUCT.address
 
 pub const CALL: u8 = 0xE8;
 pub const JUMP: u8 = 0xE9;
+
+/// One of the executable's variables, as a type that any bytes are valid for. Only this file can make one.
+pub struct Variable<T>(usize, PhantomData<T>);
+
+impl<T> Variable<T> {
+    const fn at(address: usize) -> Self {
+        Self(address, PhantomData)
+    }
+
+    pub const fn address(&self) -> usize {
+        self.0
+    }
+}
 
 /// A place in the game's code, by its address. A function is known by its first eight bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

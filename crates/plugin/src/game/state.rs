@@ -4,9 +4,10 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr::NonNull;
 
 use ts_sound::Place;
+use ts_sound_formats::ini;
 
 use super::shroud::{self, Coord};
-use super::sites;
+use super::sites::{self, Variable};
 
 /// The driver's word for no sound, and the game's for no id.
 pub const NONE: i32 = -1;
@@ -28,22 +29,23 @@ pub unsafe fn read<T: Copy>(address: usize) -> T {
     unsafe { (address as *const Unaligned<T>).read_volatile().0 }
 }
 
-/// One of the variables in `sites`, as a type that any bytes are valid for.
-fn variable<T: Copy>(address: usize) -> T {
-    // SAFETY: recognised, and the executable's variables last as long as the process.
-    unsafe { read(address) }
+fn variable<T: Copy>(variable: Variable<T>) -> T {
+    // SAFETY: the executable is 2.03, and its variables last as long as the process.
+    unsafe { read(variable.address()) }
 }
 
+/// Spelt as a name in an INI file is, so that the same bytes match in any code page.
+///
 /// # Safety
 /// `address` is that of a C string.
 pub unsafe fn text(address: usize) -> String {
     // SAFETY: as the caller promises.
-    unsafe { CStr::from_ptr(address as *const c_char) }.to_string_lossy().into_owned()
+    ini::text(unsafe { CStr::from_ptr(address as *const c_char) }.to_bytes()).into_owned()
 }
 
 /// The driver's `IDirectSound`, while it has one.
 pub fn device() -> Option<NonNull<c_void>> {
-    NonNull::new(variable(sites::DEVICE)).filter(|_| variable::<u8>(sites::DRIVER_HAS_ENDED) == 0)
+    NonNull::new(variable(sites::DEVICE)).filter(|_| variable(sites::DRIVER_HAS_ENDED) == 0)
 }
 
 pub fn primary_buffer() -> Option<NonNull<c_void>> {
@@ -52,11 +54,11 @@ pub fn primary_buffer() -> Option<NonNull<c_void>> {
 
 /// Whether the game has the focus and a running driver. Any thread may ask.
 pub fn is_audible() -> bool {
-    variable::<u8>(sites::HAS_FOCUS) != 0 && device().is_some()
+    variable(sites::HAS_FOCUS) != 0 && device().is_some()
 }
 
 pub fn is_quiet() -> bool {
-    variable::<u8>(sites::IS_QUIET) != 0
+    variable(sites::IS_QUIET) != 0
 }
 
 /// The frame of the scenario, from 0.
@@ -81,22 +83,22 @@ pub fn music_handle() -> i32 {
 /// Makes the playlist forget its track if that has this `handle`, and so go on to the next.
 pub fn forget_music(handle: i32) {
     if music_handle() == handle {
-        // SAFETY: recognised, and only the game's thread uses it.
-        unsafe { (sites::MUSIC_HANDLE as *mut i32).write(NONE) }
+        // SAFETY: the executable is 2.03, and only the game's thread uses it.
+        unsafe { (sites::MUSIC_HANDLE.address() as *mut i32).write(NONE) }
     }
 }
 
 /// The name of the line that the speech queue is about to play.
 pub fn waiting_speech_line() -> Option<String> {
-    let line = Some(variable::<usize>(sites::WAITING_SPEECH_LINE)).filter(|&line| line < sites::SPEECH_LINES)?;
+    let line = Some(variable(sites::WAITING_SPEECH_LINE)).filter(|&line| line < sites::SPEECH_LINES)?;
     // SAFETY: the table holds that many names.
-    Some(unsafe { text(variable(sites::SPEECH_NAMES + line * size_of::<usize>())) })
+    Some(unsafe { text(read(sites::SPEECH_NAMES + line * size_of::<usize>())) })
 }
 
 /// The one file that the game reads its sounds from.
 pub fn sound_list_name() -> String {
     const FIRESTORM: i32 = 1;
-    // SAFETY: recognised, so each `push` holds the address of a name.
+    // SAFETY: the executable is 2.03, so each `push` holds the address of a name.
     unsafe {
         let has_firestorm = call!(sites::ADDON_INSTALLED.address(), extern "fastcall" fn(i32) -> u8, FIRESTORM) != 0;
         text(read(if has_firestorm { sites::PUSH_FIRESTORM_LIST } else { sites::PUSH_PLAIN_LIST }.address() + 1))
@@ -105,7 +107,7 @@ pub fn sound_list_name() -> String {
 
 /// The names of the game's sounds, in the order of its ids.
 pub fn sound_names() -> Vec<String> {
-    let (sounds, count) = (variable::<usize>(sites::SOUNDS), variable::<usize>(sites::SOUND_COUNT));
+    let (sounds, count) = (variable(sites::SOUNDS), variable(sites::SOUND_COUNT));
     // SAFETY: the array holds that many sounds, and each starts with its name.
     (0..count).map(|id| unsafe { text(read(sounds + id * size_of::<usize>())) }).collect()
 }
@@ -124,14 +126,14 @@ impl TacticalMap {
     pub fn view(self) -> [i32; 4] {
         // SAFETY: the object is the game's current one.
         let [left, top]: [i32; 2] = unsafe { read(self.0 + sites::VIEW_CORNER_IN_TACTICAL_MAP) };
-        let [width, height]: [i32; 2] = variable(sites::VIEW_SIZE);
+        let [width, height] = variable(sites::VIEW_SIZE);
         [left, top, width, height]
     }
 
     pub fn place(self, coord: Coord) -> Place {
         type CoordToPixel = extern "thiscall" fn(usize, &Coord, &mut [i32; 2]) -> u8;
         let ([left, top, ..], mut pixel) = (self.view(), [0; 2]);
-        // SAFETY: recognised. The game's own function for a placed sound makes the same call.
+        // SAFETY: the executable is 2.03. The game's own function for a placed sound makes the same call.
         unsafe { call!(sites::COORD_TO_PIXEL.address(), CoordToPixel, self.0, &coord, &mut pixel) };
         let cell = shroud::cell_of(coord, variable(sites::LEVEL_HEIGHT));
         Place::new(left.saturating_add(pixel[0]), top.saturating_add(pixel[1]), cell)
@@ -140,7 +142,7 @@ impl TacticalMap {
 
 /// Whether the player has uncovered the cell of a [`Place`].
 pub fn is_revealed(cell: u32) -> bool {
-    let cells = variable::<usize>(sites::CELLS);
+    let cells = variable(sites::CELLS);
     // SAFETY: the indices lie within the array, whose entries are cells or null.
     let is_uncovered = |index| unsafe {
         let cell = read::<usize>(cells + index * size_of::<usize>());

@@ -178,6 +178,14 @@ static void renamed_list(void) {
     require_taken_over(ALL);
 }
 
+static void code_page(void) {
+    write_text("SOUND01.INI", "[SoundList]\n0=T\xD6R\n1=T\xDCR\n", "[T\xD6R]\nSounds=GUN\n[T\xDCR]\nSounds=BEEP\n");
+    sound_names[GUN] = "T\xDCR";
+    start();
+    sound_effect(GUN, 1);
+    REQUIRE(hears_both(BEEP_LEVEL));
+}
+
 static void no_firestorm(void) {
     has_firestorm = false;
     write_text("SOUND.INI", LIST, "[GUN]\nSounds=BEEP\n");
@@ -390,7 +398,7 @@ int main(int count, char **arguments) {
         CASE(ends_of_streams), CASE(stop_during_fade), CASE(next_scenario), CASE(settings_and_reload),
         CASE(dialog_while_reading), CASE(early_end), CASE(jump_in_core), CASE(jump_in_effects), CASE(jump_in_speech),
         CASE(jump_in_music), CASE(vinifera), CASE(other_program), CASE(stranger), CASE(no_device), CASE(no_buffer),
-        CASE(failing_device), CASE(panic),
+        CASE(failing_device), CASE(panic), CASE(code_page),
     };
     size_t i = 0;
     while (count == 2 && i < COUNT(cases) && strcmp(arguments[1], cases[i].name) != 0) i++;

@@ -134,10 +134,11 @@ static void __thiscall own_end(void *driver) {
     AT(bool, 0x7A27DC) = true;
 }
 
+const char *sound_names[SOUNDS] = {"gun", "HUM", "BEEP", "SIDEONLY", "A_NAME_THAT_IS_LONGER_THAN_THE_"};
+
 static void __fastcall own_read_list(int ini) {
-    static const char *sounds[SOUNDS] = {"gun", "HUM", "BEEP", "SIDEONLY", "A_NAME_THAT_IS_LONGER_THAN_THE_"};
     REQUIRE(ini == 1234);
-    AT(const char **, 0x80FC6C) = sounds;
+    AT(const char **, 0x80FC6C) = sound_names;
     AT(int, 0x80FC78) = SOUNDS;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
 
 /* The game's ids. The list's file has another order. */
 enum { GUN, HUM, BEEP, SIDE_ONLY, LONG_NAME, SOUNDS };
+extern const char *sound_names[SOUNDS];
 
 /* How often the game's own code was reached. */
 extern struct Calls {
