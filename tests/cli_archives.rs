@@ -61,6 +61,16 @@ fn an_archives_members_are_named_from_the_lists_at_hand() {
 }
 
 #[test]
+fn speech_inside_another_archive_is_found_and_its_stock_lines_are_named() {
+    let (speech01_mix, line_01_n414_aud) = (0x9071_9A84, 0x80A1_1B45);
+    let desk = game().with("game/TIBSUN.MIX", mix(&[(speech01_mix, &mix(&[(line_01_n414_aud, &wav(&[4; 800]))]))]));
+    let run = desk.run("list game");
+    assert_eq!(run.says("SPEECH01.MIX: 1 file, 1 with audio").out.matches("01-N414.AUD").count(), 1);
+    desk.run("extract game -o out --sample 01-n414");
+    assert_eq!(fs::read(desk.path("out/01-N414.wav")).unwrap(), wav(&[4; 800]));
+}
+
+#[test]
 fn a_folder_is_listed_with_the_audio_of_its_archives() {
     let run = game().with("game/bad.ogg", "text").run("list game");
     run.says("game: 4 files, 1 with audio").says("horn.wav 204 0.01 s").says("bad.ogg 4 does not play: not a WAV");
@@ -155,4 +165,11 @@ fn the_manual_shows_a_real_listing() {
     let run = Desk::new().with("SOUNDS.MIX", archive).with("SOUND.INI", "[SoundList]\n0=Horn").run("list SOUNDS.MIX");
     let manual = include_str!("../docs/report.md").replace("\r\n", "\n");
     assert!(manual.contains(&format!("$ ts-sound list SOUNDS.MIX\n{}```", run.out)), "{}", run.out);
+}
+
+#[test]
+fn an_audio_file_that_is_named_may_have_any_extension() {
+    let desk = Desk::new().with("AOI.VAR", wav(&[5; 80]));
+    desk.run("extract AOI.VAR -o out");
+    assert_eq!(fs::read(desk.path("out/AOI.VAR.wav")).unwrap(), wav(&[5; 80]));
 }

@@ -292,3 +292,30 @@ fn a_real_mods_hundreds_of_repeats_fold_and_its_typos_stand_out() {
     run.says("did you mean `DemolDie`").says("did you mean `MinVolume`?").says("did you mean `Volume=50`?");
     assert!(run.out.matches("-->").count() <= 20, "{}", run.out);
 }
+
+#[test]
+fn a_mod_is_laid_over_the_game_that_is_given_as_its_source() {
+    let empty_archive = [&[1, 0][..], &[0; 16]].concat();
+    let desk = Desk::new()
+        .with("game/SOUNDS.MIX", empty_archive)
+        .with("game/SOUND.INI", "[SoundList]\n0=GUN")
+        .with("game/GUN.WAV", wav(&[4000, -4000, 0]))
+        .with("zip/mod/SOUND.INI", "[SoundList]\n0=GUN\n1=HORN");
+    desk.run("check zip/mod --source game").says("`HORN`").says("2 sounds checked: 1 warning");
+    desk.run("check zip").fails("mod has one");
+}
+
+#[test]
+fn a_sample_named_in_a_code_page_is_not_taken_for_a_path() {
+    Desk::new()
+        .with("SOUND.INI", b"[SoundList]\n0=T\xDCR")
+        .run("check SOUND.INI")
+        .says("name the file with the letters A to Z");
+}
+
+#[test]
+fn a_list_of_yuris_revenge_that_is_named_alone_is_pointed_to_its_game() {
+    let desk = Desk::new().with("soundmd.ini", "[SoundList]\n0=GUN");
+    assert!(desk.run("check soundmd.ini").err.contains("--target yr"));
+    assert!(!desk.run("check soundmd.ini --target yr").err.contains("--target yr"));
+}

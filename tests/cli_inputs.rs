@@ -1,4 +1,4 @@
-//! What every command shares: its input arguments and its manners at a terminal.
+//! What every command shares: its input arguments and how it behaves at a terminal.
 
 #![cfg(feature = "cli")]
 

@@ -109,9 +109,9 @@ mod unix {
     #[test]
     fn a_pipe_gets_the_file_and_nothing_else() {
         let desk = desk();
-        for option in ["-o", "--timeline"] {
+        for (option, pipe) in [("-o", "/dev/stdout"), ("-o", "-"), ("--timeline", "/dev/stdout")] {
             assert_eq!(desk.run(&format!("render HUM SOUND.INI {option} file")).status, 0);
-            let piped = desk.command().args(["render", "HUM", "SOUND.INI", option, "/dev/stdout"]).output().unwrap();
+            let piped = desk.command().args(["render", "HUM", "SOUND.INI", option, pipe]).output().unwrap();
             assert!(piped.status.success() && piped.stdout == fs::read(desk.path("file")).unwrap(), "{option}");
         }
     }

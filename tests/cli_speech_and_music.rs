@@ -54,3 +54,19 @@ fn a_mistake_in_a_line_is_named() {
     game("0 music qeuue next").run("why a.scene game").fails("did you mean `queue`?");
     game("0 speech heard HELLO").run("why a.scene game").fails("not something that speech can do");
 }
+
+#[test]
+fn a_theme_or_a_line_in_place_of_a_sound_is_told_how_to_be_heard() {
+    let desk = game("").with("game/EVA.INI", "[DialogList]\n0=Hi\n[Hi]\nSound=HELLO");
+    desk.run("show song game")
+        .fails("`song` is a theme, not a sound; to hear it, render a scene with the line `0 music play song`");
+    desk.run("render Hi game -o a.wav").fails("`Hi` is a line of speech, not a sound");
+}
+
+#[test]
+fn a_scene_that_lacks_its_lists_says_so() {
+    let desk = game("0 speech list on\n0 speak Hi\n0 music queue next\n1s end");
+    let (alone, whole) = (desk.run("why a.scene game/SOUND.INI"), desk.run("why a.scene game"));
+    assert!(alone.err.contains("needs an EVA.INI") && alone.err.contains("needs a THEME.INI"), "{alone:?}");
+    assert!(whole.err.contains("needs an EVA.INI") && !whole.err.contains("THEME.INI"), "{whole:?}");
+}

@@ -1,6 +1,5 @@
 //! What the lists of sounds, themes and lines have in common.
 
-use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
@@ -19,13 +18,15 @@ pub fn listed<'a>(list: Option<Section<'a>>, name: &str, noun: &str, report: &mu
         return Err(ErrorKind::TooLarge.because(format_args!("[{name}] has {count} {noun}s; the limit is 65,535")));
     }
 
-    let names = LazyCell::new(|| listed.iter().map(|entry| fold(entry.value)).collect::<HashSet<_>>());
+    if listed.len() == list.entries().count() {
+        return Ok(listed);
+    }
+    let names: HashSet<_> = listed.iter().map(|entry| fold(entry.value)).collect();
     for (earlier, entry) in list.replacements().filter(|(earlier, _)| !names.contains(&fold(earlier.value))) {
         Value::new(entry, report)
             .warn(format_args!("uses the key of {} again, which drops that {noun}", Quoted(earlier.value)))
             .fix(format_args!("give each {noun} a key of its own"));
     }
-    drop(names);
     Ok(listed)
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use ts_sound_bank::sounds::{Bank, DEFAULTS, NO_SOUND, SoundId, Table};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::files::{Engine, Title};
-use ts_sound_formats::ini::{Document, IniFile, Quoted, Report, Severity, fold};
+use ts_sound_formats::ini::{Diagnostic, Document, IniFile, Quoted, Report, Severity, fold};
 
 use crate::finding::{Finding, MAX_DIAGNOSTICS, counted};
 use crate::ids::{Comparison, Ids};
@@ -122,6 +122,12 @@ impl Mod {
         let summary = self.summary(&texts, &uses);
         texts.extend(self.unread.iter().flat_map(|part| part.written.clone()));
         texts.append(&mut uses.map_texts);
+        findings.extend(
+            texts
+                .iter()
+                .filter(|text| !Layout::is_for_client(text))
+                .filter_map(|text| unreadable_for(self.target?, text)),
+        );
         put_in_order(&mut findings, &texts);
         findings.extend(samples.and_then(|samples| stock_note(samples.perhaps_stock)));
         Ok(Checked {
@@ -220,6 +226,13 @@ fn unused(table: &Table, ids: &Ids, uses: &Uses, report: &mut Report) -> HashSet
         }
     }
     unused
+}
+
+/// The games take an INI file byte by byte.
+fn unreadable_for(target: Target, text: &Text) -> Option<Finding> {
+    let is_utf_16 = matches!(*text.data, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+    let message = format_args!("this file is saved as UTF-16, so {target} finds nothing in it");
+    is_utf_16.then(|| Finding::from(Diagnostic::new(Severity::Warning, &text.name, 1, message)).fix("save it as UTF-8"))
 }
 
 fn stock_note(names: Vec<String>) -> Option<Finding> {

@@ -17,6 +17,8 @@ use crate::text::{LFS_FIX, Text, files_under, has_extension, is_lfs_pointer, loc
 
 /// How many folders down maps are looked for.
 const MAP_DEPTH: usize = 6;
+/// How many folders down a sound list is looked for, to tell a user who has named the wrong one.
+const LIST_DEPTH: usize = 2;
 /// The client merges the files of these folders into the map that it starts.
 const MAP_CODE: [&str; 2] = ["INI/Game Options", "INI/Map Code"];
 
@@ -87,7 +89,10 @@ impl Mod {
 
         let own_folders = files.iter().filter(|_| sources.is_empty()).map(|file| folder_of(file).to_owned());
         let (mut mounted, mut warnings, mut games) = (Sources::default(), Vec::new(), Vec::new());
-        for path in sources.iter().chain(&folders).cloned().chain(own_folders) {
+        // A mod is laid over the game that is given to complete it.
+        let is_mod = !sources.is_empty() && folders.first().is_some_and(|folder| !has_stock_archives(folder));
+        let (behind, ahead): (Vec<_>, Vec<_>) = sources.iter().partition(|source| is_mod && has_stock_archives(source));
+        for path in ahead.into_iter().chain(&folders).chain(behind).cloned().chain(own_folders) {
             if !path.is_dir() {
                 mounted.add_archive(&path)?;
                 continue;
@@ -248,8 +253,17 @@ impl Mod {
     /// With no sound list there is nothing to check but themes and speech.
     fn require_only_other_lists(&self) -> Result<()> {
         if let Some(folder) = self.folders.first() {
-            let names = self.file_names(Role::Sounds).join(", ");
-            let cause = format!("{}: found none of {names} in this folder or its archives", folder.display());
+            let names = self.file_names(Role::Sounds);
+            let is_list = |file: &PathBuf| {
+                names.iter().any(|name| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
+            };
+            let below = files_under(folder, LIST_DEPTH).find(is_list);
+            let hint = below.map(|list| format!("; {} has one", folder_of(&list).display())).unwrap_or_default();
+            let cause = format!(
+                "{}: found none of {} in this folder or its archives{hint}",
+                folder.display(),
+                names.join(", ")
+            );
             return Err(ErrorKind::NotFound.because([&[cause], &self.warnings[..]].concat().join("; ")));
         }
         match self.named.iter().find(|(role, _)| !matches!(role, Role::Themes | Role::Speech)) {
@@ -281,6 +295,10 @@ fn title_of(folder: &Path, has_sources: bool) -> Result<Option<Title>> {
         return Ok(Some(Title::YurisRevenge));
     }
     has_sources.then(|| Ok(Sources::default().mount_game(folder)?.title)).transpose()
+}
+
+fn has_stock_archives(path: &Path) -> bool {
+    path.is_dir() && Sources::default().mount_game(path).is_ok_and(|game| game.has_stock_archives)
 }
 
 /// `warning`, with the fix if it is about an archive that Git has not fetched.

@@ -1,5 +1,6 @@
 //! What folders and archives hold, for `list` and `extract`.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
@@ -14,6 +15,9 @@ use ts_sound_formats::ini::MAX_INI_BYTES;
 use crate::Outcome;
 use crate::output::folder_of;
 use crate::terminal::{complain, progress};
+
+/// How many sides' speech archives are looked for.
+const MAX_SIDES: usize = 16;
 
 /// The arguments that say where to look.
 #[derive(clap::Args)]
@@ -84,11 +88,15 @@ fn open_path(path: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
         return open_game(path, names);
     }
     let (mut sources, name) = (Sources::default(), path.display().to_string());
-    if has_extension(path, &EXTENSIONS) {
+    if has_extension(path, &EXTENSIONS) || is_audio_by_another_name(path) {
         path.metadata().map_err(|error| format!("{name}: {error}"))?;
         let (id, file) = (sources.add_directory(folder_of(path))?, path.file_name().unwrap_or_default());
         let is_it = |member: &Member| member.name.as_ref().is_some_and(|name| file.eq_ignore_ascii_case(name));
-        return Ok(vec![Container::read(&sources, id, &name, names, is_it)?]);
+        let mut container = Container::read(&sources, id, &name, names, is_it)?;
+        let items = std::mem::take(&mut container.items).into_iter();
+        container.items =
+            items.map(|Item { member, .. }| Item { audio: Some(container.audio(&member)), member }).collect();
+        return Ok(vec![container]);
     }
 
     let id = sources.add_archive(path)?;
@@ -98,6 +106,17 @@ fn open_path(path: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
         names.add_game(&game, &around);
     }
     Ok(vec![Container::read(&sources, id, &name, names, |_| true)?])
+}
+
+/// As `AOI.VAR` is. A MIX archive has no signature, and may well decode as an uncompressed AUD.
+fn is_audio_by_another_name(path: &Path) -> bool {
+    let mut head = [0; 20];
+    File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && has_audio_signature(&head)
+}
+
+fn has_audio_signature(head: &[u8; 20]) -> bool {
+    ["RIFF", "RF64", "riff", "OggS", "fLaC", "ID3"].iter().any(|mark| head.starts_with(mark.as_bytes()))
+        || head.ends_with(&0xDEAF_u32.to_le_bytes())
 }
 
 fn open_game(folder: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
@@ -127,6 +146,17 @@ fn open_game(folder: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
             Err(error) => complain(Severity::Warning, error),
         }
     }
+    // The game keeps each side's speech inside another archive.
+    for side in 0..MAX_SIDES {
+        let mut speaking = sources.clone();
+        speaking.mount_speech(side, true).warnings.iter().for_each(|warning| complain(Severity::Warning, warning));
+        for SourceInfo { id, name, .. } in speaking.iter() {
+            if sources.find(name).is_none() && containers.iter().all(|container| container.name != name) {
+                let container = Container::read(&speaking, id, name, names, |_| true)?;
+                containers.push(Container { role: Role::Unmounted, ..container });
+            }
+        }
+    }
     Ok(containers)
 }
 
@@ -138,7 +168,8 @@ impl Container {
         names: &Names,
         keep: impl Fn(&Member) -> bool,
     ) -> Outcome<Self> {
-        let mut members = sources.members(id, &names.0)?;
+        let stock_lines = is_speech_archive(name).then(stock_line_names).into_iter().flatten();
+        let mut members = sources.members(id, names.0.iter().map(Cow::from).chain(stock_lines.map(Cow::from)))?;
         members.retain(keep);
         let mut container =
             Self { name: name.into(), role: Role::Named, items: Vec::new(), sources: sources.clone(), id };
@@ -157,8 +188,11 @@ impl Container {
             Some(name) => extension_rank(name).is_some(),
             None => self.is_marked_as_audio(member),
         };
-        let audio = |(decoder, _): (Decoder, _)| Audio { format: decoder.format(), frames: decoder.frames_hint() };
-        is_audio.then(|| self.decoder(member).map(audio))
+        is_audio.then(|| self.audio(member))
+    }
+
+    fn audio(&self, member: &Member) -> Result<Audio, Error> {
+        self.decoder(member).map(|(decoder, _)| Audio { format: decoder.format(), frames: decoder.frames_hint() })
     }
 
     /// That a file decodes is not enough: much art would, as an uncompressed AUD.
@@ -166,10 +200,7 @@ impl Container {
         let mut head = [0; 20];
         let is_read =
             self.sources.open_member(self.id, member).is_ok_and(|mut file| file.reader.read_exact(&mut head).is_ok());
-        is_read
-            && (["RIFF", "RF64", "OggS", "fLaC", "ID3"].iter().any(|mark| head.starts_with(mark.as_bytes()))
-                || head.ends_with(&0xDEAF_u32.to_le_bytes())
-                || aud_file_len(&head).is_some_and(|len| len as u64 == member.size))
+        is_read && (has_audio_signature(&head) || aud_file_len(&head).is_some_and(|len| len as u64 == member.size))
     }
 
     /// With what messages call the file, which for a loose one is its path.
@@ -225,6 +256,18 @@ impl Names {
         });
         self.0.extend(words.iter().flat_map(|word| sample_file_names(word)));
     }
+}
+
+fn is_speech_archive(path: &str) -> bool {
+    let name = Path::new(path).file_name().unwrap_or_default().to_string_lossy().to_ascii_uppercase();
+    name.starts_with("SPEECH") || name.starts_with("E01VOX")
+}
+
+/// The game's own lines are named in its code and in no list, but all are of the form `00-I026`. No two of these have
+/// the same hash.
+fn stock_line_names() -> impl Iterator<Item = String> {
+    let name = |kind, number: u32| format!("{:02}-{kind}{:03}.AUD", number / 1000, number % 1000);
+    (0..100_000).flat_map(move |number| ['I', 'N'].map(|kind| name(kind, number)))
 }
 
 fn extension_rank(name: &str) -> Option<usize> {

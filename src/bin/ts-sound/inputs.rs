@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use ts_sound::Severity;
-use ts_sound_bank::sounds::Bank;
+use ts_sound_bank::sounds::{Bank, Dialect};
 use ts_sound_lint::{Checked, Options, Progress, Target};
 
 use super::settings::{self, Setting};
@@ -66,6 +66,11 @@ impl Inputs {
     /// Reads the files. `sound` is the one that the command is about, if any.
     pub fn open(&self, sound: Option<&str>) -> Outcome<Mod> {
         let mut opened = ts_sound_lint::Mod::open(&self.paths, &self.sources, self.target.map(Target::from))?;
+        let is_yuris = |path: &PathBuf| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("soundmd.ini"));
+        if self.target.is_none() && opened.dialect() != Dialect::YurisRevenge && self.paths.iter().any(is_yuris) {
+            let advice = "for Yuri's Revenge, give the mod's folder or --target yr";
+            terminal::complain(Severity::Note, format_args!("this is read as Tiberian Sun would read it; {advice}"));
+        }
         if !self.settings.is_empty() {
             let overlay = settings::overlay(&self.settings, sound, &opened.ini_files(), opened.dialect())?;
             opened.lay_over(settings::FILE_NAME, overlay.into_bytes());
@@ -95,6 +100,14 @@ impl Mod {
             terminal::complain(Severity::Note, format_args!("loading gave {warnings}; `ts-sound check` shows why"));
         }
         Ok(bank)
+    }
+
+    /// What to say of a name that was given for a sound, if it is that of a theme or a line.
+    pub fn not_a_sound(&self, name: &str) -> Option<String> {
+        let (themes, lines) = self.themes_and_lines().ok()?;
+        let theme = themes.named(name).map(|_| ("a theme", "music play"));
+        let (noun, verb) = theme.or(lines.find(name).map(|_| ("a line of speech", "speak")))?;
+        Some(format!("`{name}` is {noun}, not a sound; to hear it, render a scene with the line `0 {verb} {name}`"))
     }
 
     /// Checks it, with a progress bar.

@@ -32,8 +32,11 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path).map_err(|error| about(path, error))
 }
 
-/// Whether `path` leads to where standard output goes, as `/dev/stdout` does.
+/// Whether `path` is `-`, or leads to where standard output goes as `/dev/stdout` does.
 pub fn is_stdout(path: &Path) -> bool {
+    if path == "-" {
+        return true;
+    }
     cfg_select! {
         // Without opening it, which for a named pipe waits for a writer.
         unix => {

@@ -1,4 +1,4 @@
-//! The call that a line's words make. `trace/text.rs` writes what this reads.
+//! The call that a line's words make. `trace/text` writes what this reads.
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -110,6 +110,15 @@ impl<'a> Run<'a> {
         }
         driver.set_themes(scene.themes.clone());
         driver.set_lines(scene.lines.clone());
+        let has = |is_it: fn(&Call) -> bool| scene.calls().any(is_it);
+        if scene.lines.lines().is_empty() && has(|call| matches!(call, Call::Speech(SpeechCall::UseList(true)))) {
+            driver.warn("the scene needs an EVA.INI and is given none, so no line is listed");
+        }
+        if scene.themes.themes().is_empty()
+            && has(|call| matches!(call, Call::Music(MusicCall::Play(_) | MusicCall::Queue(_))))
+        {
+            driver.warn("the scene needs a THEME.INI and is given none, so no theme is listed");
+        }
         mount_speech(driver, SpeechSide::default());
         match (scene.kind, listener) {
             (Kind::Written, _) => {

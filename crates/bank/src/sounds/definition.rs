@@ -5,7 +5,7 @@ use ts_sound_formats::ini::{Entry, Report, Section, Value};
 use super::dialect::Dialect;
 use super::sound::{Control, Sound};
 use super::{values, yuris_revenge};
-pub(super) use crate::list::report_unknown_keys;
+use crate::list::report_unknown_keys;
 
 /// The highest `Limit=`.
 pub const MAX_LIMIT: i32 = 128;

@@ -34,13 +34,11 @@ use hashbrown::HashTable;
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::ini::{Diagnostic, Document, Entry, IniFile, Quoted, Report, Section, Value, closest, fold};
 
+use crate::list;
+
 /// How many voices effects may be given.
 pub const CHANNELS: RangeInclusive<usize> = 4..=32;
 const DEFAULT_CHANNELS: usize = 16;
-const MAX_SOUNDS: usize = 65_535;
-
-/// What Tiberian Sun calls its lists unless it is told otherwise, in the order that they are laid over each other.
-pub const SOUND_INIS: [&str; 2] = ["SOUND.INI", "SOUND01.INI"];
 
 /// The section that gives sounds their ids.
 pub const SOUND_LIST: &str = "SoundList";
@@ -179,7 +177,7 @@ fn definitions<'a>(
     report: &mut Report,
 ) -> Result<impl Iterator<Item = (Entry<'a>, Definition<'a>)>> {
     let list = document.section(SOUND_LIST);
-    let listed = list.map_or(Ok(Vec::new()), |list| listed(list, report))?;
+    let listed = list::listed(list, SOUND_LIST, "sound", report)?;
     let listed_again = list.filter(|_| dialect == Dialect::YurisRevenge).map(listed_again).unwrap_or_default();
     let defaults = Definition::defaults(document.section(DEFAULTS), dialect, report);
     Ok(listed.into_iter().map(move |entry| {
@@ -199,31 +197,10 @@ fn listed_again(list: Section) -> HashSet<Box<str>> {
     list.merged().filter_map(|entry| seen.replace(fold(entry.value))).collect()
 }
 
-/// The entries of `[SoundList]` that give a sound its id.
-fn listed<'a>(list: Section<'a>, report: &mut Report) -> Result<Vec<Entry<'a>>> {
-    let mut all = list.listed();
-    let listed: Vec<_> = all.by_ref().take(MAX_SOUNDS).collect();
-    if let count @ 1.. = all.count() {
-        let count = MAX_SOUNDS + count;
-        return Err(ErrorKind::TooLarge.because(format_args!("[SoundList] has {count} sounds; the limit is 65,535")));
-    }
-
-    if listed.len() == list.entries().count() {
-        return Ok(listed);
-    }
-    let names: HashSet<_> = listed.iter().map(|entry| fold(entry.value)).collect();
-    for (earlier, entry) in list.replacements().filter(|(earlier, _)| !names.contains(&fold(earlier.value))) {
-        Value::new(entry, report)
-            .warn(format_args!("uses the key of {} again, which drops that sound", Quoted(earlier.value)))
-            .fix("give each sound a key of its own");
-    }
-    Ok(listed)
-}
-
 fn channels(document: &Document, report: &mut Report) -> usize {
     let mut written = || {
         let general = document.section(GENERAL)?;
-        definition::report_unknown_keys(general, &[CHANNELS_KEY], report);
+        list::report_unknown_keys(general, &[CHANNELS_KEY], report);
         let mut value = Value::new(general.get(CHANNELS_KEY)?, report);
         let channels = usize::try_from(value.whole()?).unwrap_or(0);
         Some(value.clamp(channels, CHANNELS))

@@ -67,6 +67,15 @@ fn length_is_minutes_with_the_fraction_of_a_second_dropped() {
 }
 
 #[test]
+fn the_length_that_is_suggested_for_minutes_and_seconds_is_the_same_time() {
+    for seconds in 1..60 {
+        let (read, said) = theme(&format!("Length=3:{seconds:02}"));
+        let suggested = said[0].rsplit(' ').next().unwrap();
+        assert_eq!((read.length_seconds, quiet(&format!("Length={suggested}")).length_seconds), (180, 180 + seconds));
+    }
+}
+
+#[test]
 fn a_side_list_admits_its_known_sides_or_else_all() {
     let admitted = |keys| [0, 1, 2].map(|side| theme(keys).0.is_for(&STOCK_SIDES, side));
     assert_eq!(admitted("Side=nod"), [false, true, false]);
@@ -84,7 +93,7 @@ fn a_mistake_is_reported_and_leaves_the_default() {
         ("Side=GDI,Nood", "`Side=GDI,Nood` has the unknown side `Nood`, which is skipped; did you mean `Nod`?"),
         ("Volume=loud", "`Volume=loud` has no number and is ignored"),
         ("Normal=maybe", "`Normal=maybe` is ignored; write yes or no"),
-        ("Length=3:27", "`Length=3:27` is read without its `:27`"),
+        ("Length=3:27", "`Length=3:27` is read without its seconds; write minutes, as in 3.45"),
         ("RequiredAddon=2", "`RequiredAddon=2` is never met"),
         ("Repaet=yes", "the unknown key `Repaet` is ignored; did you mean `Repeat`?"),
         ("[General]\nFadeOutt=1", "the unknown key `FadeOutt` is ignored; did you mean `FadeOut`?"),

@@ -89,6 +89,13 @@ impl Theme {
 }
 
 fn length_seconds(value: &mut Value) -> Option<u32> {
+    if let Some((minutes, seconds)) = value.text().split_once(':')
+        && let (Ok(minutes), Ok(seconds @ 1..60)) = (minutes.trim().parse::<u16>(), seconds.trim().parse::<u32>())
+    {
+        let hundredths = (seconds * 100).div_ceil(60);
+        value.warn("is read without its seconds").fix(format_args!("write minutes, as in {minutes}.{hundredths:02}"));
+        return Some(u32::from(minutes) * 60);
+    }
     // Without the millionth, 4.1 minutes would be 245 seconds in binary.
     list::real(value, 0.0..=1e6, "a number of minutes").map(|minutes| (minutes * 60.0 + 1e-6) as u32)
 }

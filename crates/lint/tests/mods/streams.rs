@@ -22,6 +22,16 @@ fn an_unlisted_theme_is_a_warning_only_if_it_seems_misspelt() {
 }
 
 #[test]
+fn an_unlisted_theme_whose_music_is_there_is_a_note() {
+    themes("[Old]\nName=x\n[Fresh]\nSound=track")
+        .with_samples()
+        .with("sound.ini", "[SoundList]\n1=<none>")
+        .with("gloom.wav", tone(1.0, 0.5))
+        .with("track.wav", tone(1.0, 0.5))
+        .finds(&[("Note theme.ini:7", "`[Fresh]` has its music")]);
+}
+
+#[test]
 fn a_misspelt_list_is_a_warning() {
     let with = |name, text| Folder::new().with("sound.ini", LIST).with(name, text);
     with("theme.ini", "[Theme]\n1=Gloom").finds(&[("Warning theme.ini:1", "`[Themes]`")]);

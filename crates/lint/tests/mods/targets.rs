@@ -147,3 +147,10 @@ fn an_edit_that_shifts_ids_is_found_in_the_list_and_in_the_maps() {
         edited(harmless).finds(&[]);
     }
 }
+
+#[test]
+fn an_engine_reads_no_utf_16() {
+    let list: Vec<_> = format!("\u{FEFF}{LIST}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    Folder::new().with("sound.ini", &list).finds(&[]);
+    Folder::new().with("sound.ini", &list).on(Original).finds(&[("Warning sound.ini:1", "UTF-16")]);
+}

@@ -144,7 +144,9 @@ impl Render {
     fn scene(&self, sound: Option<&str>, opened: &Mod, bank: &Bank) -> Outcome<Scene> {
         let mut scene = match sound {
             Some(name) => {
-                let sound = bank.lookup(name).map_err(|cause| format!("there is no such scene file, and {cause}"))?;
+                let sound = bank.lookup(name).map_err(|cause| {
+                    opened.not_a_sound(name).unwrap_or_else(|| format!("there is no such scene file, and {cause}"))
+                })?;
                 Scene::of_sound(name, sound)
             }
             None => scene::open(&self.subject, opened, bank)?,

@@ -38,8 +38,10 @@ impl Show {
         let document = Document::read(&list.files(), &mut Report::with_room(0))?;
         let listed = Table::read_as(&document, opened.dialect(), &mut Report::with_room(0))?;
         let Some(id) = listed.sounds.iter().position(|(listing, _)| self.is_named(listing.value)) else {
-            return Err(self
-                .not_listed(&document, list, listed.sounds.iter().map(|(listing, _)| listing.value))
+            let names = listed.sounds.iter().map(|(listing, _)| listing.value);
+            return Err(opened
+                .not_a_sound(&self.sound)
+                .unwrap_or_else(|| self.not_listed(&document, list, names))
                 .into());
         };
         let (listing, definition) = &listed.sounds[id];
