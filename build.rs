@@ -30,11 +30,7 @@ const WIDTH: usize = 120;
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src/ffi");
-    // Tests on the game's own files show as ignored without them.
-    println!("cargo::rerun-if-env-changed=TS_SOUND_TEST_DATA");
-    if env::var_os("TS_SOUND_TEST_DATA").is_some() {
-        println!("cargo::rustc-cfg=game_data");
-    }
+    note_what_tests_have();
     // Tests give it to `cc`, to build the C harnesses.
     println!("cargo::rustc-env=TS_SOUND_TARGET={}", env::var("TARGET")?);
     keep_debug_information_apart()?;
@@ -68,6 +64,22 @@ fn main() -> Result<(), Box<dyn Error>> {
     let header = String::from_utf8(header)?.replace("\n\n#define", "\n#define");
     let header: String = header.lines().map(finish).collect();
     Ok(fs::write(out_dir.join("ts_sound.h"), header)?)
+}
+
+/// A test shows as ignored where the game's own files or a program that it needs are absent.
+fn note_what_tests_have() {
+    println!("cargo::rerun-if-env-changed=TS_SOUND_TEST_DATA");
+    let path = env::var_os("PATH").unwrap_or_default();
+    let has = |program: &str| env::split_paths(&path).any(|folder| folder.join(program).is_file());
+    for (name, is_there) in [
+        ("game_data", env::var_os("TS_SOUND_TEST_DATA").is_some()),
+        ("pulseaudio", has("pulseaudio") && has("parec")),
+        ("sdl2", has("sdl2-config")),
+    ] {
+        if is_there {
+            println!("cargo::rustc-cfg={name}");
+        }
+    }
 }
 
 /// With MSVC, the command `ts-sound` and the library `ts_sound` would both write `ts_sound.pdb`.

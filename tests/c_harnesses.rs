@@ -8,14 +8,15 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use c::{Program, ask_tool, files_in, output_of, project, shared_library};
+use c::{Program, files_in, output_of, project, shared_library};
 
 fn support(names: &[&str]) -> Vec<PathBuf> {
     names.iter().map(|name| project(&format!("c_tests/{name}.c"))).collect()
 }
 
 fn harness() -> Program {
-    let rig = support(&["main", "rig", "check", "fake_dsound", "fake_files", "platform", "samples", "tape", "wave"]);
+    let rig =
+        support(&["main", "rig", "check", "fake_dsound", "fake_files", "platform", "samples", "recording", "wave"]);
     Program::new().compile(rig).compile(files_in("c_tests/topics", "c"))
 }
 
@@ -31,15 +32,13 @@ fn the_conventions_hold_with_the_static_library() {
 
 #[test]
 fn the_library_can_be_loaded_and_unloaded() {
-    let sources = support(&["unload", "check", "fake_dsound", "platform", "samples", "tape", "wave"]);
+    let sources = support(&["unload", "check", "fake_dsound", "platform", "samples", "recording", "wave"]);
     output_of(Program::new().compile(sources).link(&[]).command().arg(shared_library()).arg("20"));
 }
 
 #[test]
 fn the_library_exports_what_the_header_declares_and_nothing_else() {
-    let Some(symbols) = ask_tool(Command::new("nm").args(["-D", "--defined-only"]).arg(shared_library())) else {
-        return;
-    };
+    let symbols = output_of(Command::new("nm").args(["-D", "--defined-only"]).arg(shared_library()));
     let exported: BTreeSet<_> = symbols.lines().filter_map(|line| line.rsplit(' ').next()).collect();
     let header = fs::read_to_string(project("include/ts_sound.h")).unwrap();
     let marked = header.split("TS_CALL ").filter_map(|rest| rest.split('(').next());
@@ -49,7 +48,7 @@ fn the_library_exports_what_the_header_declares_and_nothing_else() {
 
 #[test]
 fn the_porting_example_behaves_as_the_game_expects() {
-    let rig = support(&["rig", "check", "fake_dsound", "fake_files", "samples", "tape", "wave"]);
+    let rig = support(&["rig", "check", "fake_dsound", "fake_files", "samples", "recording", "wave"]);
     output_of(&mut Program::new().compile(rig).compile([project("c_tests/porting_test.cpp")]).link_shared().command());
 }
 
@@ -111,7 +110,7 @@ fn the_demos_trace_replays_as_the_battle_went_on_both_outputs() {
 /// If the picture is meant to change, copy the new one over docs/timeline.svg.
 #[test]
 #[cfg(feature = "cli")]
-fn the_readmes_timeline_is_what_the_command_draws() {
+fn the_manuals_timeline_is_what_the_command_draws() {
     let demo = skirmish_with_its_ini();
     output_of(demo.command().args(["--out", "."]));
     fs::copy(project("examples/skirmish/ambush.scene"), demo.folder().join("ambush.scene")).unwrap();
@@ -155,8 +154,9 @@ fn the_demo_plays_the_stock_game() {
 }
 
 #[test]
+#[cfg_attr(not(sdl2), ignore = "needs SDL2")]
 fn the_sdl2_example_plays_a_sound_to_its_end() {
-    let Some(flags) = ask_tool(Command::new("sdl2-config").args(["--cflags", "--libs"])) else { return };
+    let flags = output_of(Command::new("sdl2-config").args(["--cflags", "--libs"]));
     let player = Program::with_flags(&flags).compile([project("examples/sdl2.c")]).link_shared();
 
     // An uncompressed AUD at the example's rate, with no frame of silence.
@@ -181,6 +181,11 @@ fn the_code_in_the_docs_compiles() {
     let example = opening.map_while(|line| line.strip_prefix(" *     ").or((line == " *").then_some("")));
     let mut samples = vec![("ts_sound.h.c".to_owned(), example.collect::<Vec<_>>().join("\n") + "\n")];
     assert!(samples[0].1.contains("ts_sound_play"));
+
+    let header = fs::read_to_string(project("include/ts_sound.hpp")).unwrap();
+    let example: Vec<_> = header.lines().filter_map(|line| line.strip_prefix("//     ")).collect();
+    let start = "#include <cstdio>\n#include \"ts_sound.hpp\"\nvoid game(const char *folder, uint32_t now_ms)";
+    samples.push(("ts_sound.hpp.cpp".into(), format!("{start} {{\n{}\n}}\n", example.join("\n"))));
 
     // `make test-windows` builds and plays the sample that needs DirectSound.
     let pages = [files_in("", "md"), files_in("docs", "md")].concat();

@@ -14,7 +14,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use c::{Program, ask_tool, project};
+use c::{Program, project};
 use cli_support::{Desk, wav};
 
 /// It turns a hang on a busy machine into a failure.
@@ -146,10 +146,6 @@ impl Host {
     }
 }
 
-fn has_pulseaudio() -> bool {
-    ["pulseaudio", "parec"].into_iter().all(|tool| ask_tool(Command::new(tool).arg("--version")).is_some())
-}
-
 #[test]
 #[cfg(not(feature = "device"))]
 fn a_build_without_the_feature_says_so() {
@@ -161,10 +157,8 @@ mod with_the_feature {
     use super::*;
 
     #[test]
+    #[cfg_attr(not(pulseaudio), ignore = "needs PulseAudio")]
     fn the_manuals_program_plays_a_sound_and_ends() {
-        if !has_pulseaudio() {
-            return;
-        }
         let game = Game::new("server");
         let (_server, mut recorder) = (game.start_server(48_000), game.start_recorder());
         thread::scope(|scope| {
@@ -176,10 +170,8 @@ mod with_the_feature {
     }
 
     #[test]
+    #[cfg_attr(not(pulseaudio), ignore = "needs PulseAudio")]
     fn plays_keep_time_with_no_server_and_are_heard_whenever_there_is_one() {
-        if !has_pulseaudio() {
-            return;
-        }
         let game = Game::new("server");
         let mut host = game.start_host();
         for rate in [48_000, 44_100] {
@@ -195,10 +187,8 @@ mod with_the_feature {
     }
 
     #[test]
+    #[cfg_attr(not(pulseaudio), ignore = "needs PulseAudio")]
     fn a_device_of_integers_or_of_one_channel_or_four_gets_its_own_format() {
-        if !has_pulseaudio() {
-            return;
-        }
         // ALSA's converters need a device that can be mapped into memory.
         let mapped = "{ type mmap_emul slave.pcm server }";
         let with_channels = |count: usize, table: &str| {

@@ -4,11 +4,10 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::ffi::OsStr;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs, io, thread};
+use std::{env, fs, thread};
 
 use tempfile::TempDir;
 
@@ -30,22 +29,6 @@ pub fn files_in(folder: &str, extension: &str) -> Vec<PathBuf> {
 /// Cargo leaves the libraries beside the test's own executable.
 pub fn shared_library() -> PathBuf {
     env::current_exe().unwrap().with_file_name(format!("{DLL_PREFIX}ts_sound{DLL_SUFFIX}"))
-}
-
-pub fn say_skipped(why: &str) {
-    let line = format!("{} skipped: {why}\n", thread::current().name().unwrap_or("a test"));
-    io::stderr().write_all(line.as_bytes()).unwrap();
-}
-
-/// What a tool prints, or nothing if it is missing. That skips the test, except in CI.
-pub fn ask_tool(command: &mut Command) -> Option<String> {
-    if let Err(error) = command.output() {
-        let why = format!("{} is needed: {error}", command.get_program().display());
-        assert!(env::var("CI").as_deref() != Ok("true"), "{why}");
-        say_skipped(&why);
-        return None;
-    }
-    Some(output_of(command))
 }
 
 /// What a command that must succeed prints, on both of its streams.
