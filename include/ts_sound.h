@@ -86,7 +86,7 @@
 // A file is missing or cannot be read.
 #define TS_ERR_IO -4
 
-// The host could not make a sound buffer.
+// The host could not make a sound buffer, the system could not start a thread, or this build cannot open a device.
 #define TS_ERR_HOST -5
 
 // A callback called back into its manager.
@@ -192,6 +192,8 @@
 
 // Every voice was in use, so Priority decided, or loudness between equals.
 #define TS_REASON_PRIORITY 3
+
+// As the TS_REFUSED_* of the same names.
 #define TS_REASON_INAUDIBLE 4
 #define TS_REASON_NO_SAMPLE 5
 #define TS_REASON_FULL 6
@@ -246,6 +248,8 @@
 #define TS_REASON_SIDE 23
 #define TS_REASON_ADDON 24
 #define TS_REASON_SCENARIO 25
+
+// No line.
 #define TS_LINE_NONE -1
 
 // A flag of ts_sound_speak. The line goes ahead of all but critical ones; with an EVA.INI it drops them all, and cuts the
@@ -255,6 +259,8 @@
 // A line's Category=.
 #define TS_CATEGORY_SCENARIO 0
 #define TS_CATEGORY_SYSTEM 1
+
+// No theme.
 #define TS_THEME_NONE -1
 
 // Whichever theme comes next.
@@ -288,8 +294,9 @@ typedef struct TsBufferFormat {
     uint32_t bytes;
 } TsBufferFormat;
 
-// The host's sound buffers. One callback is one IDirectSoundBuffer call, in its units, and returns its HRESULT: below 0
-// is failure. They are called by one thread at a time. ts_sound_dsound.h fills this from an IDirectSound.
+// The host's sound buffers. Each callback mirrors a method of IDirectSoundBuffer, with the same units and the same
+// HRESULT, which is negative on failure. They are called by one thread at a time. ts_sound_dsound.h
+// fills this from an IDirectSound.
 typedef struct TsBufferApi {
     uint32_t struct_size;
     void *user;
@@ -523,13 +530,13 @@ typedef struct TsSinkStatus {
 // A line's position in EVA.INI's [DialogList], from 0.
 typedef int32_t TsLineId;
 
-// A theme's position in [Themes], from 0, or one of the next three.
+// A theme's position in [Themes], from 0, or TS_THEME_NONE, TS_THEME_NEXT or TS_THEME_QUIET.
 typedef int32_t TsThemeId;
 
 // What the playlist is doing.
 typedef struct TsMusicStatus {
     uint32_t struct_size;
-    // The last theme started, until a stop, a failed start, or an end with nothing pending; or TS_THEME_NONE.
+    // The theme that was started last. TS_THEME_NONE once it is stopped, fails to start, or ends with none to follow.
     TsThemeId theme;
     // What follows it.
     TsThemeId pending;
@@ -726,7 +733,7 @@ TsResult TS_CALL ts_sound_render(TsSound *manager, float *stereo, size_t frames)
 // As ts_sound_render, in 16 bits. One audio thread.
 TsResult TS_CALL ts_sound_render_s16(TsSound *manager, int16_t *stereo, size_t frames);
 
-// Tops up the host's buffers and restores lost ones, as a tick does, so that loops survive a game that is busy loading.
+// Does a tick's work on the host's buffers, refilling and restoring them, so that loops play on while the game loads.
 // One of the two must come every 500 ms. It calls only the buffer callbacks, and does nothing with the built-in mixer.
 // Returns TS_OK. Any thread, typically a timer's; it does not wait for a call that is reading a file.
 TsResult TS_CALL ts_sound_refill(TsSound *manager);

@@ -1,15 +1,6 @@
 /* Plays ts-sound through DirectSound. Header only, for C99 and C++11; link with dsound.
  *
- *     IDirectSound *device;
- *     DirectSoundCreate(NULL, &device, NULL);
- *     IDirectSound_SetCooperativeLevel(device, window, DSSCL_PRIORITY);
- *
- *     TsBufferApi buffers = ts_dsound_buffer_api(device);
- *     TsSoundConfig config = {0};
- *     config.struct_size = sizeof config;
- *     config.buffers = &buffers;
- *     ts_sound_create(&config, &manager);
- *
+ * Put ts_dsound_buffer_api(device) into TsSoundConfig.buffers; docs/windows.md has a whole program.
  * Only ts_dsound_buffer_api and TS_DSOUND_FOCUS are for your use. */
 #ifndef TS_SOUND_DSOUND_H
 #define TS_SOUND_DSOUND_H

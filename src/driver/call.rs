@@ -120,7 +120,7 @@ pub(crate) enum Reply {
     Done,
     /// The play or the emitter is gone.
     Stale,
-    /// Because of how far the output had got, the change came to another one, or to none.
+    /// The change that was made in its place, if any, because the play was in its decay or is a sink.
     Became(Option<Change>),
     Admitted(PlayId),
     Refused(Reason),

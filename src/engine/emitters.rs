@@ -213,7 +213,7 @@ impl Engine {
         None
     }
 
-    /// Starts an emitter that is due. An endless one is content to be refused, since it will try again.
+    /// Starts an emitter that is due. A refusal is no error for an endless loop, which tries again.
     pub(crate) fn start_emitter(
         &mut self,
         key: u64,

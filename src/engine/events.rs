@@ -168,7 +168,7 @@ pub struct Party {
 pub(crate) struct Traced {
     pub(crate) event: Event,
     pub(crate) audio: Option<Audio>,
-    /// That of the voice which the event gives.
+    /// The plan of the voice that the play got at this event.
     pub(crate) plan: Option<Plan>,
     /// It is an emitter's refusal that follows another, and so is in no log and no counter.
     #[cfg_attr(not(feature = "scenes"), expect(dead_code, reason = "only a replay asks"))]

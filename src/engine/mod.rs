@@ -182,7 +182,7 @@ impl Engine {
         self.plays.remove(serial);
     }
 
-    /// `plan` is that of the voice which the event gives.
+    /// `plan` is that of the voice that the play gets at this event.
     #[inline]
     fn log(&mut self, serial: Serial, kind: EventKind, cause: Option<Cause>, plan: Option<Plan>) {
         let (play, event) = (&self.plays[serial], self.event(serial, kind, cause));

@@ -35,7 +35,7 @@ pub enum PlayState {
 pub(super) enum Origin {
     Game,
     Emitter(u64),
-    /// Ignores `INTERRUPT` and `QUEUE`, or emitters would stop each other for ever.
+    /// Never interrupts or queues: two emitters would take one voice from each other without end.
     EmitterRestart(u64),
 }
 

@@ -10,7 +10,7 @@ use libc::{c_char, c_void};
 use super::boundary::{Answer, Failure};
 use super::result::TS_ERR_ARGUMENT;
 
-/// Less is a `struct_size` that was never set, and so is more.
+/// A size outside this range means that `struct_size` was never set.
 const STRUCT_SIZES: Range<usize> = 8..65_536;
 
 /// A struct that begins with its `struct_size`.

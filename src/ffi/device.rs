@@ -6,7 +6,7 @@ use super::arguments::{In, Out};
 use super::boundary::{self, Answer, Failure};
 use super::lifecycle::TsSoundConfig;
 use super::result::TsResult;
-use super::shared::{Side, TsSound};
+use super::shared::{OutputHandle, TsSound};
 use super::text::print_to_host;
 use crate::manager::Manager;
 
@@ -16,7 +16,7 @@ fn create_with_device(host: Option<TsSoundConfig>) -> Answer<TsSound> {
     }
     #[cfg(all(windows, feature = "device"))]
     keep_wasapi_loaded();
-    super::lifecycle::assemble(host, |config| Ok((Manager::with_device(config)?, Side::Device)))
+    super::lifecycle::assemble(host, |config| Ok((Manager::with_device(config)?, OutputHandle::Device)))
 }
 
 /// cpal keeps one object of this library's for good, but COM may unload the library when a manager's thread ends.

@@ -38,6 +38,7 @@ pub const TS_REASON_LIMIT: i32 = 1;
 pub const TS_REASON_INTERRUPT: i32 = 2;
 /// Every voice was in use, so Priority decided, or loudness between equals.
 pub const TS_REASON_PRIORITY: i32 = 3;
+/// As the TS_REFUSED_* of the same names.
 pub const TS_REASON_INAUDIBLE: i32 = 4;
 pub const TS_REASON_NO_SAMPLE: i32 = 5;
 pub const TS_REASON_FULL: i32 = 6;

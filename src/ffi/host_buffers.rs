@@ -27,8 +27,9 @@ pub struct TsBufferFormat {
     pub bytes: u32,
 }
 
-/// The host's sound buffers. One callback is one IDirectSoundBuffer call, in its units, and returns its HRESULT: below 0
-/// is failure. They are called by one thread at a time. ts_sound_dsound.h fills this from an IDirectSound.
+/// The host's sound buffers. Each callback mirrors a method of IDirectSoundBuffer, with the same units and the same
+/// HRESULT, which is negative on failure. They are called by one thread at a time. ts_sound_dsound.h
+/// fills this from an IDirectSound.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct TsBufferApi {

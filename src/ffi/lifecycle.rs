@@ -11,7 +11,7 @@ use super::arguments::{In, Out, User, versioned};
 use super::boundary::{self, Answer};
 use super::host_buffers::{HostBuffers, TsBufferApi};
 use super::result::TsResult;
-use super::shared::{Gate, Side, TsSound, tell};
+use super::shared::{Gate, OutputHandle, TsSound, tell};
 use crate::driver::Config;
 use crate::manager::Manager;
 
@@ -84,21 +84,20 @@ fn log_level(severity: Severity) -> i32 {
 fn create(host: Option<TsSoundConfig>) -> Answer<TsSound> {
     let buffers = host.as_ref().map_or(Ok(None), |host| HostBuffers::from_api(&host.buffers))?;
     assemble(host, |config| match buffers {
-        Some(api) => {
-            Manager::with_buffers(config, api).map(|(manager, refiller)| (manager, Side::Timer(Gate::new(refiller))))
-        }
-        None => Manager::with_mixer(config).map(|(manager, mixer)| (manager, Side::Audio(TryLock::new(mixer)))),
+        Some(api) => Manager::with_buffers(config, api)
+            .map(|(manager, refiller)| (manager, OutputHandle::Buffers(Gate::new(refiller)))),
+        None => Manager::with_mixer(config).map(|(manager, mixer)| (manager, OutputHandle::Mixer(TryLock::new(mixer)))),
     })
 }
 
 /// Sets up a manager that `make` gives an output.
 pub(super) fn assemble(
     host: Option<TsSoundConfig>,
-    make: impl FnOnce(Config) -> Result<(Manager, Side), Error>,
+    make: impl FnOnce(Config) -> Result<(Manager, OutputHandle), Error>,
 ) -> Answer<TsSound> {
-    let (mut manager, side) = make(host.as_ref().map_or_else(Config::default, TsSoundConfig::to_config))?;
+    let (mut manager, output) = make(host.as_ref().map_or_else(Config::default, TsSoundConfig::to_config))?;
     manager.set_channels(host.map(|host| host.channels as usize).filter(|&channels| channels != 0));
-    Ok(TsSound::new(manager, side))
+    Ok(TsSound::new(manager, output))
 }
 
 /// Makes a manager with no sounds. `config` may be null. Returns TS_OK, or TS_ERR_ARGUMENT and a null `*out`. Any thread.

@@ -14,9 +14,10 @@ use super::text::print_to_host;
 use crate::manager::Manager;
 use crate::music::{Cue, MusicOptions, MusicStatus, Player};
 
-/// A theme's position in [Themes], from 0, or one of the next three.
+/// A theme's position in [Themes], from 0, or TS_THEME_NONE, TS_THEME_NEXT or TS_THEME_QUIET.
 pub type TsThemeId = i32;
 
+/// No theme.
 pub const TS_THEME_NONE: i32 = -1;
 /// Whichever theme comes next.
 pub const TS_THEME_NEXT: i32 = -2;
@@ -50,7 +51,7 @@ versioned!(TsThemeInfo);
 #[repr(C)]
 pub struct TsMusicStatus {
     pub struct_size: u32,
-    /// The last theme started, until a stop, a failed start, or an end with nothing pending; or TS_THEME_NONE.
+    /// The theme that was started last. TS_THEME_NONE once it is stopped, fails to start, or ends with none to follow.
     pub theme: TsThemeId,
     /// What follows it.
     pub pending: TsThemeId,

@@ -43,7 +43,7 @@ pub extern "C" fn ts_sound_render_s16(manager: Out<TsSound>, stereo: Out<i16>, f
     render(manager, stereo, frames, Mixer::render_i16)
 }
 
-/// Tops up the host's buffers and restores lost ones, as a tick does, so that loops survive a game that is busy loading.
+/// Does a tick's work on the host's buffers, refilling and restoring them, so that loops play on while the game loads.
 /// One of the two must come every 500 ms. It calls only the buffer callbacks, and does nothing with the built-in mixer.
 /// Returns TS_OK. Any thread, typically a timer's; it does not wait for a call that is reading a file.
 #[unsafe(no_mangle)]

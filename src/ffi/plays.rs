@@ -76,6 +76,7 @@ impl TsPlayParams {
     }
 }
 
+#[inline]
 fn unplaced(volume: f32, pan: f32) -> Answer<PlayParams> {
     Ok(PlayParams::default().volume(finite(volume, "volume")?).pan(finite(pan, "pan")?))
 }

@@ -38,7 +38,7 @@ pub const TS_ERR_FORMAT: i32 = -2;
 pub const TS_ERR_TOO_LARGE: i32 = -3;
 /// A file is missing or cannot be read.
 pub const TS_ERR_IO: i32 = -4;
-/// The host could not make a sound buffer.
+/// The host could not make a sound buffer, the system could not start a thread, or this build cannot open a device.
 pub const TS_ERR_HOST: i32 = -5;
 /// A callback called back into its manager.
 pub const TS_ERR_REENTRANT: i32 = -6;

@@ -20,16 +20,16 @@ use crate::output::{Mixer, Refiller};
 pub struct TsSound {
     /// Nothing while it is being destroyed.
     manager: Gate<Option<Manager>>,
-    side: Side,
+    output: OutputHandle,
     worker: OnceLock<Worker>,
     noted_pause: AtomicU8,
     broken: AtomicBool,
 }
 
 /// What another thread may use while the game thread is busy, even reading a file.
-pub(super) enum Side {
-    Audio(TryLock<Mixer>),
-    Timer(Gate<Refiller>),
+pub(super) enum OutputHandle {
+    Mixer(TryLock<Mixer>),
+    Buffers(Gate<Refiller>),
     /// The manager has an audio thread of its own.
     Device,
 }
@@ -57,10 +57,10 @@ pub(super) fn ask<T>(manager: Out<TsSound>, none: T, body: impl FnOnce(&mut Mana
 impl Handle for TsSound {}
 
 impl TsSound {
-    pub(super) fn new(manager: Manager, side: Side) -> Self {
+    pub(super) fn new(manager: Manager, output: OutputHandle) -> Self {
         Self {
             manager: Gate::new(Some(manager)),
-            side,
+            output,
             worker: OnceLock::new(),
             noted_pause: AtomicU8::new(NOTHING_NOTED),
             broken: AtomicBool::new(false),
@@ -90,7 +90,7 @@ impl TsSound {
 
     pub(super) fn refill(&self) -> Answer {
         self.check_usable()?;
-        let Side::Timer(refiller) = &self.side else { return Ok(()) };
+        let OutputHandle::Buffers(refiller) = &self.output else { return Ok(()) };
         self.silence_after_panic(|| self.refill_with(refiller))
     }
 
@@ -128,8 +128,10 @@ impl TsSound {
     }
 
     pub(super) fn render(&self, render: impl FnOnce(&mut Mixer)) -> Answer {
-        self.check_usable()?;
-        let Side::Audio(mixer) = &self.side else {
+        // Asking the worker too would touch a thread-local, whose first use may allocate. It never has the mixer.
+        check_outside_callback(self.manager.is_held_here())?;
+        check_whole(&self.broken)?;
+        let OutputHandle::Mixer(mixer) = &self.output else {
             return Err(Failure::Fixed(
                 TS_ERR_ARGUMENT,
                 "this manager plays in the host's buffers or on a device, and has no mixer to read",
@@ -151,23 +153,20 @@ impl TsSound {
     }
 
     pub(super) fn check_not_in_callback(&self) -> Answer {
-        if self.is_in_callback() {
-            return Err(Failure::Fixed(TS_ERR_REENTRANT, "a callback may not call back into its manager"));
-        }
-        Ok(())
+        check_outside_callback(self.is_in_callback())
     }
 
     /// A broken manager takes no more calls, so nothing else would stop its loops. A mixer that the host reads needs no
     /// help, since a render that fails gives silence.
     fn silence_after_panic<T>(&self, body: impl FnOnce() -> T) -> T {
         catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| {
-            _ = match &self.side {
-                Side::Audio(_) => Ok(()),
-                Side::Timer(refiller) => refiller.enter(&AtomicBool::new(false), |refiller| {
+            _ = match &self.output {
+                OutputHandle::Mixer(_) => Ok(()),
+                OutputHandle::Buffers(refiller) => refiller.enter(&AtomicBool::new(false), |refiller| {
                     refiller.silence();
                     Ok(())
                 }),
-                Side::Device => self.shut_down(),
+                OutputHandle::Device => self.shut_down(),
             };
             resume_unwind(payload)
         })
@@ -180,7 +179,7 @@ impl TsSound {
     fn is_in_callback(&self) -> bool {
         self.manager.is_held_here()
             || self.worker.get().is_some_and(Worker::is_calling_back)
-            || matches!(&self.side, Side::Timer(refiller) if refiller.is_held_here())
+            || matches!(&self.output, OutputHandle::Buffers(refiller) if refiller.is_held_here())
     }
 
     /// Pausing calls the host, which may note another request. It gets a few turns, since it may never settle.
@@ -246,6 +245,13 @@ impl Drop for PoisonOnPanic<'_> {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
     }
+}
+
+fn check_outside_callback(is_in_callback: bool) -> Answer {
+    if is_in_callback {
+        return Err(Failure::Fixed(TS_ERR_REENTRANT, "a callback may not call back into its manager"));
+    }
+    Ok(())
 }
 
 fn check_whole(broken: &AtomicBool) -> Answer {

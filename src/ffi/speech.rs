@@ -15,6 +15,7 @@ use crate::speech::Urgency;
 /// A line's position in EVA.INI's [DialogList], from 0.
 pub type TsLineId = i32;
 
+/// No line.
 pub const TS_LINE_NONE: i32 = -1;
 
 /// A flag of ts_sound_speak. The line goes ahead of all but critical ones; with an EVA.INI it drops them all, and cuts the

@@ -14,7 +14,7 @@ use super::lifecycle::{ts_sound_create, ts_sound_destroy, ts_sound_tick};
 use super::output::{ts_sound_render, ts_sound_render_s16};
 use super::plays::{ts_sound_finish, ts_sound_play, ts_sound_set_volume, ts_sound_stop};
 use super::result::*;
-use super::shared::{Gate, Side, TsSound, tell};
+use super::shared::{Gate, OutputHandle, TsSound, tell};
 use super::sounds::ts_sound_count;
 use crate::driver::Config;
 use crate::engine::{Group, PlayParams};
@@ -179,7 +179,7 @@ fn a_panic_stops_the_hosts_buffers() {
     let host = Host::default();
     let (mut manager, refiller) = Manager::with_buffers(Config::default(), Box::new(host.clone())).unwrap();
     manager.play_image(&aud(), 255, PlayParams::default()).unwrap();
-    let mut manager = TsSound::new(manager, Side::Timer(Gate::new(refiller)));
+    let mut manager = TsSound::new(manager, OutputHandle::Buffers(Gate::new(refiller)));
     assert!(host.0.load(Relaxed));
     assert_eq!(tell(out(&raw mut manager), |_| panic!("on purpose")), TS_ERR_INTERNAL);
     assert!(!host.0.load(Relaxed));

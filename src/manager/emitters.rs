@@ -64,8 +64,8 @@ impl Manager {
         save::write(&saved.collect::<Vec<_>>())
     }
 
-    /// Replaces all emitters with those of a save, or on an error none. They start at the next view, without their
-    /// attack. One whose sound is no longer listed is dropped with a warning.
+    /// Replaces all emitters with those of a save, or on an error none. The next view starts them with their
+    /// bodies. The log names any that is lost because the list no longer has its sound.
     pub fn restore(&mut self, save: &[u8]) -> Result<()> {
         let saved = save::read(save)?;
         self.clear_emitters();

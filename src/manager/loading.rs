@@ -25,8 +25,7 @@ impl Manager {
         Ok(diagnostics)
     }
 
-    /// Like [`load_ini`](Self::load_ini), with a table that has been read already.
-    pub fn set_bank(&mut self, bank: Bank) {
+    fn set_bank(&mut self, bank: Bank) {
         self.generation = self.generation.checked_add(1).unwrap_or(1);
         self.driver.set_sources(self.rescanned_sources(), |_, _| true);
         for (key, sound) in self.driver.set_bank(bank) {

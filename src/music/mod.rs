@@ -19,7 +19,7 @@ use crate::streams::{Streams, Subject};
 /// How long nothing starts after a theme could not, or none was allowed.
 const RETRY_MS: u32 = 1000;
 const PAUSE_FADE_MS: u32 = 250;
-/// What is left to a fade that is in the way.
+/// A fade that is in the way is shortened to this.
 const HURRY_MS: u32 = 100;
 
 /// What the playlist is doing.
@@ -28,7 +28,7 @@ const HURRY_MS: u32 = 100;
 pub struct MusicStatus {
     /// Whether a theme is current, paused or fading. It is false while the music's level is 0.
     pub is_playing: bool,
-    /// The last theme started, until a stop, a failed start, or an end with nothing pending.
+    /// The theme that was started last. Nothing once it is stopped, fails to start, or ends with none to follow.
     pub theme: Option<ThemeId>,
     /// What follows it.
     pub pending: Cue,
@@ -74,7 +74,7 @@ pub(crate) struct Playlist {
     has_found_none: bool,
     retry_ms: u32,
     seed: u32,
-    /// Those of the shuffle.
+    /// How many draws the shuffle has made.
     draws: u64,
 }
 

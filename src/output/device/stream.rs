@@ -16,7 +16,7 @@ use crate::sync::TryLock;
 /// A failure is its cause, in words for the log.
 pub(super) type Result<T> = std::result::Result<T, String>;
 
-/// A stream's thread has it while there is a stream, and else the supervisor.
+/// The stream's thread renders it, or the supervisor while there is no stream.
 pub(super) type SharedMixer = Arc<TryLock<Mixer>>;
 
 /// A device that has asked for nothing in this time has hung. A wireless one may take a second to wake.

@@ -54,7 +54,7 @@ pub struct Origin {
     pub line: u32,
 }
 
-/// A line or a name as text. Each byte that is not UTF-8 is spelt out, so names that differ in any code page stay
+/// A line or a name as text. Each byte that is not UTF-8 is spelt out, so names that differ in such a byte stay
 /// different, and a name that a game passes on from its own reading of a file matches the one read here.
 ///
 /// ```

@@ -80,7 +80,7 @@ impl<'a> Section<'a> {
         last.map(|position| self.entry(position))
     }
 
-    /// The entries in force: a key seen again takes the new value and moves to the end.
+    /// The entries in force: of those with one key, only the last, in its own place.
     pub fn merged(self) -> impl Iterator<Item = Entry<'a>> {
         self.last_of_each(move |position| self.key(position)).map(move |position| self.entry(position))
     }
