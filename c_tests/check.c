@@ -1,6 +1,7 @@
 #include "check.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 int check_failures;
@@ -45,4 +46,9 @@ int check_text(const char *file, int line, const char *source, const char *actua
 
 int check_mentions(const char *file, int line, const char *source, const char *text, const char *part) {
     return strstr(text, part) || fail(file, line, source, text, part);
+}
+
+long check_stride(void) {
+    const char *text = getenv("TS_SOUND_TEST_STRIDE");
+    return text && atol(text) > 0 ? atol(text) : 1;
 }

@@ -21,4 +21,7 @@ int check_mentions(const char *file, int line, const char *source, const char *t
 void check_case(const char *name);
 extern int check_failures;
 
+/* The longest tests do only one part in this many, for valgrind's sake: TS_SOUND_TEST_STRIDE, or 1. */
+long check_stride(void);
+
 #endif

@@ -4,7 +4,6 @@
 
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static const char *const conduct_names[] = {"behaves", "fails", "finds all lost", "lies"};
 
@@ -77,12 +76,6 @@ static void check_recovery(Rig *rig, Survivors loops, FakeConduct conduct, int b
     CHECK_TEXT(recording_tones(&rig->recording), "4");
 }
 
-/* Under valgrind, every call would take a quarter of an hour. */
-static long stride(void) {
-    const char *text = getenv("TS_SOUND_TEST_STRIDE");
-    return text && atol(text) > 0 ? atol(text) : 1;
-}
-
 static void sweep(Rig *rig, FakeFault *fault, const long *calls, const char *const *names, int callbacks) {
     long honest_calls[FAKE_CALLS];
     open_battle(rig);
@@ -94,7 +87,7 @@ static void sweep(Rig *rig, FakeFault *fault, const long *calls, const char *con
     for (int call = 0; call < callbacks; call++) {
         CHECK(honest_calls[call] > 0);
         for (FakeConduct conduct = FAKE_FAILS; conduct <= FAKE_LIES; conduct++)
-            for (long n = 1; n <= honest_calls[call]; n += stride())
+            for (long n = 1; n <= honest_calls[call]; n += check_stride())
                 for (int for_good = 0; for_good < 2; for_good++) {
                     char name[100];
                     open_battle(rig);

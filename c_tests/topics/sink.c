@@ -103,7 +103,7 @@ static void the_clock_drifts_by_less_than_10_ms_in_ten_minutes(Rig *rig) {
     static const int16_t second[MOVIE_RATE] = {20000, 20000};
     TsPlay sink = open_sink(rig, MOVIE_RATE, 1, 16);
     write_to(rig, sink, second, sizeof second);
-    for (int s = 0; s < SECONDS; s++) {
+    for (int s = 0; s < SECONDS / check_stride(); s++) {
         CHECK(write_to(rig, sink, second, sizeof second) == sizeof second);
         recording_erase(&rig->recording);
         for (int quarter = 0; quarter < 4; quarter++) {

@@ -194,7 +194,7 @@ static void three_threads_share_a_manager_through_reloads_and_source_changes(Rig
     TsPlay hum = rig_play(rig, "T1");
 
     Thread *audio = thread_start(audio_thread, rig), *timer = thread_start(timer_thread, rig);
-    for (int move = 0; move < 3000; move++) {
+    for (int move = 0; move < 3000 / check_stride(); move++) {
         drawn = drawn * 1664525 + 1013904223;
         make_a_move(rig, drawn >> 8, &plays[move % 4]);
         CHECK_OK(ts_sound_tick(rig->sound, rig->now += STEP_MS));
