@@ -9,7 +9,7 @@ use crate::engine::{END_FADE_MS, PlayId};
 
 impl Driver {
     /// After an error nothing has changed, but that voices may have been found to have ended.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(&mut self, call: &Call) -> Result<Reply> {
         let reply = match call {
             Call::Request(request) => self.request(request),

@@ -16,7 +16,7 @@ use crate::samples::{Audio, Repeat, SampleSet};
 const IMAGE_NAME: &str = "(file image)";
 
 impl Driver {
-    #[inline]
+    #[inline(always)]
     pub(super) fn request(&mut self, &Request { ref source, params, luck, .. }: &Request) -> Result<Reply> {
         luck.into_iter().for_each(|draws| self.engine.set_luck(draws));
         match *source {

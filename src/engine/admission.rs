@@ -110,7 +110,7 @@ impl Engine {
             Content::Unlisted(audio) => (None, Some(audio)),
         };
         let serial = self.plays.next_serial();
-        self.plays.insert(Play {
+        self.plays.insert(serial, || Play {
             serial,
             luck: self.rng.splits(),
             sequencer: Sequencer::new(&sound, params, self.rng.split()),
@@ -197,8 +197,11 @@ impl Engine {
 
     /// For `Limit`, and then for a voice.
     fn contests(&self, play: &Play) -> [Contest; 2] {
-        let (claim, limit) = (play.claim(), play.sound.limit as usize);
-        let at_limit = allocator::contest_limit(claim, play.tie_policy(), self.plays.copies_of(play), limit);
+        let claim = play.claim();
+        let at_limit = match play.sound.limit {
+            0 => Contest::Unopposed,
+            limit => allocator::contest_limit(claim, play.tie_policy(), self.plays.copies_of(play), limit as usize),
+        };
         let for_voice = match at_limit {
             Contest::LosesTo(..) => Contest::Unopposed,
             _ if !play.params.group.shares_channels() => Contest::Unopposed,

@@ -41,9 +41,9 @@ pub(super) enum TiePolicy {
 pub(super) trait Claims: Iterator<Item = Claim> + Clone {}
 impl<T: Iterator<Item = Claim> + Clone> Claims for T {}
 
-/// The newcomer against the copies of its sound that have begun. A `limit` of 0 is none.
+/// The newcomer against the copies of its sound that have begun.
 pub(super) fn contest_limit(newcomer: Claim, tie_policy: TiePolicy, copies: impl Claims, limit: usize) -> Contest {
-    if limit == 0 || copies.clone().count() < limit {
+    if copies.clone().count() < limit {
         return Contest::Unopposed;
     }
     let Some(copy) = oldest_of_quietest(copies, |quietest, copy| !copy.is_above(quietest)) else {

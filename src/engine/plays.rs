@@ -80,11 +80,11 @@ impl Plays {
         }
     }
 
+    /// The play is made in its slot, which is quicker than moving it there.
     #[inline(always)]
-    pub(super) fn insert(&mut self, play: Play) {
-        let serial = play.serial;
+    pub(super) fn insert(&mut self, serial: Serial, play: impl FnOnce() -> Play) {
         self.oldest_first.insert(serial);
-        self.slots[serial.slot()] = Some(play);
+        self.slots[serial.slot()].get_or_insert_with(play);
     }
 
     pub(super) fn remove(&mut self, serial: Serial) {
@@ -96,6 +96,7 @@ impl Plays {
         self.slots[serial.slot()] = None;
     }
 
+    #[inline(always)]
     pub(super) fn note_voice_taken(&mut self, serial: Serial) {
         if let Some(key) = self[serial].name_key() {
             self.begun.insert((key, serial));

@@ -60,6 +60,7 @@ pub(super) struct SoundRegistry {
 
 impl SoundRegistry {
     pub(super) fn register_sounds(&mut self, sounds: &[Arc<Sound>]) {
+        self.by_name.reserve(sounds.len().saturating_sub(self.by_name.len()));
         let keys = sounds.iter().map(|sound| {
             let next = NameKey(self.by_name.len() as u32);
             *self.by_name.entry(sound.name.to_ascii_uppercase()).or_insert(next)

@@ -104,6 +104,7 @@ impl Sequencer {
 
     /// Chooses among the samples that load, and gives those that are chosen, if any. `turn` is the sound's place in a
     /// `SEQUENTIAL` body.
+    #[inline(always)]
     pub(super) fn begin(
         &mut self,
         sound: &Sound,
@@ -157,6 +158,7 @@ impl Sequencer {
         loaded.iter().nth(self.rng.below(loaded.len()) as usize)
     }
 
+    #[inline(always)]
     fn choose_body(
         &mut self,
         control: Control,

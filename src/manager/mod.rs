@@ -92,7 +92,7 @@ impl Manager {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(&mut self, call: Call) -> Result<Reply> {
         let Some(recorder) = &mut self.recorder else { return self.driver.apply(&call) };
         let (reply, written) = recorder.apply(call, &mut self.driver);

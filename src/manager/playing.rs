@@ -39,6 +39,7 @@ impl std::error::Error for PlayError {}
 impl Manager {
     /// Requests a sound. A play that is queued or resting is a success. Only a play that wins a voice has its samples
     /// decoded: now, or by the worker if there is one.
+    #[inline]
     pub fn play(&mut self, sound: SoundId, params: PlayParams) -> Result<PlayId, PlayError> {
         self.request(Source::Sound(sound), params)
     }
@@ -123,12 +124,12 @@ impl Manager {
         self.tell(Call::Change(Label::Play(play), change))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn request(&mut self, source: Source, params: PlayParams) -> Result<PlayId, PlayError> {
         Ok(self.admit(source, params)?.expect("only an emitter is added with no handle"))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn admit(&mut self, source: Source, params: PlayParams) -> Result<Option<PlayId>, PlayError> {
         match self.call(Call::request(source, params))? {
             Reply::Admitted(play) => Ok(Some(play)),

@@ -19,7 +19,7 @@ pub(super) struct Playhead {
 }
 
 impl Playhead {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(audio: Audio, plan: Plan, output_rate: u32) -> Self {
         let source = Source::new(audio, plan);
         let ratio = Ratio::between(source.clip().0.rate, plan.pitch_shift, output_rate);

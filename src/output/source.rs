@@ -20,6 +20,7 @@ pub(super) enum Source {
 }
 
 impl Source {
+    #[inline(always)]
     pub(super) fn new(audio: Audio, plan: Plan) -> Self {
         match audio {
             Audio::Samples(set) => Self::Samples(Sequence::new(set, plan)),
@@ -185,6 +186,7 @@ impl Cue {
 }
 
 impl Sequence {
+    #[inline(always)]
     fn new(set: Arc<SampleSet>, plan: Plan) -> Self {
         let cue = Cue::first(&plan).expect("a play with no sample is refused");
         Self { set, plan, cue, previous: None, is_decoded: false }

@@ -62,7 +62,9 @@ impl Cells {
     pub(super) fn try_start(&self, index: usize, voice: impl FnOnce() -> Voice, params: VoiceParams) -> bool {
         let cell = &self.all[index];
         let Some(mut slot) = cell.voice.try_lock() else { return false };
-        *slot = Some(voice());
+        // In two steps, so that the voice is made in place.
+        *slot = None;
+        slot.get_or_insert_with(voice);
         cell.set_params(params);
         cell.heard.store(0, Relaxed);
         cell.ending.store(0, Relaxed);

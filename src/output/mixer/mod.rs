@@ -10,7 +10,8 @@ pub use render::Mixer;
 
 use super::playhead::Playhead;
 use super::{Output, frames_in};
-use crate::engine::{Ending, MAX_VOICES, Progress, VoiceCommand, VoiceId};
+use crate::engine::{Ending, MAX_VOICES, Plan, Progress, VoiceCommand, VoiceId};
+use crate::samples::Audio;
 use cell::{Cells, VoiceParams};
 use voice::Voice;
 
@@ -45,19 +46,23 @@ impl MixerOutput {
         (Self { cells, rate, links, free, ramping: Vec::with_capacity(CELLS), endings_seen: 0 }, mixer)
     }
 
-    fn start(&mut self, voice: VoiceId, playhead: Playhead, params: VoiceParams) {
+    fn start(&mut self, voice: VoiceId, audio: Audio, plan: Plan, params: VoiceParams) {
         while self.free.len() < 2
             && let Some(cell) = self.ramping.pop()
         {
             self.free_cell(cell);
         }
-        let mut candidates = (0..self.free.len()).rev().cycle();
-        let found = candidates.find(|&at| self.cells.try_start(self.free[at], || Voice::new(playhead.clone()), params));
-        let cell = self.free.swap_remove(found.expect("there are more cells than voices"));
         if voice.index() >= self.links.len() {
             self.links.resize_with(voice.index() + 1, || None);
         }
-        self.links[voice.index()] = Some(Link { cell, params, playhead, heard: 0 });
+        // The link is made in place, and gets its cell once one has taken the voice.
+        let link = || Link { cell: 0, params, playhead: Playhead::new(audio, plan, self.rate), heard: 0 };
+        let link = self.links[voice.index()].get_or_insert_with(link);
+        let mut at = self.free.len() - 1;
+        while !self.cells.try_start(self.free[at], || Voice::new(link.playhead.clone()), params) {
+            at = at.checked_sub(1).unwrap_or(self.free.len() - 1);
+        }
+        link.cell = self.free.swap_remove(at);
     }
 
     fn cut(&mut self, voice: VoiceId) {
@@ -108,7 +113,7 @@ impl Output for MixerOutput {
         let rate = self.rate;
         match command {
             VoiceCommand::Start { audio, plan, gain, held } => {
-                self.start(voice, Playhead::new(audio, plan, rate), VoiceParams::new(gain, held));
+                self.start(voice, audio, plan, VoiceParams::new(gain, held));
             }
             VoiceCommand::Gain(gain) => self.set_params(voice, |params, _| params.gain = gain),
             VoiceCommand::Hold(held) => self.set_params(voice, |params, _| params.held = held),
