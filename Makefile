@@ -77,10 +77,13 @@ demo:
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 VALGRIND = valgrind --quiet --error-exitcode=1 --leak-check=full --errors-for-leak-kinds=definite,indirect --fair-sched=yes
 
+# With the features of `make test`, so that its build serves.
+HARNESSES = $(CARGO) test --locked --workspace --features $(TEST_FEATURES) --test c_harnesses
+
 .PHONY: test-memory
 test-memory:
-	CFLAGS="$(SANITIZERS)" CXXFLAGS="$(SANITIZERS)" $(CARGO) test --locked --test c_harnesses
-	TS_SOUND_TEST_RUNNER="$(VALGRIND)" TS_SOUND_TEST_STRIDE=29 $(CARGO) test --locked --test c_harnesses -- --skip sdl2
+	CFLAGS="$(SANITIZERS)" CXXFLAGS="$(SANITIZERS)" $(HARNESSES)
+	TS_SOUND_TEST_RUNNER="$(VALGRIND)" TS_SOUND_TEST_STRIDE=29 $(HARNESSES) -- --skip sdl2
 
 .PHONY: build
 build:
