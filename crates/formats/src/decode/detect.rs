@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::aud::{Aud, aud_file_len};
 use super::input::Input;
+use super::signature::{MAX_STRAY_BYTES, has_signature};
 use super::wav::{self, Chunks, Wav};
 use super::{Codec, id3, malformed};
 use crate::error::Result;
@@ -11,12 +12,6 @@ use crate::error::Result;
 const HEAD_LEN: usize = 4096;
 /// Taggers have been known to put a new tag before the old one.
 const MAX_ID3_TAGS: usize = 8;
-/// How far past the tags a signature is looked for.
-const SEARCH_LEN: usize = 128 << 10;
-/// With the header of the first block of metadata, which always has 34 bytes, so that no audio matches by accident.
-const FLAC_SIGNATURES: [&[u8]; 2] = [b"fLaC\0\0\0\x22", b"fLaC\x80\0\0\x22"];
-/// With the version, and the flag of a first page.
-const OGG_SIGNATURE: &[u8] = b"OggS\0\x02";
 
 pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
     let mut head = input.bytes_at(0, HEAD_LEN)?;
@@ -43,7 +38,7 @@ pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
     // A tag may be of a kind that is not known here, or state its length wrongly.
     if !matches!(head[..], [0xFF, 0xE0..=0xFF, ..]) && !has_signature(&head) {
         let from = start.saturating_sub(HEAD_LEN as u64);
-        let bytes = input.bytes_at(from, HEAD_LEN + SEARCH_LEN)?;
+        let bytes = input.bytes_at(from, HEAD_LEN + MAX_STRAY_BYTES)?;
         if let Some(at) = (0..bytes.len()).find(|&at| has_signature(&bytes[at..])) {
             start = from + at as u64;
             head = input.bytes_at(start, HEAD_LEN)?;
@@ -67,14 +62,6 @@ pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
         _ if may_be_aud => Ok(Box::new(Aud::open(input)?)),
         _ => Err(malformed("not a WAV, Ogg Vorbis, FLAC, MP3 or AUD file")),
     }
-}
-
-fn has_signature(bytes: &[u8]) -> bool {
-    is_flac(bytes) || bytes.starts_with(OGG_SIGNATURE) || wav::Container::of(bytes).is_some()
-}
-
-pub(super) fn is_flac(bytes: &[u8]) -> bool {
-    FLAC_SIGNATURES.iter().any(|signature| bytes.starts_with(signature))
 }
 
 fn open_compressed(input: &Input, file: Range<u64>) -> Result<Option<Box<dyn Codec>>> {

@@ -13,10 +13,10 @@ use symphonia::core::io::{MediaSourceStream, Monitor, ReadOnlySource};
 use symphonia::default::codecs::FlacDecoder;
 use symphonia::default::formats::FlacReader;
 
-use super::detect::is_flac;
 use super::input::Input;
 use super::joined::Part;
 use super::packets::{self, Damage};
+use super::signature::is_flac;
 use super::{Codec, Format, Progress, cut_short, malformed};
 use crate::error::{Error, Result};
 
@@ -173,24 +173,29 @@ fn fit_header(header: &mut [u8; HEADER_LEN], first_frame: &[u8]) -> u64 {
         header[8..12].copy_from_slice(sizes.map(u16::to_be_bytes).as_flattened());
     }
     header[12..18].fill(0);
-    if let &[0xFF, 0xF8 | 0xF9, rate, layout, ..] = first_frame {
-        const RATES: [u32; 12] =
-            [0, 88_200, 176_400, 192_000, 8000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 96_000];
-        const BITS: [u32; 8] = [0, 8, 12, 0, 16, 20, 24, 32];
-        let rate = RATES.get(usize::from(rate & 15)).copied().filter(|&rate| rate > 0);
-        let further_channels = Some(if layout >> 4 < 8 { u32::from(layout >> 4) } else { 1 });
-        let further_bits = BITS[usize::from(layout >> 1 & 7)].checked_sub(1);
-        let mut format = u32::from_be_bytes([header[18], header[19], header[20], header[21]]);
-        for (value, mask) in [(rate, 0xFFFF_F000_u32), (further_channels, 0xE00), (further_bits, 0x1F0)] {
-            format = value.map_or(format, |value| format & !mask | value << mask.trailing_zeros());
-        }
-        header[18..22].copy_from_slice(&format.to_be_bytes());
-    }
+    let stated_format = u32::from_be_bytes([header[18], header[19], header[20], header[21]]);
+    header[18..22].copy_from_slice(&with_format_of(first_frame, stated_format).to_be_bytes());
     let stated_frames =
         header[22..26].iter().fold(u64::from(header[21] & 0x0F), |high, &low| high << 8 | u64::from(low));
     header[21] &= 0xF0;
     header[22..26].fill(0);
     stated_frames
+}
+
+/// The header's word for rate, channels and bits, with those that `frame` gives in place of the `stated` ones.
+fn with_format_of(frame: &[u8], stated: u32) -> u32 {
+    const RATES: [u32; 12] =
+        [0, 88_200, 176_400, 192_000, 8000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 96_000];
+    const BITS: [u32; 8] = [0, 8, 12, 0, 16, 20, 24, 32];
+    let &[0xFF, 0xF8 | 0xF9, rate, layout, ..] = frame else { return stated };
+    let rate = RATES.get(usize::from(rate & 15)).copied().filter(|&rate| rate > 0);
+    let further_channels = Some(if layout >> 4 < 8 { u32::from(layout >> 4) } else { 1 });
+    let further_bits = BITS[usize::from(layout >> 1 & 7)].checked_sub(1);
+    let mut format = stated;
+    for (value, mask) in [(rate, 0xFFFF_F000_u32), (further_channels, 0xE00), (further_bits, 0x1F0)] {
+        format = value.map_or(format, |value| format & !mask | value << mask.trailing_zeros());
+    }
+    format
 }
 
 /// The least and the greatest block size of a file that starts with `frame`.

@@ -28,6 +28,7 @@ mod mp3;
 #[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]
 mod packets;
 mod sample;
+mod signature;
 #[cfg(test)]
 mod tests;
 #[cfg(feature = "vorbis")]

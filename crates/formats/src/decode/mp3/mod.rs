@@ -11,12 +11,11 @@ use symphonia::default::codecs::MpaDecoder;
 use super::convert::Converter;
 use super::input::Input;
 use super::packets::{self, Damage};
+use super::signature::MAX_STRAY_BYTES;
 use super::{Codec, Format, Progress, cut_short, id3, malformed};
 use crate::error::Result;
 use frames::{Frame, Frames, Info};
 
-/// How many stray bytes may come before the first frame.
-const FIRST_REACH: u64 = 128 << 10;
 /// What the bit rates allow.
 const FRAMES_PER_BYTE: Range<f64> = 0.2..25.0;
 /// Enough to find a frame from anywhere among frames.
@@ -46,7 +45,7 @@ impl Mp3 {
     /// `None` if the file has no frames.
     pub fn open(input: &Input, file: Range<u64>) -> Result<Option<Self>> {
         let mut frames = Frames::new(input, file.clone());
-        let Some(first) = frames.next(FIRST_REACH)? else { return Ok(None) };
+        let Some(first) = frames.next(MAX_STRAY_BYTES as u64)? else { return Ok(None) };
         let frame_at = |offset: u64| Frames::new(input, offset..file.end).next(PROBE_REACH);
 
         // The stated length holds if the frames end where the stated size does.
