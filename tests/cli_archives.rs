@@ -71,6 +71,13 @@ fn speech_inside_another_archive_is_found_and_its_stock_lines_are_named() {
 }
 
 #[test]
+fn a_damaged_speech_archive_is_told_of_once_and_not_for_each_side() {
+    let speech01_mix = 0x9071_9A84;
+    let run = game().with("game/TIBSUN.MIX", mix(&[(speech01_mix, b"cut")])).run("list game");
+    assert_eq!(run.err.matches("SPEECH01.MIX").count(), 1, "{run:?}");
+}
+
+#[test]
 fn a_folder_is_listed_with_the_audio_of_its_archives() {
     let run = game().with("game/bad.ogg", "text").run("list game");
     run.says("game: 4 files, 1 with audio").says("horn.wav 204 0.01 s").says("bad.ogg 4 does not play: not a WAV");

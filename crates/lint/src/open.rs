@@ -79,9 +79,11 @@ impl Mod {
         let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
         let named = files.iter().map(|path| named_file(path)).collect::<Result<Vec<_>>>()?;
         let is_whole = !folders.is_empty() || named.iter().any(|(role, _)| *role != Role::Sounds);
+        // What the folder is by itself, before any source is mounted ahead of it.
+        let alone = folders.first().filter(|_| !sources.is_empty()).map(|folder| game_in(folder)).transpose()?;
         let title = match (target, folders.first()) {
             (Some(target), _) => Some(if target.is_yuris_revenge() { Title::YurisRevenge } else { Title::TiberianSun }),
-            (None, Some(folder)) => title_of(folder, !sources.is_empty())?,
+            (None, Some(folder)) => title_in_base(folder).or(alone.as_ref().map(|game| game.title)),
             (None, None) => {
                 (is_whole && files.iter().any(|file| is_for_yuris_revenge(file))).then_some(Title::YurisRevenge)
             }
@@ -90,8 +92,9 @@ impl Mod {
         let own_folders = files.iter().filter(|_| sources.is_empty()).map(|file| folder_of(file).to_owned());
         let (mut mounted, mut warnings, mut games) = (Sources::default(), Vec::new(), Vec::new());
         // A mod is laid over the game that is given to complete it.
-        let is_mod = !sources.is_empty() && folders.first().is_some_and(|folder| !has_stock_archives(folder));
-        let (behind, ahead): (Vec<_>, Vec<_>) = sources.iter().partition(|source| is_mod && has_stock_archives(source));
+        let is_mod = alone.is_some_and(|game| !game.has_stock_archives);
+        let is_game = |path: &Path| path.is_dir() && game_in(path).is_ok_and(|game| game.has_stock_archives);
+        let (behind, ahead): (Vec<_>, Vec<_>) = sources.iter().partition(|source| is_mod && is_game(source));
         for path in ahead.into_iter().chain(&folders).chain(behind).cloned().chain(own_folders) {
             if !path.is_dir() {
                 mounted.add_archive(&path)?;
@@ -288,17 +291,13 @@ fn named_file(path: &Path) -> Result<(Role, Text)> {
     Err(ErrorKind::Argument.because(refusal).about(path.display()))
 }
 
-/// The game in `folder`, where mounting alone would not tell: from the client's `INI/Base`, or for `has_sources` that
-/// are mounted before it.
-fn title_of(folder: &Path, has_sources: bool) -> Result<Option<Title>> {
-    if Layout::base_of(folder).is_some_and(|base| files_under(&base, 0).any(|file| is_for_yuris_revenge(&file))) {
-        return Ok(Some(Title::YurisRevenge));
-    }
-    has_sources.then(|| Ok(Sources::default().mount_game(folder)?.title)).transpose()
+/// The game that the client's `INI/Base` shows, which mounting would not tell.
+fn title_in_base(folder: &Path) -> Option<Title> {
+    files_under(&Layout::base_of(folder)?, 0).any(|file| is_for_yuris_revenge(&file)).then_some(Title::YurisRevenge)
 }
 
-fn has_stock_archives(path: &Path) -> bool {
-    path.is_dir() && Sources::default().mount_game(path).is_ok_and(|game| game.has_stock_archives)
+fn game_in(folder: &Path) -> Result<Game> {
+    Sources::default().mount_game(folder)
 }
 
 /// `warning`, with the fix if it is about an archive that Git has not fetched.

@@ -6,7 +6,7 @@ use ts_sound_bank::sounds::{DEFAULTS, GENERAL};
 use ts_sound_bank::speech::{DIALOG_LIST, Line, Lines, is_none};
 use ts_sound_bank::themes::{STOCK_SIDES, THEME_LIST, Themes};
 use ts_sound_formats::error::Result;
-use ts_sound_formats::files::{Sources, sample_file_names};
+use ts_sound_formats::files::Sources;
 use ts_sound_formats::ini::{Document, Origin, Quoted, Report, closest, fold};
 
 use crate::finding::{Finding, MAX_DIAGNOSTICS};
@@ -116,8 +116,8 @@ impl<'a> Streams<'a> {
         let played: HashSet<_> = self.themes.themes().iter().flat_map(|it| [fold(&it.name), fold(&it.file)]).collect();
         for section in document.sections().filter(|section| !played.contains(&fold(section.name))) {
             let file = section.get("Sound").map_or(section.name, |entry| entry.value);
-            let is_there = |name: String| self.opened.sources.copies(&name).next().is_some();
-            if !played.contains(&fold(file)) && sample_file_names(file).into_iter().any(is_there) {
+            let sources = &self.opened.sources;
+            if !played.contains(&fold(file)) && sources.iter().any(|source| sources.provides(source.id, file)) {
                 let header = Quoted(format_args!("[{}]", section.name));
                 report
                     .note(section.origin, format_args!("{header} has its music, but is not in [{THEME_LIST}]"))

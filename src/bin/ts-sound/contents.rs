@@ -91,11 +91,11 @@ fn open_path(path: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
     if has_extension(path, &EXTENSIONS) || is_audio_by_another_name(path) {
         path.metadata().map_err(|error| format!("{name}: {error}"))?;
         let (id, file) = (sources.add_directory(folder_of(path))?, path.file_name().unwrap_or_default());
-        let is_it = |member: &Member| member.name.as_ref().is_some_and(|name| file.eq_ignore_ascii_case(name));
-        let mut container = Container::read(&sources, id, &name, names, is_it)?;
-        let items = std::mem::take(&mut container.items).into_iter();
+        let mut members = sources.members(id, &names.0)?;
+        members.retain(|member| member.name.as_ref().is_some_and(|name| file.eq_ignore_ascii_case(name)));
+        let mut container = Container::empty(&sources, id, &name);
         container.items =
-            items.map(|Item { member, .. }| Item { audio: Some(container.audio(&member)), member }).collect();
+            members.into_iter().map(|member| Item { audio: Some(container.audio(&member)), member }).collect();
         return Ok(vec![container]);
     }
 
@@ -105,7 +105,7 @@ fn open_path(path: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
     if let Ok(game) = around.mount_game(folder_of(path)) {
         names.add_game(&game, &around);
     }
-    Ok(vec![Container::read(&sources, id, &name, names, |_| true)?])
+    Ok(vec![Container::read(&sources, id, &name, names)?])
 }
 
 /// As `AOI.VAR` is. A MIX archive has no signature, and may well decode as an uncompressed AUD.
@@ -126,7 +126,7 @@ fn open_game(folder: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
     names.add_game(&game, &sources);
     let (mut containers, mut unmounted) = (Vec::new(), Vec::new());
     for SourceInfo { id, name, kind, .. } in sources.iter() {
-        let container = Container::read(&sources, id, name, names, |_| true)?;
+        let container = Container::read(&sources, id, name, names)?;
         if kind == SourceKind::Folder {
             let files = container.items.iter().map(Item::name);
             let is_other_archive =
@@ -140,39 +140,37 @@ fn open_game(folder: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
     for path in unmounted {
         match sources.add_archive(&path) {
             Ok(id) => {
-                let container = Container::read(&sources, id, &path.display().to_string(), names, |_| true)?;
+                let container = Container::read(&sources, id, &path.display().to_string(), names)?;
                 containers.push(Container { role: Role::Unmounted, ..container });
             }
             Err(error) => complain(Severity::Warning, error),
         }
     }
     // The game keeps each side's speech inside another archive.
+    let mut warnings = BTreeSet::new();
     for side in 0..MAX_SIDES {
         let mut speaking = sources.clone();
-        speaking.mount_speech(side, true).warnings.iter().for_each(|warning| complain(Severity::Warning, warning));
+        warnings.extend(speaking.mount_speech(side, true).warnings);
         for SourceInfo { id, name, .. } in speaking.iter() {
             if sources.find(name).is_none() && containers.iter().all(|container| container.name != name) {
-                let container = Container::read(&speaking, id, name, names, |_| true)?;
+                let container = Container::read(&speaking, id, name, names)?;
                 containers.push(Container { role: Role::Unmounted, ..container });
             }
         }
     }
+    warnings.iter().for_each(|warning| complain(Severity::Warning, warning));
     Ok(containers)
 }
 
 impl Container {
-    fn read(
-        sources: &Sources,
-        id: SourceId,
-        name: &str,
-        names: &Names,
-        keep: impl Fn(&Member) -> bool,
-    ) -> Outcome<Self> {
+    fn empty(sources: &Sources, id: SourceId, name: &str) -> Self {
+        Self { name: name.into(), role: Role::Named, items: Vec::new(), sources: sources.clone(), id }
+    }
+
+    fn read(sources: &Sources, id: SourceId, name: &str, names: &Names) -> Outcome<Self> {
         let stock_lines = is_speech_archive(name).then(stock_line_names).into_iter().flatten();
-        let mut members = sources.members(id, names.0.iter().map(Cow::from).chain(stock_lines.map(Cow::from)))?;
-        members.retain(keep);
-        let mut container =
-            Self { name: name.into(), role: Role::Named, items: Vec::new(), sources: sources.clone(), id };
+        let members = sources.members(id, names.0.iter().map(Cow::from).chain(stock_lines.map(Cow::from)))?;
+        let mut container = Self::empty(sources, id, name);
         let progress = progress("Reading files", members.len() as u64);
         let item = |member| {
             progress.inc(1);
