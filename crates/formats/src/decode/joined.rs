@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::convert::Converter;
 use super::input::Input;
+use super::packets::Damage;
 use super::{Codec, Format, Progress, malformed};
 use crate::error::Result;
 
@@ -23,12 +24,14 @@ pub(super) struct Joined<P> {
     end: u64,
     part: P,
     converter: Converter,
+    /// That of one file, kept for the end so that the next still plays.
+    damage: Damage,
 }
 
 impl<P: Part> Joined<P> {
     pub fn open(input: &Input, file: Range<u64>) -> Result<Self> {
         let (end, part) = (file.end, P::open(input, file)?);
-        Ok(Self { input: input.clone(), end, converter: Converter::to(part.format()), part })
+        Ok(Self { input: input.clone(), end, converter: Converter::to(part.format()), part, damage: Damage::default() })
     }
 }
 
@@ -42,16 +45,18 @@ impl<P: Part> Codec for Joined<P> {
     }
 
     fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
-        if let Progress::More = self.part.next(pcm)? {
-            self.converter.convert(self.part.format(), pcm);
-            return Ok(Progress::More);
-        }
-        let Some(start) = self.part.follower() else { return Ok(Progress::End) };
         let left_out = |cause| malformed(format_args!("a second file follows the first, and is left out: {cause}"));
-        self.part = P::open(&self.input, start..self.end).map_err(|error| left_out(error.to_string()))?;
-        match self.part.format().rate {
-            rate if rate * MAX_RATE_RATIO < self.format().rate => Err(left_out(format!("its rate is {rate} Hz"))),
-            _ => Ok(Progress::More),
+        match self.part.next(pcm).map(|progress| (progress, self.part.format())) {
+            Ok((Progress::More, Format { rate, .. })) if rate * MAX_RATE_RATIO < self.format().rate => {
+                return Err(left_out(format!("its rate is {rate} Hz")));
+            }
+            Ok((Progress::More, format)) => self.converter.convert(format, pcm),
+            ending => {
+                self.damage.note(ending.map(drop));
+                let Some(start) = self.part.follower() else { return self.damage.end() };
+                self.part = P::open(&self.input, start..self.end).map_err(|error| left_out(error.to_string()))?;
+            }
         }
+        Ok(Progress::More)
     }
 }

@@ -18,23 +18,15 @@ impl Sample {
     /// The sample, and a warning if its file ends early.
     pub fn decode(reader: Box<dyn FileReader>) -> Result<(Self, Option<String>)> {
         let mut decoder = Decoder::open(reader)?;
-        let format = decoder.format();
-        check_len(decoder.frames_hint().unwrap_or(0).saturating_mul(format.channels.count() as u64))?;
-
         let mut pcm = Vec::new();
         while let packet @ [_, ..] = decoder.read()? {
-            check_len((pcm.len() + packet.len()) as u64)?;
+            if pcm.len() + packet.len() > MAX_SAMPLE_BYTES / size_of::<i16>() {
+                return Err(ErrorKind::TooLarge.because(format_args!(
+                    "decoded to 16 bits it is over the limit of {LIMIT_MIB} MiB for a sample; a stream has no limit"
+                )));
+            }
             pcm.extend_from_slice(packet);
         }
-        Ok((Self { format, pcm: pcm.into() }, decoder.take_warning()))
+        Ok((Self { format: decoder.format(), pcm: pcm.into() }, decoder.take_warning()))
     }
-}
-
-fn check_len(len: u64) -> Result<()> {
-    if len > (MAX_SAMPLE_BYTES / size_of::<i16>()) as u64 {
-        return Err(ErrorKind::TooLarge.because(format_args!(
-            "decoded to 16 bits it is over the limit of {LIMIT_MIB} MiB for a sample; a stream has no limit"
-        )));
-    }
-    Ok(())
 }

@@ -2,8 +2,8 @@
 
 use super::wav::Container;
 
-/// How many stray bytes may come before the audio.
-pub(super) const MAX_STRAY_BYTES: usize = 128 << 10;
+/// How many stray bytes may come before the audio. A tag that misstates its size leaves its cover picture as such.
+pub(super) const MAX_STRAY_BYTES: usize = 1 << 20;
 
 /// With the header of the first block of metadata, which always has 34 bytes.
 const FLAC: [&[u8]; 2] = [b"fLaC\0\0\0\x22", b"fLaC\x80\0\0\x22"];

@@ -45,7 +45,7 @@ fn padding_before_a_file_changes_nothing() {
             b"x".to_vec(),
             vec![0; 50_000],
             [id3_tag(), vec![0; 5000]].concat(),
-            [&b"APETAGEX\xD0\x07\0\0"[..], &picture(40_000)].concat(),
+            [&b"APETAGEX\xD0\x07\0\0"[..], &picture(400_000)].concat(),
             [&empty_tag(128)[..], b"abc"].concat(),
         ];
         let too_short = (!options.contains("mp3")).then(|| empty_tag(127));
@@ -156,12 +156,52 @@ mod flac {
     #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn a_clip_from_the_middle_of_a_song_plays_what_it_has() {
         let file = file();
-        // Each frame starts with the same four bytes, and then its number.
-        let start = file.windows(2).position(|bytes| bytes == b"\xFF\xF8").unwrap();
-        let frame = |number| {
-            file.windows(5).position(|bytes| bytes[..3] == file[start..start + 3] && bytes[4] == number).unwrap()
-        };
-        assert!(told(&[&file[..start], &file[frame(5)..frame(9)]].concat()) == pcm(&file)[10_000..18_000]);
+        let frame = |number| frame_start(&file, number);
+        for stray in [&[][..], b"\xFF\xF8\x7C\x02\x00\x11\x22\x33\x44\x55"] {
+            let clip = [&file[..frame(0)], stray, &file[frame(5) - stray.len()..frame(9)]].concat();
+            assert!(told(&clip) == pcm(&file)[10_000..18_000]);
+        }
+    }
+
+    /// Each frame starts with the same three bytes, and has its number in the fifth.
+    fn frame_start(file: &[u8], number: u8) -> usize {
+        let first = &file[file.windows(2).position(|bytes| bytes == b"\xFF\xF8").unwrap()..][..3];
+        file.windows(5).position(|bytes| bytes.starts_with(first) && bytes[4] == number).unwrap()
+    }
+
+    /// As `ffmpeg -f concat -c copy` leaves them.
+    #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+    fn frames_may_be_joined_with_no_header_between() {
+        let (file, mono) = (file(), encode(1, "-f flac -frame_size 2000"));
+        let (frames, whole) = (&file[frame_start(&file, 0)..], pcm(&encode(2, "-f wav")));
+        for copies in 1..4 {
+            assert!(told(&[file.clone(), frames.repeat(copies)].concat()) == whole.repeat(1 + copies), "{copies}");
+        }
+        let doubled = pcm(&encode(1, "-f wav")).into_iter().flat_map(|sample| [sample; 2]).collect();
+        assert!(told(&[&file, &mono[frame_start(&mono, 0)..]].concat()) == [whole, doubled].concat());
+    }
+
+    #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+    fn damage_costs_only_its_frame_whatever_follows() {
+        let (file, whole) = (file(), pcm(&encode(2, "-f wav")));
+        for at in [1, 200].map(|offset| frame_start(&file, 5) + offset) {
+            let spoilt = [&file[..at], &[!file[at]], &file[at + 1..], b"TAG", &[b' '; 125], &file].concat();
+            assert!(warned(&spoilt, "damaged") == [&whole[..10_000], &whole[12_000..], &whole].concat(), "{at}");
+        }
+        let cut = [&file[..frame_start(&file, 5) + 200], &file].concat();
+        assert!(warned(&cut, "cut short") == [&whole[..10_000], &whole].concat());
+    }
+
+    #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+    fn a_long_files_length_is_known_at_any_rate_and_block_size() {
+        for options in ["-frame_size 192", "-ar 11025", "-ar 12000", "-ar 100010 -frame_size 4000"] {
+            let [file, wav] = ["flac", "wav"].map(|kind| encode(2, &format!("-f {kind} -af aloop=9:30011 {options}")));
+            assert_eq!((hint(&file), clean(&file).format), (hint(&wav), clean(&wav).format), "{options}");
+            assert!(told(&file) == pcm(&wav), "{options}");
+        }
     }
 }
 
@@ -224,6 +264,13 @@ mod vorbis {
             let spoilt = moved(&file, |number, old, _| old + if number >= first { 100_000_000 } else { 0 });
             assert!(told(&spoilt) == pcm(&file), "{first}");
         }
+    }
+
+    #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+    fn a_jump_in_the_middle_does_not_make_a_sample_too_long() {
+        let file = encode(2, "-f ogg -c:a libvorbis -q:a 10 -af aloop=19:30011");
+        assert!(pcm(&moved(&file, |number, old, _| old + if number > 5 { 2_000_000 } else { 0 })) == pcm(&file));
     }
 
     #[test]

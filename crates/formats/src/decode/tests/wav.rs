@@ -50,6 +50,32 @@ fn a_chunk_of_odd_size_may_have_any_pad_byte_or_none() {
     for pad in [&b"\0"[..], b"d", b""] {
         assert_eq!(pcm(&riff(&[mono(), chunk(b"bext", b"odd"), pad.to_vec(), data()])), PCM, "{pad:?}");
     }
+    assert_eq!(pcm(&riff(&[mono(), chunk(b"bext", b"odd"), b" ".to_vec(), chunk(b"JUNK", b""), data()])), PCM);
+}
+
+#[test]
+fn a_size_that_counts_the_headers_or_an_unwritten_pad_byte_is_no_damage() {
+    for size in [12 + 44, 12 + 36] {
+        assert_eq!(pcm(&riff(&[mono(), sized(b"data", size, &bytes_of(&PCM))])), PCM);
+    }
+    assert_eq!(pcm(&riff(&[fmt(1, 1, 8000, 1, 8), sized(b"data", 4, &[128, 129, 127])])), [0, 256, -256]);
+}
+
+#[test]
+fn floats_that_are_called_pcm_are_not_played_as_noise() {
+    let floats = |scale: f32| chunk(b"data", PCM.map(|value| (f32::from(value) * scale).to_le_bytes()).as_flattened());
+    let marked = chunk(b"fmt ", &[&fmt(1, 1, 8000, 4, 32)[8..], &[2, 0, 1, 0]].concat());
+    assert_refused(&riff(&[marked, floats(1.0)]), "32 bits in 4 bytes");
+    assert_refused(&riff(&[fmt(1, 1, 8000, 4, 24), floats(256.0)]), "24 bits in 4 bytes");
+}
+
+#[test]
+fn a_big_endian_file_may_have_its_encoding_in_either_half_of_a_word() {
+    for encoding in [[0, 0, 0, 1], [0, 1, 0, 0]] {
+        let format = b"fmt \0\0\0\x1C\xFF\xFE\0\x01\0\0\x1F\x40\0\0\x5D\xC0\0\x03\0\x18\0\x16\0\x18\0\0\0\x04";
+        let file = [&b"RIFX\0\0\0\0WAVE"[..], format, &encoding, b"data\0\0\0\x06\x01\x02\0\xFF\xFE\0"].concat();
+        assert_eq!(pcm(&file), [0x0102, -2]);
+    }
 }
 
 #[test]

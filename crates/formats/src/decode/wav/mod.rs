@@ -17,6 +17,8 @@ pub(crate) use riff::WESTWOOD_ROUNDING;
 pub(super) use riff::{Chunks, Container};
 
 const PCM_PACKET_FRAMES: u64 = 2048;
+/// The end of the `fmt` chunk with which Cool Edit and Audition call their floats PCM.
+const COOL_EDIT_FLOATS: [u8; 4] = [2, 0, 1, 0];
 
 pub(super) struct Wav {
     data: BufReader<Window<Input>>,
@@ -44,7 +46,9 @@ impl Wav {
             return Err(malformed(format_args!("the WAV file's blocks of {packet_len} bytes are too small")));
         }
 
-        let is_cut_short = chunks.data.end > input.len();
+        // Some programs count a pad byte that they never write, and some give the size of the whole file.
+        let is_cut_short = chunks.data.end > input.len() + 1
+            && ![input.len(), input.len() - 8].contains(&(chunks.data.end - chunks.data.start));
         let data = chunks.data.start..chunks.data.end.min(input.len());
         let data = Window::new(input.clone(), data).map_err(unreadable)?;
         let held = data.len() / packet_len * packet_frames + packing.frames_in(data.len() % packet_len, channels);
@@ -172,6 +176,13 @@ fn parse_format(input: &Input, chunks: &Chunks) -> Result<(Format, AudioCodecId,
 fn stored_sample_len(input: &Input, chunks: &Chunks) -> Result<u64> {
     let (block_len, bits) = (chunks.field(12..14), chunks.field(14..16));
     let (needed, stored) = (bits.div_ceil(8), block_len / chunks.field(2..4));
+    let not_standard = || {
+        let cause = format_args!("the WAV file has {bits} bits in {stored} bytes, in no standard way");
+        Err(malformed(format_args!("{cause}; save it with 16 or 24 bits")))
+    };
+    if bits == 32 && chunks.format[16..] == COOL_EDIT_FLOATS {
+        return not_standard();
+    }
     if needed == 0 || !(needed + 1..=4).contains(&stored) {
         return Ok(needed);
     }
@@ -185,14 +196,21 @@ fn stored_sample_len(input: &Input, chunks: &Chunks) -> Result<u64> {
     if samples().all(|sample| sample == 0) {
         // Silence shows nothing.
         Ok(if byte_rate_agrees { stored } else { needed })
+    } else if needed == 3 && samples().all(is_cool_edit_float) {
+        not_standard()
     } else if samples().all(|sample| u64::from(sample.trailing_zeros()) >= spare_bits) {
         Ok(stored)
     } else if samples().all(is_spare_high) || needed == 3 && byte_rate_agrees {
         // One program means floats by this, and another keeps the high byte empty. A wrong guess is loud noise.
-        let cause = format_args!("the WAV file has {bits} bits in {stored} bytes, in no standard way");
-        Err(malformed(format_args!("{cause}; save it with 16 or 24 bits")))
+        not_standard()
     } else {
         // It is the size of a block that is wrong, as it often is.
         Ok(needed)
     }
+}
+
+/// Whether it could be a 16-bit sample that was saved as a float of 24 bits' range. Its low byte is then zero too.
+fn is_cool_edit_float(sample: u64) -> bool {
+    let value = f32::from_bits(sample as u32);
+    sample == 0 || (256.0..=8_388_608.0).contains(&value.abs())
 }

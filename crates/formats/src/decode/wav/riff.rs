@@ -59,7 +59,7 @@ impl Container {
             return Ok(len.next_multiple_of(8) - len);
         }
         let next = if len % 2 == 1 { input.bytes_at(body.end, 5)? } else { Vec::new() };
-        Ok(matches!(next.split_first(), Some((0, _) | (_, b"fmt " | b"fact" | b"data" | b"LIST"))).into())
+        Ok(matches!(next.split_first(), Some((..b'0' | 0x7F.., _) | (_, b"fmt " | b"fact" | b"data" | b"LIST"))).into())
     }
 
     fn is_unfilled(self, input: &Input, data: &Range<u64>) -> Result<bool> {
@@ -123,8 +123,11 @@ impl Chunks {
     /// The code of its encoding.
     pub fn tag(&self) -> u16 {
         const EXTENSIBLE: u64 = 0xFFFE;
-        (if self.field(0..2) == EXTENSIBLE && self.format.len() >= 28 { self.field(24..28) } else { self.field(0..2) })
-            as u16
+        match self.field(0..2) {
+            // With the high byte first, programs differ on which half of the word has it.
+            EXTENSIBLE if self.format.len() >= 28 => (self.field(24..26) | self.field(26..28)) as u16,
+            tag => tag as u16,
+        }
     }
 
     /// Whether its encoding is MPEG audio, or Vorbis as whole Ogg pages.

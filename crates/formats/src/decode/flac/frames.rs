@@ -1,0 +1,175 @@
+//! Finding the frames of a FLAC file among its tags and stray bytes. Their layout is in section 9 of RFC 9639.
+//!
+//! Symphonia's own reader refuses a file for faults in metadata that we never use, drops frames whose numbers do not rise,
+//! and misses a last frame that a tag follows.
+
+use std::ops::Range;
+
+use symphonia::core::checksum::{Crc8Ccitt, Crc16Ansi};
+use symphonia::core::io::Monitor;
+
+use crate::decode::input::Input;
+use crate::decode::signature::is_flac;
+use crate::error::Result;
+
+const MAX_HEADER_LEN: usize = 16;
+/// Holds any frame of two channels.
+const MAX_FRAME_LEN: usize = 1 << 20;
+/// Audio can look like a header, but hardly this often in one frame.
+const MAX_FALSE_HEADERS: usize = 2;
+const READ_LEN: usize = 16 << 10;
+
+/// How samples are stored. In a frame's header, a rate or bits of 0 are left to the file's.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Encoding {
+    pub rate: u32,
+    pub channels: u8,
+    pub bits: u8,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub encoding: Encoding,
+    /// The frames of PCM that it decodes to.
+    pub duration: u16,
+    /// It counts frames of PCM if their number in a block varies, and else blocks.
+    number: u64,
+    block_size_varies: bool,
+}
+
+impl Header {
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        const RATES: [u32; 12] =
+            [0, 88_200, 176_400, 192_000, 8000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 96_000];
+        let &[0xFF, sync @ (0xF8 | 0xF9), sizes, layout, first, ref rest @ ..] = bytes else { return None };
+        // The number is spelt as UTF-8 would.
+        let (more, mut rest) = rest.split_at_checked(first.leading_ones().saturating_sub(1) as usize)?;
+        let number = more.iter().fold(u64::from(first) & 0x7F >> first.leading_ones(), |number, byte| {
+            number << 6 | u64::from(byte & 0x3F)
+        });
+        let mut read = |len| Some(rest.split_off(..len)?.iter().fold(0, |high, &low| high << 8 | u32::from(low)));
+        let duration = match sizes >> 4 {
+            0 => return None,
+            1 => 192,
+            code @ 2..=5 => 144 << code,
+            code @ (6 | 7) => read(usize::from(code) - 5)? + 1,
+            code => 1 << code,
+        };
+        let rate = match sizes & 15 {
+            12 => read(1)? * 1000,
+            13 => read(2)?,
+            14 => read(2)? * 10,
+            code => *RATES.get(usize::from(code))?,
+        };
+        let channels = *[1, 2, 3, 4, 5, 6, 7, 8, 2, 2, 2].get(usize::from(layout >> 4))?;
+        let bits = [Some(0), Some(8), Some(12), None, Some(16), Some(20), Some(24), Some(32)][usize::from(layout >> 1 & 7)]?;
+        let (encoding, duration) = (Encoding { rate, channels, bits }, duration.try_into().ok()?);
+        let mut checksum = Crc8Ccitt::new(0);
+        checksum.process_buf_bytes(bytes.get(..=bytes.len() - rest.len())?);
+        (checksum.crc() == 0).then_some(Self { encoding, duration, number, block_size_varies: sync == 0xF9 })
+    }
+
+    /// When it says that it ends, in a file that starts with `first`.
+    pub fn end(self, first: Self) -> u64 {
+        self.number * if self.block_size_varies { 1 } else { u64::from(first.duration) } + u64::from(self.duration)
+    }
+}
+
+pub(super) struct Frame {
+    pub header: Header,
+    /// Perhaps with stray bytes after it. Nothing if it is damaged or cut short.
+    pub bytes: Option<Vec<u8>>,
+    /// Whether it starts where a whole one ended.
+    pub follows: bool,
+}
+
+pub(super) struct Frames {
+    input: Input,
+    /// What is not yet in the buffer.
+    unread: Range<u64>,
+    buffer: Vec<u8>,
+    /// How much of the buffer is used up.
+    used: usize,
+    in_step: bool,
+    /// Where the file that is joined to this one starts, once that has been read.
+    pub follower: Option<u64>,
+}
+
+impl Frames {
+    pub fn new(input: &Input, unread: Range<u64>) -> Self {
+        Self { input: input.clone(), unread, buffer: Vec::new(), used: 0, in_step: false, follower: None }
+    }
+
+    pub fn next(&mut self) -> Result<Option<Frame>> {
+        let header = loop {
+            self.used += self.next_header(0)?;
+            match Header::parse(&self.buffer[self.used..]) {
+                Some(header) => break header,
+                None if self.used == self.buffer.len() => return Ok(None),
+                None => {}
+            }
+        };
+        let follows = std::mem::take(&mut self.in_step);
+        // No frame states its length. It ends with the checksum that brings the running one to 0.
+        let (mut checksum, mut len) = (Crc16Ansi::new(0), 0);
+        for _ in 0..=MAX_FALSE_HEADERS {
+            let end = self.next_header(len + 1)?;
+            checksum.process_buf_bytes(&self.buffer[self.used..][len..end]);
+            len = end;
+            if checksum.crc() == 0 {
+                self.in_step = true;
+                return Ok(Some(Frame { header, bytes: Some(self.take(len)), follows }));
+            }
+        }
+        let len = self.next_header(1)?;
+        Ok(Some(Frame { header, bytes: up_to_checksum(self.take(len)), follows }))
+    }
+
+    fn take(&mut self, len: usize) -> Vec<u8> {
+        self.used += len;
+        self.buffer[self.used - len..self.used].to_vec()
+    }
+
+    /// How far ahead the first header is that is `least` bytes ahead or more. The end of the file counts as one, and so
+    /// does the furthest that a frame can reach.
+    fn next_header(&mut self, mut least: usize) -> Result<usize> {
+        loop {
+            let bytes = &self.buffer[self.used..];
+            let end = bytes.len().saturating_sub(if self.unread.is_empty() { 0 } else { MAX_HEADER_LEN });
+            let end = end.min(MAX_FRAME_LEN);
+            let found = (least..end).find(|&at| bytes[at] == 0xFF && Header::parse(&bytes[at..]).is_some());
+            if found.is_some() || end == MAX_FRAME_LEN || self.unread.is_empty() {
+                return Ok(found.unwrap_or(end));
+            }
+            least = least.max(end);
+            self.fill()?;
+        }
+    }
+
+    fn fill(&mut self) -> Result<()> {
+        // With enough beyond to see a signature that starts within.
+        let more = self.input.bytes_in(self.unread.clone(), READ_LEN + MAX_HEADER_LEN)?;
+        let len = more.len().min(READ_LEN);
+        let next_file = (0..len).find(|&at| more[at] == b'f' && is_flac(&more[at..]));
+        if let Some(at) = next_file {
+            self.unread.end = self.unread.start + at as u64;
+            self.follower = Some(self.unread.end);
+        }
+        self.unread.start += READ_LEN as u64;
+        self.buffer.drain(..std::mem::take(&mut self.used));
+        self.buffer.extend(&more[..next_file.unwrap_or(len)]);
+        Ok(())
+    }
+}
+
+/// `bytes` up to the last place where a frame could end. If that is by accident, what is left will not decode.
+fn up_to_checksum(mut bytes: Vec<u8>) -> Option<Vec<u8>> {
+    let mut checksum = Crc16Ansi::new(0);
+    let ends = (0..bytes.len()).filter(|&at| {
+        checksum.process_byte(bytes[at]);
+        checksum.crc() == 0
+    });
+    let len = ends.last()? + 1;
+    bytes.truncate(len);
+    Some(bytes)
+}
