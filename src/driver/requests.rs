@@ -113,7 +113,7 @@ impl Driver {
         }
     }
 
-    fn refusal(&mut self, reason: Reason) -> Reply {
+    pub(super) fn refusal(&mut self, reason: Reason) -> Reply {
         self.backend
             .no_buffer
             .take()

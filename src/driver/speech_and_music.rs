@@ -76,11 +76,16 @@ impl Driver {
     }
 
     pub(super) fn tell_speech(&mut self, call: &SpeechCall) -> Reply {
-        reply(self.with_speech(|speech, driver| speech.apply(call, driver)))
+        let outcome = self.with_speech(|speech, driver| speech.apply(call, driver));
+        self.reply(outcome)
     }
 
     pub(super) fn tell_playlist(&mut self, call: &MusicCall) -> Result<Reply> {
-        self.with_playlist(|playlist, driver| playlist.apply(call, driver)).map(reply)
+        self.with_playlist(|playlist, driver| playlist.apply(call, driver)).map(|outcome| self.reply(outcome))
+    }
+
+    fn reply(&mut self, outcome: Result<(), Reason>) -> Reply {
+        outcome.map_or_else(|reason| self.refusal(reason), |()| Reply::Done)
     }
 
     #[inline]
@@ -132,10 +137,6 @@ impl Driver {
     }
 }
 
-fn reply(outcome: Result<(), Reason>) -> Reply {
-    outcome.map_or_else(Reply::Refused, |()| Reply::Done)
-}
-
 impl Streams for Driver {
     fn is_off(&self, group: Group) -> bool {
         self.engine.target_level(Fader::Level(group)) == 0.0
@@ -160,7 +161,6 @@ impl Streams for Driver {
         let request = self.engine.prepare(Arc::new(sound), Content::Unlisted(audio), params, &mut |_| true);
         let started = self.engine.request(request, &mut self.backend);
         self.engine.set_luck(luck);
-        self.backend.no_buffer = None;
         let play = started?;
         stream.into_iter().for_each(|stream| self.keep_stream(play, stream));
         Ok(play)

@@ -85,7 +85,12 @@ impl Engine {
         let live = plays.map(|play| LivePlay {
             party: play.party(),
             audio: play.audio.clone(),
-            params: PlayParams { skips_attack: false, fade_in_ms: 0, ..play.params },
+            params: PlayParams {
+                skips_attack: false,
+                fade_in_ms: 0,
+                plays_if_silent: play.params.plays_if_silent || play.params.volume == 0.0,
+                ..play.params
+            },
             luck: play.luck,
             paused: play.paused,
         });

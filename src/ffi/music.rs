@@ -102,8 +102,9 @@ fn theme_text(manager: &Out<TsSound>, theme: TsThemeId, text: fn(&Theme) -> &Str
     manager.get("manager")?.enter(|manager| Ok(text(manager.themes().theme(theme_id(theme)?)?).clone()))
 }
 
-/// Cuts the current theme and starts this one, with nothing to follow it. At level 0 it waits for the level to rise. Returns
-/// TS_OK, or TS_REFUSED_NO_SAMPLE if it has no file that decodes. Any thread.
+/// Cuts the current theme and starts this one, with nothing to follow it. TS_THEME_NEXT, and any theme at level 0, is left
+/// pending as a queued one is. Returns TS_OK; TS_REFUSED_NO_SAMPLE if it has no file that decodes; or TS_ERR_HOST if there
+/// is no buffer. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_music_play(manager: Out<TsSound>, theme: TsThemeId) -> TsResult {
     call(manager, |manager| Ok(manager.play_music(cue(theme)?)?))
@@ -117,8 +118,8 @@ pub extern "C" fn ts_sound_music_queue(manager: Out<TsSound>, theme: TsThemeId) 
     call(manager, |manager| Ok(manager.queue_music(cue(theme)?)?))
 }
 
-/// Cuts the current theme or, unless `fade` is 0, fades it over FadeOut. Forgets what was pending, any pause, and the place
-/// in the list. Returns TS_OK. Any thread.
+/// Cuts the current theme or, unless `fade` is 0, fades it over FadeOut, tick by tick. Forgets what was pending, any pause,
+/// and the place in the list. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_music_stop(manager: Out<TsSound>, fade: i32) -> TsResult {
     tell(manager, if fade == 0 { Manager::stop_music } else { Manager::fade_music })
@@ -138,7 +139,7 @@ pub extern "C" fn ts_sound_music_set_options(manager: Out<TsSound>, flags: u32) 
 }
 
 /// Holds the current theme and loops this one, as an ion storm does. TS_THEME_NONE fades that out and resumes the first.
-/// Returns TS_OK; or TS_REFUSED_INAUDIBLE at level 0 or TS_REFUSED_NO_SAMPLE, with nothing changed. Any thread.
+/// Returns TS_OK; or, with nothing changed, TS_REFUSED_INAUDIBLE at level 0, TS_REFUSED_NO_SAMPLE or TS_ERR_HOST. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_music_interrupt(manager: Out<TsSound>, theme: TsThemeId) -> TsResult {
     call(
@@ -147,7 +148,8 @@ pub extern "C" fn ts_sound_music_interrupt(manager: Out<TsSound>, theme: TsTheme
     )
 }
 
-/// Fades the music and holds its place, as for a movie, or fades it in again. Returns TS_OK. Any thread.
+/// Fades the music and holds its place, as for a movie, or fades it in again. That takes 250 ms of ticks, so go on ticking
+/// during the movie. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_music_set_paused(manager: Out<TsSound>, paused: i32) -> TsResult {
     tell(manager, |manager| manager.set_music_paused(paused != 0))

@@ -41,8 +41,8 @@ fn line_to_c(line: Option<usize>) -> TsLineId {
 
 /// Asks for a line: a file's name without its extension or, once there is an EVA.INI, the name of one of its lines. Returns
 /// TS_OK if it is heard or waits; TS_REFUSED_INAUDIBLE at level 0 or when muted; TS_REFUSED_LIMIT if it is speaking or waiting
-/// already; TS_REFUSED_PRIORITY if one that waits outranks it; or TS_REFUSED_NO_SAMPLE if it is not listed, or is due at once
-/// and has no file. Any thread.
+/// already; TS_REFUSED_PRIORITY if one that waits outranks it; TS_REFUSED_NO_SAMPLE if it is not listed, or is due at once
+/// and has no file; or TS_ERR_HOST if it is due at once and there is no buffer. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_speak(manager: Out<TsSound>, line: In<c_char>, flags: u32) -> TsResult {
     call(manager, |manager| {

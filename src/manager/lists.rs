@@ -23,10 +23,7 @@ impl Manager {
 
     /// Takes the lists of a game that has been mounted. Its effects are worth having even if these cannot be read.
     pub(super) fn load_lists(&mut self, inis: &IniNames) -> Vec<Diagnostic> {
-        let is_there = |name: &String| self.sources().copies(name).next().is_some();
-        if inis.theme.iter().chain(&inis.eva).any(is_there) {
-            self.load_if_any(&inis.rules, Self::load_sides);
-        }
+        self.load_if_any(&inis.rules, Self::load_sides);
         [self.load_if_any(&inis.theme, Self::load_themes), self.load_if_any(&inis.eva, Self::load_speech)].concat()
     }
 

@@ -15,8 +15,8 @@ use crate::sides::Sides;
 
 /// Themes play in the music group. Nothing plays until it is asked for.
 impl Manager {
-    /// Cuts the current theme and starts this one, with nothing to follow it. At a music level of 0 it waits for the
-    /// level to rise.
+    /// Cuts the current theme and starts this one, with nothing to follow it. [`Cue::Next`], and any theme at a music
+    /// level of 0, is left pending as a queued one is.
     pub fn play_music(&mut self, cue: impl Into<Cue>) -> Result<(), PlayError> {
         self.ask_for(Call::Music(MusicCall::Play(cue.into().try_map(|&theme| self.theme_name(theme))?)))
     }
@@ -42,7 +42,7 @@ impl Manager {
         self.tell(Call::Music(MusicCall::Options(options)));
     }
 
-    /// Fades the music and holds its place, as for a movie, or fades it in again.
+    /// Fades the music and holds its place, as for a movie, or fades it in again. That takes 250 ms of ticks.
     pub fn set_music_paused(&mut self, paused: bool) {
         self.tell(Call::Music(MusicCall::Pause(paused)));
     }

@@ -131,11 +131,16 @@ impl Manager {
 
     #[inline(always)]
     pub(super) fn admit(&mut self, source: Source, params: PlayParams) -> Result<Option<PlayId>, PlayError> {
-        match self.call(Call::request(source, params))? {
-            Reply::Admitted(play) => Ok(Some(play)),
-            Reply::Refused(reason) => Err(PlayError::Refused(reason)),
-            Reply::NoBuffer(error) => Err(PlayError::Failed(error)),
-            _ => Ok(None),
-        }
+        play_of(self.call(Call::request(source, params))?)
+    }
+}
+
+#[inline(always)]
+pub(super) fn play_of(reply: Reply) -> Result<Option<PlayId>, PlayError> {
+    match reply {
+        Reply::Admitted(play) => Ok(Some(play)),
+        Reply::Refused(reason) => Err(PlayError::Refused(reason)),
+        Reply::NoBuffer(error) => Err(PlayError::Failed(error)),
+        _ => Ok(None),
     }
 }

@@ -5,18 +5,18 @@ use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Diagnostic, IniFile};
 
 use super::Manager;
-use super::playing::PlayError;
-use crate::driver::{Call, Reply};
+use super::playing::{PlayError, play_of};
+use crate::driver::Call;
 use crate::engine::clamp;
 use crate::speech::{Speaking, SpeechCall, SpeechSide, Urgency};
 
 /// One line is heard at a time, in the speech group. The rules are OpenTS's, or Vinifera's once there is an EVA.INI.
 impl Manager {
-    /// Asks for a line: the name of a file without its extension or, if there is an EVA.INI, of one of its lines. If a game
-    /// is mounted and no side has been set, this mounts the first side's speech archives.
+    /// Asks for a line: the name of a file without its extension or, if there is an EVA.INI, of one of its lines. The first
+    /// line after a game is mounted mounts the speech archives of the side that was set, or else of the first.
     pub fn speak(&mut self, line: &str, urgency: Urgency) -> Result<(), PlayError> {
         if self.lacks_speech_archives {
-            self.mount_speech(0, false);
+            self.mount_speech();
         }
         self.ask_for(Call::Speech(SpeechCall::Speak(line.into(), urgency)))
     }
@@ -50,13 +50,14 @@ impl Manager {
     /// `side` is a position in the rules' `[Sides]`, from 0. `firestorm` is whether Firestorm is being played.
     pub fn set_speech_side(&mut self, side: usize, firestorm: bool) {
         self.tell(Call::Speech(SpeechCall::Side(SpeechSide { index: side, firestorm })));
-        self.mount_speech(side, firestorm);
+        self.mount_speech();
     }
 
-    fn mount_speech(&mut self, side: usize, firestorm: bool) {
+    fn mount_speech(&mut self) {
+        let SpeechSide { index, firestorm } = self.driver.speech().side();
         self.lacks_speech_archives = false;
         let mut sources = self.sources().clone();
-        let change = sources.mount_speech(side, firestorm);
+        let change = sources.mount_speech(index, firestorm);
         change.warnings.iter().for_each(|warning| self.driver.warn(warning));
         self.replace_sources(sources, &change.removed, &change.added);
     }
@@ -91,6 +92,6 @@ impl Manager {
 
     /// Makes a call that the rules of speech or music may turn away.
     pub(super) fn ask_for(&mut self, call: Call) -> Result<(), PlayError> {
-        if let Reply::Refused(reason) = self.call(call)? { Err(PlayError::Refused(reason)) } else { Ok(()) }
+        play_of(self.call(call)?).map(drop)
     }
 }

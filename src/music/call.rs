@@ -27,11 +27,7 @@ pub(crate) enum MusicCall {
     Restore(Box<Position<Arc<str>>>, Option<Current>),
     /// Makes what has been restored so far the theme that an interruption holds.
     RestoreInterruption,
-    RestoreWaits {
-        fade_ms: u32,
-        retry_ms: u32,
-        draws: u64,
-    },
+    RestoreWaits(Waits),
     /// The fading theme has come to the end of its file.
     RanOut,
 }
@@ -42,6 +38,15 @@ pub(crate) struct Current {
     pub(crate) theme: Arc<str>,
     /// It had ended, and no tick had seen that yet.
     pub(crate) is_over: bool,
+}
+
+/// What the playlist was counting when a trace began.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Waits {
+    pub(crate) fade_ms: u32,
+    pub(crate) retry_ms: u32,
+    pub(crate) draws: u64,
+    pub(crate) has_found_none: bool,
 }
 
 /// What the playlist is asked for.

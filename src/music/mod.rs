@@ -6,7 +6,7 @@ mod choice;
 mod snapshot;
 
 pub use call::{Cue, MusicOptions};
-pub(crate) use call::{Current, MusicCall, Position};
+pub(crate) use call::{Current, MusicCall, Position, Waits};
 pub use choice::Player;
 use ts_sound_bank::themes::{Theme, ThemeId, Themes};
 use ts_sound_formats::error::Result as Checked;
@@ -101,7 +101,6 @@ impl Playlist {
         if let Some(Interruption { held, position }) = &mut self.interruption {
             (*held, *position) = (held.and_then(rebind), position.map(find));
         }
-        self.has_found_none = false;
     }
 
     /// Fails for a theme that is not listed. Otherwise gives why the rules turned the call away, if they did.
@@ -119,7 +118,7 @@ impl Playlist {
             MusicCall::Player(player) => (self.player, self.has_found_none) = (player, false),
             MusicCall::Restore(ref position, ref current) => self.restore(position, current.as_ref(), streams),
             MusicCall::RestoreInterruption => self.restore_interruption(streams),
-            MusicCall::RestoreWaits { fade_ms, retry_ms, draws } => self.restore_waits(fade_ms, retry_ms, draws),
+            MusicCall::RestoreWaits(waits) => self.restore_waits(waits),
             MusicCall::RanOut => self.fading = None,
         }
         Ok(Ok(()))
@@ -128,7 +127,7 @@ impl Playlist {
     /// Whether a tick has nothing to do.
     #[inline]
     pub(crate) fn is_idle(&self) -> bool {
-        self.current.is_none() && self.fading.is_none() && self.retry_ms == 0 && !self.has_more()
+        self.plays().next().is_none() && self.fading.is_none() && self.retry_ms == 0 && !self.has_more()
     }
 
     /// Whether another theme is to start.
@@ -147,9 +146,12 @@ impl Playlist {
         // In step with the engine's fade.
         self.fading.iter_mut().for_each(|it| it.left_ms = it.left_ms.saturating_sub(elapsed_ms.min(LONGEST_STEP_MS)));
         self.fading.take_if(|it| it.left_ms == 0 || it.play.is_some_and(|play| streams.has_run_out(play)));
-        if self.current.take_if(|current| !streams.is_live(current.play)).is_some() {
-            self.position.crosses = false;
-            self.position.is_named &= self.position.pending != Cue::None;
+        let held = self.interruption.as_mut().map(|it| (&mut it.held, &mut it.position));
+        for (playing, position) in held.into_iter().chain([(&mut self.current, &mut self.position)]) {
+            if playing.take_if(|playing| !streams.is_live(playing.play)).is_some() {
+                position.crosses = false;
+                position.is_named &= position.pending != Cue::None;
+            }
         }
         let is_its_turn = self.position.crosses || self.current.is_none() && self.fading.is_none();
         let is_held_up = self.is_paused || self.is_loading || self.retry_ms > 0 || streams.is_off(Group::Music);
@@ -169,6 +171,8 @@ impl Playlist {
     }
 
     fn start_pending(&mut self, streams: &mut impl Streams) {
+        // An interruption gets here only if its own theme was stopped from outside.
+        self.drop_interruption(streams);
         let fade_ms = if std::mem::take(&mut self.position.crosses) { self.themes.fades().cross_fade_ms } else { 0 };
         self.fade_current(fade_ms, streams);
         let theme = match std::mem::replace(&mut self.position.pending, Cue::Next) {

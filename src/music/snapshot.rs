@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ts_sound_bank::themes::ThemeId;
 
-use super::{Current, Fading, Interruption, MusicCall, Playing, Playlist, Position};
+use super::{Current, Fading, Interruption, MusicCall, Playing, Playlist, Position, Waits};
 use crate::engine::PlayId;
 use crate::streams::Streams;
 
@@ -17,15 +17,15 @@ impl Playlist {
             let started = playing.filter(|it| is_live(it.play)).map(|it| (it.play, self.theme(it.theme).file.as_str()));
             (MusicCall::Restore(Box::new(position.map(name)), current), started)
         };
-        let Self { player, options, retry_ms, draws, .. } = *self;
-        let fade_ms = self.fading.map_or(0, |fading| fading.left_ms);
+        let Self { player, options, retry_ms, draws, has_found_none, .. } = *self;
+        let waits = Waits { fade_ms: self.fading.map_or(0, |fading| fading.left_ms), retry_ms, draws, has_found_none };
         let settings = [
             (player != Default::default()).then_some(MusicCall::Player(player)),
             (options != Default::default()).then_some(MusicCall::Options(options)),
             self.is_loading.then_some(MusicCall::Loading(true)),
             self.is_storm.then_some(MusicCall::Storm { is_on: true, glides: false }),
             self.is_paused.then_some(MusicCall::Pause(true)),
-            (fade_ms + retry_ms > 0 || draws > 0).then_some(MusicCall::RestoreWaits { fade_ms, retry_ms, draws }),
+            (waits != Waits::default()).then_some(MusicCall::RestoreWaits(waits)),
         ];
         let mut calls: Vec<_> = settings.into_iter().flatten().map(|call| (call, None)).collect();
         if let Some(Interruption { held, position }) = self.interruption {
@@ -56,8 +56,8 @@ impl Playlist {
         self.position = Position::default();
     }
 
-    pub(super) fn restore_waits(&mut self, fade_ms: u32, retry_ms: u32, draws: u64) {
+    pub(super) fn restore_waits(&mut self, Waits { fade_ms, retry_ms, draws, has_found_none }: Waits) {
         self.fading = (fade_ms > 0).then_some(Fading { play: None, left_ms: fade_ms });
-        (self.retry_ms, self.draws) = (retry_ms, draws);
+        (self.retry_ms, self.draws, self.has_found_none) = (retry_ms, draws, has_found_none);
     }
 }

@@ -17,6 +17,7 @@ pub(crate) enum SpeechCall {
     RestoreWaits {
         settle_ms: u32,
         gap_ms: u32,
+        is_ducking: bool,
     },
 }
 

@@ -77,7 +77,9 @@ impl Speech {
                 self.uses_list = uses_list;
             }
             SpeechCall::RestoreLine(ref name, stage) => outcome = self.restore(name, stage, streams),
-            SpeechCall::RestoreWaits { settle_ms, gap_ms } => (self.settle_ms, self.gap_ms) = (settle_ms, gap_ms),
+            SpeechCall::RestoreWaits { settle_ms, gap_ms, is_ducking } => {
+                (self.settle_ms, self.gap_ms, self.is_ducking) = (settle_ms, gap_ms, is_ducking);
+            }
         }
         self.update_duck(streams);
         outcome
@@ -125,25 +127,30 @@ impl Speech {
         self.muted
     }
 
+    pub(crate) fn side(&self) -> SpeechSide {
+        self.side
+    }
+
     /// The calls that would bring a new queue to where this one is, each with any play that it starts and its file.
     pub(crate) fn snapshot(&self, is_live: impl Fn(PlayId) -> bool) -> Vec<(SpeechCall, Option<(PlayId, &str)>)> {
         let restore = |line: &Request, stage| SpeechCall::RestoreLine(Arc::clone(&line.name), stage);
         let urgency = |line: &Request| if line.class == Class::Urgent { Urgency::AtOnce } else { Urgency::InTurn };
-        let Self { settle_ms, gap_ms, .. } = *self;
+        let Self { settle_ms, gap_ms, is_ducking, .. } = *self;
         let settings = [
             self.uses_list.then_some(SpeechCall::UseList(true)),
             (self.side != SpeechSide::default()).then_some(SpeechCall::Side(self.side)),
             self.muted.then_some(SpeechCall::Mute(true)),
             self.duck.map(|(level, fade_ms)| SpeechCall::Duck(level, fade_ms)),
-            (!self.is_idle()).then_some(SpeechCall::RestoreWaits { settle_ms, gap_ms }),
         ];
+        // After the lines, since a queue with none lets the music up.
+        let waits = (!self.is_idle()).then_some((SpeechCall::RestoreWaits { settle_ms, gap_ms, is_ducking }, None));
         let waiting = self.waiting.0.iter().map(|line| restore(line, Stage::Waiting(urgency(line))));
         let speaking = self.speaking.iter().map(|(line, turn)| match *turn {
             Turn::Delayed { left_ms } => (restore(line, Stage::Delayed(left_ms)), None),
             Turn::Heard(play) if is_live(play) => (restore(line, Stage::Heard), Some((play, self.file(line)))),
             Turn::Heard(_) => (restore(line, Stage::Over), None),
         });
-        settings.into_iter().flatten().chain(waiting).map(|call| (call, None)).chain(speaking).collect()
+        settings.into_iter().flatten().chain(waiting).map(|call| (call, None)).chain(speaking).chain(waits).collect()
     }
 
     fn speak(&mut self, name: &Arc<str>, urgency: Urgency, streams: &mut impl Streams) -> Result<(), Reason> {

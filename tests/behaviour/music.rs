@@ -504,6 +504,35 @@ fn a_play_a_stop_or_a_queue_drops_the_interrupted_theme_for_good() {
 }
 
 #[test]
+fn a_stop_of_the_group_ends_the_interrupted_theme_too_and_the_list_can_go_on() {
+    for mut rig in with_themes("[LONG] [STORM] Normal=no [SONG] [A]") {
+        play(&mut rig, "LONG");
+        interrupt(&mut rig, Some("STORM"));
+        rig.stop_group(Group::Music, 0);
+        rig.run(10);
+        assert_eq!(status(&rig), ("", false));
+        for theme in ["SONG", "A"] {
+            queue(&mut rig, "next");
+            rig.run(50);
+            rig.set_music_paused(true);
+            assert_eq!(status(&rig), (theme, true));
+            queue(&mut rig, "next");
+            rig.set_music_paused(false);
+        }
+    }
+}
+
+#[test]
+fn a_theme_or_a_line_with_no_buffer_is_an_error_of_the_host() {
+    let mut rig = with_themes("[A]").last().unwrap();
+    rig.device.state().cannot_create = true;
+    let theme = id(&rig, "A");
+    for answer in [rig.play_music(theme), rig.interrupt_music(Some(theme)), rig.speak("B", ts_sound::Urgency::AtOnce)] {
+        assert!(matches!(&answer, Err(PlayError::Failed(error)) if error.kind() == ErrorKind::Host), "{answer:?}");
+    }
+}
+
+#[test]
 fn a_second_interruption_takes_the_place_of_the_first() {
     for mut rig in with_themes("[LONG] [A] [B]") {
         play(&mut rig, "LONG");
@@ -578,6 +607,18 @@ fn mounting_a_game_loads_its_lists_and_the_sides_of_its_rules() {
             (Some(0), String::new(), 0)
         );
     }
+}
+
+#[test]
+fn the_sides_of_a_game_with_no_lists_hold_for_one_that_is_loaded_later() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("SOUND.INI"), "[SoundList]\n0=GUN").unwrap();
+    std::fs::write(folder.path().join("RULES.INI"), "[Sides]\nAllies=GDI\nSoviet=Nod").unwrap();
+    let mut rig = on(Output::Mixer, "");
+    rig.mount_game(folder.path()).unwrap();
+    load(&mut rig, "[A] Side=Soviet");
+    rig.set_player(Player { side: Some(0), ..Player::default() });
+    assert_eq!(rig.objection_to(ThemeId::new(0)), Ok(Some(Reason::Side)));
 }
 
 #[test]

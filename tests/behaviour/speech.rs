@@ -279,6 +279,21 @@ fn changing_the_side_stops_speech_and_swaps_its_archives() {
     }
 }
 
+#[test]
+fn a_game_that_is_mounted_speaks_as_the_side_that_was_set() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("SOUND.INI"), "[SoundList]\n0=GUN").unwrap();
+    for (archive, heard) in [("SPEECH01.MIX", b'A'), ("SPEECH02.MIX", b'B')] {
+        std::fs::write(folder.path().join(archive), mix_of(*b"NOWSPEAK", &letter(heard))).unwrap();
+    }
+    let mut rig = on(Output::Mixer, "");
+    for (side, heard) in [(None, "A"), (Some(1), "B"), (None, "B")] {
+        side.into_iter().for_each(|side| rig.set_speech_side(side, false));
+        rig.mount_game(folder.path()).unwrap();
+        assert_eq!((ask(&mut rig, "NOWSPEAK", AtOnce), rig.story_after(200)), (None, heard.into()));
+    }
+}
+
 /// An archive with one WAV file. A name of twelve letters needs no padding for its id.
 fn mix_of(name: [u8; 8], file: &[u8]) -> Vec<u8> {
     let (id, size) = (crc32fast::hash(&[&name[..], b".WAV"].concat()), file.len() as u32);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::words::{Read, Words, level, one_of, time, unknown, whole};
 use crate::driver::Call;
-use crate::music::{Cue, Current, MusicCall, MusicOptions, Player, Position};
+use crate::music::{Cue, Current, MusicCall, MusicOptions, Player, Position, Waits};
 use crate::sides::Sides;
 use crate::speech::{SpeechCall, SpeechSide, Stage, Urgency};
 use crate::trace::scene::Kind;
@@ -53,7 +53,7 @@ fn speech(words: &mut Words, kind: Kind) -> Read<SpeechCall> {
         ("heard", Kind::Traced) => SpeechCall::RestoreLine(line(words)?, Stage::Heard),
         ("over", Kind::Traced) => SpeechCall::RestoreLine(line(words)?, Stage::Over),
         ("waits", Kind::Traced) => {
-            SpeechCall::RestoreWaits { settle_ms: wait(words, "settle")?, gap_ms: wait(words, "gap")? }
+            SpeechCall::RestoreWaits { settle_ms: wait(words, "settle")?, gap_ms: wait(words, "gap")?, is_ducking: words.flag("ducking") }
         }
         _ => return Err(unknown("something that speech can do", &verb, SPEECH_VERBS)),
     })
@@ -88,11 +88,12 @@ fn music(words: &mut Words, kind: Kind) -> Read<MusicCall> {
             MusicCall::Restore(Box::new(position), current)
         }
         ("interrupted", Kind::Traced) => MusicCall::RestoreInterruption,
-        ("waits", Kind::Traced) => MusicCall::RestoreWaits {
+        ("waits", Kind::Traced) => MusicCall::RestoreWaits(Waits {
             fade_ms: wait(words, "fade")?,
             retry_ms: wait(words, "retry")?,
             draws: words.option("draws", whole)?.unwrap_or(0),
-        },
+            has_found_none: words.flag("found-none"),
+        }),
         ("ran-out", Kind::Traced) => MusicCall::RanOut,
         _ => return Err(unknown("something that the music can do", &verb, MUSIC_VERBS)),
     })

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
 use super::{Word, fade, flag, option};
-use crate::music::{Cue, MusicCall, MusicOptions, Player, Position};
+use crate::music::{Cue, MusicCall, MusicOptions, Player, Position, Waits};
 use crate::speech::{SpeechCall, Stage, Urgency};
 
 pub(in crate::trace) const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
@@ -26,7 +26,7 @@ pub(super) fn speech(f: &mut Formatter<'_>, call: &SpeechCall) -> fmt::Result {
             Stage::Over => write!(f, "speech over {}", Word(line)),
             Stage::Heard => write!(f, "speech heard {}", Word(line)),
         },
-        SpeechCall::RestoreWaits { settle_ms, gap_ms } => write!(f, "speech waits settle={settle_ms} gap={gap_ms}"),
+        SpeechCall::RestoreWaits { settle_ms, gap_ms, is_ducking } => write!(f, "speech waits settle={settle_ms} gap={gap_ms}{}", flag("ducking", is_ducking)),
     }
 }
 
@@ -57,8 +57,8 @@ pub(super) fn music(f: &mut Formatter<'_>, call: &MusicCall) -> fmt::Result {
             flags.into_iter().try_for_each(|(word, is_set)| flag(word, is_set).fmt(f))
         }
         MusicCall::RestoreInterruption => f.write_str("music interrupted"),
-        MusicCall::RestoreWaits { fade_ms, retry_ms, draws } => {
-            write!(f, "music waits fade={fade_ms} retry={retry_ms} draws={draws}")
+        MusicCall::RestoreWaits(Waits { fade_ms, retry_ms, draws, has_found_none }) => {
+            write!(f, "music waits fade={fade_ms} retry={retry_ms} draws={draws}{}", flag("found-none", has_found_none))
         }
         MusicCall::RanOut => f.write_str("music ran-out"),
     }
