@@ -62,8 +62,8 @@ fn a_long_play_ends() {
 
 #[test]
 fn what_is_not_heard_has_no_take() {
-    for keys in ["Sounds=GONE", "Sounds=A\nVolume=0"] {
-        assert!(takes(keys).is_empty() && page(&desk(keys)).contains("<i>silent</i>"), "{keys}");
+    for (keys, label) in [("Sounds=GONE", "<i>no file</i>"), ("Sounds=A\nVolume=0", "<i>silent</i>")] {
+        assert!(takes(keys).is_empty() && page(&desk(keys)).contains(label), "{keys}");
     }
 }
 

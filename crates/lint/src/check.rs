@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use ts_sound_bank::sounds::{Bank, DEFAULTS, NO_SOUND, SoundId, Table};
-use ts_sound_formats::error::Result;
+use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::{Engine, Title};
 use ts_sound_formats::ini::{Diagnostic, Document, IniFile, Quoted, Report, Severity, fold};
 
@@ -145,7 +145,20 @@ impl Mod {
     fn compare_ids(&self, options: &Options, mut comparison: Comparison) -> Result<()> {
         if !options.older.is_empty() {
             let older = Self::open(&options.older, &[], self.target)?;
-            comparison.with_older(&Ids::in_game(&older)?);
+            let ids = Ids::in_game(&older)?;
+            if ids.names().is_empty() {
+                return Err(ErrorKind::Argument
+                    .because("the older list has no sounds")
+                    .about(options.older[0].display()));
+            }
+            let document = Document::read(&older.ini_files(), &mut Report::with_room(0))?;
+            if !older.is_whole() && document.section("INISystem").is_some_and(|system| system.get("BasedOn").is_some())
+            {
+                let note =
+                    Finding::general(Severity::Note, "the older list is read as it stands, without its `BasedOn=`");
+                comparison.findings.push(note.fix("give the older mod's folder"));
+            }
+            comparison.with_older(&ids);
         }
         let mut files = self.ini_files();
         match (self.target, self.both_lists(), &self.unread) {

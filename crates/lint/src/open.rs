@@ -1,13 +1,14 @@
 //! Finding a mod's game, layout and files.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use ts_sound_bank::sounds::{Bank, Dialect};
 use ts_sound_formats::decode::EXTENSIONS;
 use ts_sound_formats::error::{ErrorKind, Result};
-use ts_sound_formats::files::{Engine, Game, Sources, Title};
+use ts_sound_formats::files::{Engine, Game, SourceKind, Sources, Title};
 use ts_sound_formats::ini::{Diagnostic, IniFile};
 
 use crate::layout::{Layout, List, Part};
@@ -46,7 +47,8 @@ pub struct Mod {
 }
 
 impl Mod {
-    /// Reads the sound list that `paths` give. They are game folders and INI files, each laid over those before it.
+    /// Reads the sound list that `paths` give. They are INI files, each laid over those before it, and game folders,
+    /// which are searched as one.
     /// Rules, art, maps and the other lists among them are told by their text, and kept for [`Self::check`].
     ///
     /// `sources` are further folders and archives. With none, the INI files' own folders are searched.
@@ -109,8 +111,11 @@ impl Mod {
             warnings.extend(new);
             games.push((path, game));
         }
+        warnings.extend(remove_unfetched_bags(&mut mounted));
 
-        let game = games.into_iter().find(|(path, _)| Some(path) == folders.first()).map(|(_, game)| game);
+        let has_firestorm = games.iter().any(|(_, game)| game.has_firestorm);
+        let mut game = games.into_iter().find(|(path, _)| Some(path) == folders.first()).map(|(_, game)| game);
+        game.iter_mut().for_each(|game| game.has_firestorm = has_firestorm);
         let is_yuris = game.as_ref().map(|game| game.title).or(title).is_some_and(|title| title != Title::TiberianSun);
         let has_ares = game.as_ref().is_some_and(|game| game.engine == Engine::Ares);
         let target =
@@ -257,13 +262,9 @@ impl Mod {
     fn require_only_other_lists(&self) -> Result<()> {
         if let Some(folder) = self.folders.first() {
             let names = self.file_names(Role::Sounds);
-            let is_list = |file: &PathBuf| {
-                names.iter().any(|name| file.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
-            };
-            let below = files_under(folder, LIST_DEPTH).find(is_list);
-            let hint = below.map(|list| format!("; {} has one", folder_of(&list).display())).unwrap_or_default();
+            let hint = where_the_list_is(folder, names);
             let cause = format!(
-                "{}: found none of {} in this folder or its archives{hint}",
+                "{}: found none of {} in this folder or its archives; {hint}",
                 folder.display(),
                 names.join(", ")
             );
@@ -289,6 +290,32 @@ fn named_file(path: &Path) -> Result<(Role, Text)> {
         return Text::open(path).map(|text| (Role::of(&text), text));
     };
     Err(ErrorKind::Argument.because(refusal).about(path.display()))
+}
+
+/// For a user whose `folder` has no sound list by any of `names`.
+fn where_the_list_is(folder: &Path, names: &[String]) -> String {
+    let is_list = |name: &OsStr| {
+        names.iter().map(|name| &**name).chain(["SOUNDMD.INI"]).any(|list| name.eq_ignore_ascii_case(list))
+    };
+    let hint = files_under(folder, LIST_DEPTH).find_map(|file| match (file.file_name()?, file.file_stem()?) {
+        (name, _) if is_list(name) => Some(format!("{} has one", folder_of(&file).display())),
+        (_, stem) if is_list(stem) && has_extension(&file, &["txt", "ini"]) => {
+            Some(format!("rename {} to {}, since Windows hides the last extension", file.display(), stem.display()))
+        }
+        _ => None,
+    });
+    hint.unwrap_or_else(|| "if the mod uses the game's own list, give the game's folder as --source".into())
+}
+
+/// Only a bag's index is read when it is mounted, so one that Git has not fetched would pass for a whole one.
+fn remove_unfetched_bags(sources: &mut Sources) -> Vec<String> {
+    let bags = sources.iter().filter(|source| source.kind == SourceKind::Bag);
+    let copies = bags.filter_map(|bag| Some((bag.id, sources.copies(bag.name).next()?.ok()?)));
+    let pointers =
+        copies.filter_map(|(id, copy)| is_lfs_pointer(copy.reader).then(|| (id, format!("{}: {LFS_FIX}", copy.label))));
+    let (ids, warnings): (Vec<_>, _) = pointers.unzip();
+    ids.into_iter().for_each(|id| _ = sources.remove(id));
+    warnings
 }
 
 /// The game that the client's `INI/Base` shows, which mounting would not tell.

@@ -14,7 +14,7 @@ use super::{Outcome, terminal};
 /// What every command about sounds takes.
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// A game folder, or INI files, or both; each is laid over those before it
+    /// A game folder, or INI files, or both; each file is laid over what comes before it
     #[arg(required = true, value_name = "GAME_DIR|INI")]
     pub paths: Vec<PathBuf>,
 
@@ -70,6 +70,10 @@ impl Inputs {
         if self.target.is_none() && opened.dialect() != Dialect::YurisRevenge && self.paths.iter().any(is_yuris) {
             let advice = "for Yuri's Revenge, give the mod's folder or --target yr";
             terminal::complain(Severity::Note, format_args!("this is read as Tiberian Sun would read it; {advice}"));
+        }
+        if self.paths.iter().filter(|path| path.is_dir()).count() > 1 {
+            let advice = "so name a mod before its game";
+            terminal::complain(Severity::Note, format_args!("the first of these folders with a file wins, {advice}"));
         }
         if !self.settings.is_empty() {
             let overlay = settings::overlay(&self.settings, sound, &opened.ini_files(), opened.dialect())?;

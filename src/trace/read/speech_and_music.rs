@@ -52,9 +52,11 @@ fn speech(words: &mut Words, kind: Kind) -> Read<SpeechCall> {
         }
         ("heard", Kind::Traced) => SpeechCall::RestoreLine(line(words)?, Stage::Heard),
         ("over", Kind::Traced) => SpeechCall::RestoreLine(line(words)?, Stage::Over),
-        ("waits", Kind::Traced) => {
-            SpeechCall::RestoreWaits { settle_ms: wait(words, "settle")?, gap_ms: wait(words, "gap")?, is_ducking: words.flag("ducking") }
-        }
+        ("waits", Kind::Traced) => SpeechCall::RestoreWaits {
+            settle_ms: wait(words, "settle")?,
+            gap_ms: wait(words, "gap")?,
+            is_ducking: words.flag("ducking"),
+        },
         _ => return Err(unknown("something that speech can do", &verb, SPEECH_VERBS)),
     })
 }

@@ -26,7 +26,9 @@ pub(super) fn speech(f: &mut Formatter<'_>, call: &SpeechCall) -> fmt::Result {
             Stage::Over => write!(f, "speech over {}", Word(line)),
             Stage::Heard => write!(f, "speech heard {}", Word(line)),
         },
-        SpeechCall::RestoreWaits { settle_ms, gap_ms, is_ducking } => write!(f, "speech waits settle={settle_ms} gap={gap_ms}{}", flag("ducking", is_ducking)),
+        SpeechCall::RestoreWaits { settle_ms, gap_ms, is_ducking } => {
+            write!(f, "speech waits settle={settle_ms} gap={gap_ms}{}", flag("ducking", is_ducking))
+        }
     }
 }
 

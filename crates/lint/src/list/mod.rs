@@ -35,7 +35,7 @@ pub fn check(
     for part in &opened.list.parts {
         findings.extend(as_written(part)?);
     }
-    if let Some(target) = opened.target {
+    if let Some(target) = opened.engine {
         engines::check(target, document, table, report);
         findings.extend(never_read(opened, target)?);
     }

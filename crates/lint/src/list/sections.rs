@@ -9,6 +9,8 @@ use crate::layout::List;
 
 /// How many pairs of letters may be compared in search of misspellings, so that a huge list stays quick.
 const MAX_COMPARISONS: u64 = 200_000_000;
+/// The sections that draw in other files.
+const DIRECTIVES: [&str; 3] = ["INISystem", "#include", "$Include"];
 
 pub fn check(document: &Document, table: &Table, list: &List, report: &mut Report) {
     if table.sounds.is_empty() {
@@ -43,6 +45,9 @@ fn unlisted(sections: &[Section], without_section: &[&str], report: &mut Report)
         match meant {
             Some(meant) => {
                 warning.fix(format_args!("did you mean {}, which has no section?", Quoted(meant)));
+            }
+            None if DIRECTIVES.iter().any(|name| section.name.eq_ignore_ascii_case(name)) => {
+                warning.fix("only the client's INI/Base has `BasedOn=`, and only an extension has includes");
             }
             None => warning.fix("add its name at the end of [SoundList], or remove the section"),
         }

@@ -24,6 +24,8 @@ pub struct Hints {
     searched: Vec<PathBuf>,
     /// The names, in order, of the files in those folders that nothing plays.
     spare: Vec<String>,
+    /// Those of them whose words are each taken for a sample, by each folded word.
+    split: HashMap<Box<str>, String>,
     comparisons: usize,
 }
 
@@ -43,7 +45,9 @@ impl Hints {
             }
             files.entry(fold(stem)).or_insert(path);
         }
-        Self { files, searched, spare, comparisons: 0 }
+        let split = spare.iter().filter(|name| name.split(' ').all(|word| wanted.contains(&fold(word))));
+        let split = split.flat_map(|name| name.split(' ').map(|word| (fold(word), name.clone()))).collect();
+        Self { files, searched, spare, split, comparisons: 0 }
     }
 
     /// The fix for the missing sample `name`, if the files show one. If it `may_be_stock`, a file of a like name
@@ -59,6 +63,9 @@ impl Hints {
         }
         if name.contains(['/', '\\']) {
             return Some("write its name alone, and move the file to a folder that is searched".into());
+        }
+        if let Some(file) = self.split.get(&fold(name)) {
+            return Some(format!("rename {}: a space parts one sample's name from the next", Quoted(file)));
         }
         let Some(path) = self.files.get(&fold(stem(name))) else { return self.misspelt(name, may_be_stock) };
         let (file, folder) = (path.file_name()?.to_string_lossy(), path.parent()?);

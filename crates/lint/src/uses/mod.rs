@@ -12,7 +12,7 @@ pub use advice::Advice;
 use keys::SoundKeys;
 use ts_sound_formats::error::Result;
 use ts_sound_formats::files::Engine;
-use ts_sound_formats::ini::{Severity, fold, words};
+use ts_sound_formats::ini::{Quoted, Severity, fold, words};
 use types::{Kind, Types};
 
 use crate::finding::{Finding, Place};
@@ -108,6 +108,10 @@ impl<'a> Scanner<'a> {
         let main_art = self.opened.file_names(Role::Art).first();
         let is_main = |text: &Text| main_art.is_none_or(|main| main.eq_ignore_ascii_case(text.file_name()));
         self.uses.is_complete = has_rules && !art.is_empty() && self.uses.texts.iter().any(is_main);
+        // Each rules file has a pass of its own, but the art is read as one.
+        let mut layers = art.into_iter();
+        let mut art = layers.next().unwrap_or_default();
+        layers.for_each(|top| art.replace_keys(top));
 
         let mut types = Types::new();
         for ini in &rules {
@@ -161,10 +165,18 @@ impl<'a> Scanner<'a> {
 
     /// Reads `rules` as the game does. Without the main rules nobody knows which types exist, so the sections that
     /// nothing accounts for are tried as well.
-    fn pass(&mut self, types: &mut Types, rules: &Ini, art: &[Ini], has_rules: bool) {
+    fn pass(&mut self, types: &mut Types, rules: &Ini, art: &Ini, has_rules: bool) {
         let read = types.pass(rules, art);
         for &(kind, section) in &read {
             self.section(kind, section, Severity::Warning);
+        }
+        for section in rules.sections.iter().filter(|section| section.entries.iter().any(may_name_sounds)) {
+            if let Some(spelling) = types.other_spelling(&section.name) {
+                let [written, wanted] = [&section.name, spelling].map(|name| Quoted(format!("[{name}]")));
+                let note =
+                    section.place.note(format_args!("the game never reads {written}: a header needs its exact case"));
+                self.uses.findings.push(note.fix(format_args!("write {wanted}")));
+            }
         }
         if !has_rules {
             let known: HashSet<_> = read.iter().map(|(_, section)| &section.name).collect();

@@ -29,6 +29,7 @@ pub enum Kind {
     Warhead,
     Animation,
     InfantryArt,
+    ProjectileArt,
     Sequence,
 }
 
@@ -60,9 +61,17 @@ const LISTS: [(&str, Kind); 14] = [
     ("WeaponTypes", Weapon),
 ];
 
+/// The keys of the fixed sections that name animations and do not say so, less any number at the end.
+const GENERAL_ANIMATIONS: &str = "AtmosphereEntry BarrelExplode Behind BombParachute BridgeExplosions ChronoBeam \
+    ChronoBlast ChronoBlastDest ChronoPlacement ChronoSparkle ControlledAnimationType DamageFireTypes Dig \
+    DrainAnimationType DropPod DropPodPuff EMPulseSparkles FlamingInfantry InfantryBrute InfantryExplode \
+    InfantryHeadPop InfantryMutate InfantryNuked InfantryVirus IonBeam IonBlast LargeFire MetallicDebris MoveFlash \
+    NukeTakeOff OnFire OreTwinkle Parachute SmallFire TreeFire VeinAttack Wake WarpAway WarpIn WarpOut \
+    WeatherConBoltExplosion WeatherConBolts WeatherConClouds WebbedInfantry";
+
 impl Kind {
     fn is_in_art(self) -> bool {
-        matches!(self, Animation | InfantryArt | Sequence)
+        matches!(self, Animation | InfantryArt | ProjectileArt | Sequence)
     }
 
     /// The kind of the types that `key` brings into being, in a section of this kind.
@@ -71,8 +80,10 @@ impl Kind {
         let is_techno = matches!(self, Infantry | Vehicle | Aircraft | Building);
         Some(match unnumbered {
             "Sequence" if self == InfantryArt => Sequence,
-            _ if matches!(self, InfantryArt | Sequence) => return None,
+            "Trailer" if self == ProjectileArt => Animation,
+            _ if matches!(self, InfantryArt | ProjectileArt | Sequence) => return None,
             "Image" if self == Infantry => InfantryArt,
+            "Image" if self == Projectile => ProjectileArt,
             "Primary" | "Secondary" | "Elite" | "ElitePrimary" | "EliteSecondary" if is_techno => Weapon,
             "DeploysInto" if is_techno => Building,
             "UndeploysInto" | "FreeUnit" | "UnloadingClass" if is_techno => Vehicle,
@@ -80,7 +91,11 @@ impl Kind {
             "Spawns" if is_techno => Aircraft,
             "Spawns" | "Next" if matches!(self, Animation | VoxelAnimation) => Animation,
             "Explosion" | "DeadBodies" | "SplashList" => Animation,
-            "DebrisTypes" => VoxelAnimation,
+            "DebrisTypes" | "BarrelDebris" => VoxelAnimation,
+            key if key.ends_with("VoxelDebris") => VoxelAnimation,
+            key if matches!(self, General | AudioVisual) && GENERAL_ANIMATIONS.split(' ').any(|own| own == key) => {
+                Animation
+            }
             "Projectile" => Projectile,
             key if key.ends_with("SuperWeapon") => return None,
             key if key.ends_with("Weapon") || key.ends_with("WeaponType") => Weapon,
@@ -108,7 +123,7 @@ impl Types {
 
     /// Makes one pass over `rules`, as the game does, and gives the sections that it reads there. Of `art` it gives
     /// those of the types that are new.
-    pub fn pass<'a>(&mut self, rules: &'a Ini, art: &'a [Ini]) -> Vec<(Kind, &'a Section)> {
+    pub fn pass<'a>(&mut self, rules: &'a Ini, art: &'a Ini) -> Vec<(Kind, &'a Section)> {
         let mut read = Vec::new();
         for section in &rules.sections {
             let types = self.known.get(&*fold(&section.name)).into_iter().flatten();
@@ -119,8 +134,8 @@ impl Types {
         let mut add = |kind: Kind, name: &str, read: &mut Vec<_>| {
             let is_new = self.add(kind, name);
             if is_new {
-                let files = if kind.is_in_art() { art } else { std::slice::from_ref(rules) };
-                read.extend(files.iter().filter_map(|ini| Some((kind, ini.section(name)?))));
+                let ini = if kind.is_in_art() { art } else { rules };
+                read.extend(ini.section(name).map(|section| (kind, section)));
             }
             is_new
         };
@@ -144,6 +159,13 @@ impl Types {
             next += 1;
         }
         read
+    }
+
+    /// The header that the game looks for in the rules, if `header` is that in another case.
+    pub fn other_spelling(&self, header: &str) -> Option<&Rc<str>> {
+        let types = self.known.get(&*fold(header))?.iter().filter(|(kind, _)| !kind.is_in_art());
+        let mut spellings = types.map(|(_, name)| name);
+        spellings.clone().next().filter(|_| spellings.all(|name| **name != *header))
     }
 
     /// Says whether the type is new.

@@ -1,6 +1,6 @@
 //! The client's `INI/Base`, and the includes and inheritance of Ares and Phobos.
 
-use ts_sound_lint::{Checked, Target};
+use ts_sound_lint::{Checked, Mod, Target};
 
 use crate::{Folder, LIST, RULES, uses};
 
@@ -116,4 +116,15 @@ fn an_include_that_the_game_will_not_follow_is_named_and_not_read() {
     client("#include", "-CD -Include").finds(&[("Warning rulesmd.ini:2", "with -Include")]);
     client("$Include", "-CD -Include").finds(&[("Warning a.ini:5", "`A`")]);
     folder("#include").on(Target::YurisRevenge).finds(&[("Warning rulesmd.ini:2", "does not know it")]);
+}
+
+#[test]
+fn a_folder_with_no_list_says_where_one_may_be() {
+    for (file, hint) in
+        [("Sound01.ini.txt", "to Sound01.ini,"), ("INI/soundmd.ini", "INI has one"), ("rules.ini", "--source")]
+    {
+        let folder = Folder::new().with(file, LIST);
+        let error = Mod::open(&[folder.path("")], &[], None).err().unwrap().to_string();
+        assert!(error.contains(hint), "{error}");
+    }
 }

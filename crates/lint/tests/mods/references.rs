@@ -136,3 +136,33 @@ fn files_as_editors_save_them_give_the_same() {
         rules("").with("rules.ini", saved).finds(&[("Warning rules.ini:5", "`A` is not")]);
     }
 }
+
+#[test]
+fn a_line_of_art_that_the_expansion_replaces_is_never_read() {
+    let rules =
+        Folder::new().with("sound.ini", "[SoundList]\n1=Gun").with("rules.ini", "[AudioVisual]\n[Animations]\n1=A");
+    let folder = rules.with("art.ini", "[A]\nReport=Gone\nStartSound=Lost").with("artfs.ini", "[A]\nReport=Gun");
+    folder.finds(&[("Warning art.ini:3", "`Lost`")]);
+}
+
+#[test]
+fn an_animation_that_no_list_has_exists_if_a_fixed_section_or_a_projectile_names_it() {
+    let rules = format!("{RULES}Primary=W\n[W]\nProjectile=P\n[P]\nImage=I\n[General]\nWake=A\nPrerequisiteTech=C");
+    let art = "[A]\nReport=One\n[B]\nReport=Two\n[C]\nReport=Three\n[I]\nTrailer=B\n[A]\nStartSound=Gun";
+    let folder = Folder::new().with("sound.ini", "[SoundList]\n1=Gun").with("rules.ini", rules).with("art.ini", art);
+    folder.finds(&[("Warning art.ini:2", "`One`"), ("Warning art.ini:4", "`Two`")]);
+}
+
+#[test]
+fn a_header_in_the_wrong_case_is_noted_if_it_has_sounds() {
+    let rules = |key| Folder::new().with("sound.ini", LIST).with("rules.ini", format!("{RULES}[e1]\n{key}=Gun"));
+    rules("VoiceMove").finds(&[("Note rules.ini:5", "write `[E1]`")]);
+    rules("Name").finds(&[]);
+}
+
+#[test]
+fn a_name_in_another_encoding_than_its_listing_is_told_so() {
+    let rules = [RULES.as_bytes(), b"VoiceMove=T\xDCR"].concat();
+    let folder = Folder::new().with("sound.ini", "[SoundList]\n1=TR\n2=TÜR").with("rules.ini", rules);
+    folder.finds(&[("Warning rules.ini:5", "if it is `TÜR`, save this file and the sound list in the same encoding")]);
+}

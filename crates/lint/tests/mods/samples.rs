@@ -28,9 +28,16 @@ fn a_missing_sample_that_the_files_explain_is_a_warning_with_the_fix() {
     ] {
         sound(&format!("Sounds={name}")).with(file, &good).finds(&[("Warning sound.ini:4", fix)]);
     }
+    let both_words = [("Warning sound.ini:5", "rename `big horn`"); 2];
+    sound("Control=ALL\nSounds=big horn").with("big horn.wav", &good).finds(&both_words);
     let pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1234\n";
     sound("").with("horn.wav", pointer).finds(&[("Warning sound.ini:2", "git lfs pull")]);
     sound("").with("horn.wav", &good).with("MIX/ecache01.mix", pointer).finds(&[("Warning :0", "git lfs pull")]);
+    let yuris = Folder::new().with_samples().with("soundmd.ini", "[SoundList]\n1=Horn\n[Horn]\nSounds=horn");
+    yuris
+        .with("audio.idx", b"GABA\x02\0\0\0\0\0\0\0")
+        .with("audio.bag", pointer)
+        .finds(&[("Warning :0", "audio.bag: it is only a Git LFS pointer"), ("Note :0", "stock")]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What each engine reads otherwise, and ids that shift.
 
+use ts_sound_lint::Mod;
 use ts_sound_lint::Target::{self, *};
 
 use crate::{Folder, LIST, RULES, assert_findings, mix, tone};
@@ -153,4 +154,32 @@ fn an_engine_reads_no_utf_16() {
     let list: Vec<_> = format!("\u{FEFF}{LIST}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     Folder::new().with("sound.ini", &list).finds(&[]);
     Folder::new().with("sound.ini", &list).on(Original).finds(&[("Warning sound.ini:1", "UTF-16")]);
+}
+
+#[test]
+fn firestorm_counts_if_it_is_in_the_game_that_completes_a_mod() {
+    let folder = Folder::new()
+        .with("mod/sound.ini", format!("{LIST}4=New"))
+        .with("game/sound01.ini", LIST)
+        .with("game/firestrm.ini", "")
+        .with("game/sounds.mix", mix("a.wav", b""));
+    let opened = Mod::open(&[folder.path("mod")], &[folder.path("game")], Some(Plugin)).unwrap();
+    let checked = opened.check(&folder.options, &mut |_| {}).unwrap();
+    assert_findings(&checked, |_| true, &[("Warning sound.ini:5", "`New` is listed only in sound.ini")]);
+}
+
+#[test]
+fn a_mod_of_yuris_revenge_needs_exact_headers_with_no_target_named() {
+    Folder::new().with("soundmd.ini", format!("{LIST}[gun]\nSounds=a")).finds(&[("Warning soundmd.ini:5", "`[Gun]`")]);
+}
+
+#[test]
+fn an_older_list_that_cannot_be_compared_does_not_pass_in_silence() {
+    let mut folder =
+        Folder::new().with("sound.ini", LIST).with("old.ini", format!("[INISystem]\nBasedOn=a.ini\n{LIST}"));
+    folder.options.older = vec![folder.path("old.ini")];
+    folder.finds(&[("Note :0", "without its `BasedOn=`")]);
+    let folder = folder.with("old.ini", "");
+    let opened = Mod::open(&[folder.path("")], &[], None).unwrap();
+    assert!(opened.check(&folder.options, &mut |_| {}).is_err_and(|error| error.to_string().contains("no sounds")));
 }

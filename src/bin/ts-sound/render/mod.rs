@@ -19,7 +19,7 @@ use super::{Outcome, output, scene};
 use timeline::Timeline;
 
 /// Extensions that promise another kind of file than `render` writes.
-const NOT_WAV: [&str; 10] = ["aac", "aif", "aiff", "aud", "flac", "m4a", "mp3", "ogg", "opus", "svg"];
+const NOT_WAV: [&str; 12] = ["aac", "aif", "aiff", "aud", "flac", "m4a", "mp3", "ogg", "opus", "svg", "voc", "wma"];
 const NOT_SVG: [&str; 6] = ["bmp", "gif", "jpeg", "jpg", "pdf", "png"];
 
 /// Play a sound or a scene into a WAV file, and draw who had each voice

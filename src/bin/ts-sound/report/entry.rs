@@ -2,7 +2,7 @@
 
 use std::io;
 
-use ts_sound::{Error, SoundId, Sources};
+use ts_sound::{Error, ErrorKind, SoundId, Sources};
 use ts_sound_lint::Checked;
 
 use super::site::Site;
@@ -46,6 +46,12 @@ impl Entry {
             }
         }
         Ok(entry)
+    }
+
+    pub fn has_no_file(&self) -> bool {
+        let is_missing =
+            |sample: &Result<_, Error>| sample.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
+        !self.samples.is_empty() && self.samples.iter().all(is_missing)
     }
 }
 

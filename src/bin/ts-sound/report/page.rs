@@ -68,6 +68,7 @@ pub fn write(title: &str, checked: &Checked, entries: &[Entry]) -> String {
                 header {
                     h1 { "The sounds of " bdi { (printable(title)) } }
                     p { (printable(checked.summary())) }
+                    @if !checked.has_stock_samples && entries.iter().any(Entry::has_no_file) { p { (words::PERHAPS_STOCK) } }
                     (about_the_mod(&general))
                 }
                 main { (toolbar(&rows)) (table(&rows, checked.bank.channels())) }
@@ -159,7 +160,7 @@ fn summary(Row { entry, sound, uses, findings, is_unused }: &Row) -> Markup {
             td.play role="cell" { button aria-label={ "Play " (name) } aria-pressed="false" aria-disabled=[ms.is_none().then_some("true")] {} }
             (number("id", id, id))
             th.name role="rowheader" { button.text aria-expanded="false" { (name) } }
-            td.wave role="cell" { (waveforms(&entry.takes)) }
+            td.wave role="cell" { @if entry.has_no_file() { i { "no file" } } @else { (waveforms(&entry.takes)) } }
             (number("length", ms.unwrap_or(0), ms.map(seconds).unwrap_or_default()))
             (number("priority", sound.priority, sound.priority))
             (number("volume", volume, format_args!("{} %", (volume * 10.0).round() / 10.0)))

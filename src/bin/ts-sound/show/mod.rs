@@ -64,6 +64,10 @@ impl Show {
         let probes: Vec<_> = sound.samples.iter().map(|name| Probe::of(name, &opened.sources)).collect();
         writeln!(out)?;
         table(out, ["Sample", "Part", "Length", "File"], &sample_rows(sound, &probes))?;
+        let checked = opened.checked(&Options { skip_samples: true, ..Options::default() })?;
+        if !checked.has_stock_samples && probes.iter().any(|probe| matches!(probe, Probe::Missing)) {
+            writeln!(out, "{}", words::PERHAPS_STOCK)?;
+        }
 
         writeln!(out, "\n{BOLD}What a play does{BOLD:#}")?;
         let loaded: Vec<_> = probes.iter().map(|probe| matches!(probe, Probe::Found { .. })).collect();
@@ -71,7 +75,6 @@ impl Show {
             writeln!(out, "- {}", printable(sentence))?;
         }
 
-        let checked = opened.checked(&Options { skip_samples: true, ..Options::default() })?;
         let id = checked.bank.lookup(&sound.name)?;
         write_uses(out, &checked, id)?;
 

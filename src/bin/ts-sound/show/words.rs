@@ -6,6 +6,9 @@ use ts_sound::{Control, Sound, SoundType};
 
 use crate::terminal::counted;
 
+pub const PERHAPS_STOCK: &str =
+    "The game's own archives are not here, so a missing file may be a stock one. Give the game's folder as --source.";
+
 /// One sentence or two for each aspect. `loaded` says of each sample whether it can be played.
 pub fn describe(sound: &Sound, loaded: &[bool], channels: usize) -> impl Iterator<Item = String> {
     if sound.samples.is_empty() {

@@ -44,9 +44,9 @@ impl Header {
         let &[0xFF, sync @ (0xF8 | 0xF9), sizes, layout, first, ref rest @ ..] = bytes else { return None };
         // The number is spelt as UTF-8 would.
         let (more, mut rest) = rest.split_at_checked(first.leading_ones().saturating_sub(1) as usize)?;
-        let number = more.iter().fold(u64::from(first) & 0x7F >> first.leading_ones(), |number, byte| {
-            number << 6 | u64::from(byte & 0x3F)
-        });
+        let number = more
+            .iter()
+            .fold(u64::from(first) & 0x7F >> first.leading_ones(), |number, byte| number << 6 | u64::from(byte & 0x3F));
         let mut read = |len| Some(rest.split_off(..len)?.iter().fold(0, |high, &low| high << 8 | u32::from(low)));
         let duration = match sizes >> 4 {
             0 => return None,
@@ -62,7 +62,8 @@ impl Header {
             code => *RATES.get(usize::from(code))?,
         };
         let channels = *[1, 2, 3, 4, 5, 6, 7, 8, 2, 2, 2].get(usize::from(layout >> 4))?;
-        let bits = [Some(0), Some(8), Some(12), None, Some(16), Some(20), Some(24), Some(32)][usize::from(layout >> 1 & 7)]?;
+        let bits =
+            [Some(0), Some(8), Some(12), None, Some(16), Some(20), Some(24), Some(32)][usize::from(layout >> 1 & 7)]?;
         let (encoding, duration) = (Encoding { rate, channels, bits }, duration.try_into().ok()?);
         let mut checksum = Crc8Ccitt::new(0);
         checksum.process_buf_bytes(bytes.get(..=bytes.len() - rest.len())?);
