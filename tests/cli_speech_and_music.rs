@@ -5,6 +5,7 @@
 mod cli_support;
 
 use cli_support::{Desk, wav};
+use ts_sound::{Config, Cue, Group, Manager, PlayParams, Repeat, Urgency};
 
 const THEMES: &str = "[General]\nFadeOut=0.5\n[Themes]\n0=GONE\n1=NODS\n2=SONG\n[NODS]\nSide=Nod\nSound=SONG";
 
@@ -26,6 +27,32 @@ fn why_tells_of_each_line_and_theme_that_was_not_heard() {
     let one = desk.run("why a.scene game --sound nods");
     assert!(one.says("NODS 0 1").out.lines().all(|line| !line.contains("HELLO") && !line.contains("GONE")), "{one:?}");
     desk.run("why a.scene game --sound nodz").fails("nodz");
+}
+
+#[test]
+fn a_trace_may_begin_with_no_theme_allowed_and_the_music_ducked_between_two_lines() {
+    let desk = game("").with("game/THEME.INI", "[Themes]\n0=GONE");
+    let (mut manager, mut mixer) = Manager::with_mixer(Config::default().log(|_, _| {})).unwrap();
+    manager.mount_game(desk.path("game")).unwrap();
+    manager.stream("SONG", Repeat::Forever, PlayParams::default().group(Group::Music)).unwrap();
+    manager.queue_music(Cue::Next).unwrap();
+    manager.set_speech_ducking(0.0, 0);
+    manager.speak("HELLO", Urgency::AtOnce).unwrap();
+    manager.speak("NOPE", Urgency::InTurn).unwrap();
+    for ms in (0..3000).step_by(10) {
+        match ms {
+            700 => manager.trace(Some(&desk.path("a.trace"))).unwrap(),
+            1500 => _ = manager.load_themes_by_name(&["THEME.INI"]).unwrap(),
+            _ => {}
+        }
+        mixer.render(&mut [[0.0; 2]; 480]);
+        manager.tick(ms);
+    }
+    drop(manager);
+    desk.run("why a.trace game").says("The replay makes the same");
+    desk.run("render a.trace game -o a.wav --to 2s");
+    let heard = std::fs::read(desk.path("a.wav")).unwrap();
+    assert_eq!((&heard[1000..1002], heard.last_chunk()), (&[0; 2][..], Some(&4000_i16.to_le_bytes())));
 }
 
 #[test]

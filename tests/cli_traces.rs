@@ -183,6 +183,21 @@ fn a_trace_that_begins_in_a_pause_tells_of_it_and_of_the_shroud_and_of_rests() {
 }
 
 #[test]
+fn a_play_past_its_predelay_or_turned_down_to_0_keeps_its_voice_in_a_replay() {
+    let desk = desk();
+    let (mut manager, _mixer) = Manager::with_mixer(Config::default()).unwrap();
+    manager.mount_game(desk.path("")).unwrap();
+    let plays =
+        ["STEP", "ENGINE"].map(|name| manager.play(manager.find(name).unwrap(), PlayParams::default()).unwrap());
+    manager.set_volume(plays[1], 0.0);
+    [0, 100].into_iter().for_each(|ms| manager.tick(ms));
+    manager.trace(Some(&desk.path("a.trace"))).unwrap();
+    assert_eq!(plays.map(|play| manager.stop(play, 0)), [true; 2]);
+    drop(manager);
+    desk.run("why a.trace .").says("The replay makes the same 4 decisions");
+}
+
+#[test]
 fn an_edit_shows_what_would_change() {
     let desk = desk();
     trace_a_game(&desk, &[(0, 0, 255), (0, 0, 255), (0, 0, 10), (15, 100, 80)]);

@@ -136,7 +136,7 @@ impl Engine {
             Err((Reason::Inaudible, None))
         } else if live > MAX_PLAYS {
             Err((if play.has_sample(resources) { Reason::Full } else { Reason::NoSample }, None))
-        } else if let Some(left_ms) = play.sequencer.predelay(&play.sound) {
+        } else if let Some(left_ms) = play.sequencer.predelay(&play.sound).filter(|_| !play.params.skips_predelay) {
             // It has lost nothing yet, so its likely samples are fetched now and not in a tick.
             let audio = self.choose(serial, resources)?.audio;
             self.plays[serial].keep(audio);

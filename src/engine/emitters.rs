@@ -223,7 +223,7 @@ impl Engine {
         let emitter = &self.emitters.0[&key];
         let (origin, params) = match emitter.state {
             State::New => (Origin::Emitter(key), emitter.params),
-            _ => (Origin::EmitterRestart(key), emitter.params.skip_attack()),
+            _ => (Origin::EmitterRestart(key), PlayParams { skips_predelay: false, ..emitter.params.skip_attack() }),
         };
         let (sound, params) = (Arc::clone(&emitter.sound), params.place(emitter.place));
         let request = self.prepare(sound, Content::Listed(emitter.id), params, is_revealed);

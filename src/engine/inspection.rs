@@ -1,6 +1,6 @@
 //! What a trace needs to know of the engine, and what a replay needs to set.
 
-use ts_sound_bank::sounds::SoundId;
+use ts_sound_bank::sounds::{Control, SoundId};
 
 use super::Engine;
 use super::events::{Party, Traced};
@@ -87,6 +87,7 @@ impl Engine {
             audio: play.audio.clone(),
             params: PlayParams {
                 skips_attack: false,
+                skips_predelay: play.sound.control.contains(Control::PREDELAY),
                 fade_in_ms: 0,
                 plays_if_silent: play.params.plays_if_silent || play.params.volume == 0.0,
                 ..play.params

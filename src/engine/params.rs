@@ -14,6 +14,8 @@ pub struct PlayParams {
     pub(crate) fade_in_ms: u32,
     pub(crate) pitch_percent: u8,
     pub(crate) skips_attack: bool,
+    /// For a play that had its voice when a trace began.
+    pub(crate) skips_predelay: bool,
     pub(crate) plays_if_silent: bool,
 }
 
@@ -27,6 +29,7 @@ impl Default for PlayParams {
             fade_in_ms: 0,
             pitch_percent: 100,
             skips_attack: false,
+            skips_predelay: false,
             plays_if_silent: false,
         }
     }

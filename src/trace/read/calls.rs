@@ -131,6 +131,7 @@ impl<'a> Calls<'a> {
             fade_in_ms: words.option("fade-in", time)?.unwrap_or(usual.fade_in_ms),
             pitch_percent: usual.pitch_percent,
             skips_attack: words.flag("skip-attack"),
+            skips_predelay: self.kind == Kind::Traced && words.flag("skip-predelay"),
             plays_if_silent: words.flag("even-if-silent"),
         };
         let label = match key {

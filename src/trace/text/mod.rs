@@ -154,8 +154,17 @@ fn request(f: &mut Formatter<'_>, request: &Request, bank: &Bank) -> fmt::Result
         }
         Source::Image { .. } | Source::Sink(_) => unreachable!("the recorder puts silence in their place"),
     }?;
-    let PlayParams { volume, pan, group, place: at, fade_in_ms, pitch_percent, skips_attack, plays_if_silent } =
-        request.params;
+    let PlayParams {
+        volume,
+        pan,
+        group,
+        place: at,
+        fade_in_ms,
+        pitch_percent,
+        skips_attack,
+        skips_predelay,
+        plays_if_silent,
+    } = request.params;
     let options: [&dyn Display; _] = [
         &option("volume", (volume != 1.0).then_some(volume)),
         &option("pan", (pan != 0.0).then_some(pan)),
@@ -164,6 +173,7 @@ fn request(f: &mut Formatter<'_>, request: &Request, bank: &Bank) -> fmt::Result
         &option("fade-in", (fade_in_ms > 0).then_some(fade_in_ms)),
         &option("pitch", (pitch_percent != 100).then(|| f32::from(pitch_percent) / 100.0)),
         &flag("skip-attack", skips_attack),
+        &flag("skip-predelay", skips_predelay),
         &flag("even-if-silent", plays_if_silent),
         &option("as", request.label.map(Label::Play)),
         &option("luck", request.luck),
