@@ -854,8 +854,8 @@ TsResult TS_CALL ts_sound_sink_clock(TsSound *manager, TsPlay sink, uint32_t now
 
 // Asks for a line: a file's name without its extension or, once there is an EVA.INI, the name of one of its lines. Returns
 // TS_OK if it is heard or waits; TS_REFUSED_INAUDIBLE at level 0 or when muted; TS_REFUSED_LIMIT if it is speaking or waiting
-// already; TS_REFUSED_PRIORITY if one that waits outranks it; or TS_REFUSED_NO_SAMPLE if it is not listed, or is due at once
-// and has no file. Any thread.
+// already; TS_REFUSED_PRIORITY if one that waits outranks it; TS_REFUSED_NO_SAMPLE if it is not listed, or is due at once
+// and has no file; or TS_ERR_HOST if it is due at once and there is no buffer. Any thread.
 TsResult TS_CALL ts_sound_speak(TsSound *manager, const char *line, uint32_t flags);
 
 // Drops the lines that wait, and cuts the one that is heard. Its file is closed on return. Returns TS_OK. Any thread.
@@ -910,8 +910,9 @@ size_t TS_CALL ts_sound_line_text(TsSound *manager, TsLineId line, char *buffer,
 // Returns a line's TS_CATEGORY_*, or TS_CATEGORY_SCENARIO on an error. Any thread.
 int32_t TS_CALL ts_sound_line_category(TsSound *manager, TsLineId line);
 
-// Cuts the current theme and starts this one, with nothing to follow it. At level 0 it waits for the level to rise. Returns
-// TS_OK, or TS_REFUSED_NO_SAMPLE if it has no file that decodes. Any thread.
+// Cuts the current theme and starts this one, with nothing to follow it. TS_THEME_NEXT, and any theme at level 0, is left
+// pending as a queued one is. Returns TS_OK; TS_REFUSED_NO_SAMPLE if it has no file that decodes; or TS_ERR_HOST if there
+// is no buffer. Any thread.
 TsResult TS_CALL ts_sound_music_play(TsSound *manager, TsThemeId theme);
 
 // Fades the current theme and then starts this one, or cross-fades to it. After that the list runs on by itself. Returns
@@ -919,18 +920,19 @@ TsResult TS_CALL ts_sound_music_play(TsSound *manager, TsThemeId theme);
 // Any thread.
 TsResult TS_CALL ts_sound_music_queue(TsSound *manager, TsThemeId theme);
 
-// Cuts the current theme or, unless `fade` is 0, fades it over FadeOut. Forgets what was pending, any pause, and the place
-// in the list. Returns TS_OK. Any thread.
+// Cuts the current theme or, unless `fade` is 0, fades it over FadeOut, tick by tick. Forgets what was pending, any pause,
+// and the place in the list. Returns TS_OK. Any thread.
 TsResult TS_CALL ts_sound_music_stop(TsSound *manager, int32_t fade);
 
 // Sets shuffle and repeat. Repeat reaches the current theme at once. Returns TS_OK. Any thread.
 TsResult TS_CALL ts_sound_music_set_options(TsSound *manager, uint32_t flags);
 
 // Holds the current theme and loops this one, as an ion storm does. TS_THEME_NONE fades that out and resumes the first.
-// Returns TS_OK; or TS_REFUSED_INAUDIBLE at level 0 or TS_REFUSED_NO_SAMPLE, with nothing changed. Any thread.
+// Returns TS_OK; or, with nothing changed, TS_REFUSED_INAUDIBLE at level 0, TS_REFUSED_NO_SAMPLE or TS_ERR_HOST. Any thread.
 TsResult TS_CALL ts_sound_music_interrupt(TsSound *manager, TsThemeId theme);
 
-// Fades the music and holds its place, as for a movie, or fades it in again. Returns TS_OK. Any thread.
+// Fades the music and holds its place, as for a movie, or fades it in again. That takes 250 ms of ticks, so go on ticking
+// during the movie. Returns TS_OK. Any thread.
 TsResult TS_CALL ts_sound_music_set_paused(TsSound *manager, int32_t paused);
 
 // While a scenario is loading, ticks start no theme. Returns TS_OK. Any thread.

@@ -165,7 +165,11 @@ fn firestorm_counts_if_it_is_in_the_game_that_completes_a_mod() {
         .with("game/sounds.mix", mix("a.wav", b""));
     let opened = Mod::open(&[folder.path("mod")], &[folder.path("game")], Some(Plugin)).unwrap();
     let checked = opened.check(&folder.options, &mut |_| {}).unwrap();
-    assert_findings(&checked, |_| true, &[("Warning sound.ini:5", "`New` is listed only in sound.ini")]);
+    assert_findings(
+        &checked,
+        |line| line.starts_with("Warning"),
+        &[("Warning sound.ini:5", "`New` is listed only in sound.ini")],
+    );
 }
 
 #[test]

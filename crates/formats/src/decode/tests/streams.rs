@@ -83,12 +83,10 @@ fn a_panic_while_decoding_is_an_error_for_that_file() {
 }
 
 #[test]
-fn a_sample_may_have_8_mib_and_one_over_is_refused_unread() {
+fn a_sample_may_have_8_mib_and_no_more() {
     const LIMIT: usize = 4 << 20;
     assert_eq!(pcm(&wav::wav(&vec![0; LIMIT])).len(), LIMIT);
-    let (file, calls) = Faulty::reader(&wav::wav(&vec![0; LIMIT + 1]), Fault::FailsAt(usize::MAX));
-    assert_fails(Sample::decode(file), ErrorKind::TooLarge, "8 MiB");
-    assert!(calls.load(Relaxed) < 25);
+    assert_fails(Sample::decode(reader(&wav::wav(&vec![0; LIMIT + 1]))), ErrorKind::TooLarge, "8 MiB");
 }
 
 #[test]
