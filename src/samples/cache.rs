@@ -51,7 +51,7 @@ impl Cache {
     /// Leaves decoding to a worker from now on, and gives what that worker is to run.
     pub(crate) fn loader(&mut self) -> &Arc<Loader> {
         self.catalog.loader.get_or_insert_with(|| {
-            let loader = Loader::new(Arc::clone(&self.catalog.sources), self.budget / 4);
+            let loader = Loader::new(Arc::clone(&self.catalog.sources), self.catalog.pool.clone(), self.budget / 4);
             loader.scan(self.slots.iter().map(|slot| Arc::clone(&slot.sound)).collect());
             Arc::new(loader)
         })

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use ts_sound_bank::sounds::Sound;
-use ts_sound_formats::decode::Sample;
+use ts_sound_formats::decode::{DecoderPool, Sample};
 use ts_sound_formats::error::{Error, ErrorKind, Result};
 use ts_sound_formats::files::{SourceId, Sources};
 use ts_sound_formats::ini::fold;
@@ -20,6 +20,7 @@ pub(super) struct Catalog {
     pub(super) sources: Arc<Sources>,
     pub(super) loader: Option<Arc<Loader>>,
     pub(super) keeps: Keeps,
+    pub(super) pool: DecoderPool,
     /// The host's own samples. They cannot be read again, so they stay, outside the budget.
     added: HashMap<Box<str>, Arc<Clip>>,
     entries: HashMap<Box<str>, Entry>,
@@ -67,6 +68,7 @@ impl Catalog {
             sources: Arc::default(),
             loader: None,
             keeps: Keeps::Audio,
+            pool: DecoderPool::default(),
             added: HashMap::new(),
             entries: HashMap::new(),
             open_files: Vec::new(),
@@ -143,7 +145,7 @@ impl Catalog {
             }
             // The probe has told of any file that is passed over.
             None => match file
-                .map_or_else(|| SampleFile::open(name, &self.sources, &mut drop), Ok)
+                .map_or_else(|| SampleFile::open(name, &self.sources, &self.pool, &mut drop), Ok)
                 .and_then(|file| file.finish(warn))
             {
                 Ok(sample) => {
@@ -192,7 +194,7 @@ impl Catalog {
             scanned.warnings.into_iter().for_each(warn);
             return Ok(scanned.outline);
         }
-        let mut file = SampleFile::open(name, &self.sources, warn)?;
+        let mut file = SampleFile::open(name, &self.sources, &self.pool, warn)?;
         let outline = match &self.loader {
             Some(loader) => loader.outline(name, &mut file)?,
             None => file.outline(),

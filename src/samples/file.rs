@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ts_sound_formats::decode::{Decoder, Format, MAX_SAMPLE_BYTES, Sample};
+use ts_sound_formats::decode::{Decoder, DecoderPool, Format, MAX_SAMPLE_BYTES, Sample};
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::{Opened, SourceId, Sources};
 
@@ -32,9 +32,15 @@ pub(super) struct SampleFile {
 
 impl SampleFile {
     /// The first file for `name` that can be played. Only if its length is in doubt is all of it decoded.
-    pub(super) fn open(name: &str, sources: &Sources, warn: &mut dyn FnMut(String)) -> Result<Self> {
+    pub(super) fn open(
+        name: &str,
+        sources: &Sources,
+        pool: &DecoderPool,
+        warn: &mut dyn FnMut(String),
+    ) -> Result<Self> {
         sources.first_decoded(name, warn, |Opened { source, label, reader, .. }| {
-            let mut file = Self { label, source, decoder: Decoder::open(reader)?, pcm: Vec::new(), is_whole: false };
+            let mut file =
+                Self { label, source, decoder: Decoder::open_in(pool, reader)?, pcm: Vec::new(), is_whole: false };
             if file.stated_len().is_none() {
                 file.decode(usize::MAX)?;
             }

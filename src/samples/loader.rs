@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, ReentrantMutex};
 use ts_sound_bank::sounds::Sound;
+use ts_sound_formats::decode::DecoderPool;
 use ts_sound_formats::error::{Error, ErrorKind, Result};
 use ts_sound_formats::files::{SourceId, Sources};
 use ts_sound_formats::ini::fold;
@@ -27,6 +28,7 @@ pub(crate) struct Loader {
     /// Never held while a file is read, so the game thread does not wait for one.
     jobs: Mutex<Jobs>,
     has_jobs: Condvar,
+    pool: DecoderPool,
     /// Held during a step. The host's callbacks run under it, and may ask whether they do. It has the time of the last
     /// refill.
     working: ReentrantMutex<Cell<Instant>>,
@@ -77,12 +79,12 @@ pub(super) enum Outcome {
 }
 
 impl Loader {
-    pub(super) fn new(sources: Arc<Sources>, prefetch_budget: usize) -> Self {
+    pub(super) fn new(sources: Arc<Sources>, pool: DecoderPool, prefetch_budget: usize) -> Self {
         let scan =
             Scan { sounds: Arc::default(), next: (0, 0), found: HashMap::new(), prefetch_budget, prefetch_bytes: 0 };
         let (streams, loads, outcomes) = Default::default();
         let jobs = Mutex::new(Jobs { sources, streams, loads, scan, outcomes, is_closed: false });
-        Self { jobs, has_jobs: Condvar::new(), working: ReentrantMutex::new(Cell::new(Instant::now())) }
+        Self { jobs, has_jobs: Condvar::new(), pool, working: ReentrantMutex::new(Cell::new(Instant::now())) }
     }
 
     /// Does the most urgent piece of work, and tells whether there was any. Then it calls `refill`, but seldom in the midst
@@ -197,7 +199,7 @@ impl Loader {
         let Some(mut load) = self.jobs.lock().loads.pop_front() else { return false };
         let Some(clip) = load.clip.upgrade() else { return true };
         let mut outcomes = Vec::new();
-        let is_done = load.advance(&clip, &mut outcomes).unwrap_or_else(|error| {
+        let is_done = load.advance(&clip, &self.pool, &mut outcomes).unwrap_or_else(|error| {
             clip.note_failure();
             outcomes.push(Outcome::Failed(error));
             true
@@ -224,7 +226,7 @@ impl Loader {
         }
         drop(jobs);
         let mut warnings = Vec::new();
-        let file = SampleFile::open(&name, &sources, &mut |warning| warnings.push(warning));
+        let file = SampleFile::open(&name, &sources, &self.pool, &mut |warning| warnings.push(warning));
         let outline = file.and_then(|mut file| file.outline_with_prefetch());
         let mut jobs = self.jobs.lock();
         let is_current = Arc::ptr_eq(&sources, &jobs.sources) && Arc::ptr_eq(&sounds, &jobs.scan.sounds);
@@ -238,8 +240,9 @@ impl Loader {
 
 impl Load {
     /// Decodes one more slice, and tells whether that was the last.
-    fn advance(&mut self, clip: &Clip, outcomes: &mut Vec<Outcome>) -> Result<bool> {
-        let mut file = self.file.take().map_or_else(|| SampleFile::open(&self.name, &self.sources, &mut drop), Ok)?;
+    fn advance(&mut self, clip: &Clip, pool: &DecoderPool, outcomes: &mut Vec<Outcome>) -> Result<bool> {
+        let mut file =
+            self.file.take().map_or_else(|| SampleFile::open(&self.name, &self.sources, pool, &mut drop), Ok)?;
         if file.outline().format != clip.format {
             return Err(ErrorKind::Io.because("its file has changed"));
         }

@@ -72,8 +72,9 @@ impl Extract {
 
         let (mut written, mut kept, mut status) = (0, 0, ExitCode::SUCCESS);
         for (fate, Copy { container, item, .. }) in fates.into_iter().zip(copies) {
-            let warn =
-                |text: String| complain(Severity::Warning, format!("{} in {}: {text}", item.name(), container.name));
+            let name = item.name();
+            let place = if container.name.ends_with(&name) { name } else { format!("{name} in {}", container.name) };
+            let warn = |text: String| complain(Severity::Warning, format!("{place}: {text}"));
             match fate {
                 Fate::Written { warning } => {
                     written += 1;

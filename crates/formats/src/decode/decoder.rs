@@ -2,7 +2,7 @@ use std::mem;
 use std::panic::{self, AssertUnwindSafe};
 
 use super::input::Input;
-use super::{Codec, Format, Progress, detect, malformed};
+use super::{Codec, DecoderPool, Format, Progress, detect, malformed};
 use crate::error::{Error, ErrorKind, Result};
 use crate::reader::FileReader;
 
@@ -31,7 +31,12 @@ enum Warning {
 impl Decoder {
     /// Reads the file's headers and its first packet. A file that opens has at least one frame.
     pub fn open(reader: Box<dyn FileReader>) -> Result<Self> {
-        let input = Input::new(reader)?;
+        Self::open_in(&DecoderPool::default(), reader)
+    }
+
+    /// Like [`open`](Self::open), for one of many files. The audio is the same.
+    pub fn open_in(pool: &DecoderPool, reader: Box<dyn FileReader>) -> Result<Self> {
+        let input = Input::new(reader, pool.clone())?;
         let mut packet = Vec::new();
         let codec = start(&input, &mut packet)?;
         let (format, frames_hint) = (codec.format(), codec.frames_hint());

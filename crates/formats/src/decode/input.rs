@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::DecoderPool;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reader::{FileReader, Window, unreadable};
 
@@ -11,7 +12,11 @@ use crate::reader::{FileReader, Window, unreadable};
 ///
 /// It remembers a failure to read, which symphonia may take for damage or for the end of the file.
 #[derive(Clone)]
-pub(super) struct Input(Arc<Mutex<Shared>>);
+pub(super) struct Input {
+    shared: Arc<Mutex<Shared>>,
+    #[cfg_attr(not(feature = "vorbis"), expect(dead_code))]
+    pub pool: DecoderPool,
+}
 
 struct Shared {
     file: Window<Box<dyn FileReader>>,
@@ -19,13 +24,13 @@ struct Shared {
 }
 
 impl Input {
-    pub fn new(reader: Box<dyn FileReader>) -> Result<Self> {
+    pub fn new(reader: Box<dyn FileReader>, pool: DecoderPool) -> Result<Self> {
         let file = Window::whole(reader).map_err(unreadable)?;
-        Ok(Self(Arc::new(Mutex::new(Shared { file, failure: None }))))
+        Ok(Self { shared: Arc::new(Mutex::new(Shared { file, failure: None })), pool })
     }
 
     pub fn len(&self) -> u64 {
-        self.0.lock().file.len()
+        self.shared.lock().file.len()
     }
 
     /// Up to `most` bytes from `offset`: fewer only at the end.
@@ -42,11 +47,11 @@ impl Input {
     }
 
     pub fn take_failure(&self) -> Option<Error> {
-        self.0.lock().failure.take()
+        self.shared.lock().failure.take()
     }
 
     fn watch<T>(&self, access: impl FnOnce(&mut Window<Box<dyn FileReader>>) -> io::Result<T>) -> io::Result<T> {
-        let shared = &mut *self.0.lock();
+        let shared = &mut *self.shared.lock();
         access(&mut shared.file).inspect_err(|error| _ = shared.failure.get_or_insert(ErrorKind::Io.because(error)))
     }
 }

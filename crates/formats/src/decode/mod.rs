@@ -27,6 +27,7 @@ mod joined;
 mod mp3;
 #[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]
 mod packets;
+mod pool;
 mod sample;
 mod signature;
 #[cfg(test)]
@@ -39,6 +40,7 @@ use std::fmt;
 
 pub use aud::aud_file_len;
 pub use decoder::Decoder;
+pub use pool::DecoderPool;
 pub use sample::{MAX_SAMPLE_BYTES, Sample};
 pub(crate) use wav::WESTWOOD_ROUNDING;
 

@@ -211,6 +211,7 @@ mod vorbis {
     use symphonia::core::io::Monitor;
 
     use super::*;
+    use crate::decode::DecoderPool;
     use crate::decode::tests::ffmpeg::FRAMES;
 
     fn file(page_microseconds: u32) -> Vec<u8> {
@@ -241,6 +242,22 @@ mod vorbis {
             let (old, is_last) = (i64::from_le_bytes(page[6..14].try_into().unwrap()), page[5] & 4 != 0);
             page[6..14].copy_from_slice(&if old > 0 { new(number, old, is_last) } else { old }.to_le_bytes());
         })
+    }
+
+    #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+    fn a_file_gives_the_same_whatever_its_pool_has_been_used_for() {
+        let options = ["", "-af areverse", "-q:a 9", "-ac 1", "-ar 22050", "-q:a 0"];
+        let files = options.map(|options| encode(2, &format!("-f ogg -c:a libvorbis {options}")));
+        let pool = DecoderPool::default();
+        for file in files.iter().chain(files.iter().rev()) {
+            Decoder::open_in(&pool, reader(file)).unwrap();
+            let (mut decoder, mut heard) = (Decoder::open_in(&pool, reader(file)).unwrap(), Vec::<i16>::new());
+            while let packet @ [_, ..] = decoder.read().unwrap() {
+                heard.extend(packet);
+            }
+            assert!(heard == pcm(file));
+        }
     }
 
     #[test]

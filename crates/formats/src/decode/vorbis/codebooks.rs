@@ -13,17 +13,18 @@ const CODEBOOKS_START: usize = 30 + 7;
 /// About what a codeword takes in the decoder's tables.
 const ENTRY_LEN: u64 = 16;
 
-/// Symphonia limits each codebook, but not their sum: a few kilobytes of header could have it allocate 4 GiB.
-pub(super) fn check(headers: &[u8]) -> Result<()> {
-    copy(headers, Lattices::Keep).map(drop)
+/// About what the tables take, if that is within the limit. Symphonia limits each codebook, but not their sum: a few
+/// kilobytes of header could have it allocate 4 GiB.
+pub(super) fn table_bytes(headers: &[u8]) -> Result<u64> {
+    copy(headers, Lattices::Keep).map(|(_, bytes)| bytes)
 }
 
-/// The same headers, which must have passed [`check`], with every vector of each lattice written out.
+/// The same headers, which must have passed [`table_bytes`], with every vector of each lattice written out.
 ///
 /// Symphonia sizes a lattice by a root in floating point. Tiberian Sun has the x87 unit round towards zero, where the
 /// fourth root of 81 comes out under 3 and a good file is misread.
 pub(super) fn without_lattices(headers: &[u8]) -> Result<Vec<u8>> {
-    copy(headers, Lattices::WriteOut)
+    copy(headers, Lattices::WriteOut).map(|(copy, _)| copy)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,7 +57,7 @@ impl Copier<'_> {
     }
 }
 
-fn copy(headers: &[u8], lattices: Lattices) -> Result<Vec<u8>> {
+fn copy(headers: &[u8], lattices: Lattices) -> Result<(Vec<u8>, u64)> {
     let (start, rest) = headers.split_at(CODEBOOKS_START.min(headers.len()));
     let mut copier = Copier { bits: BitReaderRtl::new(rest), copy: start.to_vec(), spare: 0 };
     let damaged = |_| malformed("the Vorbis header is damaged");
@@ -69,7 +70,7 @@ fn copy(headers: &[u8], lattices: Lattices) -> Result<Vec<u8>> {
         }
     }
     while copier.pass(1).is_ok() {}
-    Ok(copier.copy)
+    Ok((copier.copy, total))
 }
 
 /// Returns the bytes that the codebook takes once unpacked.
@@ -154,8 +155,8 @@ mod tests {
 
     #[test]
     fn codebooks_are_limited_by_their_sum() {
-        assert_eq!(check(&headers(1)), Ok(()));
-        let error = check(&headers(2)).unwrap_err();
+        assert_eq!(table_bytes(&headers(1)), Ok(18 << 20));
+        let error = table_bytes(&headers(2)).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::TooLarge);
         assert!(error.to_string().contains("32 MiB"), "{error}");
     }

@@ -2,13 +2,10 @@
 
 mod codebooks;
 mod pages;
+mod spares;
 
 use std::collections::VecDeque;
 use std::ops::Range;
-
-use symphonia::core::codecs::audio::AudioCodecParameters;
-use symphonia::core::codecs::audio::well_known::CODEC_ID_VORBIS;
-use symphonia::default::codecs::VorbisDecoder;
 
 use super::input::Input;
 use super::joined::Part;
@@ -16,6 +13,8 @@ use super::packets::{self, Damage};
 use super::{Codec, Format, Progress, cut_short, malformed, u32_at};
 use crate::error::Result;
 use pages::{Page, Pages};
+use spares::Lease;
+pub(super) use spares::Spares;
 
 const IDENTIFICATION: &[u8] = b"\x01vorbis";
 const IDENTIFICATION_LEN: usize = 30;
@@ -29,7 +28,7 @@ const TAIL_LEN: u64 = 64 << 10;
 
 pub(super) struct Vorbis {
     packets: Packets,
-    decoder: VorbisDecoder,
+    lease: Lease,
     format: Format,
     frames_hint: Option<u64>,
 }
@@ -51,16 +50,10 @@ impl Part for Vorbis {
         let format = Format::new(u32_at(&headers, 12), headers[11].into())?;
         let frames_hint =
             packets.stated_frames([headers[28] & 15, headers[28] >> 4].map(|block_bits| 1 << block_bits >> 1))?;
-        codebooks::check(&headers)?;
-        if cfg!(target_arch = "x86") {
-            headers = codebooks::without_lattices(&headers)?;
-        }
-        let mut parameters = AudioCodecParameters::new();
-        parameters.for_codec(CODEC_ID_VORBIS).with_extra_data(headers.into());
-        let decoder = VorbisDecoder::try_new(&parameters, &Default::default()).map_err(malformed)?;
+        let lease = input.pool.vorbis.lease(headers)?;
         // A page of the headers may be lost, or out of turn, at no cost to the audio.
         packets.damage = Damage::default();
-        Ok(Self { packets, decoder, format, frames_hint })
+        Ok(Self { packets, lease, format, frames_hint })
     }
 
     fn follower(&self) -> Option<u64> {
@@ -81,7 +74,7 @@ impl Codec for Vorbis {
         let Some(packet) = self.packets.next()? else { return self.packets.damage.end() };
         let is_audio = packet.first().is_some_and(|byte| byte & 1 == 0);
         if is_audio {
-            self.packets.damage.note(packets::decode(&mut self.decoder, packet, pcm));
+            self.packets.damage.note(packets::decode(self.lease.decoder(), packet, pcm));
         }
         let channels = self.format.channels.count();
         pcm.truncate(self.packets.advance(pcm.len() / channels) * channels);
