@@ -15,8 +15,10 @@ use crate::error::Result;
 const MAX_HEADER_LEN: usize = 16;
 /// Holds any frame of two channels.
 const MAX_FRAME_LEN: usize = 1 << 20;
-/// Audio can look like a header, but hardly this often in one frame.
-const MAX_FALSE_HEADERS: usize = 2;
+/// Audio can look like a header, and a steady tone does so in every period, but hardly this often like its own frame's.
+const MAX_LIKE_HEADERS: usize = 2;
+/// How many bytes may be searched in vain for each that is used up, so that any file takes time in line with its length.
+const LOOKAHEAD_PER_BYTE: usize = 8;
 const READ_LEN: usize = 16 << 10;
 
 /// How samples are stored. In a frame's header, a rate or bits of 0 are left to the file's.
@@ -25,6 +27,13 @@ pub(super) struct Encoding {
     pub rate: u32,
     pub channels: u8,
     pub bits: u8,
+}
+
+impl Encoding {
+    pub fn filled_from(self, file: Self) -> Self {
+        let rate = if self.rate == 0 { file.rate } else { self.rate };
+        Self { rate, bits: if self.bits == 0 { file.bits } else { self.bits }, ..self }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +79,10 @@ impl Header {
         (checksum.crc() == 0).then_some(Self { encoding, duration, number, block_size_varies: sync == 0xF9 })
     }
 
+    fn is_like(self, other: Self) -> bool {
+        (self.encoding, self.duration) == (other.encoding, other.duration)
+    }
+
     /// When it says that it ends, in a file that starts with `first`.
     pub fn end(self, first: Self) -> u64 {
         self.number * if self.block_size_varies { 1 } else { u64::from(first.duration) } + u64::from(self.duration)
@@ -92,13 +105,16 @@ pub(super) struct Frames {
     /// How much of the buffer is used up.
     used: usize,
     in_step: bool,
+    /// How far a frame's end may be looked for.
+    lookahead: usize,
     /// Where the file that is joined to this one starts, once that has been read.
     pub follower: Option<u64>,
 }
 
 impl Frames {
     pub fn new(input: &Input, unread: Range<u64>) -> Self {
-        Self { input: input.clone(), unread, buffer: Vec::new(), used: 0, in_step: false, follower: None }
+        let (input, lookahead) = (input.clone(), MAX_FRAME_LEN);
+        Self { input, unread, buffer: Vec::new(), used: 0, in_step: false, lookahead, follower: None }
     }
 
     pub fn next(&mut self) -> Result<Option<Frame>> {
@@ -111,22 +127,34 @@ impl Frames {
             }
         };
         let follows = std::mem::take(&mut self.in_step);
-        // No frame states its length. It ends with the checksum that brings the running one to 0.
-        let (mut checksum, mut len) = (Crc16Ansi::new(0), 0);
-        for _ in 0..=MAX_FALSE_HEADERS {
-            let end = self.next_header(len + 1)?;
-            checksum.process_buf_bytes(&self.buffer[self.used..][len..end]);
-            len = end;
-            if checksum.crc() == 0 {
-                self.in_step = true;
-                return Ok(Some(Frame { header, bytes: Some(self.take(len)), follows }));
-            }
+        if let Some(len) = self.whole_len(header)? {
+            self.in_step = true;
+            return Ok(Some(Frame { header, bytes: Some(self.take(len)), follows }));
         }
         let len = self.next_header(1)?;
         Ok(Some(Frame { header, bytes: up_to_checksum(self.take(len)), follows }))
     }
 
+    /// No frame states its length. It ends before a header, with the checksum that brings the running one to 0.
+    fn whole_len(&mut self, header: Header) -> Result<Option<usize>> {
+        let (mut checksum, mut len, mut like_headers) = (Crc16Ansi::new(0), 0, 0);
+        while len <= self.lookahead && like_headers <= MAX_LIKE_HEADERS {
+            let end = self.next_header(len + 1)?;
+            let bytes = &self.buffer[self.used..];
+            checksum.process_buf_bytes(&bytes[len..end]);
+            len = end;
+            if checksum.crc() == 0 {
+                return Ok(Some(len));
+            }
+            let Some(next) = Header::parse(&bytes[len..]).filter(|_| len < MAX_FRAME_LEN) else { break };
+            like_headers += usize::from(next.is_like(header));
+        }
+        self.lookahead = self.lookahead.saturating_sub(len);
+        Ok(None)
+    }
+
     fn take(&mut self, len: usize) -> Vec<u8> {
+        self.lookahead = (self.lookahead + LOOKAHEAD_PER_BYTE * len).min(MAX_FRAME_LEN);
         self.used += len;
         self.buffer[self.used - len..self.used].to_vec()
     }

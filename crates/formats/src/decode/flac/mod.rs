@@ -48,7 +48,7 @@ impl Part for Flac {
             first: Some(Frame { follows: true, ..first }),
             stated,
             encoding,
-            format: format_of(encoding, stated)?,
+            format: format_of(encoding.filled_from(stated))?,
             frames_hint: numbered_frames(input, audio, header)?.filter(|&frames| frames == stated_frames),
             is_cut_short: false,
             damage: Damage::default(),
@@ -63,11 +63,11 @@ impl Part for Flac {
 impl Flac {
     /// A decoder keeps nothing between frames, so each gets one that fits it.
     fn decode(&mut self, header: Header, bytes: Vec<u8>, pcm: &mut Vec<i16>) -> Result<()> {
-        let format = format_of(header.encoding, self.stated)?;
-        let bits = if header.encoding.bits == 0 { self.stated.bits } else { header.encoding.bits };
+        let encoding = header.encoding.filled_from(self.stated);
+        let format = format_of(encoding)?;
         let mut info = [0; STREAM_INFO_LEN];
         info[..4].copy_from_slice([header.duration.max(16).to_be_bytes(); 2].as_flattened());
-        info[10..18].copy_from_slice(&pack(Encoding { rate: format.rate, bits, ..header.encoding }).to_be_bytes());
+        info[10..18].copy_from_slice(&pack(encoding).to_be_bytes());
         let mut parameters = AudioCodecParameters::new();
         parameters.for_codec(CODEC_ID_FLAC).with_extra_data(info.into());
         packets::decode(&mut FlacDecoder::try_new(&parameters, &Default::default()).map_err(malformed)?, bytes, pcm)?;
@@ -112,8 +112,12 @@ fn pack(Encoding { rate, channels, bits }: Encoding) -> u64 {
     u64::from(rate) << 44 | u64::from(channels - 1) << 41 | u64::from(bits - 1) << 36
 }
 
-fn format_of(frame: Encoding, stated: Encoding) -> Result<Format> {
-    Format::new(if frame.rate == 0 { stated.rate } else { frame.rate }, frame.channels.into())
+fn format_of(Encoding { rate, channels, bits }: Encoding) -> Result<Format> {
+    // The difference between the channels would need 33 bits, which symphonia does not have.
+    if (channels, bits) == (2, 32) {
+        return Err(malformed("it is a stereo FLAC file of 32 bits; save it with 16 or 24"));
+    }
+    Format::new(rate, channels.into())
 }
 
 fn whole_frame(frames: &mut Frames) -> Result<Option<Frame>> {

@@ -122,7 +122,46 @@ fn an_uncompressed_aud_is_not_taken_for_the_mp3_that_its_samples_resemble() {
 
 #[cfg(feature = "flac")]
 mod flac {
+    use symphonia::core::checksum::{Crc8Ccitt, Crc16Ansi};
+    use symphonia::core::io::Monitor;
+
     use super::*;
+
+    /// Metadata that states nothing.
+    fn start() -> Vec<u8> {
+        [&b"fLaC\x80\0\0\x22"[..], &[0; 34]].concat()
+    }
+
+    /// `sizes` has the codes for the block and the rate, and `layout` those for the channels and the bits.
+    fn header(sizes: u8, layout: u8, number: u8) -> Vec<u8> {
+        let (bytes, mut checksum) = ([0xFF, 0xF8, sizes, layout, number], Crc8Ccitt::new(0));
+        checksum.process_buf_bytes(&bytes);
+        [&bytes[..], &[checksum.crc()]].concat()
+    }
+
+    fn frame(header: &[u8], subframes: &[u8]) -> Vec<u8> {
+        let (bytes, mut checksum) = ([header, subframes].concat(), Crc16Ansi::new(0));
+        checksum.process_buf_bytes(&bytes);
+        [&bytes[..], &checksum.crc().to_be_bytes()].concat()
+    }
+
+    #[test]
+    fn audio_may_look_like_a_header_in_every_period() {
+        const VERBATIM: u8 = 2;
+        // 4,096 frames of 16-bit mono.
+        let audio = [header(0x14, 0x12, 7), vec![9; 58]].concat().repeat(128);
+        let frames = (0..100).map(|number| frame(&header(0xC9, 0x08, number), &[&[VERBATIM], &audio[..]].concat()));
+        let mut file = [start(), frames.flatten().collect()].concat();
+        let block: Vec<_> = audio.as_chunks().0.iter().map(|&bytes| i16::from_be_bytes(bytes)).collect();
+        assert!(told(&file) == block.repeat(100));
+        file[20_000] ^= 1;
+        assert!(warned(&file, "damaged") == block.repeat(99));
+    }
+
+    #[test]
+    fn stereo_of_32_bits_is_refused_by_name() {
+        assert_refused(&[start(), frame(&header(0xC9, 0xAE, 0), &[0; 11])].concat(), "save it with 16 or 24");
+    }
 
     fn file() -> Vec<u8> {
         encode(2, "-f flac -frame_size 1000")
