@@ -89,7 +89,9 @@ impl Driver {
     fn add_emitter(&mut self, key: u64, sound: SoundId, params: PlayParams, wait_ms: Option<u32>) -> Result<Reply> {
         let place = params.place.ok_or_else(|| ErrorKind::Argument.because("an emitter needs a place"))?;
         let emitter = Emitter::new(sound, Arc::clone(self.bank.sound(sound)?), place, params);
-        if wait_ms.is_none() {
+        let emitters = self.engine.emitters();
+        let is_free = emitters.len() < MAX_EMITTERS && !emitters.contains_key(&key);
+        if wait_ms.is_none() && !(is_free && self.engine.is_out_of_range(&emitter)) {
             self.look();
         }
         if self.engine.emitters().len() >= MAX_EMITTERS && !self.engine.emitters().contains_key(&key) {

@@ -79,29 +79,27 @@ impl Engine {
         resources: &mut impl Resources,
     ) -> Result<PlayId, Reason> {
         let serial = self.register(origin, request);
-        let outcome = self.receive(serial, resources);
-        let play = &self.plays[serial];
-        let is_retry = self.emitters.note_request(play, outcome.is_ok());
-        if let Some(key) = play.name_key().filter(|_| !is_retry) {
-            self.registry.record(key).counters.count_request();
+        if !self.plays[serial].is_retry() {
+            self.count_request(serial);
         }
-        match outcome {
+        match self.receive(serial, resources) {
             Ok(()) => {}
             Err(cause @ (Reason::Limit | Reason::Priority, _)) if self.plays[serial].queues() => {
                 self.log(serial, EventKind::Queued, Some(cause), None);
             }
             Err(cause) => {
                 let reason = cause.0;
-                if is_retry {
-                    self.events.trace_retry(self.event(serial, EventKind::Refused, Some(cause)));
-                    self.remove(serial, reason, 0);
-                } else {
-                    self.conclude(serial, EventKind::Refused, cause, 0);
-                }
+                self.conclude(serial, EventKind::Refused, cause, 0);
                 return Err(reason);
             }
         }
         Ok(serial.handle())
+    }
+
+    fn count_request(&mut self, serial: Serial) {
+        if let Some(key) = self.plays[serial].name_key() {
+            self.registry.record(key).counters.count_request();
+        }
     }
 
     fn register(&mut self, origin: Origin, Request { sound, content, params, spatial }: Request) -> Serial {
@@ -120,6 +118,7 @@ impl Engine {
             origin,
             params,
             volume: Ramp::at(params.volume),
+            fade_in: Ramp::at(0.0).to(1.0, params.fade_in_ms),
             spatial,
             phase: Phase::Queued { waited_ms: 0 },
             paused: false,
@@ -137,9 +136,13 @@ impl Engine {
         } else if live > MAX_PLAYS {
             Err((if play.has_sample(resources) { Reason::Full } else { Reason::NoSample }, None))
         } else if let Some(left_ms) = play.sequencer.predelay(&play.sound).filter(|_| !play.params.skips_predelay) {
-            // It has lost nothing yet, so its likely samples are fetched now and not in a tick.
-            let audio = self.choose(serial, resources)?.audio;
-            self.plays[serial].keep(audio);
+            if !play.is_retry() {
+                // It has lost nothing yet, so its likely samples are fetched now and not in a tick.
+                let audio = self.choose(serial, resources)?.audio;
+                self.plays[serial].keep(audio);
+            } else if !play.has_sample(resources) {
+                return Err((Reason::NoSample, None));
+            }
             self.plays[serial].phase = Phase::Resting { left_ms };
             self.log(serial, EventKind::Resting, None, None);
             Ok(())
@@ -187,11 +190,14 @@ impl Engine {
             }
         }
         if let Some(choice) = choice {
+            if self.plays[serial].is_retry() {
+                self.count_request(serial);
+            }
             self.commit(serial, choice);
         }
         let plan = self.plays[serial].next_plan();
         self.log(serial, if has_begun { EventKind::Resumed } else { EventKind::Started }, victory, Some(plan));
-        self.give_voice(serial, plan, if has_begun { 0 } else { self.plays[serial].params.fade_in_ms });
+        self.give_voice(serial, plan);
         Ok(())
     }
 
@@ -237,10 +243,10 @@ impl Engine {
     }
 
     #[inline(always)]
-    pub(super) fn give_voice(&mut self, serial: Serial, plan: Plan, fade_in_ms: u32) {
+    pub(super) fn give_voice(&mut self, serial: Serial, plan: Plan) {
         let play = &mut self.plays[serial];
         let audio = play.audio.clone().expect("a play that has begun has its audio");
-        play.phase = Phase::Playing(self.voices.start(play, audio, plan, fade_in_ms, &self.levels));
+        play.phase = Phase::Playing(self.voices.start(play, audio, plan, &self.levels));
         self.plays.note_voice_taken(serial);
     }
 

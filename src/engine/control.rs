@@ -11,6 +11,7 @@ use super::levels::{Fader, Group};
 use super::place::{IsRevealed, Place, Spatial, View};
 use super::play::{Phase, Play};
 use super::plays::{PlayId, Serial};
+use super::ramp::Ramp;
 
 /// How long a play takes to fall silent before its decay, as in OpenTS.
 pub(crate) const END_FADE_MS: u32 = 250;
@@ -98,7 +99,7 @@ impl Engine {
             self.voices.fade(voice, 0);
             self.plays.note_voice_given_up(serial);
             let plan = self.plays[serial].next_plan();
-            self.give_voice(serial, plan, 0);
+            self.give_voice(serial, plan);
         } else {
             self.end(serial, Reason::Stopped);
         }
@@ -123,8 +124,11 @@ impl Engine {
 
     pub(crate) fn set_play_paused(&mut self, play: PlayId, paused: bool, fade_ms: u32) -> Option<()> {
         let serial = self.serial(play)?;
-        self.plays[serial].paused = paused;
-        if let Some(voice) = self.plays[serial].voice() {
+        let play = &mut self.plays[serial];
+        if std::mem::replace(&mut play.paused, paused) && !paused && fade_ms > play.fade_in.ms_left() {
+            play.fade_in = Ramp::at(0.0).to(1.0, fade_ms);
+        }
+        if let Some(voice) = play.voice() {
             self.voices.set_voice_paused(voice, paused, fade_ms, &self.levels);
         }
         Some(())

@@ -44,7 +44,7 @@ pub(crate) struct Emitter {
     place: Place,
     params: PlayParams,
     state: State,
-    /// Its last request was refused.
+    /// Its last try got no voice.
     was_refused: bool,
 }
 
@@ -97,13 +97,6 @@ impl Emitters {
         Self(BTreeMap::new())
     }
 
-    /// Tells whether an emitter has been refused once more, which is no news to anyone who reads the log.
-    pub(super) fn note_request(&mut self, play: &Play, is_admitted: bool) -> bool {
-        let Some(emitter) = play.emitter().and_then(|key| self.0.get_mut(&key)) else { return false };
-        let is_refused = !is_admitted && !play.queues();
-        std::mem::replace(&mut emitter.was_refused, is_refused) && is_refused
-    }
-
     pub(super) fn note_end(&mut self, play: &mut Play, reason: Reason, now_ms: u64) {
         let Some(key) = play.emitter() else { return };
         let Some(emitter) = self.0.get_mut(&key) else { return };
@@ -111,7 +104,9 @@ impl Emitters {
             self.0.remove(&key);
         } else if matches!(reason, Reason::OutOfRange | Reason::Stopped) {
             emitter.state = State::READY;
+            emitter.was_refused = play.is_retry();
         } else {
+            emitter.was_refused = !play.sequencer.has_begun();
             let wait_ms = play.sequencer.draw_delay(&play.sound).max(SHORTEST_RETRY_MS);
             emitter.state = State::Silent { until_ms: now_ms + u64::from(wait_ms) };
         }
@@ -131,6 +126,10 @@ impl Engine {
             State::Silent { until_ms } => Some(until_ms.saturating_sub(self.clock.game_ms()) as u32),
             State::Suspended => Some(0),
         }
+    }
+
+    pub(crate) fn is_out_of_range(&self, emitter: &Emitter) -> bool {
+        self.view.is_some_and(|view| view.fade(&emitter.sound, emitter.place) == 0.0)
     }
 
     /// Adds an emitter that has had its attack, and stays silent for a time.
@@ -221,9 +220,11 @@ impl Engine {
         resources: &mut impl Resources,
     ) -> Result<(), Reason> {
         let emitter = &self.emitters.0[&key];
+        let again = PlayParams { skips_predelay: false, ..emitter.params.skip_attack() };
         let (origin, params) = match emitter.state {
             State::New => (Origin::Emitter(key), emitter.params),
-            _ => (Origin::EmitterRestart(key), PlayParams { skips_predelay: false, ..emitter.params.skip_attack() }),
+            _ if emitter.was_refused => (Origin::EmitterRetry(key), again),
+            _ => (Origin::EmitterRestart(key), again),
         };
         let (sound, params) = (Arc::clone(&emitter.sound), params.place(emitter.place));
         let request = self.prepare(sound, Content::Listed(emitter.id), params, is_revealed);

@@ -170,7 +170,7 @@ pub(crate) struct Traced {
     pub(crate) audio: Option<Audio>,
     /// The plan of the voice that the play got at this event.
     pub(crate) plan: Option<Plan>,
-    /// It is an emitter's refusal that follows another, and so is in no log and no counter.
+    /// It is of an emitter's retry that has no voice, and so is in no log and no counter.
     #[cfg_attr(not(feature = "scenes"), expect(dead_code, reason = "only a replay asks"))]
     pub(crate) is_retry: bool,
 }

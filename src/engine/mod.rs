@@ -186,6 +186,9 @@ impl Engine {
     #[inline]
     fn log(&mut self, serial: Serial, kind: EventKind, cause: Option<Cause>, plan: Option<Plan>) {
         let (play, event) = (&self.plays[serial], self.event(serial, kind, cause));
+        if play.is_retry() {
+            return self.events.trace_retry(event);
+        }
         if let Some(key) = play.name_key() {
             self.registry.record(key).counters.count(kind);
         }

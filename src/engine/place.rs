@@ -55,7 +55,7 @@ impl View {
         ((f64::from(place.x) - self.centre[0]) / self.half_size[0]).clamp(-1.0, 1.0) as f32
     }
 
-    fn fade(&self, sound: &Sound, place: Place) -> f64 {
+    pub(super) fn fade(&self, sound: &Sound, place: Place) -> f64 {
         let inside = if sound.sound_type.contains(SoundType::LOCAL) { [0.0; 2] } else { self.half_size };
         let outside = |at: i32, axis: usize| ((f64::from(at) - self.centre[axis]).abs() - inside[axis]).max(0.0);
         // The isometric map is drawn half as tall as it is wide.

@@ -37,6 +37,8 @@ pub(super) enum Origin {
     Emitter(u64),
     /// Never interrupts or queues: two emitters would take one voice from each other without end.
     EmitterRestart(u64),
+    /// A restart after a try that got no voice.
+    EmitterRetry(u64),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +70,8 @@ pub(super) struct Play {
     pub(super) params: PlayParams,
     /// The caller's volume, on its way to that of `params`.
     pub(super) volume: Ramp,
+    /// What its next voice starts with, since a fade may last longer than a cycle.
+    pub(super) fade_in: Ramp,
     pub(super) spatial: Spatial,
     pub(super) sequencer: Sequencer,
     /// Which of the manager's draws it took.
@@ -160,8 +164,13 @@ impl Play {
     pub(super) fn emitter(&self) -> Option<u64> {
         match self.origin {
             Origin::Game => None,
-            Origin::Emitter(key) | Origin::EmitterRestart(key) => Some(key),
+            Origin::Emitter(key) | Origin::EmitterRestart(key) | Origin::EmitterRetry(key) => Some(key),
         }
+    }
+
+    /// Until it gets a voice, a retry is no news to anyone who reads the log or the counters.
+    pub(super) fn is_retry(&self) -> bool {
+        matches!(self.origin, Origin::EmitterRetry(_)) && !self.sequencer.has_begun()
     }
 
     fn loudness(&self) -> Loudness {
@@ -171,6 +180,6 @@ impl Play {
     }
 
     fn insists(&self, flag: Control) -> bool {
-        self.sound.control.contains(flag) && !matches!(self.origin, Origin::EmitterRestart(_))
+        self.sound.control.contains(flag) && matches!(self.origin, Origin::Game | Origin::Emitter(_))
     }
 }

@@ -87,8 +87,13 @@ impl Engine {
             self.update_signal(serial);
         }
         let play = &mut self.plays[serial];
+        if play.paused {
+            return;
+        }
+        if play.sequencer.has_begun() {
+            play.fade_in.advance(step_ms);
+        }
         play.phase = match play.phase {
-            _ if play.paused => return,
             Phase::Playing(_) => return,
             Phase::Queued { waited_ms } => Phase::Queued { waited_ms: waited_ms + step_ms },
             Phase::AboutToRest { ms } => Phase::Resting { left_ms: ms },

@@ -71,7 +71,7 @@ impl Voices {
     }
 
     #[inline(always)]
-    pub(super) fn start(&mut self, play: &Play, audio: Audio, plan: Plan, fade_in_ms: u32, levels: &Levels) -> VoiceId {
+    pub(super) fn start(&mut self, play: &Play, audio: Audio, plan: Plan, levels: &Levels) -> VoiceId {
         let voice = self.free.pop().unwrap_or_else(|| {
             self.slots.push(None);
             VoiceId(self.slots.len() as u16 - 1)
@@ -79,7 +79,7 @@ impl Voices {
         let state = self.slots[voice.index()].insert(Voice {
             play: play.serial,
             signal: play.signal(),
-            envelope: Ramp::at(0.0).to(1.0, fade_in_ms),
+            envelope: play.fade_in,
             pause_envelope: Ramp::default(),
             paused: play.paused,
             gain: Gain { level: 0.0, pan: 0.0 },

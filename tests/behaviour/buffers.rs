@@ -209,6 +209,17 @@ fn a_refused_request_asks_about_one_buffer_at_most() {
 }
 
 #[test]
+fn an_emitter_that_is_added_out_of_range_asks_about_no_buffer() {
+    let mut rig = rig("[A] [HUM] Control=LOOP");
+    rig.look_at(0, 0);
+    rig.start("A");
+    rig.run(20);
+    rig.device.state().calls = 0;
+    rig.emit(1, "HUM", at(9000, 0));
+    assert_eq!(rig.device.state().calls, 0);
+}
+
+#[test]
 fn a_request_finds_each_voice_free_at_its_last_frame_with_no_tick_between() {
     for refill in [false, true] {
         let mut rig = rig("[General] Channels=4 [S] [LONG] Sounds=FLAT A; Control=ALL [A] [LOW] Priority=0; Limit=0");

@@ -26,6 +26,22 @@ fn a_play_fades_in_over_any_time_and_competes_at_its_full_volume() {
 }
 
 #[test]
+fn a_fade_in_goes_on_through_the_rests_of_a_loop() {
+    let fade_in = |rig: &mut Rig| _ = rig.start_with("S", volume(1.0).fade_in(8000));
+    let resume = |rig: &mut Rig| {
+        let play = rig.start("S");
+        assert!(rig.set_play_paused(play, true) && rig.fade_play_paused(play, false, 8000));
+    };
+    for start in [fade_in, resume] {
+        for mut rig in both("[S] Control=LOOP; Delay=500") {
+            start(&mut rig);
+            rig.run(9600);
+            [2000, 3500, 6500, 9500].into_iter().for_each(|ms| assert_level(&rig, ms, |ms| ms / 8000.0));
+        }
+    }
+}
+
+#[test]
 fn a_volume_glides_over_any_time() {
     for mut rig in both(LOOP) {
         let play = rig.start("S");

@@ -58,6 +58,34 @@ fn more_emitters_than_voices_settle_and_then_open_no_file_and_log_nothing() {
 }
 
 #[test]
+fn emitters_that_lose_after_a_predelay_settle_too() {
+    let sounds: String = (0..20).map(|number| format!("[S{number}] ")).collect();
+    let ini = format!(
+        "[Defaults] Control=LOOP PREDELAY; Delay=40 [BED] Control=LOOP; Delay=0; Limit=0; Priority=50 {sounds}"
+    );
+    for mut rig in both_with(|config| config.cache_bytes(SECOND_BYTES), &ini) {
+        let run_frames = |rig: &mut Rig, frames| {
+            for _ in 0..frames {
+                rig.look_at(0, 0);
+                rig.run(20);
+            }
+        };
+        let bed = rig.start_all("BED", &[1.0; 16]);
+        (0..20).for_each(|key| rig.emit(key, &format!("S{key}"), at(0, 0)));
+        run_frames(&mut rig, 5);
+        assert_eq!((opened(&rig).len(), rig.losses().len()), (21, 20));
+        run_frames(&mut rig, 100);
+        assert_eq!((opened(&rig), rig.events()), (vec![], vec![]));
+
+        rig.stop(bed[0], 0);
+        run_frames(&mut rig, 20);
+        assert_eq!(rig.started_names(), "S0");
+        let counters = ["S0", "S19"].map(|sound| rig.counters(rig.id(sound)).unwrap());
+        assert_eq!(counters.map(|it| (it.requested, it.started, it.dropped)), [(2, 1, 1), (1, 0, 1)]);
+    }
+}
+
+#[test]
 fn a_sample_that_fails_only_when_it_is_decoded_stops_no_other_play() {
     for mut rig in both("[General] Channels=4 [S] Limit=0 [LATE] Limit=0") {
         let plays = rig.start_all("S", &[0.5; 4]);
