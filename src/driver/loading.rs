@@ -39,6 +39,11 @@ impl Driver {
         self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.finish_loads());
     }
 
+    /// The same, where it is known which sources are gone.
+    pub(crate) fn finish_loads_from(&mut self, removed: &[SourceId]) {
+        self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.finish_loads_from(removed));
+    }
+
     pub(crate) fn add_sample(&mut self, name: &str, file: &[u8]) -> Result<()> {
         let sample = self.decode_image(name, file)?;
         self.backend.cache.add(name, sample);

@@ -103,7 +103,7 @@ impl Manager {
         let is_overridden = |name: &str| added.iter().any(|&source| sources.provides(source, name));
         self.driver.set_sources(sources.clone(), |name, from| removed.contains(&from) || is_overridden(name));
         if !removed.is_empty() {
-            self.driver.finish_loads();
+            self.driver.finish_loads_from(removed);
         }
     }
 }

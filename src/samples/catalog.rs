@@ -140,7 +140,7 @@ impl Catalog {
             Some(loader) => {
                 let clip = Clip::pending(outline.format, outline.frames, Arc::clone(&outline.prefetch));
                 let clip = Arc::new(clip.counted_in(&self.bytes));
-                loader.decode(name, &clip, file);
+                loader.decode(name, &clip, outline.source, file);
                 clip
             }
             // The probe has told of any file that is passed over.

@@ -49,6 +49,7 @@ struct Load {
     clip: Weak<Clip>,
     /// As they were when the play began.
     sources: Arc<Sources>,
+    source: SourceId,
     file: Option<SampleFile>,
     slices: u64,
 }
@@ -135,6 +136,20 @@ impl Loader {
         while self.decode_slice() {}
     }
 
+    /// Completes only the samples that come from `removed`, and has the others let go of those sources.
+    pub(crate) fn finish_loads_from(&self, removed: &[SourceId]) {
+        let _working = self.working.lock();
+        let mut jobs = self.jobs.lock();
+        let mut others: VecDeque<_>;
+        (jobs.loads, others) = jobs.loads.drain(..).partition(|load| removed.contains(&load.source));
+        drop(jobs);
+        self.finish_loads();
+        for load in &mut others {
+            removed.iter().for_each(|&source| drop(Arc::make_mut(&mut load.sources).remove(source)));
+        }
+        self.change(|jobs| jobs.loads.append(&mut others));
+    }
+
     pub(crate) fn add_stream(&self, stream: &Arc<Stream>) {
         self.change(|jobs| {
             jobs.streams.retain(|stream| stream.strong_count() > 0);
@@ -143,12 +158,12 @@ impl Loader {
     }
 
     /// Has `clip` decoded, from `file` if that is open already.
-    pub(super) fn decode(&self, name: &str, clip: &Arc<Clip>, file: Option<SampleFile>) {
+    pub(super) fn decode(&self, name: &str, clip: &Arc<Clip>, source: SourceId, file: Option<SampleFile>) {
         if clip.pcm().len() < clip.len() {
             self.change(|jobs| {
                 let (clip, sources) = (Arc::downgrade(clip), Arc::clone(&jobs.sources));
                 let at = jobs.loads.partition_point(|load| load.slices == 0);
-                jobs.loads.insert(at, Load { name: name.into(), clip, sources, file, slices: 0 });
+                jobs.loads.insert(at, Load { name: name.into(), clip, sources, source, file, slices: 0 });
             });
         }
     }

@@ -119,6 +119,24 @@ fn removing_a_source_closes_the_files_that_the_worker_is_reading_and_their_plays
 }
 
 #[test]
+fn removing_another_source_leaves_the_decoding_to_the_worker() {
+    let folder = tempfile::tempdir().unwrap();
+    for mut rig in both("[S]") {
+        rig.disk.put("S", wav(RATE, 1, song(9)));
+        rig.add_directory(folder.path()).unwrap();
+        let worker = rig.worker();
+        catch_up(&worker);
+        rig.disk.state().opened.clear();
+        rig.start("S");
+        assert!(rig.remove_source(folder.path().to_str().unwrap()));
+        assert_eq!(rig.disk.state().opened, [""; 0]);
+        catch_up(&worker);
+        rig.run(9100);
+        assert!(rig.left()[..rig.sounded_frames()] == song(9));
+    }
+}
+
+#[test]
 fn the_librarys_own_thread_works_and_ends_with_the_manager() {
     for mut rig in both("[S] [T]") {
         rig.spawn_worker().unwrap();
