@@ -174,6 +174,11 @@ fn repeats_are_folded_except_in_json_and_on_request() {
 }
 
 #[test]
+fn a_setting_needs_no_exact_case_on_an_engine_that_does() {
+    assert_finds(&format!("{LIST}Volume=0.8"), "--target opents --set gun.volume=0.5 --set defaults.range=9", &[]);
+}
+
+#[test]
 fn lines_that_vinifera_reads_otherwise_are_found_on_request() {
     let file = |keys: &str| format!("{LIST}{keys}\n[Defaults]\nRange=9\nLimit=9\n[Gun]\nControl=LOOP,ALL");
     for (line, words) in [

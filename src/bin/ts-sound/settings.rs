@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use ts_sound::IniFile;
-use ts_sound_bank::sounds::{Bank, CHANNELS_KEY, DEFAULTS, Dialect, GENERAL, OWN_SECTIONS, SOUND_LIST};
+use ts_sound_bank::sounds::{Bank, CHANNELS_KEY, DEFAULTS, Dialect, GENERAL, Key, OWN_SECTIONS, SOUND_LIST};
 use ts_sound_formats::ini::{Quoted, closest};
 
 use super::Outcome;
@@ -49,10 +49,10 @@ pub fn overlay(settings: &[Setting], sound: Option<&str>, files: &[IniFile], dia
     let sections = settings.iter().map(|setting| setting.section(sound)).collect::<Outcome<Vec<_>>>()?;
     let text: String = settings.iter().zip(&sections).map(|(setting, section)| setting.text(section)).collect();
     let (bank, _) = Bank::load_as(&[files, &[IniFile::new(FILE_NAME, text.as_bytes())]].concat(), dialect)?;
-    for (setting, section) in settings.iter().zip(sections) {
+    for (setting, section) in settings.iter().zip(&sections) {
         setting.verify(section, &bank).map_err(|cause| format!("{FILE_NAME} {setting}: {cause}"))?;
     }
-    Ok(text)
+    Ok(settings.iter().zip(sections).map(|(setting, section)| setting.text_in_exact_case(section, &bank)).collect())
 }
 
 /// The error for a name that is not among the `listed` sounds.
@@ -71,6 +71,14 @@ impl Setting {
 
     fn text(&self, section: &str) -> String {
         format!("[{section}]\n{}={}\n", self.key, self.value)
+    }
+
+    /// Some engines need it, and nobody should have to type it.
+    fn text_in_exact_case(&self, section: &str, bank: &Bank) -> String {
+        let mut sections = OWN_SECTIONS.into_iter().chain(bank.sounds().iter().map(|sound| &*sound.name));
+        let section = sections.find(|name| name.eq_ignore_ascii_case(section)).unwrap_or(section);
+        let key = Key::ALL.iter().map(|key| key.name()).find(|key| key.eq_ignore_ascii_case(&self.key));
+        Self { key: key.unwrap_or(&self.key).into(), ..self.clone() }.text(section)
     }
 
     /// Reads the setting alone, so that every diagnostic is about it.

@@ -60,8 +60,9 @@ impl<'a> Advice<'a> {
             "only commas separate the names of a list".into()
         } else if let Some(stem) = stem.filter(|stem| is_listed(stem)) {
             format!("write the sound's name, {}, with no extension", Quoted(stem))
-        } else if let Some(listed) = self.in_other_encoding(name) {
-            format!("if it is {}, save this file and the sound list in the same encoding", Quoted(listed))
+        } else if let [listed, ref others @ ..] = self.in_other_encoding(name)[..] {
+            let listed = if others.is_empty() { Quoted(listed).to_string() } else { "listed".into() };
+            format!("if it is {listed}, save this file and the sound list in the same encoding")
         } else if let Some((_, file)) = self.unread.filter(|(unread, _)| unread.find(name).is_some()) {
             format!("it is listed in {file}, which this engine does not read")
         } else if self.document.section(name).is_some() {
@@ -73,15 +74,17 @@ impl<'a> Advice<'a> {
         })
     }
 
-    /// A listed name with the same ASCII letters, where one of the two is UTF-8 and the other is spelt out in bytes.
-    fn in_other_encoding(&self, name: &str) -> Option<&String> {
+    /// Up to two listed names with the same ASCII letters, where one of the two is UTF-8 and the other is spelt out in bytes.
+    fn in_other_encoding(&self, name: &str) -> Vec<&String> {
         let is_plain = |name: &str| name.is_ascii() && !name.contains(r"\x");
         let letters = |name: &str| {
             let parts = name.split(r"\x").enumerate().map(|(at, part)| part.get(2 * at.min(1)..).unwrap_or_default());
             parts.flat_map(str::chars).filter(char::is_ascii).collect::<String>()
         };
-        let mut others =
-            self.ids.names().iter().filter(|listed| listed.is_ascii() != name.is_ascii() && !is_plain(listed));
-        (!is_plain(name)).then(|| others.find(|listed| letters(listed).eq_ignore_ascii_case(&letters(name))))?
+        let others = self.ids.names().iter().filter(|listed| listed.is_ascii() != name.is_ascii() && !is_plain(listed));
+        others
+            .filter(|listed| !is_plain(name) && letters(listed).eq_ignore_ascii_case(&letters(name)))
+            .take(2)
+            .collect()
     }
 }

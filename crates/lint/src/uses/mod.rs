@@ -171,7 +171,8 @@ impl<'a> Scanner<'a> {
             self.section(kind, section, Severity::Warning);
         }
         for section in rules.sections.iter().filter(|section| section.entries.iter().any(may_name_sounds)) {
-            if let Some(spelling) = types.other_spelling(&section.name) {
+            // With both headers there, the other one is most likely another thing that nothing uses.
+            if let Some(spelling) = types.other_spelling(&section.name).filter(|name| rules.section(name).is_none()) {
                 let [written, wanted] = [&section.name, spelling].map(|name| Quoted(format!("[{name}]")));
                 let note =
                     section.place.note(format_args!("the game never reads {written}: a header needs its exact case"));

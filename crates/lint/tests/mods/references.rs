@@ -155,9 +155,11 @@ fn an_animation_that_no_list_has_exists_if_a_fixed_section_or_a_projectile_names
 
 #[test]
 fn a_header_in_the_wrong_case_is_noted_if_it_has_sounds() {
-    let rules = |key| Folder::new().with("sound.ini", LIST).with("rules.ini", format!("{RULES}[e1]\n{key}=Gun"));
-    rules("VoiceMove").finds(&[("Note rules.ini:5", "write `[E1]`")]);
-    rules("Name").finds(&[]);
+    let rules = |text: String| Folder::new().with("sound.ini", LIST).with("rules.ini", text);
+    let miscased = RULES.replace("[E1]", "[e1]");
+    rules(format!("{miscased}VoiceMove=Gun")).finds(&[("Note rules.ini:4", "write `[E1]`")]);
+    rules(format!("{miscased}Name=Gun")).finds(&[]);
+    rules(format!("{miscased}VoiceMove=Gun\n[E1]\nName=Man")).finds(&[]);
 }
 
 #[test]
@@ -165,4 +167,11 @@ fn a_name_in_another_encoding_than_its_listing_is_told_so() {
     let rules = [RULES.as_bytes(), b"VoiceMove=T\xDCR"].concat();
     let folder = Folder::new().with("sound.ini", "[SoundList]\n1=TR\n2=TÜR").with("rules.ini", rules);
     folder.finds(&[("Warning rules.ini:5", "if it is `TÜR`, save this file and the sound list in the same encoding")]);
+}
+
+#[test]
+fn among_names_with_no_latin_letter_none_is_guessed() {
+    let rules = [RULES.as_bytes(), b"VoiceMove=\xC4\xC0"].concat();
+    let folder = Folder::new().with("sound.ini", "[SoundList]\n1=НЕТ\n2=ДА").with("rules.ini", rules);
+    folder.finds(&[("Warning rules.ini:5", "if it is listed, save this file")]);
 }
