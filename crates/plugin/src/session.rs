@@ -185,7 +185,7 @@ impl Session {
         if is_another && !last.is_loading {
             self.manager.stop_group(Group::Effects, 0);
         }
-        if has_begun && let Some(list) = &self.list {
+        if has_begun && let Some(list) = &mut self.list {
             list.look_in_new_archives(&mut self.manager);
         }
         self.scenario = Scenario { map, frame, is_loading: is_another || (last.is_loading && !has_begun) };

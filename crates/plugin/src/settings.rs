@@ -26,7 +26,7 @@ impl Settings {
     pub fn read(file: &[u8]) -> (Self, Vec<String>) {
         let (mut settings, mut mistakes) = (Self::default(), Vec::new());
         for (line, number) in encoding_rs::UTF_8.decode(file).0.lines().zip(1..) {
-            let line = line.split(';').next().unwrap_or_default().trim();
+            let line = line.split([';', '#', '/']).next().unwrap_or_default().trim();
             if !line.is_empty()
                 && !line.starts_with('[')
                 && let Err(cause) = settings.apply(line)
@@ -84,7 +84,7 @@ mod tests {
     #[test]
     fn a_file_as_notepad_saves_it_reads_as_a_clean_one() {
         let text = "\u{feff}[TS-Sound]\r\n  effects = Off ; café\r\nSPEECH=0\r\n\
-                    Music=false\r\nChannels= 8\r\nReload=YES\r\ntrace=1";
+                    # Quiet\r\nMusic=false // for now\r\nChannels= 8\r\nReload=YES\r\ntrace=1";
         let expected =
             Settings { effects: false, speech: false, music: false, channels: Some(8), reload: true, trace: true };
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();

@@ -17,7 +17,7 @@ pub struct SoundList {
     file_name: String,
     /// By the game's id. The two readers can number a list differently, and an edit renumbers only ours.
     ids: Vec<Option<SoundId>>,
-    /// The samples of the sounds that had none when the list was read.
+    /// Those that had no file when they were last looked for.
     absent_samples: Vec<String>,
     watcher: Option<Watcher>,
 }
@@ -28,11 +28,7 @@ impl SoundList {
         let mut list =
             Self { file_name: state::sound_list_name(), ids: Vec::new(), absent_samples: Vec::new(), watcher: None };
         list.read(manager)?;
-        for id in (0..manager.preload_all()).map(|index| SoundId::new(index as u16)) {
-            if !manager.preload(id)? {
-                list.absent_samples.extend_from_slice(&manager.sound(id)?.samples);
-            }
-        }
+        manager.preload_all();
         Ok(list)
     }
 
@@ -54,10 +50,11 @@ impl SoundList {
     }
 
     /// A mod may keep effects in a side's archives, which the game mounts for each scenario.
-    pub fn look_in_new_archives(&self, manager: &mut Manager) {
+    pub fn look_in_new_archives(&mut self, manager: &mut Manager) {
         if self.absent_samples.iter().any(|sample| audio_extension(sample).is_some()) {
             add_game_files(manager);
             manager.preload_all();
+            self.absent_samples = absent_samples(manager);
         }
     }
 
@@ -78,6 +75,7 @@ impl SoundList {
             })
         };
         self.ids = state::sound_names().iter().map(find).collect();
+        self.absent_samples = absent_samples(manager);
         for Sound { name, .. } in manager.sounds().iter().map(Arc::as_ref).filter(|sound| sound.is_endless()) {
             log::once(format_args!("note: {name} plays one cycle, as the game never stops a loop; Loop= gives more"));
         }
@@ -88,6 +86,11 @@ impl SoundList {
 /// Makes ts-sound forget which files it has read or missed.
 pub fn add_game_files(manager: &mut Manager) {
     manager.add_file_layer("the game's files", Arc::new(GameFiles));
+}
+
+fn absent_samples(manager: &Manager) -> Vec<String> {
+    let samples = manager.sounds().iter().flat_map(|sound| &sound.samples);
+    samples.filter(|sample| audio_extension(sample).is_none()).cloned().collect()
 }
 
 /// The game cuts long names short.

@@ -88,8 +88,16 @@ fn set_pending(patch: Option<Patch>) {
 }
 
 fn read_settings() -> Settings {
-    let (settings, mistakes) = match fs::read(windows::beside_plugin(settings::FILE_NAME)) {
-        Ok(file) => Settings::read(&file),
+    let path = windows::beside_plugin(settings::FILE_NAME);
+    let (settings, mistakes) = match fs::read(&path) {
+        Ok(file) => {
+            log::once(format_args!("Read {}.", settings::FILE_NAME));
+            Settings::read(&file)
+        }
+        // Notepad adds the extension, and Explorer hides it.
+        Err(_) if path.with_extension("ini.txt").exists() => {
+            (Settings::default(), vec![format!("{0}.txt is not read; rename it to {0}", settings::FILE_NAME)])
+        }
         Err(error) if error.kind() == ErrorKind::NotFound => Default::default(),
         Err(error) => (Settings::default(), vec![format!("{} cannot be read: {error}", settings::FILE_NAME)]),
     };

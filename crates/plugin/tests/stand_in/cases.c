@@ -274,6 +274,23 @@ static void next_scenario(void) {
     REQUIRE(hears_both(SIDE_LEVEL));
 }
 
+static void one_sample_in_a_sides_archive(void) {
+    write_text("SOUND01.INI", LIST, "[SIDEONLY]\nSounds=SIDEONLY GUN\n");
+    start();
+    FRAME = 0;
+    service();
+    files.side_mounted = true;
+    REQUIRE(hears_both(0));
+    sound_effect(SIDE_ONLY, 1);
+    REQUIRE(hears_both(SIDE_LEVEL));
+}
+
+static void settings_saved_as_text(void) {
+    write_text("ts-sound.ini.txt", "Music=no\n", "");
+    start();
+    require_taken_over(EFFECTS | SPEECH | MUSIC);
+}
+
 static bool reloaded;
 static void note_reload(void) { reloaded = true; }
 static bool has_reloaded(void) { return reloaded; }
@@ -396,6 +413,7 @@ int main(int count, char **arguments) {
         CASE(as_asi), CASE(stereo), CASE(shroud), CASE(sliders), CASE(odd_ids), CASE(no_tactical_map),
         CASE(renamed_list), CASE(no_firestorm), CASE(no_list), CASE(endless_loop), CASE(loose_files), CASE(focus),
         CASE(ends_of_streams), CASE(stop_during_fade), CASE(next_scenario), CASE(settings_and_reload),
+        CASE(one_sample_in_a_sides_archive), CASE(settings_saved_as_text),
         CASE(dialog_while_reading), CASE(early_end), CASE(jump_in_core), CASE(jump_in_effects), CASE(jump_in_speech),
         CASE(jump_in_music), CASE(vinifera), CASE(other_program), CASE(stranger), CASE(no_device), CASE(no_buffer),
         CASE(failing_device), CASE(panic), CASE(code_page),
