@@ -28,6 +28,8 @@ mod mp3;
 #[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]
 mod packets;
 mod pool;
+#[cfg(any(feature = "flac", feature = "mp3"))]
+mod read_buffer;
 mod sample;
 mod signature;
 #[cfg(test)]

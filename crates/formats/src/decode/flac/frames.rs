@@ -9,6 +9,7 @@ use symphonia::core::checksum::{Crc8Ccitt, Crc16Ansi};
 use symphonia::core::io::Monitor;
 
 use crate::decode::input::Input;
+use crate::decode::read_buffer::ReadBuffer;
 use crate::decode::signature::is_flac;
 use crate::error::Result;
 
@@ -98,12 +99,7 @@ pub(super) struct Frame {
 }
 
 pub(super) struct Frames {
-    input: Input,
-    /// What is not yet in the buffer.
-    unread: Range<u64>,
-    buffer: Vec<u8>,
-    /// How much of the buffer is used up.
-    used: usize,
+    buffer: ReadBuffer,
     in_step: bool,
     /// How far a frame's end may be looked for.
     lookahead: usize,
@@ -113,16 +109,16 @@ pub(super) struct Frames {
 
 impl Frames {
     pub fn new(input: &Input, unread: Range<u64>) -> Self {
-        let (input, lookahead) = (input.clone(), MAX_FRAME_LEN);
-        Self { input, unread, buffer: Vec::new(), used: 0, in_step: false, lookahead, follower: None }
+        Self { buffer: ReadBuffer::new(input, unread), in_step: false, lookahead: MAX_FRAME_LEN, follower: None }
     }
 
     pub fn next(&mut self) -> Result<Option<Frame>> {
         let header = loop {
-            self.used += self.next_header(0)?;
-            match Header::parse(&self.buffer[self.used..]) {
+            let stray = self.next_header(0)?;
+            self.buffer.take(stray);
+            match Header::parse(self.buffer.bytes()) {
                 Some(header) => break header,
-                None if self.used == self.buffer.len() => return Ok(None),
+                None if self.buffer.bytes().is_empty() => return Ok(None),
                 None => {}
             }
         };
@@ -140,7 +136,7 @@ impl Frames {
         let (mut checksum, mut len, mut like_headers) = (Crc16Ansi::new(0), 0, 0);
         while len <= self.lookahead && like_headers <= MAX_LIKE_HEADERS {
             let end = self.next_header(len + 1)?;
-            let bytes = &self.buffer[self.used..];
+            let bytes = self.buffer.bytes();
             checksum.process_buf_bytes(&bytes[len..end]);
             len = end;
             if checksum.crc() == 0 {
@@ -155,19 +151,18 @@ impl Frames {
 
     fn take(&mut self, len: usize) -> Vec<u8> {
         self.lookahead = (self.lookahead + LOOKAHEAD_PER_BYTE * len).min(MAX_FRAME_LEN);
-        self.used += len;
-        self.buffer[self.used - len..self.used].to_vec()
+        self.buffer.take(len).to_vec()
     }
 
     /// How far ahead the first header is that is `least` bytes ahead or more. The end of the file counts as one, and so
     /// does the furthest that a frame can reach.
     fn next_header(&mut self, mut least: usize) -> Result<usize> {
         loop {
-            let bytes = &self.buffer[self.used..];
-            let end = bytes.len().saturating_sub(if self.unread.is_empty() { 0 } else { MAX_HEADER_LEN });
+            let bytes = self.buffer.bytes();
+            let end = bytes.len().saturating_sub(if self.buffer.has_read_all() { 0 } else { MAX_HEADER_LEN });
             let end = end.min(MAX_FRAME_LEN);
             let found = (least..end).find(|&at| bytes[at] == 0xFF && Header::parse(&bytes[at..]).is_some());
-            if found.is_some() || end == MAX_FRAME_LEN || self.unread.is_empty() {
+            if found.is_some() || end == MAX_FRAME_LEN || self.buffer.has_read_all() {
                 return Ok(found.unwrap_or(end));
             }
             least = least.max(end);
@@ -176,17 +171,14 @@ impl Frames {
     }
 
     fn fill(&mut self) -> Result<()> {
-        // With enough beyond to see a signature that starts within.
-        let more = self.input.bytes_in(self.unread.clone(), READ_LEN + MAX_HEADER_LEN)?;
-        let len = more.len().min(READ_LEN);
-        let next_file = (0..len).find(|&at| more[at] == b'f' && is_flac(&more[at..]));
-        if let Some(at) = next_file {
-            self.unread.end = self.unread.start + at as u64;
-            self.follower = Some(self.unread.end);
+        // A signature may have begun at the end of what was read before.
+        let searched = self.buffer.bytes().len().saturating_sub(MAX_HEADER_LEN);
+        self.buffer.fill(READ_LEN)?;
+        let bytes = self.buffer.bytes();
+        if let Some(at) = (searched..bytes.len()).find(|&at| bytes[at] == b'f' && is_flac(&bytes[at..])) {
+            self.buffer.truncate(at);
+            self.follower = Some(self.buffer.rest().end);
         }
-        self.unread.start += READ_LEN as u64;
-        self.buffer.drain(..std::mem::take(&mut self.used));
-        self.buffer.extend(&more[..next_file.unwrap_or(len)]);
         Ok(())
     }
 }

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use crate::decode::input::Input;
+use crate::decode::read_buffer::ReadBuffer;
 use crate::decode::{Channels, Format, id3};
 use crate::error::Result;
 
@@ -92,12 +93,7 @@ pub(super) struct Frame {
 }
 
 pub(super) struct Frames {
-    input: Input,
-    /// What is not yet in the buffer.
-    unread: Range<u64>,
-    buffer: Vec<u8>,
-    /// How much of the buffer is used up.
-    used: usize,
+    buffer: ReadBuffer,
     in_step: bool,
     /// Whether the file ends within a frame.
     pub is_cut_short: bool,
@@ -105,42 +101,35 @@ pub(super) struct Frames {
 
 impl Frames {
     pub fn new(input: &Input, unread: Range<u64>) -> Self {
-        Self { input: input.clone(), unread, buffer: Vec::new(), used: 0, in_step: false, is_cut_short: false }
+        Self { buffer: ReadBuffer::new(input, unread), in_step: false, is_cut_short: false }
     }
 
     /// The next frame, if there is one within `reach` stray bytes.
     pub fn next(&mut self, reach: u64) -> Result<Option<Frame>> {
         for stray in 0..=reach {
-            self.fill()?;
-            let (bytes, follows) = (&self.buffer[self.used..], std::mem::take(&mut self.in_step));
-            let offset = self.unread.start - bytes.len() as u64;
+            if self.buffer.bytes().len() < LOOK_AHEAD && !self.buffer.has_read_all() {
+                self.buffer.fill(2 * LOOK_AHEAD)?;
+            }
+            let (bytes, follows) = (self.buffer.bytes(), std::mem::take(&mut self.in_step));
+            let Range { start: offset, end } = self.buffer.rest();
             match (Header::parse(bytes), id3::tag_len(bytes)) {
                 _ if bytes.is_empty() => break,
                 (Some(header), _) if bytes.len() < header.len => self.is_cut_short |= follows,
                 (Some(header), _) if follows || starts_a_run(bytes, stray == 0) => {
-                    let bytes = bytes[..header.len].to_vec();
-                    (self.used, self.in_step) = (self.used + header.len, true);
+                    let bytes = self.buffer.take(header.len).to_vec();
+                    self.in_step = true;
                     return Ok(Some(Frame { header, bytes, offset, follows }));
                 }
-                (_, Some(len)) if offset + len <= self.unread.end => {
-                    *self = Self::new(&self.input, offset + len..self.unread.end);
+                (_, Some(len)) if offset + len <= end => {
+                    self.buffer.move_to(offset + len..end);
+                    self.is_cut_short = false;
                     continue;
                 }
                 _ => {}
             }
-            self.used += 1;
+            self.buffer.take(1);
         }
         Ok(None)
-    }
-
-    fn fill(&mut self) -> Result<()> {
-        if self.buffer.len() - self.used < LOOK_AHEAD && !self.unread.is_empty() {
-            let more = self.input.bytes_in(self.unread.clone(), 2 * LOOK_AHEAD)?;
-            self.unread.start += more.len() as u64;
-            self.buffer.drain(..std::mem::take(&mut self.used));
-            self.buffer.extend(more);
-        }
-        Ok(())
     }
 }
 

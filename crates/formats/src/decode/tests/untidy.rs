@@ -159,6 +159,15 @@ mod flac {
     }
 
     #[test]
+    fn a_joined_file_is_found_wherever_a_read_ends() {
+        // 192 frames of one value.
+        let file = [start(), frame(&header(0x19, 0x08, 0), &[0, 0, 7])].concat();
+        for padding in (16 << 10) - 40..(16 << 10) + 10 {
+            assert!(told(&[&file[..], &vec![0; padding], &file].concat()) == [7; 384], "{padding}");
+        }
+    }
+
+    #[test]
     fn stereo_of_32_bits_is_refused_by_name() {
         assert_refused(&[start(), frame(&header(0xC9, 0xAE, 0), &[0; 11])].concat(), "save it with 16 or 24");
     }
