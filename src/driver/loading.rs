@@ -34,14 +34,9 @@ impl Driver {
         self.files.forget();
     }
 
-    /// On return the worker reads from none of the sources that have been removed or replaced.
-    pub(crate) fn finish_loads(&mut self) {
-        self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.finish_loads());
-    }
-
-    /// The same, where it is known which sources are gone.
-    pub(crate) fn finish_loads_from(&mut self, removed: &[SourceId]) {
-        self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.finish_loads_from(removed));
+    /// On return the worker reads from none of the `removed` sources.
+    pub(crate) fn finish_loads(&mut self, removed: &[SourceId]) {
+        self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.finish_loads(removed));
     }
 
     pub(crate) fn add_sample(&mut self, name: &str, file: &[u8]) -> Result<()> {

@@ -21,8 +21,9 @@ impl Manager {
 
     /// Looks for files in `sources` from now on, in place of all that were added.
     pub fn set_sources(&mut self, sources: Sources) {
+        let replaced: Vec<_> = self.sources().iter().map(|source| source.id).collect();
         self.driver.set_sources(sources, |_, _| true);
-        self.driver.finish_loads();
+        self.driver.finish_loads(&replaced);
     }
 
     /// Adds a folder, whose files are found in any letter case.
@@ -103,7 +104,7 @@ impl Manager {
         let is_overridden = |name: &str| added.iter().any(|&source| sources.provides(source, name));
         self.driver.set_sources(sources.clone(), |name, from| removed.contains(&from) || is_overridden(name));
         if !removed.is_empty() {
-            self.driver.finish_loads_from(removed);
+            self.driver.finish_loads(removed);
         }
     }
 }

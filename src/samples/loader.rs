@@ -130,20 +130,14 @@ impl Loader {
         self.has_jobs.notify_all();
     }
 
-    /// Completes the samples that are being decoded, so that none of their files is open on return.
-    pub(crate) fn finish_loads(&self) {
-        let _working = self.working.lock();
-        while self.decode_slice() {}
-    }
-
-    /// Completes only the samples that come from `removed`, and has the others let go of those sources.
-    pub(crate) fn finish_loads_from(&self, removed: &[SourceId]) {
+    /// Completes the samples that come from `removed`, and has the others let go of those sources.
+    pub(crate) fn finish_loads(&self, removed: &[SourceId]) {
         let _working = self.working.lock();
         let mut jobs = self.jobs.lock();
         let mut others: VecDeque<_>;
         (jobs.loads, others) = jobs.loads.drain(..).partition(|load| removed.contains(&load.source));
         drop(jobs);
-        self.finish_loads();
+        while self.decode_slice() {}
         for load in &mut others {
             removed.iter().for_each(|&source| drop(Arc::make_mut(&mut load.sources).remove(source)));
         }
