@@ -10,7 +10,7 @@ use crate::finding::{Finding, Place};
 use crate::text::Text;
 
 /// The sections that only say how files are joined.
-const DIRECTIVES: [&str; 3] = ["INISystem", "#include", "$Include"];
+pub const DIRECTIVES: [&str; 3] = ["INISystem", "#include", "$Include"];
 
 /// INI files that are laid over each other to give one table.
 #[derive(Clone, Default)]

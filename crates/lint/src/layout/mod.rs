@@ -9,7 +9,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub use flat::{List, Part};
+pub use flat::{DIRECTIVES, List, Part};
 use ini::{Ini, Line, for_each_line};
 use reader::Reader;
 use ts_sound_formats::error::Result;

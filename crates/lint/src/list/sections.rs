@@ -5,12 +5,10 @@ use std::collections::{HashMap, HashSet};
 use ts_sound_bank::sounds::{OWN_SECTIONS, SOUND_LIST, Table};
 use ts_sound_formats::ini::{Document, Entry, Origin, Quoted, Report, Section, Value, closest, fold};
 
-use crate::layout::List;
+use crate::layout::{DIRECTIVES, List};
 
 /// How many pairs of letters may be compared in search of misspellings, so that a huge list stays quick.
 const MAX_COMPARISONS: u64 = 200_000_000;
-/// The sections that draw in other files.
-const DIRECTIVES: [&str; 3] = ["INISystem", "#include", "$Include"];
 
 pub fn check(document: &Document, table: &Table, list: &List, report: &mut Report) {
     if table.sounds.is_empty() {

@@ -77,14 +77,15 @@ impl<'a> Advice<'a> {
     /// Up to two listed names with the same ASCII letters, where one of the two is UTF-8 and the other is spelt out in bytes.
     fn in_other_encoding(&self, name: &str) -> Vec<&String> {
         let is_plain = |name: &str| name.is_ascii() && !name.contains(r"\x");
+        if is_plain(name) {
+            return Vec::new();
+        }
         let letters = |name: &str| {
             let parts = name.split(r"\x").enumerate().map(|(at, part)| part.get(2 * at.min(1)..).unwrap_or_default());
             parts.flat_map(str::chars).filter(char::is_ascii).collect::<String>()
         };
+        let own = letters(name);
         let others = self.ids.names().iter().filter(|listed| listed.is_ascii() != name.is_ascii() && !is_plain(listed));
-        others
-            .filter(|listed| !is_plain(name) && letters(listed).eq_ignore_ascii_case(&letters(name)))
-            .take(2)
-            .collect()
+        others.filter(|listed| letters(listed).eq_ignore_ascii_case(&own)).take(2).collect()
     }
 }

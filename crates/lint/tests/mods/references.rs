@@ -36,7 +36,7 @@ fn names_match_in_any_case_and_words_for_silence_are_no_fault() {
 
 #[test]
 fn lines_that_the_game_never_reads_are_no_fault() {
-    rules("[Unregistered]\nVoiceMove=X\n[UnusedWeapon]\nReport=X").finds(&[]);
+    rules("[Unregistered]\nVoiceMove=X\n[UnusedWeapon]\nReport=X\n[e1]\nVoiceMove=X").finds(&[]);
     rules("Report=X\nDeploySound=X\nMoveSound=X\nCloakSound=X\nRechargeVoice=X").finds(&[]);
     rules("VoiceMove=X\nVoiceMove=Gun").finds(&[]);
     rules("voicemove=X").finds(&[("Note rules.ini:5", "write `VoiceMove`")]);
