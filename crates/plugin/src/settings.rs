@@ -26,7 +26,7 @@ impl Settings {
     pub fn read(file: &[u8]) -> (Self, Vec<String>) {
         let (mut settings, mut mistakes) = (Self::default(), Vec::new());
         for (line, number) in encoding_rs::UTF_8.decode(file).0.lines().zip(1..) {
-            let line = line.split([';', '#', '/']).next().unwrap_or_default().trim();
+            let line = line.split([';', '#']).flat_map(|part| part.split("//")).next().unwrap_or_default().trim();
             if !line.is_empty()
                 && !line.starts_with('[')
                 && let Err(cause) = settings.apply(line)
@@ -91,6 +91,13 @@ mod tests {
         for file in [text.as_bytes(), &utf16] {
             assert_eq!(Settings::read(file), (expected, vec![]));
         }
+    }
+
+    #[test]
+    fn one_slash_starts_no_comment() {
+        let (settings, mistakes) = Settings::read(b"Music=no/yes");
+        assert_eq!(settings, Settings::default());
+        assert_eq!(mistakes, ["ts-sound.ini:1: `Music=no/yes` is skipped: write yes or no"]);
     }
 
     #[test]
