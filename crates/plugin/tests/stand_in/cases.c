@@ -262,10 +262,7 @@ static void stop_during_fade(void) {
     REQUIRE(!still_playing() && hears_both(0));
 }
 
-static void next_scenario(void) {
-    start();
-    sound_effect(SIDE_ONLY, 1), static_sound(GUN, CENTRE);
-    REQUIRE(hears_both(GUN_LEVEL));
+static void require_side_heard_in_next_scenario(void) {
     FRAME = 0;
     service();
     files.side_mounted = true;
@@ -274,15 +271,17 @@ static void next_scenario(void) {
     REQUIRE(hears_both(SIDE_LEVEL));
 }
 
+static void next_scenario(void) {
+    start();
+    sound_effect(SIDE_ONLY, 1), static_sound(GUN, CENTRE);
+    REQUIRE(hears_both(GUN_LEVEL));
+    require_side_heard_in_next_scenario();
+}
+
 static void one_sample_in_a_sides_archive(void) {
     write_text("SOUND01.INI", LIST, "[SIDEONLY]\nSounds=SIDEONLY GUN\n");
     start();
-    FRAME = 0;
-    service();
-    files.side_mounted = true;
-    REQUIRE(hears_both(0));
-    sound_effect(SIDE_ONLY, 1);
-    REQUIRE(hears_both(SIDE_LEVEL));
+    require_side_heard_in_next_scenario();
 }
 
 static void settings_saved_as_text(void) {
