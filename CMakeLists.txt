@@ -7,7 +7,7 @@ find_program(TS_SOUND_CARGO cargo HINTS ENV CARGO_HOME "$ENV{HOME}/.cargo" PATH_
 get_filename_component(rust_tools "${TS_SOUND_CARGO}" DIRECTORY)
 find_program(TS_SOUND_RUSTC rustc HINTS "${rust_tools}" REQUIRED)
 
-include(cmake/rust_target.cmake)
+include(packaging/cmake/rust_target.cmake)
 set(matching_targets "")
 if(NOT TS_SOUND_TARGET)
   ts_sound_rust_targets(matching_targets)

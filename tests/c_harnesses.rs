@@ -187,7 +187,7 @@ fn the_code_in_the_docs_compiles() {
     let start = "#include <cstdio>\n#include \"ts_sound.hpp\"\nvoid game(const char *folder, uint32_t now_ms)";
     samples.push(("ts_sound.hpp.cpp".into(), format!("{start} {{\n{}\n}}\n", example.join("\n"))));
 
-    // `make test-windows` builds and plays the sample that needs DirectSound.
+    // `tests/suites/windows` builds and plays the sample that needs DirectSound.
     let pages = [files_in("", "md"), files_in("docs", "md")].concat();
     for page in pages.into_iter().filter(|page| !page.ends_with("windows.md")) {
         let text = fs::read_to_string(&page).unwrap();

@@ -1,4 +1,4 @@
-/* A user's program, which scripts/test-packages builds against each kind of package. It succeeds if it hears a sound.
+/* A user's program, which tests/suites/packages builds against each kind of package. It succeeds if it hears a sound.
  */
 #include <stdio.h>
 #include <ts_sound.h>

@@ -1,4 +1,4 @@
-//! A user's program, which scripts/test-packages builds against the crate. It succeeds if it hears a sound.
+//! A user's program, which tests/suites/packages builds against the crate. It succeeds if it hears a sound.
 
 use ts_sound::{Config, IniFile, Manager, PlayParams};
 

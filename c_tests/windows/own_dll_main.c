@@ -1,4 +1,4 @@
-/* A DLL with a DllMain of its own, and a program that checks that scripts/dll_main.c passes its calls on. */
+/* A DLL with a DllMain of its own, and a program that checks that packaging/windows/dll_main.c passes its calls on. */
 #include "support.h"
 
 static int is_set(const char *variable) {

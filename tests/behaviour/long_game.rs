@@ -80,7 +80,7 @@ fn ten_minutes_of_battle_leave_memory_flat_and_every_voice_free() {
 }
 
 #[test]
-#[ignore = "takes minutes: make test-soak"]
+#[ignore = "takes minutes: tests/suites/soak"]
 fn a_day_of_battle_leaves_memory_flat_and_every_voice_free() {
     alone(16, 120, || play_for(24 * 60));
 }

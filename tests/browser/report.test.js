@@ -1,4 +1,4 @@
-// The page of `ts-sound report`, opened from disk in Chromium. Run it with `make test-report`.
+// The page of `ts-sound report`, opened from disk in Chromium. Run it with `tests/suites/report`.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";

@@ -1,4 +1,4 @@
-//! Judges what `scripts/test-game` has left of its runs of the real game.
+//! Judges what `tests/suites/game` has left of its runs of the real game.
 
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
