@@ -4,20 +4,22 @@ use ts_sound_bank::sounds::CHANNELS;
 
 pub const FILE_NAME: &str = "ts-sound.ini";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     pub effects: bool,
     pub speech: bool,
     pub music: bool,
     /// Outranks the sound list's.
     pub channels: Option<usize>,
+    /// From 0 (mono) to 1 (a sound at the view's edge is in one ear only).
+    pub pan_width: f32,
     pub reload: bool,
     pub trace: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { effects: true, speech: true, music: true, channels: None, reload: false, trace: false }
+        Self { effects: true, speech: true, music: true, channels: None, pan_width: 0.75, reload: false, trace: false }
     }
 }
 
@@ -46,9 +48,10 @@ impl Settings {
             ("speech", value) => self.speech = yes_or_no(value)?,
             ("music", value) => self.music = yes_or_no(value)?,
             ("channels", value) => self.channels = Some(channels(value)?),
+            ("panwidth", value) => self.pan_width = pan_width(value)?,
             ("reload", value) => self.reload = yes_or_no(value)?,
             ("trace", value) => self.trace = yes_or_no(value)?,
-            _ => return Err("the keys are Effects, Speech, Music, Channels, Reload and Trace".into()),
+            _ => return Err("the keys are Effects, Speech, Music, Channels, PanWidth, Reload and Trace".into()),
         }
         Ok(())
     }
@@ -65,6 +68,13 @@ fn yes_or_no(value: &str) -> Result<bool, &'static str> {
 fn channels(value: &str) -> Result<usize, String> {
     let channels = value.parse().ok().filter(|channels| CHANNELS.contains(channels));
     channels.ok_or_else(|| format!("write a whole number from {} to {}", CHANNELS.start(), CHANNELS.end()))
+}
+
+/// Reads a percentage, or a fraction up to 1, as the sound list reads `Volume=`.
+fn pan_width(value: &str) -> Result<f32, &'static str> {
+    let number = value.trim_end_matches(['%', ' ']).replace(',', ".").parse::<f32>().ok();
+    let number = number.filter(|number| (0.0..=100.0).contains(number)).ok_or("write a percentage from 0% to 100%")?;
+    Ok(if value.ends_with('%') || number > 1.0 { number / 100.0 } else { number })
 }
 
 #[cfg(test)]
@@ -84,13 +94,27 @@ mod tests {
     #[test]
     fn a_file_as_notepad_saves_it_reads_as_a_clean_one() {
         let text = "\u{feff}[TS-Sound]\r\n  effects = Off ; café\r\nSPEECH=0\r\n\
-                    # Quiet\r\nMusic=false // for now\r\nChannels= 8\r\nReload=YES\r\ntrace=1";
-        let expected =
-            Settings { effects: false, speech: false, music: false, channels: Some(8), reload: true, trace: true };
+                    # Quiet\r\nMusic=false // for now\r\nChannels= 8\r\npanwidth=50 %\r\nReload=YES\r\ntrace=1";
+        let expected = Settings {
+            effects: false,
+            speech: false,
+            music: false,
+            channels: Some(8),
+            pan_width: 0.5,
+            reload: true,
+            trace: true,
+        };
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for file in [text.as_bytes(), &utf16] {
             assert_eq!(Settings::read(file), (expected, vec![]));
         }
+    }
+
+    #[test]
+    fn the_pan_width_is_a_percentage_or_a_fraction() {
+        let widths = ["0", "1%", "25", "0.25", "0,25", "1", "100%"].map(|value| pan_width(value).unwrap());
+        assert_eq!(widths, [0.0, 0.01, 0.25, 0.25, 0.25, 1.0, 1.0]);
+        assert!(["101", "-5%", "nan", "wide"].iter().all(|value| pan_width(value).is_err()));
     }
 
     #[test]
@@ -110,7 +134,7 @@ mod tests {
                 "ts-sound.ini:1: `Music` is skipped: it has no `=`",
                 "ts-sound.ini:2: `Channels=64` is skipped: write a whole number from 4 to 32",
                 "ts-sound.ini:3: `Speach=no` is skipped: \
-                 the keys are Effects, Speech, Music, Channels, Reload and Trace",
+                 the keys are Effects, Speech, Music, Channels, PanWidth, Reload and Trace",
                 "ts-sound.ini:4: `Effects=maybe` is skipped: write yes or no",
             ]
         );
