@@ -195,14 +195,14 @@ fn lines_that_vinifera_reads_otherwise_are_found_on_request() {
         ("Type=shroud", "UNSHROUDED"),
     ] {
         assert_finds(&file(line), "", &[]);
-        assert_finds(&file(line), "--vinifera", &[("warning 4", words)]);
+        assert_finds(&file(line), "--target vinifera", &[("warning 4", words)]);
     }
     let portable = "Sounds=a, b\nPriority=100\nVolume=0.5\nLoopLimit=2\nFShift=-5,5\nType=UNSHROUDED";
-    assert_finds(&file(portable), "--vinifera", &[]);
-    assert_finds(&file("Delay=0.5"), "--vinifera", &[]);
+    assert_finds(&file(portable), "--target vinifera", &[]);
+    assert_finds(&file("Delay=0.5"), "--target vinifera", &[]);
     assert_finds(
         "[SoundList]\n1=Gun\n[General]\nChannels=8\n[Defaults]\nLimit=2\nFShift=-5,5",
-        "--vinifera",
+        "--target vinifera",
         &[("note 1", "no Range get 10"), ("warning 4", "channels"), ("warning 7", "[Defaults] has only")],
     );
 }
@@ -218,7 +218,6 @@ fn sequences_that_vinifera_plays_otherwise_are_found_on_request() {
     ] {
         let text = format!("{LIST}{keys}\n[Defaults]\nRange=9\nLimit=9");
         assert_finds(&text, "", &[]);
-        assert_finds(&text, "--vinifera", expected);
         assert_finds(&text, "--target vinifera", expected);
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use ts_sound_bank::sounds::{Bank, DEFAULTS, NO_SOUND, SoundId, Table};
+use ts_sound_bank::sounds::{Bank, NO_SOUND, SoundId, Table};
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::{Engine, Title};
 use ts_sound_formats::ini::{Diagnostic, Document, IniFile, Quoted, Report, Severity, fold};
@@ -28,8 +29,6 @@ const BUILT_IN: [&str; 2] = ["Notify", "IONSTORM"];
 pub struct Options {
     /// Do not look for the samples.
     pub skip_samples: bool,
-    /// Also find the lines of the sound list that Vinifera reads otherwise, whatever the target.
-    pub vinifera: bool,
     /// The folder or files of an older sound list, whose ids maps may still use.
     pub older: Vec<PathBuf>,
 }
@@ -61,9 +60,9 @@ impl Checked {
         self.unused.contains(&sound.index())
     }
 
-    /// The findings about `sound`, and those about `[Defaults]`.
+    /// The findings that affect `sound`: in its own section, in `[Defaults]`, and where it is used.
     pub fn findings_on(&self, sound: SoundId) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(move |finding| finding.sound == Some(sound) || finding.is_in_defaults)
+        self.findings.iter().filter(move |finding| finding.sounds.binary_search(&sound).is_ok())
     }
 
     /// The files that the findings are about.
@@ -85,19 +84,16 @@ impl Mod {
         let mut report = Report::with_room(MAX_DIAGNOSTICS);
         let document = Document::read(&self.ini_files(), &mut report)?;
         let table = Table::read_as(&document, self.dialect(), &mut report)?;
-        let is_for_vinifera = options.vinifera || self.target == Some(Target::Vinifera);
-        list::check(self, &document, &table, is_for_vinifera, &mut report, &mut findings)?;
+        let bank = self.load()?.0;
+        list::check(self, &document, &table, &mut report, &mut findings)?;
 
         let streams = Streams::read(self)?;
         let ids = Ids::in_game(self)?;
         let unread = self.unread.as_ref().map(|part| Ids::of_sounds(&[part.text.as_ini()])).transpose()?;
         let unread_name = self.unread.as_ref().map(|part| part.text.file_name());
-        let advice = Advice::new(&ids, &document, &self.sources, unread.as_ref().zip(unread_name));
+        let advice = Advice::new(&ids, &bank, &document, &self.sources, unread.as_ref().zip(unread_name));
         let playable = streams.playable();
-        let mut scanner = Scanner::new(self, &ids, advice, playable.each_ref().map(Option::as_ref));
-        if is_for_vinifera {
-            scanner.assume_vinifera();
-        }
+        let scanner = Scanner::new(self, &ids, advice, playable.each_ref().map(Option::as_ref));
         let mut uses = scanner.scan(progress)?;
         findings.append(&mut uses.findings);
         let unused = unused(&table, &ids, &uses, &mut report);
@@ -116,7 +112,6 @@ impl Mod {
         }
         findings.extend(streams.check(&uses.sides, samples.as_mut())?);
 
-        let bank = self.load()?.0;
         findings.extend(self.tie_to_sounds(report, &document, &table, &bank));
         let mut texts: Vec<_> = self.list.written().chain(streams.texts()).chain(&uses.texts).cloned().collect();
         let summary = self.summary(&texts, &uses);
@@ -177,15 +172,10 @@ impl Mod {
 
     /// The diagnostics of the sound list, each at the line where it was written.
     fn tie_to_sounds(&self, report: Report, document: &Document, table: &Table, bank: &Bank) -> Vec<Finding> {
-        let listings: HashMap<_, _> = table.sounds.iter().map(|(listing, _)| (listing.origin, listing.value)).collect();
-        let tie = |diagnostic| {
-            let origin = self.list.origin(&diagnostic);
-            let name = origin.and_then(|at| listings.get(&at).copied().or_else(|| Some(document.section_at(at)?.name)));
-            Finding {
-                diagnostic: self.list.relocate(diagnostic),
-                sound: name.and_then(|name| bank.find(name)),
-                is_in_defaults: name.is_some_and(|name| name.eq_ignore_ascii_case(DEFAULTS)),
-            }
+        let affected = list::Affected::new(document, table, bank);
+        let tie = |diagnostic| Finding {
+            sounds: self.list.origin(&diagnostic).map(|line| affected.by(line)).unwrap_or_default(),
+            diagnostic: self.list.relocate(diagnostic),
         };
         report.finish(&self.ini_files()).into_iter().map(tie).collect()
     }
@@ -263,8 +253,18 @@ fn stock_note(names: Vec<String>) -> Option<Finding> {
 fn put_in_order(findings: &mut Vec<Finding>, texts: &[Text]) {
     let positions: HashMap<_, _> = texts.iter().enumerate().rev().map(|(at, text)| (&*text.name, at)).collect();
     findings.sort_by_key(|Finding { diagnostic, .. }| (positions.get(&*diagnostic.file).copied(), diagnostic.line));
-    let mut seen = HashSet::new();
-    findings.retain(|finding| seen.insert(finding.diagnostic.to_string()));
+    let mut repeats = HashMap::<_, Vec<Arc<[SoundId]>>>::new();
+    findings.retain(|finding| {
+        let sounds = repeats.entry(finding.diagnostic.to_string()).or_default();
+        sounds.push(finding.sounds.clone());
+        sounds.len() == 1
+    });
+    for finding in findings.iter_mut() {
+        let sounds = &repeats[&finding.diagnostic.to_string()];
+        if sounds.iter().any(|sounds| !Arc::ptr_eq(sounds, &finding.sounds)) {
+            *finding = finding.clone().affects(sounds.iter().flat_map(|sounds| sounds.iter().copied()));
+        }
+    }
     if findings.len() > MAX_DIAGNOSTICS + 1 {
         let left_out = findings.drain(MAX_DIAGNOSTICS..).count();
         let message = format_args!("only {MAX_DIAGNOSTICS} diagnostics are kept: {left_out} more are left out");

@@ -1,5 +1,6 @@
-//! A diagnostic, with the sound that it is about.
+//! A diagnostic, with the sounds that it affects.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
@@ -9,15 +10,13 @@ use ts_sound_formats::ini::{Diagnostic, Severity};
 /// More than a game's log gets, since a mod with no samples at hand has thousands.
 pub const MAX_DIAGNOSTICS: usize = 100_000;
 
-/// A diagnostic, with the sound that it is about.
+/// A diagnostic, with the sounds that it affects.
 #[derive(Clone, Debug)]
 pub struct Finding {
     /// One about no line has the file `""` and the line 0.
     pub diagnostic: Diagnostic,
-    /// `None` if it is about no listed sound.
-    pub sound: Option<SoundId>,
-    /// Whether its line stands in `[Defaults]`, and so bears on every sound.
-    pub(crate) is_in_defaults: bool,
+    /// The listed sounds that it affects, in the order of their ids. It is empty if the finding is about none of them.
+    pub sounds: Arc<[SoundId]>,
 }
 
 impl Finding {
@@ -30,11 +29,18 @@ impl Finding {
         self.diagnostic.fix = Some(fix.to_string());
         self
     }
+
+    /// Adds to the sounds that the finding affects.
+    pub(crate) fn affects(mut self, sounds: impl IntoIterator<Item = SoundId>) -> Self {
+        let sounds: BTreeSet<_> = self.sounds.iter().copied().chain(sounds).collect();
+        self.sounds = sounds.into_iter().collect();
+        self
+    }
 }
 
 impl From<Diagnostic> for Finding {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, sound: None, is_in_defaults: false }
+        Self { diagnostic, sounds: Arc::default() }
     }
 }
 

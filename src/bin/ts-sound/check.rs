@@ -30,10 +30,6 @@ pub struct Check {
     #[arg(long)]
     no_samples: bool,
 
-    /// Also find the lines that Vinifera's sound engine would read otherwise
-    #[arg(long)]
-    vinifera: bool,
-
     /// An older sound list, or the folder with it: find the edits that shifted the ids which maps use; may be repeated
     #[arg(long, value_name = "GAME_DIR|INI")]
     against: Vec<PathBuf>,
@@ -49,7 +45,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
-        let options = Options { skip_samples: self.no_samples, vinifera: self.vinifera, older: self.against.clone() };
+        let options = Options { skip_samples: self.no_samples, older: self.against.clone() };
         let checked = self.inputs.open(None).and_then(|opened| opened.checked(&options));
         let checked = match checked {
             Err(error) if self.json => {

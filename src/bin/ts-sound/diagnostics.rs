@@ -8,7 +8,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use serde_json::json;
 use ts_sound::{Diagnostic, IniFile, Severity};
 
-use super::terminal::{level, printable};
+use super::terminal::{self, level, printable};
 
 /// Of a longer line only the start is shown.
 const MAX_LINE_CHARS: usize = 110;
@@ -30,7 +30,7 @@ pub fn write_json(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result
         let message = diagnostic.advice().to_string();
         json!({ "severity": severity, "file": diagnostic.file, "line": diagnostic.line, "message": message })
     };
-    writeln!(out, "{:#}", json!({ "diagnostics": diagnostics.iter().map(entry).collect::<Vec<_>>() }))
+    writeln!(out, "{}", terminal::json(&json!({ "diagnostics": diagnostics.iter().map(entry).collect::<Vec<_>>() })))
 }
 
 /// Writes each diagnostic with its line of `files`.

@@ -18,10 +18,28 @@ pub const MAX_COLUMN_WIDTH: usize = 40;
 pub fn printable(text: impl Display) -> String {
     let harmless = |c: char| match c {
         '\t' => ' ',
-        c if c.is_control() => char::REPLACEMENT_CHARACTER,
+        c if steers_terminal(c) => char::REPLACEMENT_CHARACTER,
         c => c,
     };
     text.to_string().chars().map(harmless).collect()
+}
+
+/// Control characters, line separators, and the marks that reorder the text around them.
+fn steers_terminal(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `value` as JSON text that is safe to print. `serde_json` escapes only the ASCII control characters below a space.
+pub fn json(value: &serde_json::Value) -> String {
+    let mut text = String::new();
+    for c in format!("{value:#}").chars() {
+        if c != '\n' && steers_terminal(c) {
+            text += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            text.push(c);
+        }
+    }
+    text
 }
 
 /// "1 sound", "2 sounds".

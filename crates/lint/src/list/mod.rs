@@ -1,10 +1,12 @@
 //! Mistakes that show in the text of a sound list.
 
+mod affected;
 mod engines;
 mod sections;
 pub mod sounds;
 mod vinifera;
 
+pub use affected::Affected;
 use ts_sound_bank::sounds::{SOUND_LIST, Table};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Document, Quoted, Report, Severity};
@@ -20,7 +22,6 @@ pub fn check(
     opened: &Mod,
     document: &Document,
     table: &Table,
-    is_for_vinifera: bool,
     report: &mut Report,
     findings: &mut Vec<Finding>,
 ) -> Result<()> {
@@ -29,7 +30,7 @@ pub fn check(
     }
     sections::check(document, table, &opened.list, report);
     sounds::check(document, table, report);
-    if is_for_vinifera {
+    if opened.target == Some(Target::Vinifera) {
         vinifera::check(document, table, report);
     }
     for part in &opened.list.parts {

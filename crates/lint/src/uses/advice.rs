@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use ts_sound_bank::sounds::{Bank, SoundId};
 use ts_sound_formats::decode::EXTENSIONS;
 use ts_sound_formats::files::{Sources, sample_file_names};
-use ts_sound_formats::ini::{Document, Quoted, closest};
+use ts_sound_formats::ini::{Document, Quoted, closest, words};
 
 use crate::ids::Ids;
 use crate::target::Target;
@@ -16,33 +17,51 @@ const MAX_COMPARISONS: usize = 2_000_000;
 
 pub struct Advice<'a> {
     ids: &'a Ids,
+    bank: &'a Bank,
     document: &'a Document,
     sources: &'a Sources,
     /// The sounds of a list that the target leaves unread, and that list's name.
     unread: Option<(&'a Ids, &'a str)>,
-    given: HashMap<Box<str>, String>,
+    given: HashMap<Box<str>, (String, Vec<SoundId>)>,
     comparisons: usize,
 }
 
 impl<'a> Advice<'a> {
-    pub fn new(ids: &'a Ids, document: &'a Document, sources: &'a Sources, unread: Option<(&'a Ids, &'a str)>) -> Self {
-        Self { ids, document, sources, unread, given: HashMap::new(), comparisons: 0 }
+    pub fn new(
+        ids: &'a Ids,
+        bank: &'a Bank,
+        document: &'a Document,
+        sources: &'a Sources,
+        unread: Option<(&'a Ids, &'a str)>,
+    ) -> Self {
+        Self { ids, bank, document, sources, unread, given: HashMap::new(), comparisons: 0 }
     }
 
-    pub fn on(&mut self, name: &str) -> String {
+    /// The fix for the unlisted `name`, and the listed sounds that its author most likely meant.
+    pub fn on(&mut self, name: &str) -> (String, Vec<SoundId>) {
         if !self.given.contains_key(name) {
-            let fix = self.cause(name).or_else(|| self.misspelt(name, self.ids));
-            let fix = fix.unwrap_or_else(|| "add it at the end of [SoundList], or name a sound that is there".into());
-            self.given.insert(name.into(), fix);
+            let advice = if let Some(fix) = self.cause(name) {
+                (fix, words(name).filter_map(|word| self.listed_in(word)).collect())
+            } else if let Some(meant) = self.misspelt(name, self.ids) {
+                (format!("did you mean {}?", Quoted(meant)), self.bank.find(meant).into_iter().collect())
+            } else {
+                ("add it at the end of [SoundList], or name a sound that is there".into(), Vec::new())
+            };
+            self.given.insert(name.into(), advice);
         }
         self.given[name].clone()
     }
 
-    pub fn misspelt(&mut self, name: &str, ids: &Ids) -> Option<String> {
+    /// The name among `ids` that `name` is a misspelling of.
+    pub fn misspelt<'i>(&mut self, name: &str, ids: &'i Ids) -> Option<&'i str> {
         self.comparisons += ids.names().len();
-        let names = ids.names().iter().map(String::as_str);
-        let meant = (self.comparisons <= MAX_COMPARISONS).then(|| closest(name, names))??;
-        Some(format!("did you mean {}?", Quoted(meant)))
+        (self.comparisons <= MAX_COMPARISONS).then(|| closest(name, ids.names().iter().map(String::as_str)))?
+    }
+
+    /// The sound that `word` names once its quotes and its extension are removed.
+    fn listed_in(&self, word: &str) -> Option<SoundId> {
+        let word = word.trim_matches(['"', '\'']);
+        self.bank.find(word).or_else(|| self.bank.find(word.rsplit_once('.')?.0))
     }
 
     fn cause(&self, name: &str) -> Option<String> {

@@ -97,11 +97,6 @@ impl<'a> Scanner<'a> {
         Self { opened, ids, themes, speech, advice, keys, has_extension, uses: Uses::default() }
     }
 
-    /// Has the keys that Vinifera adds read, whatever the mod's files say.
-    pub fn assume_vinifera(&mut self) {
-        self.has_extension = true;
-    }
-
     pub fn scan(mut self, progress: &mut dyn FnMut(Progress)) -> Result<Uses> {
         let (rules, art) = (self.read(Role::Rules)?, self.read(Role::Art)?);
         let has_rules = rules.iter().any(|ini| ini.section("AudioVisual").is_some());

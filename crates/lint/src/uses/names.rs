@@ -98,8 +98,8 @@ impl Scanner<'_> {
                 let trigger = if section == ACTIONS { "the trigger " } else { "" };
                 let doubt = if severity == Severity::Note { ", if the game reads this section" } else { "" };
                 let message = format_args!("{quoted} is not in [SoundList], so {trigger}{key} does not play it{doubt}");
-                let finding = entry.place.report(severity, message).fix(self.advice.on(name));
-                self.uses.findings.push(finding);
+                let (fix, meant) = self.advice.on(name);
+                self.uses.findings.push(entry.place.report(severity, message).fix(fix).affects(meant));
             }
         }
     }

@@ -125,7 +125,7 @@ impl<'a> Scanner<'a> {
             let message = format_args!("{} is not in [{}], so it is not played", Quoted(name), list.section);
             let finding = entry.place.report(list.severity(), message);
             self.uses.findings.push(match self.advice.misspelt(name, &list.ids) {
-                Some(fix) => finding.fix(fix),
+                Some(meant) => finding.fix(format_args!("did you mean {}?", Quoted(meant))),
                 None => finding,
             });
         }

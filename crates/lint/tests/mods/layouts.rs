@@ -24,7 +24,7 @@ fn the_client_lays_a_file_over_its_base_and_a_replaced_key_keeps_its_place() {
         .with("INI/Base/TS Client/sound.ini", format!("{LIST}[Siren]\nLimt=1"));
     let checked = folder.finds(&[("Warning sound.ini:6", "`Limt`")]).check();
     assert_eq!(names(&checked), ["New", "Siren", "Last"]);
-    assert_eq!(checked.findings[0].sound, checked.bank.find("Siren"));
+    assert_eq!(*checked.findings[0].sounds, [checked.bank.find("Siren").unwrap()]);
     assert!(checked.summary().contains("INI/Base, BasedOn="), "{}", checked.summary());
 }
 

@@ -124,7 +124,24 @@ fn a_sound_is_unused_only_with_rules_and_art_at_hand() {
     assert!(!folder.finds(&[]).check().knows_all_uses);
     let folder = folder.with("art.ini", "[E1]");
     let checked = folder.finds(&[("Note sound.ini:4", "`Siren` is unused")]).check();
-    assert_eq!(checked.findings[0].sound, checked.bank.find("Siren"));
+    assert_eq!(*checked.findings[0].sounds, [checked.bank.find("Siren").unwrap()]);
+}
+
+#[test]
+fn a_finding_knows_each_sound_that_it_affects() {
+    let affected = |folder: Folder| {
+        let checked = folder.check();
+        assert_eq!(checked.findings.len(), 1, "{:#?}", checked.findings);
+        let is_affected = |name: &&str| checked.findings_on(checked.bank.find(name).unwrap()).count() == 1;
+        ["Gun", "Bomb", "Siren"].into_iter().filter(is_affected).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(affected(rules("VoiceSelect=Gun, SIREN")), "Siren");
+    assert_eq!(affected(rules("VoiceSelect=Sirne")), "Siren");
+    assert_eq!(affected(rules("CrushSound=Gun,Bomb")), "Gun Bomb");
+    assert_eq!(affected(rules("CrushSound=Thunder")), "");
+    let list = |more: &str| Folder::new().with("INI/Base/sound.ini", format!("{LIST}{more}"));
+    assert_eq!(affected(list("[Defaults]\nVolume=1.5\n[Bomb]\nVolume=1")), "Gun Siren");
+    assert_eq!(affected(list("[Gun]\nVolume=1.5\n[Bomb]\nBaseSection=Gun")), "Gun Bomb");
 }
 
 #[test]

@@ -45,7 +45,11 @@ struct Row<'a> {
 
 pub fn write(title: &str, checked: &Checked, entries: &[Entry]) -> String {
     let mut findings = HashMap::<_, Vec<_>>::new();
-    checked.findings.iter().for_each(|found| findings.entry(found.sound).or_default().push(&found.diagnostic));
+    for found in &checked.findings {
+        for sound in found.sounds.iter().copied().map(Some).chain(found.sounds.is_empty().then_some(None)) {
+            findings.entry(sound).or_default().push(&found.diagnostic);
+        }
+    }
     let general = findings.remove(&None).unwrap_or_default();
     let row = |entry| {
         let &Entry { id, .. } = entry;
