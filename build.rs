@@ -96,7 +96,7 @@ fn keep_debug_information_apart() -> Result<(), Box<dyn Error>> {
 /// Spells `In<T>` and `Out<T>` as the pointers that they are, since cbindgen would make a typedef of each.
 fn with_raw_pointers(source: &str) -> String {
     let mut source = source.to_owned();
-    for (wrapper, pointer) in [("In<", "*const "), ("Out<", "*mut ")] {
+    for (wrapper, pointer) in [("In<", "*const "), ("Out<", "*mut "), ("Handle<", "*mut ")] {
         while let Some(start) = source.find(wrapper) {
             source.remove(start + source[start..].find('>').expect("the source compiles"));
             source.replace_range(start..start + wrapper.len(), pointer);

@@ -18,6 +18,7 @@ void rig_init(Rig *rig, Output output) {
     rig->now = 0xFFFFFFFF - 150; /* so that most tests cross the clock's wrap */
     rig->config.struct_size = sizeof rig->config;
     rig->config.sample_rate = RATE;
+    rig->config.seed = 1;
     rig->config.buffers = output == HOST_BUFFERS ? &rig->device.api : NULL;
     rig->config.user = rig;
     rig->config.log = keep_log;

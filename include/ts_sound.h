@@ -44,11 +44,8 @@
 #endif
 
 
-// Stays 1, since nothing is ever changed or removed, and a host may compare it for equality.
-#define TS_ABI_VERSION 1
-
-// Rises when the interface gains something.
-#define TS_ABI_REVISION 2
+// The version of this interface. It changes only when programs built with an older header must be rebuilt.
+#define TS_ABI_VERSION 2
 
 // Values of TsResult.
 #define TS_OK 0
@@ -73,6 +70,15 @@
 
 // 1024 plays are live.
 #define TS_REFUSED_FULL 7
+
+// The speech line is already playing or queued.
+#define TS_REFUSED_DUPLICATE 8
+
+// Another theme, or TS_THEME_QUIET, is already queued.
+#define TS_REFUSED_PENDING 9
+
+// The speech line or the theme is not listed in its INI file.
+#define TS_REFUSED_UNLISTED 10
 
 // A null pointer, an unknown id, group or flag, NaN, infinity, or a bad struct_size.
 #define TS_ERR_ARGUMENT -1
@@ -568,10 +574,6 @@ extern "C" {
 // The TS_ABI_VERSION of the library that is loaded.
 uint32_t TS_CALL ts_sound_abi_version(void);
 
-// The TS_ABI_REVISION of the library that is loaded. It serves any header with that revision or a lower one. A library
-// that lacks this function has revision 1.
-uint32_t TS_CALL ts_sound_abi_revision(void);
-
 // The constant's own name, such as "TS_REFUSED_LIMIT", or "unknown". Never null. Any thread.
 const char *TS_CALL ts_sound_result_name(TsResult result);
 
@@ -693,11 +695,6 @@ int32_t TS_CALL ts_sound_is_sounding(TsSound *manager, TsPlay play);
 // closed its file on return, so it fades for 4000 ms at most. Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_stop(TsSound *manager, TsPlay play, uint32_t fade_ms);
 
-// As ts_sound_stop, over any time: the level falls in a straight line, tick by tick, and a stream reads on meanwhile. A
-// play that is fading already gets there sooner, and with 0 a stream has closed its file on return. Returns TS_OK, or
-// TS_STALE if the play is neither live nor fading. Any thread.
-TsResult TS_CALL ts_sound_fade_out(TsSound *manager, TsPlay play, uint32_t ms);
-
 // Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
 // Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_finish(TsSound *manager, TsPlay play);
@@ -782,6 +779,9 @@ TsResult TS_CALL ts_sound_counters(TsSound *manager, TsSoundId sound, TsSoundCou
 // Says what is on screen, in map pixels. Call it every frame: placed plays follow it, and emitters that can be heard start
 // again. Returns TS_OK, or TS_ERR_ARGUMENT for an empty view. Any thread.
 TsResult TS_CALL ts_sound_set_view(TsSound *manager, int32_t left, int32_t top, int32_t width, int32_t height);
+
+// Plays a sound at a point on the map.
+TsPlay TS_CALL ts_sound_play_at(TsSound *manager, TsSoundId sound, float volume, int32_t x, int32_t y, uint32_t cell);
 
 // Moves a play, or gives it a place. Out of range it stops for good. Returns TS_OK or TS_STALE. Any thread.
 TsResult TS_CALL ts_sound_set_place(TsSound *manager, TsPlay play, const TsPlace *place);

@@ -82,7 +82,6 @@ public:
     }
     int32_t state(TsPlay play) const noexcept { return ts_sound_state(get(), play); }
     TsResult stop(TsPlay play, uint32_t fade_ms = 0) noexcept { return ts_sound_stop(get(), play, fade_ms); }
-    TsResult fade_out(TsPlay play, uint32_t ms) noexcept { return ts_sound_fade_out(get(), play, ms); }
     TsResult end(TsPlay play) noexcept { return ts_sound_end(get(), play); }
     TsResult finish(TsPlay play) noexcept { return ts_sound_finish(get(), play); }
     TsResult set_volume(TsPlay play, float volume) noexcept { return ts_sound_set_volume(get(), play, volume); }

@@ -144,14 +144,13 @@ static void a_null_pointer_is_an_error(Rig *rig) {
     CHECK_BAD_ARGUMENT(ts_sound_add_sample(sound, NULL, "RIFF", 4));
     CHECK_BAD_ARGUMENT(ts_sound_add_sample(sound, "A", NULL, 4));
     CHECK_BAD_ARGUMENT(ts_sound_describe(sound, 0, NULL));
-    CHECK_BAD_ARGUMENT(play_with(rig, NULL));
     CHECK_BAD_ARGUMENT(ts_sound_render(sound, NULL, 16));
     CHECK_BAD_ARGUMENT(ts_sound_stats(sound, NULL));
     CHECK_BAD_ARGUMENT(ts_sound_emitter_add(sound, 1, 0, NULL));
     CHECK_BAD_ARGUMENT(ts_sound_emitter_add(sound, 1, 0, &params)); /* has no place */
     CHECK_BAD_ARGUMENT(ts_sound_save(sound, NULL, 0, NULL));
     CHECK_BAD_ARGUMENT(ts_sound_restore(sound, NULL, 16));
-    CHECK_BAD_ARGUMENT(ts_sound_play_ex(sound, 0, &params, NULL));
+    CHECK_BAD_ARGUMENT(ts_sound_sink_open(sound, &(TsSinkFormat){sizeof(TsSinkFormat), RATE, 1, 16}, NULL, NULL));
     CHECK_BAD_ARGUMENT(ts_sound_stream(sound, NULL, &params, &(TsPlay){0}));
     CHECK_BAD_ARGUMENT(ts_sound_mount_game(sound, NULL));
     CHECK_BAD_ARGUMENT(ts_sound_load_ini_by_name(sound, (const char *[]){NULL}, 1));
@@ -262,6 +261,7 @@ static void each_result_has_its_own_name(Rig *rig) {
     CHECK_NAME(TS_REFUSED_PRIORITY), CHECK_NAME(TS_REFUSED_INAUDIBLE), CHECK_NAME(TS_REFUSED_NO_SAMPLE);
     CHECK_NAME(TS_REFUSED_FULL), CHECK_NAME(TS_ERR_ARGUMENT), CHECK_NAME(TS_ERR_FORMAT), CHECK_NAME(TS_ERR_TOO_LARGE);
     CHECK_NAME(TS_ERR_IO), CHECK_NAME(TS_ERR_HOST), CHECK_NAME(TS_ERR_REENTRANT), CHECK_NAME(TS_ERR_INTERNAL);
+    CHECK_NAME(TS_REFUSED_DUPLICATE), CHECK_NAME(TS_REFUSED_PENDING), CHECK_NAME(TS_REFUSED_UNLISTED);
     CHECK(ts_sound_result_name(INT32_MIN) != NULL);
 }
 
@@ -288,7 +288,6 @@ static void nothing_is_a_list_of_no_sounds(Rig *rig) {
 static void the_library_has_the_headers_version(Rig *rig) {
     (void)rig;
     CHECK_EQ(ts_sound_abi_version(), TS_ABI_VERSION);
-    CHECK_EQ(ts_sound_abi_revision(), TS_ABI_REVISION);
 }
 
 const Test abi_tests[] = {

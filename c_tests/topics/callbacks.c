@@ -119,7 +119,6 @@ static void tick_with_lost_buffers(Rig *rig) {
 
 static void call_back_in(Rig *rig) {
     check_that_all_answer(rig->sound, host.play, TS_ERR_REENTRANT);
-    ts_sound_destroy(rig->sound);
     CHECK_OK(ts_sound_set_channels(host.other_manager, 8));
 }
 
@@ -151,18 +150,20 @@ static void lose_the_focus(Rig *rig) {
     CHECK_OK(ts_sound_set_paused(rig->sound, 1));
 }
 
+/* A way to make each kind of callback happen. */
+static const struct {
+    const char *name;
+    void (*provoke)(Rig *rig);
+    int outputs;
+} cases[] = {
+    {"is_revealed", ask_about_the_shroud, HOST_BUFFERS | MIXER},
+    {"log", cause_a_warning, HOST_BUFFERS | MIXER},
+    {"a file callback", read_a_file, HOST_BUFFERS | MIXER},
+    {"a buffer callback in a tick", tick_with_lost_buffers, HOST_BUFFERS},
+    {"a buffer callback in a refill", refill_lost_buffers, HOST_BUFFERS},
+};
+
 static void a_callback_may_pause(Rig *rig) {
-    static const struct {
-        const char *name;
-        void (*provoke)(Rig *rig);
-        int outputs;
-    } cases[] = {
-        {"is_revealed", ask_about_the_shroud, HOST_BUFFERS | MIXER},
-        {"log", cause_a_warning, HOST_BUFFERS | MIXER},
-        {"a file callback", read_a_file, HOST_BUFFERS | MIXER},
-        {"a buffer callback in a tick", tick_with_lost_buffers, HOST_BUFFERS},
-        {"a buffer callback in a refill", refill_lost_buffers, HOST_BUFFERS},
-    };
     for (size_t i = 0; i < COUNT(cases); i++) {
         if (!(cases[i].outputs & rig->output)) continue;
         check_case(cases[i].name);
@@ -176,9 +177,43 @@ static void a_callback_may_pause(Rig *rig) {
     }
 }
 
+/* Every later callback does this too, including those that the destruction itself makes. */
+static void destroy_the_manager(Rig *rig) {
+    ts_sound_destroy(rig->sound);
+}
+
+static void check_that_the_manager_is_gone(Rig *rig) {
+    CHECK_EQ(rig->files.open_files, 0);
+    CHECK_EQ(fake_buffer_count(&rig->device), 0);
+    rig->sound = NULL;
+}
+
+static void a_callback_may_destroy_its_manager(Rig *rig) {
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        if (!(cases[i].outputs & rig->output)) continue;
+        check_case(cases[i].name);
+        open_with_callbacks(rig);
+        rig_stream(rig, "Filed", TS_PLAY_LOOP);
+        CHECK_EQ(rig->files.open_files, 1);
+        host.deed = destroy_the_manager;
+        cases[i].provoke(rig);
+        check_that_the_manager_is_gone(rig);
+    }
+}
+
+static void a_callback_on_the_hosts_worker_may_destroy_its_manager(Rig *rig) {
+    open_with_callbacks(rig);
+    rig_stream(rig, "Filed", TS_PLAY_LOOP);
+    host.deed = destroy_the_manager;
+    for (int step = 0; step < 1000 && rig->files.open_files > 0; step++) ts_sound_work(rig->sound, 0);
+    check_that_the_manager_is_gone(rig);
+}
+
 const Test callbacks_tests[] = {
     ON_MIXER(no_manager_is_an_error_and_renders_silence),
     ON_BOTH(a_callback_that_calls_its_manager_is_turned_away),
     ON_BOTH(a_callback_may_pause),
+    ON_BOTH(a_callback_may_destroy_its_manager),
+    ON_BOTH(a_callback_on_the_hosts_worker_may_destroy_its_manager),
     END_OF_TESTS,
 };

@@ -24,12 +24,12 @@ static void a_stream_fades_in_and_out_over_a_minute(Rig *rig) {
     TsPlay play = stream_tone(rig, params);
     check_half_way(rig);
     rig_run(rig, 30000);
-    CHECK_OK(ts_sound_fade_out(rig->sound, play, 60000));
+    CHECK_OK(ts_sound_stop(rig->sound, play, 60000));
     check_half_way(rig);
-    CHECK_OK(ts_sound_fade_out(rig->sound, play, 0));
+    CHECK_OK(ts_sound_stop(rig->sound, play, 0));
     CHECK_EQ(rig->files.open_files, 0);
     CHECK_TONES(rig, "");
-    CHECK_RESULT(ts_sound_fade_out(rig->sound, play, 0), TS_STALE);
+    CHECK_RESULT(ts_sound_stop(rig->sound, play, 0), TS_STALE);
 }
 
 static void a_silent_stream_glides_up_and_pauses_and_ends_with_a_fade(Rig *rig) {

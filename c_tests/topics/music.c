@@ -39,7 +39,7 @@ static void the_list_runs_on_by_itself_over_a_theme_with_no_file(Rig *rig) {
     rig_run(rig, 150);
     CHECK(status(rig).theme == FIRST && status(rig).pending == TS_THEME_NEXT);
     CHECK_OK(ts_sound_music_queue(rig->sound, TS_THEME_QUIET));
-    CHECK_RESULT(ts_sound_music_queue(rig->sound, SECOND), TS_REFUSED_LIMIT);
+    CHECK_RESULT(ts_sound_music_queue(rig->sound, SECOND), TS_REFUSED_PENDING);
     rig_run(rig, 2000);
     CHECK_MENTIONS(recording_transcript(&rig->recording), "A _ B _ A");
     CHECK(!status(rig).playing && rig->files.open_files == 0);

@@ -33,7 +33,7 @@ static void each_refusal_has_its_result_and_its_event(Rig *rig) {
     TsEvent event = {.struct_size = sizeof event};
     open_with_lines(rig);
     CHECK_OK(ts_sound_speak(rig->sound, "BRIEF", 0));
-    CHECK_RESULT(ts_sound_speak(rig->sound, "brief", 0), TS_REFUSED_LIMIT);
+    CHECK_RESULT(ts_sound_speak(rig->sound, "brief", 0), TS_REFUSED_DUPLICATE);
     CHECK_OK(ts_sound_speech_set_muted(rig->sound, 1));
     CHECK_EQ(ts_sound_speech_is_muted(rig->sound), 1);
     CHECK_RESULT(ts_sound_speak(rig->sound, "00-I018", 0), TS_REFUSED_INAUDIBLE);
@@ -68,7 +68,7 @@ static void a_list_gives_names_sides_and_subtitles(Rig *rig) {
     load_eva(rig, "[DialogList]\n0=EVA_Other\n1=EVA_Power\n"
                   "[EVA_Power]\nSound=00-I018\nNod=01-I018\nText=Low power\nCategory=System\n");
     CHECK(ts_sound_line_count(rig->sound) == 2 && ts_sound_line_find(rig->sound, "eva_power") == 1);
-    CHECK_RESULT(ts_sound_speak(rig->sound, "00-I018", 0), TS_REFUSED_NO_SAMPLE);
+    CHECK_RESULT(ts_sound_speak(rig->sound, "00-I018", 0), TS_REFUSED_UNLISTED);
     CHECK_OK(ts_sound_speech_set_side(rig->sound, 1, 0));
     ts_sound_line_name(rig->sound, 1, text, sizeof text);
     CHECK_OK(ts_sound_speak(rig->sound, text, 0));

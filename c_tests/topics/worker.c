@@ -66,9 +66,47 @@ static void the_librarys_thread_works_unasked_and_ends_with_the_manager(Rig *rig
     mutex_free(mutex);
 }
 
+static struct {
+    int may_destroy; /* the game thread has made its last call */
+    int buffers_to_release;
+} shared;
+
+static void destroy_when_allowed(void *argument) {
+    Rig *rig = argument;
+    mutex_lock(mutex);
+    if (shared.may_destroy) ts_sound_destroy(rig->sound);
+    mutex_unlock(mutex);
+}
+
+static void count_buffers(void *argument) {
+    Rig *rig = argument;
+    mutex_lock(mutex);
+    shared.buffers_to_release = fake_buffer_count(&rig->device);
+    mutex_unlock(mutex);
+}
+
+/* The worker refills the loop's buffer by itself, and that callback destroys the manager. */
+static void a_callback_on_the_librarys_thread_may_destroy_its_manager(Rig *rig) {
+    rig_open(rig, "[T1]\nControl=LOOP");
+    rig_play(rig, "T1");
+    mutex = mutex_new(), shared.may_destroy = 0, shared.buffers_to_release = 1;
+    rig->device.enter = destroy_when_allowed, rig->device.leave = count_buffers, rig->device.user = rig;
+    CHECK_OK(ts_sound_start_worker(rig->sound));
+    for (int ms = 0, buffers = 1; buffers > 0 && CHECK(ms < 120000); ms++) {
+        sleep_ms(1);
+        mutex_lock(mutex);
+        shared.may_destroy = 1;
+        buffers = shared.buffers_to_release;
+        mutex_unlock(mutex);
+    }
+    rig->sound = NULL;
+    mutex_free(mutex);
+}
+
 const Test worker_tests[] = {
     ON_BOTH(the_game_thread_reads_nothing_that_the_worker_has_scanned),
     ON_BOTH(the_workers_callbacks_may_not_call_the_manager),
     ON_BOTH(the_librarys_thread_works_unasked_and_ends_with_the_manager),
+    ON_BUFFERS(a_callback_on_the_librarys_thread_may_destroy_its_manager),
     END_OF_TESTS,
 };

@@ -7,7 +7,7 @@ use std::ptr::NonNull;
 
 use libc::{c_char, c_void};
 
-use super::boundary::{Answer, Failure};
+use super::boundary::{Failure, FfiResult};
 use super::result::TS_ERR_ARGUMENT;
 
 /// A size outside this range means that `struct_size` was never set.
@@ -36,8 +36,8 @@ macro_rules! versioned {
 }
 pub(super) use versioned;
 
-/// What the library has made, and the host only holds a pointer to.
-pub(super) trait Handle {}
+/// An object that the library creates. The host holds a pointer to it, and never sees its fields.
+pub(super) trait Opaque {}
 
 /// A pointer from the host, as every entry point takes it.
 ///
@@ -50,11 +50,15 @@ pub struct In<T>(*const T);
 #[repr(transparent)]
 pub struct Out<T>(*mut T);
 
-fn non_null<T>(pointer: *const T, name: &'static str) -> Answer<NonNull<T>> {
+/// Like [`In`], for the pointer through which the host owns an [`Opaque`] object.
+#[repr(transparent)]
+pub struct Handle<T>(*mut T);
+
+fn non_null<T>(pointer: *const T, name: &'static str) -> FfiResult<NonNull<T>> {
     NonNull::new(pointer.cast_mut()).ok_or(Failure::Null(name))
 }
 
-fn array<T>(pointer: *const T, count: usize, name: &'static str) -> Answer<NonNull<[T]>> {
+fn array<T>(pointer: *const T, count: usize, name: &'static str) -> FfiResult<NonNull<[T]>> {
     let first = non_null(pointer, name)?;
     if !first.is_aligned() || count > isize::MAX as usize / size_of::<T>() {
         return Err(Failure::Fixed(TS_ERR_ARGUMENT, "an array is misaligned, or its size is impossible"));
@@ -62,7 +66,7 @@ fn array<T>(pointer: *const T, count: usize, name: &'static str) -> Answer<NonNu
     Ok(NonNull::slice_from_raw_parts(first, count))
 }
 
-fn struct_size<T: Versioned>(pointer: NonNull<T>) -> Answer<usize> {
+fn struct_size<T: Versioned>(pointer: NonNull<T>) -> FfiResult<usize> {
     // SAFETY: the struct begins with its size.
     let size = unsafe { pointer.cast::<u32>().read_unaligned() } as usize;
     if !STRUCT_SIZES.contains(&size) {
@@ -72,13 +76,15 @@ fn struct_size<T: Versioned>(pointer: NonNull<T>) -> Answer<usize> {
 }
 
 impl<T> In<T> {
+    pub(super) const NULL: Self = Self(std::ptr::null());
+
     pub(super) fn is_null(&self) -> bool {
         self.0.is_null()
     }
 
-    pub(super) fn get(&self, name: &'static str) -> Answer<&T>
+    pub(super) fn get(&self, name: &'static str) -> FfiResult<&T>
     where
-        T: Handle,
+        T: Opaque,
     {
         // SAFETY: see the type.
         Ok(unsafe { non_null(self.0, name)?.as_ref() })
@@ -87,13 +93,13 @@ impl<T> In<T> {
     /// # Safety
     ///
     /// `count` is the one that the host gave with the pointer.
-    pub(super) unsafe fn slice(&self, count: usize, name: &'static str) -> Answer<&[T]> {
+    pub(super) unsafe fn slice(&self, count: usize, name: &'static str) -> FfiResult<&[T]> {
         // SAFETY: see the type, and the caller's promise.
         Ok(unsafe { array(self.0, count, name)?.as_ref() })
     }
 
     /// A copy in which the fields that an older host lacks are 0.
-    pub(super) fn read(&self, name: &'static str) -> Answer<T>
+    pub(super) fn read(&self, name: &'static str) -> FfiResult<T>
     where
         T: Versioned,
     {
@@ -116,7 +122,7 @@ impl<T> In<T> {
         }
     }
 
-    pub(super) fn read_unless_null(&self, name: &'static str) -> Answer<Option<T>>
+    pub(super) fn read_unless_null(&self, name: &'static str) -> FfiResult<Option<T>>
     where
         T: Versioned,
     {
@@ -128,7 +134,7 @@ impl In<c_void> {
     /// # Safety
     ///
     /// `size` is the one that the host gave with the pointer.
-    pub(super) unsafe fn bytes(&self, size: usize, name: &'static str) -> Answer<&[u8]> {
+    pub(super) unsafe fn bytes(&self, size: usize, name: &'static str) -> FfiResult<&[u8]> {
         // An empty C++ vector has null for its data.
         if size == 0 {
             return Ok(&[]);
@@ -140,61 +146,62 @@ impl In<c_void> {
 
 impl In<c_char> {
     /// Bytes that are not UTF-8 become what they become in an INI file, so that a name still matches its line there.
-    pub(super) fn text(&self, name: &'static str) -> Answer<Cow<'_, str>> {
+    pub(super) fn text(&self, name: &'static str) -> FfiResult<Cow<'_, str>> {
         Ok(ts_sound_formats::ini::text(self.c_str(name)?.to_bytes()))
     }
 
-    pub(super) fn path(&self, name: &'static str) -> Answer<&str> {
+    pub(super) fn path(&self, name: &'static str) -> FfiResult<&str> {
         let path = self.c_str(name)?;
         path.to_str().map_err(|_| Failure::argument(format_args!("the path {} is not UTF-8", path.to_string_lossy())))
     }
 
-    fn c_str(&self, name: &'static str) -> Answer<&CStr> {
+    fn c_str(&self, name: &'static str) -> FfiResult<&CStr> {
         // SAFETY: see the type.
         Ok(unsafe { CStr::from_ptr(non_null(self.0, name)?.as_ptr()) })
     }
 }
+
+impl<T: Opaque> Handle<T> {
+    pub(super) const NULL: Self = Self(std::ptr::null_mut());
+
+    pub(super) fn new(value: T) -> Self {
+        Self(Box::into_raw(Box::new(value)))
+    }
+
+    pub(super) fn get(&self, name: &'static str) -> FfiResult<&T> {
+        // SAFETY: see `In`.
+        Ok(unsafe { non_null(self.0, name)?.as_ref() })
+    }
+
+    /// Takes back what [`Handle::new`] gave to the host.
+    pub(super) fn into_box(self) -> Option<Box<T>> {
+        // SAFETY: the host gives each such pointer back once.
+        NonNull::new(self.0).map(|pointer| unsafe { Box::from_raw(pointer.as_ptr()) })
+    }
+}
+
+// SAFETY: a handle is used as a shared reference, and at last as a box.
+unsafe impl<T: Send + Sync> Send for Handle<T> {}
 
 impl<T> Out<T> {
     pub(super) fn is_null(&self) -> bool {
         self.0.is_null()
     }
 
-    pub(super) fn get(&self, name: &'static str) -> Answer<&T>
-    where
-        T: Handle,
-    {
-        // SAFETY: see `In`.
-        Ok(unsafe { non_null(self.0, name)?.as_ref() })
-    }
-
-    /// Takes back what [`Out::boxed`] gave to the host.
-    pub(super) fn into_box(self) -> Option<Box<T>>
-    where
-        T: Handle,
-    {
-        // SAFETY: the host gives each such pointer back once.
-        NonNull::new(self.0).map(|pointer| unsafe { Box::from_raw(pointer.as_ptr()) })
-    }
-
-    pub(super) fn boxed(value: Option<T>) -> Self {
-        Self(value.map_or(std::ptr::null_mut(), |value| Box::into_raw(Box::new(value))))
-    }
-
     /// Stores `none` and then, if it succeeds, what `make` gives. So the host never reads what was there before.
-    pub(super) fn fill(&self, name: &'static str, none: T, make: impl FnOnce() -> Answer<T>) -> Answer {
+    pub(super) fn fill(&self, name: &'static str, none: T, make: impl FnOnce() -> FfiResult<T>) -> FfiResult {
         self.set(name, none)?;
         self.set(name, make()?)
     }
 
-    pub(super) fn set(&self, name: &'static str, value: T) -> Answer {
+    pub(super) fn set(&self, name: &'static str, value: T) -> FfiResult {
         // SAFETY: see `In`.
         unsafe { non_null(self.0, name)?.write_unaligned(value) };
         Ok(())
     }
 
     /// Stores as much of what `make` gives as the host's struct has room for. `make` runs only if the struct is sound.
-    pub(super) fn fill_struct(&self, name: &'static str, make: impl FnOnce() -> Answer<T>) -> Answer
+    pub(super) fn fill_struct(&self, name: &'static str, make: impl FnOnce() -> FfiResult<T>) -> FfiResult
     where
         T: Versioned,
     {
@@ -215,7 +222,7 @@ impl<T> Out<T> {
     /// # Safety
     ///
     /// The host has said that there is room for that many.
-    pub(super) unsafe fn zeroed<E: Zero>(&mut self, count: usize, name: &'static str) -> Answer<&mut [E]> {
+    pub(super) unsafe fn zeroed<E: Zero>(&mut self, count: usize, name: &'static str) -> FfiResult<&mut [E]> {
         let mut elements = array(self.0.cast::<E>(), count, name)?;
         // SAFETY: see `In`, and the caller's promise. Zeroes make an `E`.
         unsafe {
@@ -238,7 +245,7 @@ unsafe impl Zero for [i16; 2] {}
 // SAFETY: as above.
 unsafe impl Zero for [f32; 2] {}
 
-pub(super) fn finite(value: f32, name: &str) -> Answer<f32> {
+pub(super) fn finite(value: f32, name: &str) -> FfiResult<f32> {
     if value.is_finite() { Ok(value) } else { Err(Failure::argument(format_args!("{name} is {value}"))) }
 }
 
@@ -262,6 +269,6 @@ impl User {
 }
 
 /// A callback that the host must supply.
-pub(super) fn required<F>(callback: Option<F>, name: &'static str) -> Answer<F> {
+pub(super) fn required<F>(callback: Option<F>, name: &'static str) -> FfiResult<F> {
     callback.ok_or(Failure::Null(name))
 }

@@ -18,7 +18,7 @@ thread_local! {
     static LAST_ERROR: RefCell<[u8; 1024]> = const { RefCell::new([0; 1024]) };
 }
 
-pub(super) type Answer<T = ()> = Result<T, Failure>;
+pub(super) type FfiResult<T = ()> = Result<T, Failure>;
 
 /// Any answer but `TS_OK`.
 pub(super) enum Failure {
@@ -54,9 +54,12 @@ impl Failure {
             Self::Null(_) => TS_ERR_ARGUMENT,
             Self::Panic(_) => TS_ERR_INTERNAL,
             Self::Play(PlayError::Refused(reason)) => match reason {
-                Reason::Limit | Reason::Duplicate | Reason::Pending => TS_REFUSED_LIMIT,
+                Reason::Limit => TS_REFUSED_LIMIT,
+                Reason::Duplicate => TS_REFUSED_DUPLICATE,
+                Reason::Pending => TS_REFUSED_PENDING,
+                Reason::Unlisted => TS_REFUSED_UNLISTED,
                 Reason::Inaudible | Reason::LevelZero | Reason::Muted => TS_REFUSED_INAUDIBLE,
-                Reason::NoSample | Reason::Unlisted => TS_REFUSED_NO_SAMPLE,
+                Reason::NoSample => TS_REFUSED_NO_SAMPLE,
                 Reason::Full => TS_REFUSED_FULL,
                 _ => TS_REFUSED_PRIORITY,
             },
@@ -87,21 +90,21 @@ impl Display for Failure {
 }
 
 /// `TS_OK` if what a call was about still existed, and else `TS_STALE`.
-pub(super) fn existed(existed: bool) -> Answer {
+pub(super) fn existed(existed: bool) -> FfiResult {
     if existed { Ok(()) } else { Err(STALE) }
 }
 
 /// The body of a function that returns a `TsResult`.
-pub(super) fn result(body: impl FnOnce() -> Answer) -> TsResult {
+pub(super) fn result(body: impl FnOnce() -> FfiResult) -> TsResult {
     guard(body).err().unwrap_or(TS_OK)
 }
 
 /// The body of a function that returns a value, and `none` on any failure.
-pub(super) fn value<T>(none: T, body: impl FnOnce() -> Answer<T>) -> T {
+pub(super) fn value<T>(none: T, body: impl FnOnce() -> FfiResult<T>) -> T {
     guard(body).unwrap_or(none)
 }
 
-fn guard<T>(body: impl FnOnce() -> Answer<T>) -> Result<T, TsResult> {
+fn guard<T>(body: impl FnOnce() -> FfiResult<T>) -> Result<T, TsResult> {
     // A manager that has panicked is never used again, so no broken state is seen.
     catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| Err(Failure::Panic(payload))).map_err(|failure| {
         LAST_ERROR.with_borrow_mut(|text| print(text, &failure));

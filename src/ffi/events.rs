@@ -4,7 +4,7 @@ use std::path::Path;
 
 use libc::c_char;
 
-use super::arguments::{In, Out, versioned};
+use super::arguments::{Handle, In, Out, versioned};
 use super::boundary::Failure;
 use super::plays::TsPlay;
 use super::result::{TS_EMPTY, TsResult};
@@ -211,7 +211,7 @@ pub(super) fn reason_code(reason: Reason) -> i32 {
 /// Gives the oldest event that has not been polled. The log keeps the last 2048, and polling is optional. Of an emitter
 /// that is refused again and again, only the first refusal is logged and counted. Returns TS_OK or TS_EMPTY. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_poll_event(manager: Out<TsSound>, out: Out<TsEvent>) -> TsResult {
+pub extern "C" fn ts_sound_poll_event(manager: Handle<TsSound>, out: Out<TsEvent>) -> TsResult {
     call(manager, |manager| {
         out.fill_struct("out", || {
             manager.poll_event().map(Into::into).ok_or(Failure::Fixed(TS_EMPTY, "there is no event to report"))
@@ -223,7 +223,7 @@ pub extern "C" fn ts_sound_poll_event(manager: Out<TsSound>, out: Out<TsEvent>) 
 /// there is replaced. Null ends the trace, as does another that starts. Each tick writes the frame before it; if that
 /// fails, the trace ends with a warning. Returns TS_OK, or TS_ERR_IO with nothing changed. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_trace(manager: Out<TsSound>, utf8_path: In<c_char>) -> TsResult {
+pub extern "C" fn ts_sound_trace(manager: Handle<TsSound>, utf8_path: In<c_char>) -> TsResult {
     call(manager, |manager| {
         let path = (!utf8_path.is_null()).then(|| utf8_path.path("utf8_path")).transpose()?;
         Ok(manager.trace(path.map(Path::new))?)
@@ -232,7 +232,7 @@ pub extern "C" fn ts_sound_trace(manager: Out<TsSound>, utf8_path: In<c_char>) -
 
 /// Gives how busy the manager is. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_stats(manager: Out<TsSound>, out: Out<TsSoundStats>) -> TsResult {
+pub extern "C" fn ts_sound_stats(manager: Handle<TsSound>, out: Out<TsSoundStats>) -> TsResult {
     call(manager, |manager| {
         let stats = manager.stats();
         let [channels, voices_in_use, live_plays, emitters, cache_bytes] =
@@ -246,7 +246,7 @@ pub extern "C" fn ts_sound_stats(manager: Out<TsSound>, out: Out<TsSoundStats>) 
 
 /// Gives what became of the requests for a sound. Returns TS_OK, or TS_ERR_ARGUMENT for an unknown id. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_counters(manager: Out<TsSound>, sound: TsSoundId, out: Out<TsSoundCounters>) -> TsResult {
+pub extern "C" fn ts_sound_counters(manager: Handle<TsSound>, sound: TsSoundId, out: Out<TsSoundCounters>) -> TsResult {
     call(manager, |manager| {
         let Counters { requested, started, refused, displaced, dropped } = manager.counters(sound_id(sound)?)?;
         out.fill_struct("out", || {

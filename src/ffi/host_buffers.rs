@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 use libc::c_void;
 
 use super::arguments::{In, User, required, versioned};
-use super::boundary::Answer;
+use super::boundary::FfiResult;
 use crate::output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors};
 
 /// What a TsBufferApi callback returns for a lost buffer: DSERR_BUFFERLOST, 0x88780096.
@@ -112,7 +112,7 @@ fn check(callback: &str, result: i32) -> Result<(), BufferError> {
 }
 
 impl HostBuffers {
-    pub(super) fn from_api(api: &In<TsBufferApi>) -> Answer<Option<Box<dyn BufferApi>>> {
+    pub(super) fn from_api(api: &In<TsBufferApi>) -> FfiResult<Option<Box<dyn BufferApi>>> {
         let Some(api) = api.read_unless_null("buffers")? else { return Ok(None) };
         required(api.create, "TsBufferApi.create")?;
         required(api.release, "TsBufferApi.release")?;

@@ -9,7 +9,7 @@ use ts_sound_formats::files::FileLayer;
 use ts_sound_formats::reader::FileReader;
 
 use super::arguments::{In, User, required, versioned};
-use super::boundary::Answer;
+use super::boundary::FfiResult;
 
 /// The host's own files. Callbacks return 0 for success and below 0 for failure. Unless there is a worker they are
 /// called by one thread at a time, and never from ts_sound_refill or ts_sound_render.
@@ -49,7 +49,7 @@ pub(super) struct HostFiles {
 }
 
 impl HostFiles {
-    pub(super) fn from_api(api: &In<TsFileApi>) -> Answer<Self> {
+    pub(super) fn from_api(api: &In<TsFileApi>) -> FfiResult<Self> {
         let api = api.read("files")?;
         Ok(Self {
             user: User::new(api.user),

@@ -1,17 +1,15 @@
 //! Making, ticking and destroying a manager.
 
-use std::ffi::CString;
-
 use libc::{c_char, c_void};
 use try_lock::TryLock;
 use ts_sound_formats::error::Error;
-use ts_sound_formats::ini::Severity;
 
-use super::arguments::{In, Out, User, versioned};
-use super::boundary::{self, Answer};
+use super::arguments::{Handle, In, Out, User, versioned};
+use super::boundary::{self, FfiResult};
 use super::host_buffers::{HostBuffers, TsBufferApi};
+use super::log;
 use super::result::TsResult;
-use super::shared::{Gate, OutputHandle, TsSound, tell};
+use super::shared::{Gate, OutputHandle, TsSound, call_void};
 use crate::driver::Config;
 use crate::manager::Manager;
 
@@ -48,7 +46,7 @@ versioned!(TsSoundConfig, pointers from buffers to is_revealed);
 impl TsSoundConfig {
     fn to_config(&self) -> Config {
         let user = User::new(self.user);
-        let mut config = Config::default().seed(self.seed);
+        let mut config = default_config().seed(self.seed);
         if self.sample_rate != 0 {
             config = config.sample_rate(self.sample_rate);
         }
@@ -59,11 +57,7 @@ impl TsSoundConfig {
             config = config.buffer_ms(self.buffer_ms);
         }
         if let Some(log) = self.log {
-            config = config.log(move |severity, message| {
-                let message = CString::new(message.replace('\0', "\\0")).unwrap_or_default();
-                // SAFETY: the host's own callback, with the arguments that the header promises.
-                unsafe { log(user.get(), log_level(severity), message.as_ptr()) }
-            });
+            config = config.log(log::to_host(log, user));
         }
         if let Some(is_revealed) = self.is_revealed {
             // SAFETY: as above.
@@ -73,15 +67,14 @@ impl TsSoundConfig {
     }
 }
 
-fn log_level(severity: Severity) -> i32 {
-    match severity {
-        Severity::Error => TS_LOG_ERROR,
-        Severity::Warning => TS_LOG_WARNING,
-        _ => TS_LOG_NOTE,
-    }
+fn default_config() -> Config {
+    let config = Config::default();
+    #[cfg(windows)]
+    let config = config.log(log::to_debugger);
+    config
 }
 
-fn create(host: Option<TsSoundConfig>) -> Answer<TsSound> {
+fn create(host: Option<TsSoundConfig>) -> FfiResult<TsSound> {
     let buffers = host.as_ref().map_or(Ok(None), |host| HostBuffers::from_api(&host.buffers))?;
     assemble(host, |config| match buffers {
         Some(api) => Manager::with_buffers(config, api)
@@ -94,43 +87,35 @@ fn create(host: Option<TsSoundConfig>) -> Answer<TsSound> {
 pub(super) fn assemble(
     host: Option<TsSoundConfig>,
     make: impl FnOnce(Config) -> Result<(Manager, OutputHandle), Error>,
-) -> Answer<TsSound> {
-    let (mut manager, output) = make(host.as_ref().map_or_else(Config::default, TsSoundConfig::to_config))?;
+) -> FfiResult<TsSound> {
+    let (mut manager, output) = make(host.as_ref().map_or_else(default_config, TsSoundConfig::to_config))?;
     manager.set_channels(host.map(|host| host.channels as usize).filter(|&channels| channels != 0));
     Ok(TsSound::new(manager, output))
 }
 
 /// Makes a manager with no sounds. `config` may be null. Returns TS_OK, or TS_ERR_ARGUMENT and a null `*out`. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_create(config: In<TsSoundConfig>, out: Out<Out<TsSound>>) -> TsResult {
-    boundary::result(|| {
-        out.fill("out", Out::boxed(None), || Ok(Out::boxed(Some(create(config.read_unless_null("config")?)?))))
-    })
+pub extern "C" fn ts_sound_create(config: In<TsSoundConfig>, out: Out<Handle<TsSound>>) -> TsResult {
+    boundary::result(|| out.fill("out", Handle::NULL, || Ok(Handle::new(create(config.read_unless_null("config")?)?))))
 }
 
 /// Stops everything, releases every buffer and file, and frees the manager. Does nothing with null, or from a callback.
 /// Any thread, once every other call on this manager has returned: stop the audio and timer threads first.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_destroy(manager: Out<TsSound>) {
-    if !manager.is_null() && boundary::result(|| manager.get("manager")?.check_not_in_callback()) == 0 {
-        boundary::result(|| manager.get("manager")?.shut_down());
-        boundary::value((), || {
-            drop(manager.into_box());
-            Ok(())
-        });
-    }
+pub extern "C" fn ts_sound_destroy(manager: Handle<TsSound>) {
+    manager.destroy();
 }
 
 /// Moves time on: frees voices that have ended, starts plays that were waiting, decodes streams and fills buffers.
 /// Call it every frame, with a millisecond clock that may start anywhere and wrap. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_tick(manager: Out<TsSound>, now_ms: u32) -> TsResult {
-    tell(manager, |manager| manager.tick(now_ms))
+pub extern "C" fn ts_sound_tick(manager: Handle<TsSound>, now_ms: u32) -> TsResult {
+    call_void(manager, |manager| manager.tick(now_ms))
 }
 
 /// Silences and freezes everything, as when the game loses the focus, or with 0 lets it go on from the same place.
 /// Returns TS_OK. Any thread, and also from a callback, where it takes effect when the call in progress ends.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_paused(manager: Out<TsSound>, paused: i32) -> TsResult {
-    boundary::result(|| manager.get("manager")?.set_paused(paused != 0))
+pub extern "C" fn ts_sound_set_paused(manager: Handle<TsSound>, paused: i32) -> TsResult {
+    boundary::result(|| manager.with(|sound| sound.set_paused(paused != 0)))
 }

@@ -11,6 +11,7 @@ mod host_buffers;
 mod host_files;
 mod levels;
 mod lifecycle;
+mod log;
 mod music;
 mod output;
 mod places;

@@ -3,11 +3,11 @@
 use libc::{c_char, size_t};
 use ts_sound_bank::themes::{Theme, ThemeId};
 
-use super::arguments::{In, Out, versioned};
-use super::boundary::{Answer, Failure};
+use super::arguments::{Handle, In, Out, versioned};
+use super::boundary::{Failure, FfiResult};
 use super::events::{TS_REASON_NONE, reason_code};
-use super::result::TsResult;
-use super::shared::{TsSound, ask, call, tell};
+use super::result::{TS_REFUSED_UNLISTED, TsResult};
+use super::shared::{TsSound, call, call_value, call_void};
 use super::sounds::{TsIniFile, with_ini_files, with_names};
 use super::speech::side_index;
 use super::text::print_to_host;
@@ -81,11 +81,11 @@ impl From<MusicStatus> for TsMusicStatus {
     }
 }
 
-fn theme_id(theme: TsThemeId) -> Answer<ThemeId> {
+fn theme_id(theme: TsThemeId) -> FfiResult<ThemeId> {
     u16::try_from(theme).map(ThemeId::new).map_err(|_| Failure::argument(format_args!("there is no theme {theme}")))
 }
 
-fn cue(theme: TsThemeId) -> Answer<Cue> {
+fn cue(theme: TsThemeId) -> FfiResult<Cue> {
     Ok(match theme {
         TS_THEME_NONE => Cue::None,
         TS_THEME_NEXT => Cue::Next,
@@ -98,36 +98,42 @@ fn theme_to_c(theme: Option<ThemeId>) -> TsThemeId {
     theme.map_or(TS_THEME_NONE, |theme| theme.index() as TsThemeId)
 }
 
-fn theme_text(manager: &Out<TsSound>, theme: TsThemeId, text: fn(&Theme) -> &String) -> Answer<String> {
-    manager.get("manager")?.enter(|manager| Ok(text(manager.themes().theme(theme_id(theme)?)?).clone()))
+fn theme_text(manager: Handle<TsSound>, theme: TsThemeId, text: fn(&Theme) -> &String) -> FfiResult<String> {
+    manager.enter(|manager| Ok(text(manager.themes().theme(theme_id(theme)?)?).clone()))
 }
 
 /// Cuts the current theme and starts this one, with nothing to follow it. TS_THEME_NEXT, and any theme at level 0, is left
 /// pending as a queued one is. Returns TS_OK; TS_REFUSED_NO_SAMPLE if it has no file that decodes; or TS_ERR_HOST if there
 /// is no buffer. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_play(manager: Out<TsSound>, theme: TsThemeId) -> TsResult {
-    call(manager, |manager| Ok(manager.play_music(cue(theme)?)?))
+pub extern "C" fn ts_sound_music_play(manager: Handle<TsSound>, theme: TsThemeId) -> TsResult {
+    call(manager, |manager| match cue(theme)? {
+        Cue::None => Err(Failure::Fixed(
+            TS_REFUSED_UNLISTED,
+            "the theme is TS_THEME_NONE, which ts_sound_theme_find returns for a name that is not in [Themes]",
+        )),
+        cue => Ok(manager.play_music(cue)?),
+    })
 }
 
 /// Fades the current theme and then starts this one, or cross-fades to it. After that the list runs on by itself. Returns
 /// TS_OK; TS_REFUSED_INAUDIBLE at level 0; or TS_REFUSED_LIMIT for a theme or TS_THEME_NEXT while a theme or quiet is pending.
 /// Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_queue(manager: Out<TsSound>, theme: TsThemeId) -> TsResult {
+pub extern "C" fn ts_sound_music_queue(manager: Handle<TsSound>, theme: TsThemeId) -> TsResult {
     call(manager, |manager| Ok(manager.queue_music(cue(theme)?)?))
 }
 
 /// Cuts the current theme or, unless `fade` is 0, fades it over FadeOut, tick by tick. Forgets what was pending, any pause,
 /// and the place in the list. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_stop(manager: Out<TsSound>, fade: i32) -> TsResult {
-    tell(manager, if fade == 0 { Manager::stop_music } else { Manager::fade_music })
+pub extern "C" fn ts_sound_music_stop(manager: Handle<TsSound>, fade: i32) -> TsResult {
+    call_void(manager, if fade == 0 { Manager::stop_music } else { Manager::fade_music })
 }
 
 /// Sets shuffle and repeat. Repeat reaches the current theme at once. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_set_options(manager: Out<TsSound>, flags: u32) -> TsResult {
+pub extern "C" fn ts_sound_music_set_options(manager: Handle<TsSound>, flags: u32) -> TsResult {
     call(manager, |manager| {
         if flags & !(TS_MUSIC_SHUFFLE | TS_MUSIC_REPEAT) != 0 {
             return Err(Failure::argument(format_args!("flags {flags:#x} has a bit that this call does not take")));
@@ -141,7 +147,7 @@ pub extern "C" fn ts_sound_music_set_options(manager: Out<TsSound>, flags: u32) 
 /// Holds the current theme and loops this one, as an ion storm does. TS_THEME_NONE fades that out and resumes the first.
 /// Returns TS_OK; or, with nothing changed, TS_REFUSED_INAUDIBLE at level 0, TS_REFUSED_NO_SAMPLE or TS_ERR_HOST. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_interrupt(manager: Out<TsSound>, theme: TsThemeId) -> TsResult {
+pub extern "C" fn ts_sound_music_interrupt(manager: Handle<TsSound>, theme: TsThemeId) -> TsResult {
     call(
         manager,
         |manager| Ok(manager.interrupt_music((theme != TS_THEME_NONE).then(|| theme_id(theme)).transpose()?)?),
@@ -151,33 +157,33 @@ pub extern "C" fn ts_sound_music_interrupt(manager: Out<TsSound>, theme: TsTheme
 /// Fades the music and holds its place, as for a movie, or fades it in again. That takes 250 ms of ticks, so go on ticking
 /// during the movie. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_set_paused(manager: Out<TsSound>, paused: i32) -> TsResult {
-    tell(manager, |manager| manager.set_music_paused(paused != 0))
+pub extern "C" fn ts_sound_music_set_paused(manager: Handle<TsSound>, paused: i32) -> TsResult {
+    call_void(manager, |manager| manager.set_music_paused(paused != 0))
 }
 
 /// While a scenario is loading, ticks start no theme. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_set_loading(manager: Out<TsSound>, loading: i32) -> TsResult {
-    tell(manager, |manager| manager.set_scenario_loading(loading != 0))
+pub extern "C" fn ts_sound_music_set_loading(manager: Handle<TsSound>, loading: i32) -> TsResult {
+    call_void(manager, |manager| manager.set_scenario_loading(loading != 0))
 }
 
 /// Lowers the music to IonStormVolume or brings it back, for a storm that is a sound and not a theme. Unless `glide` is 0,
 /// that takes FadeOut. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_set_storm(manager: Out<TsSound>, on: i32, glide: i32) -> TsResult {
-    tell(manager, |manager| if glide == 0 { manager.set_storm(on != 0) } else { manager.glide_storm(on != 0) })
+pub extern "C" fn ts_sound_music_set_storm(manager: Handle<TsSound>, on: i32, glide: i32) -> TsResult {
+    call_void(manager, |manager| if glide == 0 { manager.set_storm(on != 0) } else { manager.glide_storm(on != 0) })
 }
 
 /// Gives what the playlist was doing at the last tick or call. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_status(manager: Out<TsSound>, out: Out<TsMusicStatus>) -> TsResult {
+pub extern "C" fn ts_sound_music_status(manager: Handle<TsSound>, out: Out<TsMusicStatus>) -> TsResult {
     call(manager, |manager| out.fill_struct("out", || Ok(manager.music().into())))
 }
 
 /// Says who is playing what, which decides the themes that are allowed. `side` is a position in the rules' [Sides], or
 /// TS_SIDE_NONE. `mission` is the mission's number in a campaign, and else negative. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_player(manager: Out<TsSound>, side: i32, mission: i32, firestorm: i32) -> TsResult {
+pub extern "C" fn ts_sound_set_player(manager: Handle<TsSound>, side: i32, mission: i32, firestorm: i32) -> TsResult {
     call(manager, |manager| {
         let side = (side != TS_SIDE_NONE).then(|| side_index(side)).transpose()?;
         manager.set_player(Player { side, mission: mission.try_into().ok(), firestorm: firestorm != 0 });
@@ -188,7 +194,7 @@ pub extern "C" fn ts_sound_set_player(manager: Out<TsSound>, side: i32, mission:
 /// Gives the names in the rules' [Sides], in order. ts_sound_mount_game reads them itself; otherwise they are the game's own
 /// until this. Side= is checked against them when themes are loaded. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_sides(manager: Out<TsSound>, names: In<In<c_char>>, count: size_t) -> TsResult {
+pub extern "C" fn ts_sound_set_sides(manager: Handle<TsSound>, names: In<In<c_char>>, count: size_t) -> TsResult {
     let set = |manager: &mut Manager, names: &[&str]| {
         manager.set_sides(names);
         Ok(())
@@ -200,7 +206,7 @@ pub extern "C" fn ts_sound_set_sides(manager: Out<TsSound>, names: In<In<c_char>
 /// Replaces the table of themes with that of THEME.INI and any files laid over it. The music goes on if its theme is still
 /// listed; ids may change. Returns as ts_sound_load_ini. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_load_themes(manager: Out<TsSound>, files: In<In<TsIniFile>>, count: size_t) -> TsResult {
+pub extern "C" fn ts_sound_load_themes(manager: Handle<TsSound>, files: In<In<TsIniFile>>, count: size_t) -> TsResult {
     // SAFETY: the host gave the two together.
     call(manager, |manager| unsafe { with_ini_files(&files, count, |files| manager.load_themes(files).map(drop)) })
 }
@@ -209,7 +215,7 @@ pub extern "C" fn ts_sound_load_themes(manager: Out<TsSound>, files: In<In<TsIni
 /// Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_load_themes_by_name(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     names: In<In<c_char>>,
     count: size_t,
 ) -> TsResult {
@@ -219,21 +225,25 @@ pub extern "C" fn ts_sound_load_themes_by_name(
 
 /// Returns the number of themes, or 0 on an error. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_theme_count(manager: Out<TsSound>) -> i32 {
-    ask(manager, 0, |manager| Ok(manager.themes().themes().len() as i32))
+pub extern "C" fn ts_sound_theme_count(manager: Handle<TsSound>) -> i32 {
+    call_value(manager, 0, |manager| Ok(manager.themes().themes().len() as i32))
 }
 
 /// Returns the theme with this name in any letter case, or else the first whose title contains it in exact case, or
 /// TS_THEME_NONE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_theme_find(manager: Out<TsSound>, name: In<c_char>) -> TsThemeId {
-    ask(manager, TS_THEME_NONE, |manager| Ok(theme_to_c(manager.themes().find(&name.text("name")?))))
+pub extern "C" fn ts_sound_theme_find(manager: Handle<TsSound>, name: In<c_char>) -> TsThemeId {
+    call_value(manager, TS_THEME_NONE, |manager| Ok(theme_to_c(manager.themes().find(&name.text("name")?))))
 }
 
 /// Gives a theme's definition. Its file is tried once after each change of sources. Returns TS_OK, or TS_ERR_ARGUMENT for an
 /// unknown id. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_theme_describe(manager: Out<TsSound>, theme: TsThemeId, out: Out<TsThemeInfo>) -> TsResult {
+pub extern "C" fn ts_sound_theme_describe(
+    manager: Handle<TsSound>,
+    theme: TsThemeId,
+    out: Out<TsThemeInfo>,
+) -> TsResult {
     call(manager, |manager| {
         out.fill_struct("out", || {
             let objection = manager.objection_to(theme_id(theme)?)?.map_or(TS_REASON_NONE, reason_code);
@@ -248,35 +258,35 @@ pub extern "C" fn ts_sound_theme_describe(manager: Out<TsSound>, theme: TsThemeI
 /// As ts_sound_name, for a theme's name in [Themes]. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_name(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     theme: TsThemeId,
     buffer: Out<c_char>,
     capacity: size_t,
 ) -> size_t {
     // SAFETY: the host gave the two together.
-    unsafe { print_to_host(buffer, capacity, || theme_text(&manager, theme, |theme| &theme.name)) }
+    unsafe { print_to_host(buffer, capacity, || theme_text(manager, theme, |theme| &theme.name)) }
 }
 
 /// As ts_sound_name, for a theme's title, which may be empty. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_title(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     theme: TsThemeId,
     buffer: Out<c_char>,
     capacity: size_t,
 ) -> size_t {
     // SAFETY: the host gave the two together.
-    unsafe { print_to_host(buffer, capacity, || theme_text(&manager, theme, |theme| &theme.title)) }
+    unsafe { print_to_host(buffer, capacity, || theme_text(manager, theme, |theme| &theme.title)) }
 }
 
 /// As ts_sound_name, for a theme's artist, which may be empty. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_artist(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     theme: TsThemeId,
     buffer: Out<c_char>,
     capacity: size_t,
 ) -> size_t {
     // SAFETY: the host gave the two together.
-    unsafe { print_to_host(buffer, capacity, || theme_text(&manager, theme, |theme| &theme.artist)) }
+    unsafe { print_to_host(buffer, capacity, || theme_text(manager, theme, |theme| &theme.artist)) }
 }

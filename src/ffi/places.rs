@@ -3,11 +3,11 @@
 use libc::{c_void, size_t};
 use ts_sound_formats::error::ErrorKind;
 
-use super::arguments::{In, Out, versioned};
+use super::arguments::{Handle, In, Out, versioned};
 use super::boundary::{self, STALE, existed};
-use super::plays::{TsPlay, TsPlayParams};
+use super::plays::{TsPlay, TsPlayParams, unplaced};
 use super::result::TsResult;
-use super::shared::{TsSound, ask, call, tell};
+use super::shared::{TsSound, call, call_value, call_void};
 use super::sounds::{TS_SOUND_NONE, TsSoundId, sound_to_play, to_c};
 use crate::engine::{EmitterInfo, Place, PlayId};
 
@@ -57,13 +57,35 @@ impl From<EmitterInfo> for TsEmitterInfo {
 /// Says what is on screen, in map pixels. Call it every frame: placed plays follow it, and emitters that can be heard start
 /// again. Returns TS_OK, or TS_ERR_ARGUMENT for an empty view. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_view(manager: Out<TsSound>, left: i32, top: i32, width: i32, height: i32) -> TsResult {
+pub extern "C" fn ts_sound_set_view(
+    manager: Handle<TsSound>,
+    left: i32,
+    top: i32,
+    width: i32,
+    height: i32,
+) -> TsResult {
     call(manager, |manager| Ok(manager.set_view(left, top, width, height)?))
+}
+
+/// Plays a sound at a point on the map.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_play_at(
+    manager: Handle<TsSound>,
+    sound: TsSoundId,
+    volume: f32,
+    x: i32,
+    y: i32,
+    cell: u32,
+) -> TsPlay {
+    call_value(manager, 0, |manager| {
+        let params = unplaced(volume, 0.0)?.place(Place::new(x, y, cell));
+        Ok(manager.play(sound_to_play(sound)?, params)?.0)
+    })
 }
 
 /// Moves a play, or gives it a place. Out of range it stops for good. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_place(manager: Out<TsSound>, play: TsPlay, place: In<TsPlace>) -> TsResult {
+pub extern "C" fn ts_sound_set_place(manager: Handle<TsSound>, play: TsPlay, place: In<TsPlace>) -> TsResult {
     call(manager, |manager| existed(manager.set_place(PlayId(play), place.read("place")?.into())))
 }
 
@@ -73,7 +95,7 @@ pub extern "C" fn ts_sound_set_place(manager: Out<TsSound>, play: TsPlay, place:
 /// Past 4096: TS_ERR_TOO_LARGE. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_emitter_add(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     key: u64,
     sound: TsSoundId,
     params: In<TsPlayParams>,
@@ -89,40 +111,40 @@ pub extern "C" fn ts_sound_emitter_add(
 
 /// Removes an emitter and stops its play. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_emitter_remove(manager: Out<TsSound>, key: u64) -> TsResult {
+pub extern "C" fn ts_sound_emitter_remove(manager: Handle<TsSound>, key: u64) -> TsResult {
     call(manager, |manager| existed(manager.remove_emitter(key)))
 }
 
 /// Removes every emitter and stops their plays. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_emitter_clear(manager: Out<TsSound>) -> TsResult {
-    tell(manager, |manager| manager.clear_emitters())
+pub extern "C" fn ts_sound_emitter_clear(manager: Handle<TsSound>) -> TsResult {
+    call_void(manager, |manager| manager.clear_emitters())
 }
 
 /// Moves an emitter and its play. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_emitter_move(manager: Out<TsSound>, key: u64, place: In<TsPlace>) -> TsResult {
+pub extern "C" fn ts_sound_emitter_move(manager: Handle<TsSound>, key: u64, place: In<TsPlace>) -> TsResult {
     call(manager, |manager| existed(manager.move_emitter(key, place.read("place")?.into())))
 }
 
 /// Keeps an emitter silent, as while its object is off the map, or with 0 lets it start again at the next view.
 /// Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_emitter_set_suspended(manager: Out<TsSound>, key: u64, suspended: i32) -> TsResult {
+pub extern "C" fn ts_sound_emitter_set_suspended(manager: Handle<TsSound>, key: u64, suspended: i32) -> TsResult {
     call(manager, |manager| existed(manager.set_emitter_suspended(key, suspended != 0)))
 }
 
 /// Gives an emitter as it stands. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_emitter_describe(manager: Out<TsSound>, key: u64, out: Out<TsEmitterInfo>) -> TsResult {
+pub extern "C" fn ts_sound_emitter_describe(manager: Handle<TsSound>, key: u64, out: Out<TsEmitterInfo>) -> TsResult {
     call(manager, |manager| out.fill_struct("out", || manager.emitter(key).map(Into::into).ok_or(STALE)))
 }
 
 /// Copies the emitters' keys in rising order, as many as fit; `keys` may be null if `capacity` is 0. Returns how many
 /// emitters there are, or 0 on an error. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_emitter_list(manager: Out<TsSound>, mut keys: Out<u64>, capacity: size_t) -> size_t {
-    ask(manager, 0, |manager| {
+pub extern "C" fn ts_sound_emitter_list(manager: Handle<TsSound>, mut keys: Out<u64>, capacity: size_t) -> size_t {
+    call_value(manager, 0, |manager| {
         let count = manager.emitters().len();
         if capacity > 0 {
             // SAFETY: it is within the host's capacity.
@@ -137,14 +159,14 @@ pub extern "C" fn ts_sound_emitter_list(manager: Out<TsSound>, mut keys: Out<u64
 /// Returns TS_OK, or TS_ERR_TOO_LARGE and the size needed if `capacity` is less. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_save(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     mut buffer: Out<c_void>,
     capacity: size_t,
     size: Out<size_t>,
 ) -> TsResult {
     boundary::result(|| {
         size.set("size", 0)?;
-        let save = manager.get("manager")?.enter(|manager| Ok(manager.save()?))?;
+        let save = manager.enter(|manager| Ok(manager.save()?))?;
         size.set("size", save.len())?;
         if buffer.is_null() {
             return Ok(());
@@ -163,7 +185,7 @@ pub extern "C" fn ts_sound_save(
 /// Replaces all emitters with those of a save. They start at the next view, without their attack. Returns TS_OK, or
 /// TS_ERR_FORMAT or TS_ERR_TOO_LARGE with nothing changed. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_restore(manager: Out<TsSound>, data: In<c_void>, size: size_t) -> TsResult {
+pub extern "C" fn ts_sound_restore(manager: Handle<TsSound>, data: In<c_void>, size: size_t) -> TsResult {
     // SAFETY: the host gave the two together.
     call(manager, |manager| Ok(manager.restore(unsafe { data.bytes(size, "data") }?)?))
 }

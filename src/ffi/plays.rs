@@ -2,12 +2,12 @@
 
 use libc::{c_void, size_t};
 
-use super::arguments::{In, Out, finite, versioned};
-use super::boundary::{self, Answer, Failure, existed};
-use super::levels::group;
+use super::arguments::{Handle, In, Out, finite, versioned};
+use super::boundary::{Failure, FfiResult, existed};
+use super::levels::{TS_GROUP_EFFECTS, group};
 use super::places::TsPlace;
 use super::result::TsResult;
-use super::shared::{TsSound, ask, call};
+use super::shared::{TsSound, call, call_value};
 use super::sounds::{TS_SOUND_NONE, TsSoundId, sound_to_play, to_c};
 use crate::engine::{PlayId, PlayParams, PlayState};
 use crate::manager::Manager;
@@ -53,7 +53,7 @@ versioned!(TsPlayParams, pointers from place to place);
 
 impl TsPlayParams {
     /// `own_flags` are those that the caller handles itself.
-    pub(super) fn checked(&self, own_flags: u32) -> Answer<PlayParams> {
+    pub(super) fn checked(&self, own_flags: u32) -> FfiResult<PlayParams> {
         if self.flags & !(TS_PLAY_SKIP_ATTACK | TS_PLAY_EVEN_IF_SILENT | own_flags) != 0 {
             return Err(Failure::argument(format_args!(
                 "flags {:#x} has a bit that this call does not take",
@@ -76,26 +76,49 @@ impl TsPlayParams {
     }
 }
 
+impl In<TsPlayParams> {
+    /// The host's parameters or, if the pointer is null, full volume in `group`.
+    pub(super) fn or_default(&self, group: u32) -> FfiResult<TsPlayParams> {
+        Ok(self.read_unless_null("params")?.unwrap_or(TsPlayParams {
+            struct_size: 0,
+            volume: 1.0,
+            pan: 0.0,
+            group,
+            flags: 0,
+            place: In::NULL,
+            fade_in_ms: 0,
+            pitch: 0.0,
+        }))
+    }
+}
+
 #[inline]
-fn unplaced(volume: f32, pan: f32) -> Answer<PlayParams> {
+pub(super) fn unplaced(volume: f32, pan: f32) -> FfiResult<PlayParams> {
     Ok(PlayParams::default().volume(finite(volume, "volume")?).pan(finite(pan, "pan")?))
 }
 
 /// The body of a function that starts a play. `*out` is 0 unless it succeeds.
 pub(super) fn start(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     out: Out<TsPlay>,
-    body: impl FnOnce(&mut Manager) -> Answer<PlayId>,
+    body: impl FnOnce(&mut Manager) -> FfiResult<PlayId>,
 ) -> TsResult {
-    boundary::result(|| out.fill("out", 0, || Ok(manager.get("manager")?.enter(body)?.0)))
+    let mut play = 0;
+    let result = call(manager, |manager| {
+        play = body(manager)?.0;
+        Ok(())
+    });
+    // The only error is a null `out`, from a host that does not want the handle.
+    _ = out.set("out", play);
+    result
 }
 
 /// Plays a sound as an effect. If it wins a voice, samples that are not cached are read now or by the worker. Returns a
 /// handle, or 0 if it was not played: ts_sound_last_error says why,
 /// and for any sound but TS_SOUND_NONE so does the event log. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_play(manager: Out<TsSound>, sound: TsSoundId, volume: f32, pan: f32) -> TsPlay {
-    ask(manager, 0, |manager| {
+pub extern "C" fn ts_sound_play(manager: Handle<TsSound>, sound: TsSoundId, volume: f32, pan: f32) -> TsPlay {
+    call_value(manager, 0, |manager| {
         let params = unplaced(volume, pan)?;
         Ok(manager.play(sound_to_play(sound)?, params)?.0)
     })
@@ -105,13 +128,13 @@ pub extern "C" fn ts_sound_play(manager: Out<TsSound>, sound: TsSoundId, volume:
 /// a TS_REFUSED_*, or TS_ERR_HOST if no buffer could be made, and a handle of 0. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_play_ex(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     sound: TsSoundId,
     params: In<TsPlayParams>,
     out: Out<TsPlay>,
 ) -> TsResult {
     start(manager, out, |manager| {
-        let params = params.read("params")?.checked(0)?;
+        let params = params.or_default(TS_GROUP_EFFECTS)?.checked(0)?;
         Ok(manager.play(sound_to_play(sound)?, params)?)
     })
 }
@@ -121,7 +144,7 @@ pub extern "C" fn ts_sound_play_ex(
 /// Returns as ts_sound_play_ex, or TS_ERR_FORMAT or TS_ERR_TOO_LARGE. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_play_image(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     file: In<c_void>,
     size: size_t,
     priority: i32,
@@ -131,14 +154,14 @@ pub extern "C" fn ts_sound_play_image(
     start(manager, out, |manager| {
         // SAFETY: the host gave the two together.
         let file = unsafe { file.bytes(size, "file") }?;
-        Ok(manager.play_image(file, priority.clamp(0, 255) as u8, params.read("params")?.checked(0)?)?)
+        Ok(manager.play_image(file, priority.clamp(0, 255) as u8, params.or_default(TS_GROUP_EFFECTS)?.checked(0)?)?)
     })
 }
 
 /// Returns a play's TS_STATE_* as of the last tick or request, and TS_STATE_GONE on an error. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_state(manager: Out<TsSound>, play: TsPlay) -> i32 {
-    ask(manager, TS_STATE_GONE, |manager| {
+pub extern "C" fn ts_sound_state(manager: Handle<TsSound>, play: TsPlay) -> i32 {
+    call_value(manager, TS_STATE_GONE, |manager| {
         Ok(match manager.state(PlayId(play)) {
             PlayState::Gone => TS_STATE_GONE,
             PlayState::Playing => TS_STATE_PLAYING,
@@ -150,79 +173,71 @@ pub extern "C" fn ts_sound_state(manager: Out<TsSound>, play: TsPlay) -> i32 {
 
 /// Returns the sound of a live play, or TS_SOUND_NONE if it is gone or is a stream, a sink or an image. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_sound_of(manager: Out<TsSound>, play: TsPlay) -> TsSoundId {
-    ask(manager, TS_SOUND_NONE, |manager| Ok(to_c(manager.sound_of(PlayId(play)))))
+pub extern "C" fn ts_sound_sound_of(manager: Handle<TsSound>, play: TsPlay) -> TsSoundId {
+    call_value(manager, TS_SOUND_NONE, |manager| Ok(to_c(manager.sound_of(PlayId(play)))))
 }
 
 /// Returns 1 while a play has a voice, or has been stopped and is still fading as of the last tick; else 0. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_is_sounding(manager: Out<TsSound>, play: TsPlay) -> i32 {
-    ask(manager, 0, |manager| Ok(manager.is_sounding(PlayId(play)).into()))
+pub extern "C" fn ts_sound_is_sounding(manager: Handle<TsSound>, play: TsPlay) -> i32 {
+    call_value(manager, 0, |manager| Ok(manager.is_sounding(PlayId(play)).into()))
 }
 
 /// Fades a play out over `fade_ms`, or 5 ms if that is 0, without its decay. The handle is gone at once. A stream has
 /// closed its file on return, so it fades for 4000 ms at most. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_stop(manager: Out<TsSound>, play: TsPlay, fade_ms: u32) -> TsResult {
+pub extern "C" fn ts_sound_stop(manager: Handle<TsSound>, play: TsPlay, fade_ms: u32) -> TsResult {
     call(manager, |manager| existed(manager.stop(PlayId(play), fade_ms)))
-}
-
-/// As ts_sound_stop, over any time: the level falls in a straight line, tick by tick, and a stream reads on meanwhile. A
-/// play that is fading already gets there sooner, and with 0 a stream has closed its file on return. Returns TS_OK, or
-/// TS_STALE if the play is neither live nor fading. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_fade_out(manager: Out<TsSound>, play: TsPlay, ms: u32) -> TsResult {
-    call(manager, |manager| existed(manager.fade_out(PlayId(play), ms)))
 }
 
 /// Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
 /// Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_finish(manager: Out<TsSound>, play: TsPlay) -> TsResult {
+pub extern "C" fn ts_sound_finish(manager: Handle<TsSound>, play: TsPlay) -> TsResult {
     call(manager, |manager| existed(manager.finish(PlayId(play))))
 }
 
 /// Breaks off a loop's cycle and goes to its decay at once. Other plays are left alone. Returns TS_OK or TS_STALE.
 /// Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_leave_loop(manager: Out<TsSound>, play: TsPlay) -> TsResult {
+pub extern "C" fn ts_sound_leave_loop(manager: Handle<TsSound>, play: TsPlay) -> TsResult {
     call(manager, |manager| existed(manager.leave_loop(PlayId(play))))
 }
 
 /// Fades any play over 250 ms and then plays its decay at full level, as OpenTS's End does. With no decay to come, the
 /// handle is gone at once. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_end(manager: Out<TsSound>, play: TsPlay) -> TsResult {
+pub extern "C" fn ts_sound_end(manager: Handle<TsSound>, play: TsPlay) -> TsResult {
     call(manager, |manager| existed(manager.end(PlayId(play))))
 }
 
 /// Changes the caller's volume of a play. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_volume(manager: Out<TsSound>, play: TsPlay, volume: f32) -> TsResult {
+pub extern "C" fn ts_sound_set_volume(manager: Handle<TsSound>, play: TsPlay, volume: f32) -> TsResult {
     call(manager, |manager| existed(manager.set_volume(PlayId(play), finite(volume, "volume")?)))
 }
 
 /// Moves the caller's volume of a play in a straight line over `ms`, tick by tick. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_glide_volume(manager: Out<TsSound>, play: TsPlay, volume: f32, ms: u32) -> TsResult {
+pub extern "C" fn ts_sound_glide_volume(manager: Handle<TsSound>, play: TsPlay, volume: f32, ms: u32) -> TsResult {
     call(manager, |manager| existed(manager.glide_volume(PlayId(play), finite(volume, "volume")?, ms)))
 }
 
 /// Changes the pan of a play, unless it has a place. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_pan(manager: Out<TsSound>, play: TsPlay, pan: f32) -> TsResult {
+pub extern "C" fn ts_sound_set_pan(manager: Handle<TsSound>, play: TsPlay, pan: f32) -> TsResult {
     call(manager, |manager| existed(manager.set_pan(PlayId(play), finite(pan, "pan")?)))
 }
 
 /// Freezes one play, which keeps its voice, or with 0 lets it go on. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_play_paused(manager: Out<TsSound>, play: TsPlay, paused: i32) -> TsResult {
+pub extern "C" fn ts_sound_set_play_paused(manager: Handle<TsSound>, play: TsPlay, paused: i32) -> TsResult {
     call(manager, |manager| existed(manager.set_play_paused(PlayId(play), paused != 0)))
 }
 
 /// Fades a play over `ms` and then freezes it, or with 0 lets it go on and fades it in. Returns TS_OK or TS_STALE.
 /// Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_fade_play_paused(manager: Out<TsSound>, play: TsPlay, paused: i32, ms: u32) -> TsResult {
+pub extern "C" fn ts_sound_fade_play_paused(manager: Handle<TsSound>, play: TsPlay, paused: i32, ms: u32) -> TsResult {
     call(manager, |manager| existed(manager.fade_play_paused(PlayId(play), paused != 0, ms)))
 }

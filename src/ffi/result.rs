@@ -9,10 +9,8 @@ use super::boundary;
 /// 0 is success. Above 0 is a normal outcome, in which nothing was played. Below 0 is an error.
 pub type TsResult = i32;
 
-/// Stays 1, since nothing is ever changed or removed, and a host may compare it for equality.
-pub const TS_ABI_VERSION: u32 = 1;
-/// Rises when the interface gains something.
-pub const TS_ABI_REVISION: u32 = 2;
+/// The version of this interface. It changes only when programs built with an older header must be rebuilt.
+pub const TS_ABI_VERSION: u32 = 2;
 
 /// Values of TsResult.
 pub const TS_OK: i32 = 0;
@@ -30,6 +28,12 @@ pub const TS_REFUSED_INAUDIBLE: i32 = 5;
 pub const TS_REFUSED_NO_SAMPLE: i32 = 6;
 /// 1024 plays are live.
 pub const TS_REFUSED_FULL: i32 = 7;
+/// The speech line is already playing or queued.
+pub const TS_REFUSED_DUPLICATE: i32 = 8;
+/// Another theme, or TS_THEME_QUIET, is already queued.
+pub const TS_REFUSED_PENDING: i32 = 9;
+/// The speech line or the theme is not listed in its INI file.
+pub const TS_REFUSED_UNLISTED: i32 = 10;
 /// A null pointer, an unknown id, group or flag, NaN, infinity, or a bad struct_size.
 pub const TS_ERR_ARGUMENT: i32 = -1;
 /// A file or a save is not what it should be.
@@ -51,13 +55,6 @@ pub extern "C" fn ts_sound_abi_version() -> u32 {
     TS_ABI_VERSION
 }
 
-/// The TS_ABI_REVISION of the library that is loaded. It serves any header with that revision or a lower one. A library
-/// that lacks this function has revision 1.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_abi_revision() -> u32 {
-    TS_ABI_REVISION
-}
-
 /// The constant's own name, such as "TS_REFUSED_LIMIT", or "unknown". Never null. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_result_name(result: TsResult) -> *const c_char {
@@ -70,6 +67,9 @@ pub extern "C" fn ts_sound_result_name(result: TsResult) -> *const c_char {
         TS_REFUSED_INAUDIBLE => c"TS_REFUSED_INAUDIBLE",
         TS_REFUSED_NO_SAMPLE => c"TS_REFUSED_NO_SAMPLE",
         TS_REFUSED_FULL => c"TS_REFUSED_FULL",
+        TS_REFUSED_DUPLICATE => c"TS_REFUSED_DUPLICATE",
+        TS_REFUSED_PENDING => c"TS_REFUSED_PENDING",
+        TS_REFUSED_UNLISTED => c"TS_REFUSED_UNLISTED",
         TS_ERR_ARGUMENT => c"TS_ERR_ARGUMENT",
         TS_ERR_FORMAT => c"TS_ERR_FORMAT",
         TS_ERR_TOO_LARGE => c"TS_ERR_TOO_LARGE",

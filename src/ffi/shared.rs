@@ -4,13 +4,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use std::thread;
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
 use try_lock::TryLock;
 
-use super::arguments::{Handle, Out};
-use super::boundary::{self, Answer, Failure};
+use super::arguments::{Handle, Opaque};
+use super::boundary::{self, Failure, FfiResult};
 use super::result::{TS_ERR_ARGUMENT, TS_ERR_INTERNAL, TS_ERR_REENTRANT, TsResult};
 use crate::driver::Worker;
 use crate::manager::Manager;
@@ -24,6 +25,10 @@ pub struct TsSound {
     worker: OnceLock<Worker>,
     noted_pause: AtomicU8,
     broken: AtomicBool,
+    /// The thread that has called `ts_sound_destroy`, or 0.
+    destroyer: AtomicUsize,
+    /// How many calls of `ts_sound_work` are in progress.
+    host_workers: AtomicUsize,
 }
 
 /// What another thread may use while the game thread is busy, even reading a file.
@@ -37,12 +42,12 @@ pub(super) enum OutputHandle {
 const NOTHING_NOTED: u8 = 2;
 
 /// The body of a function that is a call on the manager.
-pub(super) fn call(manager: Out<TsSound>, body: impl FnOnce(&mut Manager) -> Answer) -> TsResult {
-    boundary::result(|| manager.get("manager")?.enter(body))
+pub(super) fn call(manager: Handle<TsSound>, body: impl FnOnce(&mut Manager) -> FfiResult) -> TsResult {
+    boundary::result(|| manager.enter(body))
 }
 
 /// The body of a function that has nothing to check but the manager.
-pub(super) fn tell(manager: Out<TsSound>, body: impl FnOnce(&mut Manager)) -> TsResult {
+pub(super) fn call_void(manager: Handle<TsSound>, body: impl FnOnce(&mut Manager)) -> TsResult {
     call(manager, |manager| {
         body(manager);
         Ok(())
@@ -50,11 +55,55 @@ pub(super) fn tell(manager: Out<TsSound>, body: impl FnOnce(&mut Manager)) -> Ts
 }
 
 /// The body of a function that asks the manager for a value, and gives `none` on any failure.
-pub(super) fn ask<T>(manager: Out<TsSound>, none: T, body: impl FnOnce(&mut Manager) -> Answer<T>) -> T {
-    boundary::value(none, || manager.get("manager")?.enter(body))
+pub(super) fn call_value<T>(manager: Handle<TsSound>, none: T, body: impl FnOnce(&mut Manager) -> FfiResult<T>) -> T {
+    boundary::value(none, || manager.enter(body))
 }
 
-impl Handle for TsSound {}
+impl Opaque for TsSound {}
+
+impl Handle<TsSound> {
+    /// Runs `body`, and then frees the manager if a callback has destroyed it meanwhile.
+    #[inline]
+    pub(super) fn with<T>(self, body: impl FnOnce(&TsSound) -> FfiResult<T>) -> FfiResult<T> {
+        let sound = self.get("manager")?;
+        let result = body(sound);
+        let destroyer = sound.destroyer.load(Relaxed);
+        if destroyer != 0 && destroyer == this_thread() && !sound.is_in_callback() {
+            self.free();
+        }
+        result
+    }
+
+    /// Runs `body` with the manager locked.
+    #[inline]
+    pub(super) fn enter<T>(self, body: impl FnOnce(&mut Manager) -> FfiResult<T>) -> FfiResult<T> {
+        self.with(|sound| sound.enter(body))
+    }
+
+    /// Frees the manager now or, from a callback, as soon as the library has finished the work that made the callback.
+    pub(super) fn destroy(self) {
+        let Ok(sound) = self.get("manager") else { return };
+        // The callbacks that close files and release buffers may ask again.
+        if sound.destroyer.compare_exchange(0, this_thread(), Relaxed, Relaxed).is_err() {
+            return;
+        }
+        if !sound.is_in_callback() {
+            self.free();
+        } else if sound.is_on_own_worker() {
+            // No call will return on this thread, and a thread cannot wait for its own end.
+            _ = thread::Builder::new().spawn(move || self.free());
+        }
+    }
+
+    #[cold]
+    fn free(self) {
+        boundary::result(|| self.get("manager")?.shut_down());
+        boundary::value((), || {
+            drop(self.into_box());
+            Ok(())
+        });
+    }
+}
 
 impl TsSound {
     pub(super) fn new(manager: Manager, output: OutputHandle) -> Self {
@@ -64,10 +113,12 @@ impl TsSound {
             worker: OnceLock::new(),
             noted_pause: AtomicU8::new(NOTHING_NOTED),
             broken: AtomicBool::new(false),
+            destroyer: AtomicUsize::new(0),
+            host_workers: AtomicUsize::new(0),
         }
     }
 
-    pub(super) fn enter<T>(&self, body: impl FnOnce(&mut Manager) -> Answer<T>) -> Answer<T> {
+    pub(super) fn enter<T>(&self, body: impl FnOnce(&mut Manager) -> FfiResult<T>) -> FfiResult<T> {
         self.check_usable()?;
         let enter = || {
             self.manager.enter(&self.broken, |manager| {
@@ -83,18 +134,18 @@ impl TsSound {
     }
 
     /// From a callback, this is noted and applied when the call in progress ends.
-    pub(super) fn set_paused(&self, paused: bool) -> Answer {
+    pub(super) fn set_paused(&self, paused: bool) -> FfiResult {
         self.noted_pause.store(paused.into(), Relaxed);
         if self.is_in_callback() { Ok(()) } else { self.enter(|_| Ok(())) }
     }
 
-    pub(super) fn refill(&self) -> Answer {
+    pub(super) fn refill(&self) -> FfiResult {
         self.check_usable()?;
         let OutputHandle::Buffers(refiller) = &self.output else { return Ok(()) };
         self.silence_after_panic(|| self.refill_with(refiller))
     }
 
-    fn refill_with(&self, refiller: &Gate<Refiller>) -> Answer {
+    fn refill_with(&self, refiller: &Gate<Refiller>) -> FfiResult {
         refiller.enter(&self.broken, |refiller| {
             refiller.refill();
             Ok(())
@@ -102,19 +153,24 @@ impl TsSound {
         self.apply_noted_pause_if_free()
     }
 
-    pub(super) fn work(&self, wait: Duration) -> Answer<bool> {
-        let has_worked = self.worker()?.work(wait);
+    pub(super) fn work(&self, wait: Duration) -> FfiResult<bool> {
+        let worker = self.worker()?;
+        self.host_workers.fetch_add(1, Relaxed);
+        let has_worked = worker.work(wait);
+        self.host_workers.fetch_sub(1, Relaxed);
         self.silence_after_panic(|| self.apply_noted_pause_if_free())?;
         Ok(has_worked)
     }
 
     /// A call that holds the manager may be reading a file. It applies the note when it ends.
-    fn apply_noted_pause_if_free(&self) -> Answer {
+    fn apply_noted_pause_if_free(&self) -> FfiResult {
         if self.noted_pause.load(Relaxed) != NOTHING_NOTED
             && let Some(guard) = self.manager.value.try_lock()
         {
             self.manager.hold(guard, &self.broken, |manager| {
-                manager.iter_mut().for_each(|manager| self.apply_noted_pause(manager));
+                if let Some(manager) = manager {
+                    self.apply_noted_pause(manager);
+                }
                 Ok(())
             })?;
         }
@@ -122,15 +178,15 @@ impl TsSound {
     }
 
     /// The first call waits for the manager, and no later one does.
-    pub(super) fn worker(&self) -> Answer<&Worker> {
+    pub(super) fn worker(&self) -> FfiResult<&Worker> {
         self.check_usable()?;
         self.worker.get().map_or_else(|| self.enter(|manager| Ok(self.worker.get_or_init(|| manager.worker()))), Ok)
     }
 
-    pub(super) fn render(&self, render: impl FnOnce(&mut Mixer)) -> Answer {
+    pub(super) fn render(&self, render: impl FnOnce(&mut Mixer)) -> FfiResult {
         // Asking the worker too would touch a thread-local, whose first use may allocate. It never has the mixer.
         check_outside_callback(self.manager.is_held_here())?;
-        check_whole(&self.broken)?;
+        check_not_poisoned(&self.broken)?;
         let OutputHandle::Mixer(mixer) = &self.output else {
             return Err(Failure::Fixed(
                 TS_ERR_ARGUMENT,
@@ -145,15 +201,11 @@ impl TsSound {
     }
 
     /// Releases buffers and files while callbacks can still be told that they may not call in.
-    pub(super) fn shut_down(&self) -> Answer {
+    fn shut_down(&self) -> FfiResult {
         self.manager.enter(&AtomicBool::new(false), |manager| {
             *manager = None;
             Ok(())
         })
-    }
-
-    pub(super) fn check_not_in_callback(&self) -> Answer {
-        check_outside_callback(self.is_in_callback())
     }
 
     /// A broken manager takes no more calls, so nothing else would stop its loops. A mixer that the host reads needs no
@@ -172,14 +224,22 @@ impl TsSound {
         })
     }
 
-    fn check_usable(&self) -> Answer {
-        self.check_not_in_callback().and_then(|()| check_whole(&self.broken))
+    fn check_usable(&self) -> FfiResult {
+        check_outside_callback(self.is_in_callback()).and_then(|()| check_not_poisoned(&self.broken))
     }
 
     fn is_in_callback(&self) -> bool {
+        self.is_locked_here() || self.worker.get().is_some_and(Worker::is_calling_back)
+    }
+
+    fn is_locked_here(&self) -> bool {
         self.manager.is_held_here()
-            || self.worker.get().is_some_and(Worker::is_calling_back)
             || matches!(&self.output, OutputHandle::Buffers(refiller) if refiller.is_held_here())
+    }
+
+    /// Whether the callback in progress came from the library's own worker thread, and not from a call of the host's.
+    fn is_on_own_worker(&self) -> bool {
+        !self.is_locked_here() && self.host_workers.load(Relaxed) == 0
     }
 
     /// Pausing calls the host, which may note another request. It gets a few turns, since it may never settle.
@@ -206,7 +266,7 @@ impl<T> Gate<T> {
         holder != 0 && holder == this_thread()
     }
 
-    fn enter<R>(&self, broken: &AtomicBool, body: impl FnOnce(&mut T) -> Answer<R>) -> Answer<R> {
+    fn enter<R>(&self, broken: &AtomicBool, body: impl FnOnce(&mut T) -> FfiResult<R>) -> FfiResult<R> {
         self.hold(self.value.lock(), broken, body)
     }
 
@@ -214,8 +274,8 @@ impl<T> Gate<T> {
         &self,
         mut value: MutexGuard<T>,
         broken: &AtomicBool,
-        body: impl FnOnce(&mut T) -> Answer<R>,
-    ) -> Answer<R> {
+        body: impl FnOnce(&mut T) -> FfiResult<R>,
+    ) -> FfiResult<R> {
         struct Holding<'a>(&'a AtomicUsize);
         impl Drop for Holding<'_> {
             fn drop(&mut self) {
@@ -223,7 +283,7 @@ impl<T> Gate<T> {
             }
         }
         // The thread that was waited for may have panicked.
-        check_whole(broken)?;
+        check_not_poisoned(broken)?;
         self.holder.store(this_thread(), Relaxed);
         let (_holding, poison) = (Holding(&self.holder), PoisonOnPanic(broken));
         let answer = body(&mut value);
@@ -247,14 +307,14 @@ impl Drop for PoisonOnPanic<'_> {
     }
 }
 
-fn check_outside_callback(is_in_callback: bool) -> Answer {
+fn check_outside_callback(is_in_callback: bool) -> FfiResult {
     if is_in_callback {
         return Err(Failure::Fixed(TS_ERR_REENTRANT, "a callback may not call back into its manager"));
     }
     Ok(())
 }
 
-fn check_whole(broken: &AtomicBool) -> Answer {
+fn check_not_poisoned(broken: &AtomicBool) -> FfiResult {
     if broken.load(Relaxed) {
         return Err(Failure::Fixed(
             TS_ERR_INTERNAL,

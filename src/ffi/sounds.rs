@@ -4,10 +4,10 @@ use libc::{c_char, c_void, size_t};
 use ts_sound_bank::sounds::{Control, Sound, SoundId, SoundType};
 use ts_sound_formats::ini::IniFile;
 
-use super::arguments::{In, Out, versioned};
-use super::boundary::{Answer, Failure};
-use super::result::TsResult;
-use super::shared::{TsSound, ask, call};
+use super::arguments::{Handle, In, Out, versioned};
+use super::boundary::{Failure, FfiResult};
+use super::result::{TS_REFUSED_NO_SAMPLE, TsResult};
+use super::shared::{TsSound, call, call_value};
 use super::text::print_to_host;
 use crate::engine::Reason;
 use crate::manager::PlayError;
@@ -116,13 +116,19 @@ impl From<&Sound> for TsSoundInfo {
     }
 }
 
-pub(super) fn sound_id(sound: TsSoundId) -> Answer<SoundId> {
+pub(super) fn sound_id(sound: TsSoundId) -> FfiResult<SoundId> {
     u16::try_from(sound).map(SoundId::new).map_err(|_| Failure::argument(format_args!("there is no sound {sound}")))
 }
 
 /// Games ask for "no sound" all the time, so that is no error.
-pub(super) fn sound_to_play(sound: TsSoundId) -> Answer<SoundId> {
-    if sound == TS_SOUND_NONE { Err(PlayError::Refused(Reason::NoSample).into()) } else { sound_id(sound) }
+pub(super) fn sound_to_play(sound: TsSoundId) -> FfiResult<SoundId> {
+    if sound == TS_SOUND_NONE {
+        return Err(Failure::Fixed(
+            TS_REFUSED_NO_SAMPLE,
+            "the sound is TS_SOUND_NONE, which ts_sound_find returns for a name that is not in [SoundList]",
+        ));
+    }
+    sound_id(sound)
 }
 
 pub(super) fn to_c(sound: Option<SoundId>) -> TsSoundId {
@@ -136,16 +142,16 @@ pub(super) unsafe fn with_ini_files<T>(
     files: &In<In<TsIniFile>>,
     count: size_t,
     load: impl FnOnce(&[IniFile]) -> ts_sound_formats::error::Result<T>,
-) -> Answer<T> {
+) -> FfiResult<T> {
     // SAFETY: the caller promises it.
     let files = unsafe { files.slice(count, "files") }?;
-    let files = files.iter().map(|file| file.read("an entry of files")).collect::<Answer<Vec<_>>>()?;
+    let files = files.iter().map(|file| file.read("an entry of files")).collect::<FfiResult<Vec<_>>>()?;
     let parts = files.iter().map(|file| {
         // SAFETY: the host gave the two together.
         let data = unsafe { file.data.bytes(file.size, "TsIniFile.data") }?;
         Ok((file.name.text("TsIniFile.name")?, data))
     });
-    let parts = parts.collect::<Answer<Vec<_>>>()?;
+    let parts = parts.collect::<FfiResult<Vec<_>>>()?;
     Ok(load(&parts.iter().map(|(name, data)| IniFile::new(name, data)).collect::<Vec<_>>())?)
 }
 
@@ -156,17 +162,17 @@ pub(super) unsafe fn with_names<T>(
     names: &In<In<c_char>>,
     count: size_t,
     take: impl FnOnce(&[&str]) -> ts_sound_formats::error::Result<T>,
-) -> Answer {
+) -> FfiResult {
     // SAFETY: the caller promises it.
     let names = unsafe { names.slice(count, "names") }?;
-    let names = names.iter().map(|name| name.text("an entry of names")).collect::<Answer<Vec<_>>>()?;
+    let names = names.iter().map(|name| name.text("an entry of names")).collect::<FfiResult<Vec<_>>>()?;
     Ok(take(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>()).map(drop)?)
 }
 
 /// Replaces the sound table with that of `files`, each laid over those before it. Diagnostics go to the log. Live plays go
 /// on as they began; ids may change. Returns TS_OK, or TS_ERR_TOO_LARGE with nothing changed. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_load_ini(manager: Out<TsSound>, files: In<In<TsIniFile>>, count: size_t) -> TsResult {
+pub extern "C" fn ts_sound_load_ini(manager: Handle<TsSound>, files: In<In<TsIniFile>>, count: size_t) -> TsResult {
     // SAFETY: the host gave the two together.
     call(manager, |manager| unsafe { with_ini_files(&files, count, |files| manager.load_ini(files).map(drop)) })
 }
@@ -174,7 +180,11 @@ pub extern "C" fn ts_sound_load_ini(manager: Out<TsSound>, files: In<In<TsIniFil
 /// As ts_sound_load_ini, with files that are found by name in the sources. Returns TS_ERR_IO too, if one is missing.
 /// Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_load_ini_by_name(manager: Out<TsSound>, names: In<In<c_char>>, count: size_t) -> TsResult {
+pub extern "C" fn ts_sound_load_ini_by_name(
+    manager: Handle<TsSound>,
+    names: In<In<c_char>>,
+    count: size_t,
+) -> TsResult {
     // SAFETY: the host gave the two together.
     call(manager, |manager| unsafe { with_names(&names, count, |names| manager.load_ini_by_name(names)) })
 }
@@ -182,37 +192,37 @@ pub extern "C" fn ts_sound_load_ini_by_name(manager: Out<TsSound>, names: In<In<
 /// Returns a number that changes with each load of definitions, when ids should be looked up again. It is 0 before the
 /// first, and on an error. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_generation(manager: Out<TsSound>) -> u32 {
-    ask(manager, 0, |manager| Ok(manager.generation()))
+pub extern "C" fn ts_sound_generation(manager: Handle<TsSound>) -> u32 {
+    call_value(manager, 0, |manager| Ok(manager.generation()))
 }
 
 /// Returns the number of sounds, or 0 on an error. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_count(manager: Out<TsSound>) -> i32 {
-    ask(manager, 0, |manager| Ok(manager.sounds().len() as i32))
+pub extern "C" fn ts_sound_count(manager: Handle<TsSound>) -> i32 {
+    call_value(manager, 0, |manager| Ok(manager.sounds().len() as i32))
 }
 
 /// Returns the sound with this name, in any letter case, or TS_SOUND_NONE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_find(manager: Out<TsSound>, name: In<c_char>) -> TsSoundId {
-    ask(manager, TS_SOUND_NONE, |manager| Ok(to_c(manager.find(&name.text("name")?))))
+pub extern "C" fn ts_sound_find(manager: Handle<TsSound>, name: In<c_char>) -> TsSoundId {
+    call_value(manager, TS_SOUND_NONE, |manager| Ok(to_c(manager.find(&name.text("name")?))))
 }
 
 /// Gives a sound's definition. Returns TS_OK, or TS_ERR_ARGUMENT for an unknown id. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_describe(manager: Out<TsSound>, sound: TsSoundId, out: Out<TsSoundInfo>) -> TsResult {
+pub extern "C" fn ts_sound_describe(manager: Handle<TsSound>, sound: TsSoundId, out: Out<TsSoundInfo>) -> TsResult {
     call(manager, |manager| out.fill_struct("out", || Ok(manager.sound(sound_id(sound)?)?.into())))
 }
 
 /// Copies a sound's name as snprintf would. Returns its full length, or 0 and an empty string on an error. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_name(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     sound: TsSoundId,
     buffer: Out<c_char>,
     capacity: size_t,
 ) -> size_t {
-    let text = || manager.get("manager")?.enter(|manager| Ok(manager.sound(sound_id(sound)?)?.name.clone()));
+    let text = || manager.enter(|manager| Ok(manager.sound(sound_id(sound)?)?.name.clone()));
     // SAFETY: the host gave the two together.
     unsafe { print_to_host(buffer, capacity, text) }
 }
@@ -220,14 +230,14 @@ pub extern "C" fn ts_sound_name(
 /// As ts_sound_name, for the sample at `index` in a sound's Sounds=. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_sample_name(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     sound: TsSoundId,
     index: i32,
     buffer: Out<c_char>,
     capacity: size_t,
 ) -> size_t {
     let text = || {
-        manager.get("manager")?.enter(|manager| {
+        manager.enter(|manager| {
             let sound = manager.sound(sound_id(sound)?)?;
             let sample = usize::try_from(index).ok().and_then(|index| sound.samples.get(index)).cloned();
             sample.ok_or_else(|| Failure::argument(format_args!("{} has no sample {index}", sound.name)))
@@ -240,7 +250,7 @@ pub extern "C" fn ts_sound_sample_name(
 /// Reads a sound's samples now, so that playing it reads no file. Returns TS_OK, or TS_REFUSED_NO_SAMPLE if none of them
 /// loads. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_preload(manager: Out<TsSound>, sound: TsSoundId) -> TsResult {
+pub extern "C" fn ts_sound_preload(manager: Handle<TsSound>, sound: TsSoundId) -> TsResult {
     call(manager, |manager| {
         if manager.preload(sound_to_play(sound)?)? { Ok(()) } else { Err(PlayError::Refused(Reason::NoSample).into()) }
     })
@@ -248,6 +258,6 @@ pub extern "C" fn ts_sound_preload(manager: Out<TsSound>, sound: TsSoundId) -> T
 
 /// Preloads the sounds in the order of their ids, until the cache is full. Returns how many it got to. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_preload_all(manager: Out<TsSound>) -> i32 {
-    ask(manager, 0, |manager| Ok(manager.preload_all() as i32))
+pub extern "C" fn ts_sound_preload_all(manager: Handle<TsSound>) -> i32 {
+    call_value(manager, 0, |manager| Ok(manager.preload_all() as i32))
 }

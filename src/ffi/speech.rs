@@ -3,10 +3,10 @@
 use libc::{c_char, size_t};
 use ts_sound_bank::speech::{Category, Line};
 
-use super::arguments::{In, Out, finite};
-use super::boundary::{Answer, Failure};
+use super::arguments::{Handle, In, Out, finite};
+use super::boundary::{Failure, FfiResult};
 use super::result::TsResult;
-use super::shared::{TsSound, ask, call, tell};
+use super::shared::{TsSound, call, call_value, call_void};
 use super::sounds::{TsIniFile, with_ini_files, with_names};
 use super::text::print_to_host;
 use crate::manager::Manager;
@@ -26,12 +26,12 @@ pub const TS_SPEAK_AT_ONCE: u32 = 1;
 pub const TS_CATEGORY_SCENARIO: i32 = 0;
 pub const TS_CATEGORY_SYSTEM: i32 = 1;
 
-fn line_of(manager: &Manager, line: TsLineId) -> Answer<&Line> {
+fn line_of(manager: &Manager, line: TsLineId) -> FfiResult<&Line> {
     let found = usize::try_from(line).ok().and_then(|line| manager.lines().get(line));
     found.ok_or_else(|| Failure::argument(format_args!("there is no line {line}")))
 }
 
-pub(super) fn side_index(side: i32) -> Answer<usize> {
+pub(super) fn side_index(side: i32) -> FfiResult<usize> {
     side.try_into().map_err(|_| Failure::argument(format_args!("there is no side {side}")))
 }
 
@@ -44,7 +44,7 @@ fn line_to_c(line: Option<usize>) -> TsLineId {
 /// already; TS_REFUSED_PRIORITY if one that waits outranks it; TS_REFUSED_NO_SAMPLE if it is not listed, or is due at once
 /// and has no file; or TS_ERR_HOST if it is due at once and there is no buffer. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_speak(manager: Out<TsSound>, line: In<c_char>, flags: u32) -> TsResult {
+pub extern "C" fn ts_sound_speak(manager: Handle<TsSound>, line: In<c_char>, flags: u32) -> TsResult {
     call(manager, |manager| {
         let urgency = match flags {
             0 => Urgency::InTurn,
@@ -59,34 +59,34 @@ pub extern "C" fn ts_sound_speak(manager: Out<TsSound>, line: In<c_char>, flags:
 
 /// Drops the lines that wait, and cuts the one that is heard. Its file is closed on return. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_speech_stop(manager: Out<TsSound>) -> TsResult {
-    tell(manager, Manager::stop_speech)
+pub extern "C" fn ts_sound_speech_stop(manager: Handle<TsSound>) -> TsResult {
+    call_void(manager, Manager::stop_speech)
 }
 
 /// Returns 1 while a line is heard or waits, and else 0, also on an error. While ticks come and nothing is paused, it turns
 /// 0 in time whatever becomes of the files or the output. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_is_speaking(manager: Out<TsSound>) -> i32 {
-    ask(manager, 0, |manager| Ok(manager.is_speaking().into()))
+pub extern "C" fn ts_sound_is_speaking(manager: Handle<TsSound>) -> i32 {
+    call_value(manager, 0, |manager| Ok(manager.is_speaking().into()))
 }
 
 /// Refuses new requests for EVA's own files, whose names begin with 00- or 01-. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_speech_set_muted(manager: Out<TsSound>, muted: i32) -> TsResult {
-    tell(manager, |manager| manager.set_speech_muted(muted != 0))
+pub extern "C" fn ts_sound_speech_set_muted(manager: Handle<TsSound>, muted: i32) -> TsResult {
+    call_void(manager, |manager| manager.set_speech_muted(muted != 0))
 }
 
 /// Returns 1 if EVA is muted, which a saved game should store, and else 0. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_speech_is_muted(manager: Out<TsSound>) -> i32 {
-    ask(manager, 0, |manager| Ok(manager.is_speech_muted().into()))
+pub extern "C" fn ts_sound_speech_is_muted(manager: Handle<TsSound>) -> i32 {
+    call_value(manager, 0, |manager| Ok(manager.is_speech_muted().into()))
 }
 
 /// Stops speech, and puts the speech archives of `side` in place of the last side's, behind all other sources. `side` is a
 /// position in the rules' [Sides]: 0 is GDI and 1 is Nod. `firestorm` is whether Firestorm is being played. Returns TS_OK.
 /// Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_speech_set_side(manager: Out<TsSound>, side: i32, firestorm: i32) -> TsResult {
+pub extern "C" fn ts_sound_speech_set_side(manager: Handle<TsSound>, side: i32, firestorm: i32) -> TsResult {
     call(manager, |manager| {
         manager.set_speech_side(side_index(side)?, firestorm != 0);
         Ok(())
@@ -96,29 +96,29 @@ pub extern "C" fn ts_sound_speech_set_side(manager: Out<TsSound>, side: i32, fir
 /// Has the queue set the music group's duck to `level` while it speaks, over `fade_ms` each way. 1, as at first, turns that
 /// off. Returns TS_OK. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_speech_set_ducking(manager: Out<TsSound>, level: f32, fade_ms: u32) -> TsResult {
+pub extern "C" fn ts_sound_speech_set_ducking(manager: Handle<TsSound>, level: f32, fade_ms: u32) -> TsResult {
     call(manager, |manager| finite(level, "level").map(|level| manager.set_speech_ducking(level, fade_ms)))
 }
 
 /// Returns the line of EVA.INI that is speaking, or TS_LINE_NONE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_speaking_line(manager: Out<TsSound>) -> TsLineId {
-    ask(manager, TS_LINE_NONE, |manager| Ok(line_to_c(manager.speaking().and_then(|it| Some(it.listed?.0)))))
+pub extern "C" fn ts_sound_speaking_line(manager: Handle<TsSound>) -> TsLineId {
+    call_value(manager, TS_LINE_NONE, |manager| Ok(line_to_c(manager.speaking().and_then(|it| Some(it.listed?.0)))))
 }
 
 /// Copies the name of the line that is speaking, or of its file if there is no EVA.INI, as snprintf would. Returns its full
 /// length, or 0 and an empty string if none is. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_speaking_name(manager: Out<TsSound>, buffer: Out<c_char>, capacity: size_t) -> size_t {
+pub extern "C" fn ts_sound_speaking_name(manager: Handle<TsSound>, buffer: Out<c_char>, capacity: size_t) -> size_t {
     let name = |manager: &mut Manager| Ok(manager.speaking().map_or("", |it| it.name).to_owned());
     // SAFETY: the host gave the two together.
-    unsafe { print_to_host(buffer, capacity, || manager.get("manager")?.enter(name)) }
+    unsafe { print_to_host(buffer, capacity, || manager.enter(name)) }
 }
 
 /// Stops speech, and replaces the table of lines with that of an EVA.INI. With no lines, OpenTS's rules are back. Returns as
 /// ts_sound_load_ini. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_load_speech(manager: Out<TsSound>, files: In<In<TsIniFile>>, count: size_t) -> TsResult {
+pub extern "C" fn ts_sound_load_speech(manager: Handle<TsSound>, files: In<In<TsIniFile>>, count: size_t) -> TsResult {
     // SAFETY: the host gave the two together.
     call(manager, |manager| unsafe { with_ini_files(&files, count, |files| manager.load_speech(files).map(drop)) })
 }
@@ -127,7 +127,7 @@ pub extern "C" fn ts_sound_load_speech(manager: Out<TsSound>, files: In<In<TsIni
 /// Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_load_speech_by_name(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     names: In<In<c_char>>,
     count: size_t,
 ) -> TsResult {
@@ -137,25 +137,25 @@ pub extern "C" fn ts_sound_load_speech_by_name(
 
 /// Returns the number of lines in EVA.INI, or 0. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_line_count(manager: Out<TsSound>) -> i32 {
-    ask(manager, 0, |manager| Ok(manager.lines().len() as i32))
+pub extern "C" fn ts_sound_line_count(manager: Handle<TsSound>) -> i32 {
+    call_value(manager, 0, |manager| Ok(manager.lines().len() as i32))
 }
 
 /// Returns the line with this name, in any letter case, or TS_LINE_NONE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_line_find(manager: Out<TsSound>, name: In<c_char>) -> TsLineId {
-    ask(manager, TS_LINE_NONE, |manager| Ok(line_to_c(manager.find_line(&name.text("name")?))))
+pub extern "C" fn ts_sound_line_find(manager: Handle<TsSound>, name: In<c_char>) -> TsLineId {
+    call_value(manager, TS_LINE_NONE, |manager| Ok(line_to_c(manager.find_line(&name.text("name")?))))
 }
 
 /// As ts_sound_name, for a line. A trigger's number becomes a name for ts_sound_speak this way. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_line_name(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     line: TsLineId,
     buffer: Out<c_char>,
     capacity: size_t,
 ) -> size_t {
-    let text = || manager.get("manager")?.enter(|manager| Ok(line_of(manager, line)?.name.clone()));
+    let text = || manager.enter(|manager| Ok(line_of(manager, line)?.name.clone()));
     // SAFETY: the host gave the two together.
     unsafe { print_to_host(buffer, capacity, text) }
 }
@@ -163,20 +163,20 @@ pub extern "C" fn ts_sound_line_name(
 /// As ts_sound_name, for a line's subtitle, which may be empty. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_line_text(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     line: TsLineId,
     buffer: Out<c_char>,
     capacity: size_t,
 ) -> size_t {
-    let text = || manager.get("manager")?.enter(|manager| Ok(line_of(manager, line)?.text.clone()));
+    let text = || manager.enter(|manager| Ok(line_of(manager, line)?.text.clone()));
     // SAFETY: the host gave the two together.
     unsafe { print_to_host(buffer, capacity, text) }
 }
 
 /// Returns a line's TS_CATEGORY_*, or TS_CATEGORY_SCENARIO on an error. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_line_category(manager: Out<TsSound>, line: TsLineId) -> i32 {
-    ask(manager, TS_CATEGORY_SCENARIO, |manager| {
+pub extern "C" fn ts_sound_line_category(manager: Handle<TsSound>, line: TsLineId) -> i32 {
+    call_value(manager, TS_CATEGORY_SCENARIO, |manager| {
         Ok(match line_of(manager, line)?.category {
             Category::Scenario => TS_CATEGORY_SCENARIO,
             Category::System => TS_CATEGORY_SYSTEM,

@@ -2,8 +2,9 @@
 
 use libc::{c_char, c_void, size_t};
 
-use super::arguments::{In, Out, versioned};
+use super::arguments::{Handle, In, Out, versioned};
 use super::boundary::{self, Failure, STALE, existed};
+use super::levels::{TS_GROUP_MOVIE, TS_GROUP_MUSIC};
 use super::plays::{TS_PLAY_EXACT_NAME, TS_PLAY_LOOP, TsPlay, TsPlayParams, start};
 use super::result::{TS_EMPTY, TsResult};
 use super::shared::{TsSound, call};
@@ -44,13 +45,13 @@ versioned!(TsSinkStatus);
 /// streams and sinks. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_stream(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     name: In<c_char>,
     params: In<TsPlayParams>,
     out: Out<TsPlay>,
 ) -> TsResult {
     start(manager, out, |manager| {
-        let params = params.read("params")?;
+        let params = params.or_default(TS_GROUP_MUSIC)?;
         let repeat = if params.flags & TS_PLAY_LOOP == 0 { Repeat::Once } else { Repeat::Forever };
         Ok(manager.stream_by(
             &name.text("name")?,
@@ -70,7 +71,7 @@ fn lookup(flags: u32) -> Lookup {
 /// a length of 0. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_stream_length(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     name: In<c_char>,
     flags: u32,
     ms: Out<u32>,
@@ -81,7 +82,7 @@ pub extern "C" fn ts_sound_stream_length(
     };
     boundary::result(|| {
         ms.fill("ms", 0, || match flags {
-            0 | TS_PLAY_EXACT_NAME => manager.get("manager")?.enter(length),
+            0 | TS_PLAY_EXACT_NAME => manager.enter(length),
             _ => Err(Failure::argument(format_args!("flags {flags:#x} has a bit that this call does not take"))),
         })
     })
@@ -90,7 +91,7 @@ pub extern "C" fn ts_sound_stream_length(
 /// Has a stream or an image loop until it is stopped or finished, also after a ts_sound_finish. Other plays are left alone.
 /// Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_start_looping(manager: Out<TsSound>, play: TsPlay) -> TsResult {
+pub extern "C" fn ts_sound_start_looping(manager: Handle<TsSound>, play: TsPlay) -> TsResult {
     call(manager, |manager| existed(manager.start_looping(PlayId(play))))
 }
 
@@ -99,14 +100,20 @@ pub extern "C" fn ts_sound_start_looping(manager: Out<TsSound>, play: TsPlay) ->
 /// and sinks. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_sink_open(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     format: In<TsSinkFormat>,
     params: In<TsPlayParams>,
     out: Out<TsPlay>,
 ) -> TsResult {
+    let is_handle_wanted = !out.is_null();
     start(manager, out, |manager| {
+        // Without its handle, a sink could never be written to or ended.
+        if !is_handle_wanted {
+            return Err(Failure::Null("out"));
+        }
         let TsSinkFormat { sample_rate, channels, bits, .. } = format.read("format")?;
-        Ok(manager.open_sink(SinkFormat::new(sample_rate, channels, bits)?, params.read("params")?.checked(0)?)?)
+        Ok(manager
+            .open_sink(SinkFormat::new(sample_rate, channels, bits)?, params.or_default(TS_GROUP_MOVIE)?.checked(0)?)?)
     })
 }
 
@@ -114,7 +121,7 @@ pub extern "C" fn ts_sound_sink_open(
 /// last two frames are heard once more follow or the sink is finished. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_sink_write(
-    manager: Out<TsSound>,
+    manager: Handle<TsSound>,
     sink: TsPlay,
     pcm: In<c_void>,
     bytes: size_t,
@@ -124,12 +131,12 @@ pub extern "C" fn ts_sound_sink_write(
         // SAFETY: the host gave the two together.
         manager.write_sink(PlayId(sink), unsafe { pcm.bytes(bytes, "pcm") }?)?.ok_or(STALE)
     };
-    boundary::result(|| taken.fill("taken", 0, || manager.get("manager")?.enter(write)))
+    boundary::result(|| taken.fill("taken", 0, || manager.enter(write)))
 }
 
 /// Gives a sink's clock and room as of this moment. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_sink_status(manager: Out<TsSound>, sink: TsPlay, out: Out<TsSinkStatus>) -> TsResult {
+pub extern "C" fn ts_sound_sink_status(manager: Handle<TsSound>, sink: TsPlay, out: Out<TsSinkStatus>) -> TsResult {
     call(manager, |manager| {
         out.fill_struct("out", || {
             let status = manager.sink_status(PlayId(sink))?.ok_or(STALE)?;
@@ -143,7 +150,12 @@ pub extern "C" fn ts_sound_sink_status(manager: Out<TsSound>, sink: TsPlay, out:
 /// `now_ms` whenever the sound stands still, as when the track is short or the device is lost, and returns to the sound when
 /// that moves. A pause does not count. Returns TS_OK or TS_STALE. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_sink_clock(manager: Out<TsSound>, sink: TsPlay, now_ms: u32, frames: Out<u64>) -> TsResult {
+pub extern "C" fn ts_sound_sink_clock(
+    manager: Handle<TsSound>,
+    sink: TsPlay,
+    now_ms: u32,
+    frames: Out<u64>,
+) -> TsResult {
     let read = |manager: &mut Manager| manager.sink_clock(PlayId(sink), now_ms)?.ok_or(STALE);
-    boundary::result(|| frames.fill("frames", 0, || manager.get("manager")?.enter(read)))
+    boundary::result(|| frames.fill("frames", 0, || manager.enter(read)))
 }

@@ -3,7 +3,7 @@
 use libc::{c_char, size_t};
 use ts_sound_bank::teams::Teams;
 
-use super::arguments::{Handle, In, Out};
+use super::arguments::{Handle, In, Opaque, Out};
 use super::boundary::{self, Failure};
 use super::result::TsResult;
 use super::sounds::{TsIniFile, with_ini_files};
@@ -12,20 +12,20 @@ use super::text::print_to_host;
 /// A game's team types, for the other meaning of Priority=. It never changes, and needs no manager.
 pub struct TsTeams(Teams);
 
-impl Handle for TsTeams {}
+impl Opaque for TsTeams {}
 
 /// Reads the rules, AI and map files, in the order that the game does. Returns TS_OK, or TS_ERR_TOO_LARGE and a null
 /// `*out`. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_teams_load(files: In<In<TsIniFile>>, count: size_t, out: Out<Out<TsTeams>>) -> TsResult {
+pub extern "C" fn ts_teams_load(files: In<In<TsIniFile>>, count: size_t, out: Out<Handle<TsTeams>>) -> TsResult {
     // SAFETY: the host gave the two together.
-    let load = || Ok(Out::boxed(Some(TsTeams(unsafe { with_ini_files(&files, count, Teams::load) }?))));
-    boundary::result(|| out.fill("out", Out::boxed(None), load))
+    let load = || Ok(Handle::new(TsTeams(unsafe { with_ini_files(&files, count, Teams::load) }?)));
+    boundary::result(|| out.fill("out", Handle::NULL, load))
 }
 
 /// Frees the team types. Does nothing with null. Any thread, once every other call on them has returned.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_teams_destroy(teams: Out<TsTeams>) {
+pub extern "C" fn ts_teams_destroy(teams: Handle<TsTeams>) {
     drop(teams.into_box());
 }
 

@@ -1,20 +1,20 @@
 //! What C cannot arrange: a panic, and a watch on the allocator.
 
-use std::ffi::{CStr, c_void};
+use std::ffi::CStr;
 use std::mem::transmute_copy;
-use std::ptr::{null, null_mut};
+use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use assert_no_alloc::{AllocDisabler, assert_no_alloc, reset_violation_count, violation_count};
 use ts_sound_formats::ini::IniFile;
 
-use super::arguments::{In, Out};
+use super::arguments::{Handle, In, Out};
 use super::lifecycle::{ts_sound_create, ts_sound_destroy, ts_sound_tick};
 use super::output::{ts_sound_render, ts_sound_render_s16};
 use super::plays::{ts_sound_finish, ts_sound_play, ts_sound_set_volume, ts_sound_stop};
 use super::result::*;
-use super::shared::{Gate, OutputHandle, TsSound, tell};
+use super::shared::{Gate, OutputHandle, TsSound, call_void};
 use super::sounds::ts_sound_count;
 use crate::driver::Config;
 use crate::engine::{Group, PlayParams};
@@ -37,6 +37,11 @@ fn out<T>(pointer: *mut T) -> Out<T> {
     unsafe { transmute_copy(&pointer) }
 }
 
+fn handle(pointer: *mut TsSound) -> Handle<TsSound> {
+    // SAFETY: `Handle` is transparent, and the tests pass what C would.
+    unsafe { transmute_copy(&pointer) }
+}
+
 /// 1,024 equal frames at 22,050 Hz.
 fn aud() -> Vec<u8> {
     [&[0x22, 0x56, 0, 8, 0, 0, 0, 8, 0, 0, 2, 0], &[0x20; 2048][..]].concat()
@@ -47,10 +52,8 @@ fn manager() -> *mut TsSound {
     let ini = b"[SoundList]\n0=SHOT\n1=LOOP\n[Defaults]\nLimit=0\nFShift=20\n\
                 [LOOP]\nSounds=SHOT SHOT SHOT\nControl=LOOP ATTACK DECAY";
     let mut manager = null_mut::<TsSound>();
-    // SAFETY: `In` is transparent, and the config may be null.
-    let no_config: In<_> = unsafe { transmute_copy(&null::<c_void>()) };
-    assert_eq!(ts_sound_create(no_config, out((&raw mut manager).cast())), TS_OK);
-    tell(out(manager), |manager| {
+    assert_eq!(ts_sound_create(In::NULL, out((&raw mut manager).cast())), TS_OK);
+    call_void(handle(manager), |manager| {
         manager.load_ini(&[IniFile::new("test", ini)]).unwrap();
         manager.add_sample("SHOT", &aud()).unwrap();
         manager.preload_all();
@@ -71,36 +74,36 @@ fn the_watch_on_the_allocator_sees_an_allocation_and_a_free() {
 #[test]
 fn rendering_neither_allocates_nor_frees_whatever_its_voices_do() {
     let manager = manager();
-    tell(out(manager), |manager| {
+    call_void(handle(manager), |manager| {
         let params = PlayParams::default().group(Group::Movie);
         let sink = manager.open_sink(SinkFormat::new(44_100, 2, 16).unwrap(), params).unwrap();
         manager.write_sink(sink, &[1; 40_000]).unwrap();
     });
     let (mut floats, mut shorts, mut loudest) = ([0.0f32; 1400], [0i16; 1400], 0.0f32);
     for block in 0..200 {
-        let play = ts_sound_play(out(manager), (block % 2) as i32, (block % 9 + 1) as f32 / 9.0, 0.0);
+        let play = ts_sound_play(handle(manager), (block % 2) as i32, (block % 9 + 1) as f32 / 9.0, 0.0);
         // The image's sample has no other owner, so it is freed when its play ends.
-        tell(out(manager), |manager| assert!(manager.play_image(&aud(), 255, PlayParams::default()).is_ok()));
-        ts_sound_set_volume(out(manager), play.saturating_sub(2), 0.3);
-        ts_sound_finish(out(manager), play.saturating_sub(8));
-        ts_sound_stop(out(manager), play.saturating_sub(30), block % 50);
-        ts_sound_tick(out(manager), block * 30);
+        call_void(handle(manager), |manager| assert!(manager.play_image(&aud(), 255, PlayParams::default()).is_ok()));
+        ts_sound_set_volume(handle(manager), play.saturating_sub(2), 0.3);
+        ts_sound_finish(handle(manager), play.saturating_sub(8));
+        ts_sound_stop(handle(manager), play.saturating_sub(30), block % 50);
+        ts_sound_tick(handle(manager), block * 30);
         let calls = heap_calls(|| {
-            assert_eq!(ts_sound_render(out(manager), out(floats.as_mut_ptr()), 700), TS_OK);
-            assert_eq!(ts_sound_render_s16(out(manager), out(shorts.as_mut_ptr()), 700), TS_OK);
+            assert_eq!(ts_sound_render(handle(manager), out(floats.as_mut_ptr()), 700), TS_OK);
+            assert_eq!(ts_sound_render_s16(handle(manager), out(shorts.as_mut_ptr()), 700), TS_OK);
         });
         assert_eq!(calls, 0, "block {block}");
         loudest = floats.into_iter().fold(loudest, f32::max);
     }
     assert!(loudest > 0.1);
-    ts_sound_destroy(out(manager));
+    ts_sound_destroy(handle(manager));
 }
 
 #[test]
 fn a_render_that_fails_gives_silence_without_allocating() {
     let mut block = [1.0f32; 8];
     assert_eq!(
-        heap_calls(|| assert_eq!(ts_sound_render(out(null_mut()), out(block.as_mut_ptr()), 4), TS_ERR_ARGUMENT)),
+        heap_calls(|| assert_eq!(ts_sound_render(handle(null_mut()), out(block.as_mut_ptr()), 4), TS_ERR_ARGUMENT)),
         0
     );
     assert_eq!((block, last_error().as_str()), ([0.0; 8], "manager is null"));
@@ -114,30 +117,30 @@ fn playing_a_cached_sound_allocates_nothing_whether_it_starts_steals_or_is_refus
         // Enough to wrap the event log and the table of plays.
         for request in 0..5000 {
             let volume = [0.2, 0.2, 0.5, 1.0][request / 16 % 4];
-            started += u32::from(ts_sound_play(out(manager), 0, volume, 0.0) != 0);
+            started += u32::from(ts_sound_play(handle(manager), 0, volume, 0.0) != 0);
             if request % 64 == 63 {
-                tell(out(manager), |manager| manager.stop_group(Group::Effects, 0));
+                call_void(handle(manager), |manager| manager.stop_group(Group::Effects, 0));
             }
         }
     });
     // Of each 64, the second 16 are no louder than the first.
     assert_eq!((calls, started), (0, 78 * 48 + 8));
-    ts_sound_destroy(out(manager));
+    ts_sound_destroy(handle(manager));
 }
 
 #[test]
 fn a_panic_stays_inside_and_the_manager_can_still_be_destroyed() {
     let (broken, other) = (manager(), manager());
-    ts_sound_play(out(broken), 1, 1.0, 0.0);
-    assert_eq!(tell(out(broken), |_| panic!("on purpose")), TS_ERR_INTERNAL);
+    ts_sound_play(handle(broken), 1, 1.0, 0.0);
+    assert_eq!(call_void(handle(broken), |_| panic!("on purpose")), TS_ERR_INTERNAL);
     assert_eq!(last_error(), "a fault in ts-sound: on purpose");
 
     let mut block = [1.0f32; 8];
-    assert_eq!(ts_sound_tick(out(broken), 0), TS_ERR_INTERNAL);
-    assert_eq!((ts_sound_render(out(broken), out(block.as_mut_ptr()), 4), block), (TS_ERR_INTERNAL, [0.0; 8]));
-    assert_eq!((ts_sound_count(out(broken)), ts_sound_count(out(other))), (0, 2));
-    assert!(heap_calls(|| ts_sound_destroy(out(broken))) > 10, "it frees what it had");
-    ts_sound_destroy(out(other));
+    assert_eq!(ts_sound_tick(handle(broken), 0), TS_ERR_INTERNAL);
+    assert_eq!((ts_sound_render(handle(broken), out(block.as_mut_ptr()), 4), block), (TS_ERR_INTERNAL, [0.0; 8]));
+    assert_eq!((ts_sound_count(handle(broken)), ts_sound_count(handle(other))), (0, 2));
+    assert!(heap_calls(|| ts_sound_destroy(handle(broken))) > 10, "it frees what it had");
+    ts_sound_destroy(handle(other));
 }
 
 /// A host with one buffer, which only knows whether it is playing.
@@ -181,6 +184,6 @@ fn a_panic_stops_the_hosts_buffers() {
     manager.play_image(&aud(), 255, PlayParams::default()).unwrap();
     let mut manager = TsSound::new(manager, OutputHandle::Buffers(Gate::new(refiller)));
     assert!(host.0.load(Relaxed));
-    assert_eq!(tell(out(&raw mut manager), |_| panic!("on purpose")), TS_ERR_INTERNAL);
+    assert_eq!(call_void(handle(&raw mut manager), |_| panic!("on purpose")), TS_ERR_INTERNAL);
     assert!(!host.0.load(Relaxed));
 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Write};
 use libc::c_char;
 
 use super::arguments::Out;
-use super::boundary::{self, Answer};
+use super::boundary::{self, FfiResult};
 
 /// The body of a function that copies text as `snprintf` does.
 ///
@@ -15,7 +15,7 @@ use super::boundary::{self, Answer};
 pub(super) unsafe fn print_to_host<T: Display>(
     mut buffer: Out<c_char>,
     capacity: usize,
-    text: impl FnOnce() -> Answer<T>,
+    text: impl FnOnce() -> FfiResult<T>,
 ) -> usize {
     boundary::value(0, || {
         // SAFETY: the caller promises it.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::arguments::Out;
+use super::arguments::Handle;
 use super::boundary::{self, Failure};
 use super::result::{TS_EMPTY, TsResult};
 use super::shared::TsSound;
@@ -12,11 +12,12 @@ use super::shared::TsSound;
 /// The worker calls the buffer callbacks, one thread at a time as ever, and the file callbacks, also while another thread
 /// does so on another file. Returns TS_OK, or TS_ERR_HOST. Any thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_start_worker(manager: Out<TsSound>) -> TsResult {
+pub extern "C" fn ts_sound_start_worker(manager: Handle<TsSound>) -> TsResult {
     boundary::result(|| {
-        let manager = manager.get("manager")?;
-        manager.worker()?;
-        manager.enter(|manager| Ok(manager.spawn_worker()?))
+        manager.with(|sound| {
+            sound.worker()?;
+            sound.enter(|manager| Ok(manager.spawn_worker()?))
+        })
     })
 }
 
@@ -24,9 +25,9 @@ pub extern "C" fn ts_sound_start_worker(manager: Out<TsSound>) -> TsResult {
 /// millisecond or two of work and returns TS_OK, or finds none, waits for more for up to `wait_ms` or 50 ms, and returns
 /// TS_EMPTY. Any thread but the audio thread.
 #[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_work(manager: Out<TsSound>, wait_ms: u32) -> TsResult {
+pub extern "C" fn ts_sound_work(manager: Handle<TsSound>, wait_ms: u32) -> TsResult {
     boundary::result(|| {
-        let has_worked = manager.get("manager")?.work(Duration::from_millis(wait_ms.into()))?;
+        let has_worked = manager.with(|sound| sound.work(Duration::from_millis(wait_ms.into())))?;
         if has_worked { Ok(()) } else { Err(Failure::Fixed(TS_EMPTY, "there is no work")) }
     })
 }
