@@ -210,14 +210,24 @@ impl Sequence {
     fn read(&self, first: u64, lacking: u64, window: &mut Window) {
         let clip = self.sample(self.cue);
         if lacking > 0 {
-            let (earlier, end) = self.previous.map(|cue| self.sample(cue)).map_or((clip, 0), |it| (it, it.frames));
-            window.extend((1..=lacking).rev().map(|back| frame(earlier, end.saturating_sub(back))));
+            window.extend((1..=lacking).rev().map(|back| self.frame_before_clip(back)));
         }
         let (pcm, channels) = (clip.pcm(), clip.format.channels.count());
         let end = pcm.len().min(clip.frames as usize * channels);
         window.extend_from_pcm(pcm.get(first as usize * channels..end).unwrap_or_default());
         if window.missing() > 0 {
             window.extend(self.following(self.cue).flat_map(|clip| (0..clip.frames).map(|at| frame(clip, at))));
+        }
+    }
+
+    /// The frame that was played `back` frames before this clip began. The first frame stands in before a play's start.
+    fn frame_before_clip(&self, back: u64) -> [i16; 2] {
+        let Some(previous) = self.previous else { return frame(self.sample(self.cue), 0) };
+        let clip = self.sample(previous);
+        match previous.part {
+            // A looping sample can be shorter than the resampler's filter, which then spans several cycles.
+            Part::Body => frame(clip, clip.frames - 1 - (back - 1) % clip.frames),
+            _ => frame(clip, clip.frames.saturating_sub(back)),
         }
     }
 
