@@ -27,6 +27,11 @@ impl Folder {
 
     /// The path of the entry called `name`. The folder is listed again only when its time stamp has moved.
     pub fn entry(&self, name: &str) -> io::Result<Option<PathBuf>> {
+        // A file that is still there needs no new listing. Otherwise, writing to the folder makes look-ups quadratic.
+        let listed = self.listing.lock().names.get(&folded(name)).map(|name| self.path.join(name));
+        if let Some(path) = listed.filter(|path| path.is_file()) {
+            return Ok(Some(path));
+        }
         let Some(metadata) = if_present(fs::metadata(&self.path))? else { return Ok(None) };
         let mut listing = self.listing.lock();
         if listing.modified != Some(modified(&metadata)) {
