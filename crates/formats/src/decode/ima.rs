@@ -22,7 +22,7 @@ impl State {
         // The channels take turns by the byte, and the low half of a byte is the earlier sample.
         let halves = payload.chunks_exact(channels.count()).flat_map(|bytes| [(bytes, 0), (bytes, 4)]);
         for (bytes, shift) in halves.take(frames) {
-            pcm.extend(self.0.iter_mut().zip(bytes).map(|(predictor, byte)| predictor.next(byte >> shift)));
+            pcm.extend(self.0.iter_mut().zip(bytes).map(|(predictor, byte)| predictor.decode(byte >> shift)));
         }
     }
 }
@@ -42,20 +42,32 @@ pub(super) fn decode_block(block: &[u8], channels: Channels, pcm: &mut Vec<i16>)
     for turn in groups.chunks_exact(channels.count()) {
         for shift in (0..32).step_by(4) {
             let nibbles = turn.iter().map(|&group| (u32::from_le_bytes(group) >> shift) as u8);
-            pcm.extend(state.0.iter_mut().zip(nibbles).map(|(predictor, nibble)| predictor.next(nibble)));
+            pcm.extend(state.0.iter_mut().zip(nibbles).map(|(predictor, nibble)| predictor.decode(nibble)));
         }
     }
     Ok(())
 }
 
-#[derive(Default)]
-struct Predictor {
+/// The state of one channel's IMA ADPCM decoder. An encoder must track the same state.
+#[derive(Clone, Copy, Default)]
+pub struct Predictor {
     sample: i16,
     step_index: usize,
 }
 
 impl Predictor {
-    fn next(&mut self, nibble: u8) -> i16 {
+    /// The current step size.
+    pub fn step(&self) -> i32 {
+        STEPS[self.step_index]
+    }
+
+    /// The last sample that was decoded.
+    pub fn sample(&self) -> i16 {
+        self.sample
+    }
+
+    /// Decodes the low four bits of `nibble`.
+    pub fn decode(&mut self, nibble: u8) -> i16 {
         let step = STEPS[self.step_index];
         let bit = |index: u8| i32::from(nibble >> index & 1);
         // Each shift truncates by itself. One product, as in ffmpeg, drifts away from what the game plays.

@@ -42,6 +42,7 @@ use std::fmt;
 
 pub use aud::aud_file_len;
 pub use decoder::Decoder;
+pub use ima::Predictor as ImaPredictor;
 pub use pool::DecoderPool;
 pub use sample::{MAX_SAMPLE_BYTES, Sample};
 pub(crate) use wav::WESTWOOD_ROUNDING;

@@ -110,8 +110,8 @@ impl Entry {
     }
 }
 
-/// What an archive stores in place of a member's name.
-pub(crate) fn id(name: &str) -> u32 {
+/// The hash that a MIX archive stores in place of a member's name.
+pub fn id(name: &str) -> u32 {
     let mut bytes = name.to_ascii_uppercase().into_bytes();
     let odd = bytes.len() % 4;
     if odd > 0 {

@@ -25,5 +25,6 @@ mod sources;
 mod tests;
 
 pub use game::{Engine, Game, IniNames, SideChange, Title};
+pub use mix::id as mix_id;
 pub use search::sample_file_names;
 pub use sources::{FileLayer, Member, Opened, SourceId, SourceInfo, SourceKind, Sources};
