@@ -1,5 +1,6 @@
 //! What a Tiberian Sun mod's INI files define, as immutable tables.
 
+pub mod kinds;
 mod list;
 pub mod sounds;
 pub mod speech;

@@ -6,6 +6,8 @@ use std::ops::RangeInclusive;
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::ini::{Document, Entry, Number, Quoted, Report, Section, Value, fold};
 
+use crate::kinds;
+
 const MAX_LISTED: usize = 65_535;
 
 /// The entries of the list called `name` that give a `noun` its id.
@@ -24,7 +26,11 @@ pub fn listed<'a>(list: Option<Section<'a>>, name: &str, noun: &str, report: &mu
     let names: HashSet<_> = listed.iter().map(|entry| fold(entry.value)).collect();
     for (earlier, entry) in list.replacements().filter(|(earlier, _)| !names.contains(&fold(earlier.value))) {
         Value::new(entry, report)
-            .warn(format_args!("uses the key of {} again, which drops that {noun}", Quoted(earlier.value)))
+            .warn(
+                kinds::REUSED_LIST_KEY,
+                format_args!("uses the key of {} again, which drops that {noun}", Quoted(earlier.value)),
+            )
+            .about(earlier.value)
             .fix(format_args!("give each {noun} a key of its own"));
     }
     Ok(listed)
@@ -77,7 +83,7 @@ pub fn report_unknown_keys(section: Section, known: &[&str], report: &mut Report
     let is_unknown = |entry: &Entry| !known.iter().any(|key| entry.has_key(key)) && !entry.key.starts_with("//");
     for entry in section.entries().filter(is_unknown) {
         report
-            .warn(entry.origin, format_args!("the unknown key {} is ignored", Quoted(entry.key)))
+            .warn(kinds::UNKNOWN_KEY, entry.origin, format_args!("the unknown key {} is ignored", Quoted(entry.key)))
             .suggest(entry.key, known.iter().copied());
     }
 }

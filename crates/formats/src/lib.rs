@@ -24,6 +24,7 @@ pub mod decode;
 pub mod error;
 pub mod files;
 pub mod ini;
+pub mod kinds;
 pub mod reader;
 #[cfg(test)]
 mod testing;

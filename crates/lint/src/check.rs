@@ -224,7 +224,11 @@ fn unused(table: &Table, ids: &Ids, uses: &Uses, report: &mut Report) -> HashSet
             unused.insert(at);
             let name = Quoted(listing.value);
             report
-                .note(listing.origin, format_args!("{name} is unused: no rules, art, map or team script here plays it"))
+                .note(
+                    crate::finding::MISTAKE,
+                    listing.origin,
+                    format_args!("{name} is unused: no rules, art, map or team script here plays it"),
+                )
                 .fix("maps from elsewhere may; taking it out of [SoundList] shifts the ids after it");
         }
     }
@@ -235,7 +239,9 @@ fn unused(table: &Table, ids: &Ids, uses: &Uses, report: &mut Report) -> HashSet
 fn unreadable_for(target: Target, text: &Text) -> Option<Finding> {
     let is_utf_16 = matches!(*text.data, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
     let message = format_args!("this file is saved as UTF-16, so {target} finds nothing in it");
-    is_utf_16.then(|| Finding::from(Diagnostic::new(Severity::Warning, &text.name, 1, message)).fix("save it as UTF-8"))
+    is_utf_16.then(|| {
+        Finding::from(Diagnostic::warning(crate::finding::MISTAKE, message).at(&text.place(1))).fix("save it as UTF-8")
+    })
 }
 
 fn stock_note(names: Vec<String>) -> Option<Finding> {

@@ -5,7 +5,8 @@ use std::fmt::Display;
 use std::sync::Arc;
 
 use ts_sound_bank::sounds::SoundId;
-use ts_sound_formats::ini::{Diagnostic, Severity};
+pub use ts_sound_formats::ini::Place;
+use ts_sound_formats::ini::{Diagnostic, Kind, Severity};
 
 /// More than a game's log gets, since a mod with no samples at hand has thousands.
 pub const MAX_DIAGNOSTICS: usize = 100_000;
@@ -22,7 +23,7 @@ pub struct Finding {
 impl Finding {
     /// One about the mod as a whole.
     pub(crate) fn general(severity: Severity, message: impl Display) -> Self {
-        Diagnostic::new(severity, "", 0, message).into()
+        Diagnostic::new(severity, MISTAKE, message).into()
     }
 
     pub(crate) fn fix(mut self, fix: impl Display) -> Self {
@@ -44,26 +45,26 @@ impl From<Diagnostic> for Finding {
     }
 }
 
-/// A line of a file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    pub file: Arc<str>,
-    pub line: u32,
-}
+/// Findings about a line.
+pub trait Reporting {
+    fn report(&self, severity: Severity, message: impl Display) -> Finding;
 
-impl Place {
-    pub fn report(&self, severity: Severity, message: impl Display) -> Finding {
-        Diagnostic::new(severity, &self.file, self.line, message).into()
-    }
-
-    pub fn warn(&self, message: impl Display) -> Finding {
+    fn warn(&self, message: impl Display) -> Finding {
         self.report(Severity::Warning, message)
     }
 
-    pub fn note(&self, message: impl Display) -> Finding {
+    fn note(&self, message: impl Display) -> Finding {
         self.report(Severity::Note, message)
     }
 }
+
+impl Reporting for Place {
+    fn report(&self, severity: Severity, message: impl Display) -> Finding {
+        Diagnostic::new(severity, MISTAKE, message).at(self).into()
+    }
+}
+
+pub const MISTAKE: Kind = Kind { name: "mistake", about: "A mistake in a mod." };
 
 /// "1 sound", "2 sounds".
 pub fn counted(count: usize, noun: &str) -> String {

@@ -6,6 +6,7 @@ use ts_sound_bank::sounds::{SOUND_LIST, Table};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Document, IniFile, Origin, Quoted, Report, fold};
 
+use crate::finding::Reporting;
 use crate::finding::{Finding, Place, counted};
 use crate::open::Mod;
 use crate::target::Target;
@@ -97,7 +98,11 @@ impl Comparison<'_> {
             let added = self.ids.names[..id].last().filter(|before| older.find(before).is_none());
             let removed = older.names[..old].last().filter(|before| self.ids.find(before).is_none());
             let shift = format_args!("the id of {} has shifted from {old} to {id}{others}", Quoted(name));
-            let warning = self.report.warn(origin, format_args!("{shift}: existing maps will play other sounds"));
+            let warning = self.report.warn(
+                crate::finding::MISTAKE,
+                origin,
+                format_args!("{shift}: existing maps will play other sounds"),
+            );
             match (added, removed) {
                 (Some(added), _) if id > old => {
                     warning.fix(format_args!("add new sounds, such as {}, at the end of [SoundList]", Quoted(added)));
@@ -127,7 +132,11 @@ impl Comparison<'_> {
         let (name, all) = (Quoted(name), counted(moved.count() + 1, "id"));
         let message =
             format!("{name} is sound {id} in {target} and {their_id} in {other}; in all they differ on {all}");
-        let finding = if is_heard { self.report.warn(origin, message) } else { self.report.note(origin, message) };
+        let finding = if is_heard {
+            self.report.warn(crate::finding::MISTAKE, origin, message)
+        } else {
+            self.report.note(crate::finding::MISTAKE, origin, message)
+        };
         finding.fix("for maps to suit both, list every sound in SOUND01.INI and none in SOUND.INI");
     }
 

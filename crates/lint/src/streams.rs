@@ -120,7 +120,11 @@ impl<'a> Streams<'a> {
             if !played.contains(&fold(file)) && sources.iter().any(|source| sources.provides(source.id, file)) {
                 let header = Quoted(format_args!("[{}]", section.name));
                 report
-                    .note(section.origin, format_args!("{header} has its music, but is not in [{THEME_LIST}]"))
+                    .note(
+                        crate::finding::MISTAKE,
+                        section.origin,
+                        format_args!("{header} has its music, but is not in [{THEME_LIST}]"),
+                    )
                     .fix(format_args!("add its name at the end of [{THEME_LIST}] to have it played"));
             }
         }
@@ -185,11 +189,19 @@ impl Files {
             let header = Quoted(format_args!("[{}]", section.name));
             if self.document.section(self.section).is_none() && closest(section.name, [self.section]).is_some() {
                 report
-                    .warn(section.origin, format_args!("{header} lists nothing, and there is no [{}]", self.section))
+                    .warn(
+                        crate::finding::MISTAKE,
+                        section.origin,
+                        format_args!("{header} lists nothing, and there is no [{}]", self.section),
+                    )
                     .fix(format_args!("did you mean `[{}]`?", self.section));
             } else if let Some(meant) = closest(section.name, without_section.iter().copied()) {
                 report
-                    .warn(section.origin, format_args!("{header} is not in [{}], so it defines nothing", self.section))
+                    .warn(
+                        crate::finding::MISTAKE,
+                        section.origin,
+                        format_args!("{header} is not in [{}], so it defines nothing", self.section),
+                    )
                     .fix(format_args!("did you mean {}, which has no section?", Quoted(meant)));
             }
         }

@@ -66,7 +66,7 @@ impl Text {
     }
 
     pub fn place(&self, line: u32) -> Place {
-        Place { file: self.name.clone(), line }
+        Place { file: self.name.clone(), line, column: 1 }
     }
 
     /// Its name without the folder or archive that it is in.

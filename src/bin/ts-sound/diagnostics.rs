@@ -17,7 +17,8 @@ const SHOWN_REPEATS: usize = 2;
 
 /// A diagnostic about no line in particular.
 pub fn general(severity: Severity, message: impl ToString) -> Diagnostic {
-    Diagnostic::new(severity, "", 0, message.to_string())
+    let kind = ts_sound_formats::ini::Kind { name: "general", about: "A message about no line." };
+    Diagnostic::new(severity, kind, message.to_string())
 }
 
 pub fn write_json(out: &mut dyn Write, diagnostics: &[Diagnostic]) -> io::Result<()> {

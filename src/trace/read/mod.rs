@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use ts_sound_bank::sounds::Bank;
 use ts_sound_formats::error::{ErrorKind, Result};
-use ts_sound_formats::ini::{Diagnostic, IniFile, Quoted, Severity, fold};
+use ts_sound_formats::ini::{self, Diagnostic, IniFile, Quoted, Severity, fold};
 pub use words::time as parse_time;
 
 use super::scene::{Kind, Scene, Step};
@@ -18,6 +18,7 @@ use crate::driver::{Call, Change, Label, Source};
 use calls::Calls;
 use words::{Read, Words, time, whole};
 
+const BAD_SCENE_LINE: ini::Kind = ini::Kind { name: "bad-scene-line", about: "A line of a scene cannot be used." };
 /// Past this many, the file is most likely no scene at all.
 const MAX_DIAGNOSTICS: usize = 10;
 const MAX_TIMES: u32 = 10_000;
@@ -244,7 +245,8 @@ impl Reader<'_> {
     }
 
     fn report(&mut self, severity: Severity, line: u32, message: String) {
-        self.found.push(Diagnostic::new(severity, &self.scene.name, line, message));
+        let place = ini::Place { file: self.scene.name.as_str().into(), line, column: 1 };
+        self.found.push(Diagnostic::new(severity, BAD_SCENE_LINE, message).at(&place));
     }
 }
 

@@ -5,6 +5,7 @@ use ts_sound_formats::ini::{Entry, Report, Section, Value};
 use super::dialect::Dialect;
 use super::sound::{Control, Sound};
 use super::{values, yuris_revenge};
+use crate::kinds;
 use crate::list::report_unknown_keys;
 
 /// The highest `Limit=`.
@@ -57,7 +58,9 @@ impl<'a> Definition<'a> {
         for entry in [Key::Sounds].iter().chain(ignored).filter_map(|key| section.get(key.name())) {
             // The stock lists have `Priority=NORMAL` here, which is what a sound gets anyway.
             if !(entry.has_key(Key::Priority.name()) && entry.value.eq_ignore_ascii_case("NORMAL")) {
-                Value::new(entry, report).warn("is ignored in [Defaults]").fix("give each sound its own");
+                Value::new(entry, report)
+                    .warn(kinds::IGNORED_DEFAULT, "is ignored in [Defaults]")
+                    .fix("give each sound its own");
             }
         }
         Reader { section, ignored, report, entries: &mut defaults.entries }.shared_keys(&mut defaults.sound, dialect);
@@ -145,7 +148,9 @@ impl Reader<'_, '_> {
         self.read(Key::Control, &mut sound.control, yuris_revenge::control);
         self.read(Key::Loop, &mut sound.loop_count, |value| values::count(value, MAX_LOOPS));
         if let Some(entry) = self.section.get(Key::LoopLimit.name()) {
-            Value::new(entry, self.report).warn("is no key in this game and is ignored").fix("write `Loop=`");
+            Value::new(entry, self.report)
+                .warn(kinds::UNKNOWN_KEY, "is no key in this game and is ignored")
+                .fix("write `Loop=`");
         }
 
         let counts = [
@@ -160,7 +165,9 @@ impl Reader<'_, '_> {
                 0 => None,
                 written if has_flag => Some(written),
                 _ => {
-                    value.warn(format_args!("has no effect without {word}")).fix("add it to `Control=`");
+                    value
+                        .warn(kinds::COUNT_WITHOUT_FLAG, format_args!("has no effect without {word}"))
+                        .fix("add it to `Control=`");
                     None
                 }
             });

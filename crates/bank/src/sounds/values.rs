@@ -4,8 +4,10 @@ use std::ops::RangeInclusive;
 
 use bitflags::Flags;
 use ts_sound_formats::ini::{Number, Quoted, Value, words};
+use ts_sound_formats::kinds::{OUT_OF_RANGE, TRAILING_TEXT};
 
 use super::sound::{Control, SoundType};
+use crate::kinds;
 pub(super) use crate::list::{look_up, volume};
 
 pub(super) const MAX_SAMPLES: usize = 32;
@@ -41,10 +43,13 @@ pub(super) fn samples_of<'a>(value: &mut Value, items: impl Iterator<Item = &'a 
     let mut names = items.map(|word| word.trim_start_matches(['$', '#'])).filter(|name| !name.is_empty());
     let samples: Vec<_> = names.by_ref().take(MAX_SAMPLES).map(String::from).collect();
     if let Some(next) = names.next() {
-        value.warn(format_args!("has more than {MAX_SAMPLES} samples: those from {} on are dropped", Quoted(next)));
+        value.warn(
+            kinds::TOO_MANY_SAMPLES,
+            format_args!("has more than {MAX_SAMPLES} samples: those from {} on are dropped", Quoted(next)),
+        );
     }
     if samples.is_empty() {
-        value.warn("names no sample and is ignored");
+        value.warn(kinds::NO_SAMPLE_NAME, "names no sample and is ignored");
         return None;
     }
     Some(samples)
@@ -60,7 +65,7 @@ pub(super) fn priority(value: &mut Value) -> Option<u8> {
         value.clamp(number.value.trunc(), 0.0..=255.0) as u8
     } else {
         value
-            .warn("is no priority and is ignored")
+            .warn(kinds::UNKNOWN_VALUE, "is no priority and is ignored")
             .suggest(word, PRIORITIES.map(|(name, _)| name))
             .fix("write LOWEST, LOW, NORMAL, HIGH, CRITICAL or a number from 0 to 255");
         return None;
@@ -79,7 +84,7 @@ pub(super) fn up_to(value: &mut Value, max: i32) -> Option<u32> {
 pub(super) fn count(value: &mut Value, max: i32) -> Option<u32> {
     let number = value.whole()?;
     if number < 0 {
-        value.warn("is negative and is ignored");
+        value.warn(OUT_OF_RANGE, "is negative and is ignored");
         return None;
     }
     Some(value.clamp(number, 0..=max).unsigned_abs())
@@ -125,7 +130,9 @@ fn one_or_two<'a>(value: &mut Value<'a, '_>, has_unit: fn(Number) -> bool) -> Op
             write!(f, "{}", first.value)?;
             second.iter().try_for_each(|second| write!(f, " {}", second.value))
         });
-        value.warn(format_args!("is read as {}", Quoted(read))).fix("write one number, or two with a space between");
+        value
+            .warn(TRAILING_TEXT, format_args!("is read as {}", Quoted(read)))
+            .fix("write one number, or two with a space between");
     }
     Some((first, second))
 }
@@ -161,7 +168,7 @@ pub(super) fn flags<'a, F: Flags + Copy>(
                 let names = || known().map(|(name, _)| name);
                 let all = std::fmt::from_fn(|f| names().try_for_each(|name| write!(f, " {name}")));
                 value
-                    .warn(format_args!("has the unknown flag {}, which is left out", Quoted(word)))
+                    .warn(kinds::UNKNOWN_FLAG, format_args!("has the unknown flag {}, which is left out", Quoted(word)))
                     .suggest(word, names())
                     .fix(format_args!("the flags are{all}"));
             }

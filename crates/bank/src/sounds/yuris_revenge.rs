@@ -3,9 +3,11 @@
 use std::ops::RangeInclusive;
 
 use ts_sound_formats::ini::{Number, Quoted, Value};
+use ts_sound_formats::kinds::{OUT_OF_RANGE, TRAILING_TEXT};
 
 use super::sound::{Control, Sound, SoundType};
 use super::values::{self, PRIORITIES};
+use crate::kinds;
 
 const NORMAL_PRIORITY: u8 = 50;
 
@@ -18,7 +20,9 @@ pub(super) fn defaults() -> Sound {
 /// The items of a list. A comma is part of its word.
 fn items<'a>(value: &mut Value<'a, '_>) -> impl Iterator<Item = &'a str> + use<'a> {
     if value.text().contains(',') {
-        value.warn("has a comma, which does not separate a list in this game").fix("write only spaces between items");
+        value
+            .warn(kinds::COMMA_IN_LIST, "has a comma, which does not separate a list in this game")
+            .fix("write only spaces between items");
     }
     value.text().split_whitespace()
 }
@@ -32,7 +36,7 @@ pub(super) fn priority(value: &mut Value) -> Option<u8> {
     let word = value.text().split_whitespace().next().unwrap_or_default();
     values::look_up(word, PRIORITIES).or_else(|| {
         value
-            .warn("is no priority in this game, and is read as NORMAL")
+            .warn(kinds::UNKNOWN_VALUE, "is no priority in this game, and is read as NORMAL")
             .suggest(word, PRIORITIES.map(|(name, _)| name))
             .fix("write LOWEST, LOW, NORMAL, HIGH or CRITICAL");
         None
@@ -43,7 +47,9 @@ pub(super) fn volume(value: &mut Value) -> Option<f64> {
     let number = value.expect(Number::real(value.text()), "a percentage")?;
     value.drop_rest(number.rest.trim_start().trim_start_matches('%'));
     if number.has_point && number.value > 0.0 && number.value <= 1.0 {
-        value.warn(format_args!("means {} %: this game takes no fraction", number.value)).fix("write a percentage");
+        value
+            .warn(kinds::FRACTION_AS_PERCENT, format_args!("means {} %: this game takes no fraction", number.value))
+            .fix("write a percentage");
     }
     Some(value.clamp(number.value, 0.0..=100.0) / 100.0)
 }
@@ -64,7 +70,7 @@ pub(super) fn vshift(value: &mut Value) -> Option<RangeInclusive<i32>> {
     let most = value.expect(Number::whole(value.text()), "one number from 0 to 100")?;
     if most.value < 0.0 {
         value
-            .warn("has no effect: this game takes one number, the most that a play is made quieter")
+            .warn(OUT_OF_RANGE, "has no effect: this game takes one number, the most that a play is made quieter")
             .fix(format_args!("did you mean {}?", Quoted(format_args!("VShift={}", most.value.abs()))));
         return Some(0..=0);
     }
@@ -80,7 +86,7 @@ fn whole_ends(value: &mut Value) -> Option<[f64; 2]> {
     let is_clean = numbers.next().is_none() && [first, second].iter().all(|number| matches!(number.rest, "" | "%"));
     if !is_clean && !value.text().contains(',') {
         let read = format_args!("{} {}", first.value, second.value);
-        value.warn(format_args!("is read as {}", Quoted(read))).fix("write one or two whole numbers");
+        value.warn(TRAILING_TEXT, format_args!("is read as {}", Quoted(read))).fix("write one or two whole numbers");
     }
     Some([first.value, second.value])
 }

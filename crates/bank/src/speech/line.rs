@@ -2,6 +2,7 @@
 
 use ts_sound_formats::ini::{Entry, Quoted, Value, closest};
 
+use crate::kinds;
 use crate::list::{self, Keys, report_unknown_keys};
 
 /// The keys that `[Defaults]` may have.
@@ -156,7 +157,8 @@ fn side_files(keys: &mut Keys) -> Vec<(String, String)> {
     for entry in keys.section.into_iter().flat_map(|section| section.merged()).filter(is_other) {
         if let Some(meant) = closest(entry.key, known()) {
             Value::new(entry, keys.report)
-                .warn("is read as a side's file")
+                .warn(kinds::UNKNOWN_KEY, "is read as a side's file")
+                .about(entry.key)
                 .fix(format_args!("did you mean {}?", Quoted(meant)));
         }
         files.push((entry.key.into(), entry.value.into()));
@@ -170,7 +172,10 @@ fn word<T: Copy>(value: &mut Value, known: &[(&'static str, T)]) -> Option<T> {
     if meaning.is_none() {
         let names = || known.iter().map(|&(name, _)| name);
         let all = std::fmt::from_fn(|f| names().try_for_each(|name| write!(f, " {name}")));
-        value.warn("is unknown and is ignored").suggest(text, names()).fix(format_args!("write one of{all}"));
+        value
+            .warn(kinds::UNKNOWN_VALUE, "is unknown and is ignored")
+            .suggest(text, names())
+            .fix(format_args!("write one of{all}"));
     }
     meaning
 }

@@ -1,7 +1,9 @@
 //! One theme, as THEME.INI defines it.
 
 use ts_sound_formats::ini::{Quoted, Value};
+use ts_sound_formats::kinds::TRAILING_TEXT;
 
+use crate::kinds;
 use crate::list::{self, Keys, report_unknown_keys};
 
 const KEYS: [&str; 10] =
@@ -93,7 +95,9 @@ fn length_seconds(value: &mut Value) -> Option<u32> {
         && let (Ok(minutes), Ok(seconds @ 1..60)) = (minutes.trim().parse::<u16>(), seconds.trim().parse::<u32>())
     {
         let hundredths = (seconds * 100).div_ceil(60);
-        value.warn("is read without its seconds").fix(format_args!("write minutes, as in {minutes}.{hundredths:02}"));
+        value
+            .warn(TRAILING_TEXT, "is read without its seconds")
+            .fix(format_args!("write minutes, as in {minutes}.{hundredths:02}"));
         return Some(u32::from(minutes) * 60);
     }
     // Without the millionth, 4.1 minutes would be 245 seconds in binary.
@@ -105,7 +109,7 @@ pub(super) fn yes_or_no(value: &mut Value) -> Option<bool> {
         b'Y' | b'T' | b'1' => Some(true),
         b'N' | b'F' | b'0' => Some(false),
         _ => {
-            value.warn("is ignored").fix("write yes or no");
+            value.warn(kinds::UNKNOWN_VALUE, "is ignored").fix("write yes or no");
             None
         }
     }
@@ -120,7 +124,7 @@ fn side_names(value: &mut Value, sides: &[&str]) -> Option<Vec<String>> {
     let outcome = if names.clone().any(is_known) { "which is skipped" } else { "so every side hears the theme" };
     for name in names.clone().filter(|name| !is_known(name)) {
         value
-            .warn(format_args!("has the unknown side {}, {outcome}", Quoted(name)))
+            .warn(kinds::UNKNOWN_SIDE, format_args!("has the unknown side {}, {outcome}", Quoted(name)))
             .suggest(name, sides.iter().copied())
             .fix("write names from the rules' [Sides], with commas between them");
     }
@@ -132,7 +136,9 @@ fn addon(value: &mut Value) -> Option<Addon> {
         0 => Addon::None,
         1 | -1 => Addon::Firestorm,
         _ => {
-            value.warn("is never met, so the theme is never picked").fix("write 0, 1 for Firestorm or -1 for any");
+            value
+                .warn(kinds::UNKNOWN_VALUE, "is never met, so the theme is never picked")
+                .fix("write 0, 1 for Firestorm or -1 for any");
             Addon::Unknown
         }
     })

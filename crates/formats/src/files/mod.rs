@@ -21,6 +21,7 @@ pub(crate) mod mix;
 mod name;
 mod search;
 mod sources;
+mod target;
 #[cfg(test)]
 mod tests;
 
@@ -28,3 +29,4 @@ pub use game::{Engine, Game, IniNames, SideChange, Title};
 pub use mix::id as mix_id;
 pub use search::sample_file_names;
 pub use sources::{FileLayer, Member, Opened, SourceId, SourceInfo, SourceKind, Sources};
+pub use target::Target;

@@ -52,6 +52,8 @@ pub struct Origin {
     pub file: u32,
     /// Counted from 1.
     pub line: u32,
+    /// Where the line's text starts, counted in characters from 1.
+    pub column: u32,
 }
 
 /// A line or a name as text. Each byte that is not UTF-8 is spelt out, so names that differ in such a byte stay

@@ -5,6 +5,7 @@ use ::ini::{Ini, ParseOption};
 use super::file::{Origin, numbered_lines, text};
 use super::report::{Quoted, Report};
 use crate::error::{ErrorKind, Result};
+use crate::kinds;
 
 /// Lines go to `rust-ini` about this many bytes at a time, so that its own copy of a large file stays small.
 const BATCH_LEN: usize = 8192;
@@ -15,7 +16,7 @@ const MAX_SPELT_OUT: usize = 1_000_000;
 
 pub(super) enum Line<'a> {
     Header(&'a str),
-    Entry(&'a str, &'a str),
+    Entry(&'a str, &'a str, u32),
 }
 
 /// What the next line stands under.
@@ -34,17 +35,21 @@ pub(super) fn read(
     file: u32,
     wanted: impl Fn(&str) -> bool,
     report: &mut Report,
-    mut accept: impl FnMut(u32, Line),
+    mut accept: impl FnMut(Origin, Line),
 ) -> Result<()> {
     let (mut under, mut batch, mut spelt_out) = (Under::Nothing, Batch::default(), 0);
     for (number, line) in numbered_lines(content) {
         if under == Under::SkippedHeader && !line.contains(&b'[') {
             continue;
         }
-        let origin = Origin { file, line: number };
+        let origin = Origin { file, line: number, column: 1 + (line.len() - line.trim_ascii_start().len()) as u32 };
         let bytes = line.split(|&byte| byte == b';').next().unwrap_or_default();
         if bytes.len() > MAX_LINE_MIB << 20 {
-            report.warn(origin, format_args!("a line may be at most {MAX_LINE_MIB} MiB, and this one is skipped"));
+            report.warn(
+                kinds::LINE_TOO_LONG,
+                origin,
+                format_args!("a line may be at most {MAX_LINE_MIB} MiB, and this one is skipped"),
+            );
             if bytes.trim_ascii_start().starts_with(b"[") {
                 under = Under::SkippedHeader;
             }
@@ -60,14 +65,14 @@ pub(super) fn read(
         if spelt_out == 0 && more > 0 {
             let cause = "is not UTF-8: the file is most likely in a Windows code page, whose letters are read as codes";
             report
-                .warn(origin, format_args!("{} {cause}", Quoted(clean)))
+                .warn(kinds::TRAILING_TEXT, origin, format_args!("{} {cause}", Quoted(clean)))
                 .fix("use only A to Z in names, or save the file as UTF-8");
         }
         spelt_out += more;
         if spelt_out > MAX_SPELT_OUT {
             return Err(ErrorKind::TooLarge.because("an INI file may have at most a million bytes that are not UTF-8"));
         }
-        batch.push(clean, number);
+        batch.push(clean, origin);
         if batch.text.len() >= BATCH_LEN {
             std::mem::take(&mut batch).parse(&mut accept);
         }
@@ -84,7 +89,11 @@ fn filter<'a>(line: &'a str, under: &mut Under, origin: Origin, report: &mut Rep
         *under = if header.is_some() { Under::Header } else { Under::SkippedHeader };
         if header.is_none() {
             report
-                .warn(origin, format_args!("{} never closes, so it and the keys under it are skipped", Quoted(line)))
+                .warn(
+                    kinds::UNCLOSED_HEADER,
+                    origin,
+                    format_args!("{} never closes, so it and the keys under it are skipped", Quoted(line)),
+                )
                 .fix("add the `]`");
         }
         return header;
@@ -94,20 +103,31 @@ fn filter<'a>(line: &'a str, under: &mut Under, origin: Origin, report: &mut Rep
     match (*under, line.split_once('=')) {
         (Under::SkippedHeader, _) | (_, Some((_, ""))) => {}
         (Under::Header, Some(("", _))) => {
-            report.warn(origin, format_args!("{} has no key before its `=` and is skipped", Quoted(line)));
+            report.warn(
+                kinds::MISSING_KEY,
+                origin,
+                format_args!("{} has no key before its `=` and is skipped", Quoted(line)),
+            );
         }
         (Under::Header, Some(_)) => return Some(line),
         _ if is_remark => {}
         (_, Some(_)) => {
             report
-                .warn(origin, format_args!("{} is above the first section and is skipped", Quoted(line)))
+                .warn(
+                    kinds::OUTSIDE_SECTION,
+                    origin,
+                    format_args!("{} is above the first section and is skipped", Quoted(line)),
+                )
                 .fix("move it under a header");
         }
         (_, None) if line.ends_with(']') && !line.contains('[') => {
-            report.warn(origin, format_args!("{} has no `[` and is skipped", Quoted(line))).fix("add the `[`");
+            report
+                .warn(kinds::UNOPENED_HEADER, origin, format_args!("{} has no `[` and is skipped", Quoted(line)))
+                .fix("add the `[`");
         }
         (Under::Header, None) => {
-            let warning = report.warn(origin, format_args!("{} has no `=` and is skipped", Quoted(line)));
+            let warning =
+                report.warn(kinds::MISSING_EQUALS, origin, format_args!("{} has no `=` and is skipped", Quoted(line)));
             match likely_entry(line) {
                 Some((key, value)) => {
                     warning.fix(format_args!("did you mean {}?", Quoted(format_args!("{key}={value}"))))
@@ -116,7 +136,9 @@ fn filter<'a>(line: &'a str, under: &mut Under, origin: Origin, report: &mut Rep
             }
         }
         (Under::Nothing, None) => {
-            report.note(origin, "text above the first section is skipped").fix("start each comment line with `;`");
+            report
+                .note(kinds::OUTSIDE_SECTION, origin, "text above the first section is skipped")
+                .fix("start each comment line with `;`");
             *under = Under::Title;
         }
         (Under::Title, None) => {}
@@ -142,11 +164,11 @@ fn likely_entry(line: &str) -> Option<(&str, &str)> {
 #[derive(Default)]
 struct Batch {
     text: String,
-    numbers: Vec<u32>,
+    numbers: Vec<(Origin, u32)>,
 }
 
 impl Batch {
-    fn push(&mut self, line: &str, number: u32) {
+    fn push(&mut self, line: &str, origin: Origin) {
         for c in line.chars() {
             // Ordinary to the game. To `rust-ini` they join lines, split entries and start comments, unless escaped.
             if matches!(c, '\\' | ':' | '#') {
@@ -155,15 +177,19 @@ impl Batch {
             self.text.push(c);
         }
         self.text.push('\n');
-        self.numbers.push(number);
+        let value = line.split_once('=').map_or(line, |(_, value)| value.trim_start());
+        self.numbers.push((origin, origin.column + super::characters_before(value, line)));
     }
 
-    fn parse(self, accept: &mut impl FnMut(u32, Line)) {
+    fn parse(self, accept: &mut impl FnMut(Origin, Line)) {
         let options = ParseOption { enabled_quote: false, enabled_escape: true, ..ParseOption::default() };
         let ini = Ini::load_from_str_opt(&self.text, options).expect("the filter passes only headers and entries");
         let lines = ini.iter().flat_map(|(header, entries)| {
-            header.map(Line::Header).into_iter().chain(entries.iter().map(|(key, value)| Line::Entry(key, value)))
+            header.map(Line::Header).into_iter().chain(entries.iter().map(|(key, value)| Line::Entry(key, value, 0)))
         });
-        self.numbers.into_iter().zip(lines).for_each(|(number, line)| accept(number, line));
+        self.numbers.into_iter().zip(lines).for_each(|((origin, column), line)| match line {
+            Line::Entry(key, value, _) => accept(origin, Line::Entry(key, value, column)),
+            header => accept(origin, header),
+        });
     }
 }

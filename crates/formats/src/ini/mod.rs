@@ -13,6 +13,7 @@
 //! # Ok::<(), ts_sound_formats::error::Error>(())
 //! ```
 
+mod diagnostic;
 mod document;
 mod file;
 mod lines;
@@ -23,9 +24,10 @@ mod report;
 mod tests;
 mod value;
 
+pub use diagnostic::{Diagnostic, Kind, Place, Severity};
 pub use document::{Block, Document, Entry, Section};
 pub use file::{IniFile, MAX_INI_BYTES, Origin, text};
 pub use names::fold;
 pub use number::Number;
-pub use report::{Diagnostic, Fixable, Quoted, Report, Severity, closest};
+pub use report::{Fixable, Quoted, Report, characters_before, closest};
 pub use value::{Value, words};

@@ -1,72 +1,23 @@
-//! Diagnostics: what was skipped, ignored or clamped, where, and how to mend it.
+//! Collects the diagnostics of one load.
 
 use std::fmt::{self, Display, Write};
 
+use super::diagnostic::{Diagnostic, Kind, Severity};
+use super::document::Entry;
 use super::file::{IniFile, Origin};
 use super::names::fold;
+use crate::kinds;
 
-/// How much a [`Diagnostic`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Severity {
-    /// The files cannot be used.
-    Error,
-    /// The line does not do what its author most likely meant.
-    Warning,
-    /// Worth knowing.
-    Note,
-}
+/// A subject is cut to this many bytes, because one word may be megabytes long.
+const MAX_SUBJECT: usize = 256;
 
-/// Something to tell the author of an INI file about one of its lines.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Diagnostic {
-    /// How much it matters.
-    pub severity: Severity,
-    /// The name that the file was given.
-    pub file: String,
-    /// Counted from 1.
-    pub line: u32,
-    /// The cause.
-    pub message: String,
-    /// The likely fix, if there is one.
-    pub fix: Option<String>,
-}
-
-impl Diagnostic {
-    /// One with no fix.
-    pub fn new(severity: Severity, file: &str, line: u32, message: impl Display) -> Self {
-        Self { severity, file: file.into(), line, message: message.to_string(), fix: None }
-    }
-
-    /// The cause and the fix as one sentence.
-    pub fn advice(&self) -> impl Display {
-        fmt::from_fn(|f| {
-            f.write_str(&self.message)?;
-            self.fix.iter().try_for_each(|fix| write!(f, "; {fix}"))
-        })
-    }
-}
-
-impl Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}: {}", self.file, self.line, self.advice())
-    }
-}
-
-/// Collects diagnostics up to a limit, and only counts the rest, so that no file can fill memory with them.
+/// Keeps diagnostics up to a limit and only counts the rest, so that no file can fill memory with them.
 pub struct Report {
-    findings: Vec<Finding>,
+    /// Each diagnostic gets its file name in `finish`.
+    found: Vec<(Origin, Diagnostic)>,
     room: usize,
-    /// The first one that found no room, and how many did not.
+    /// The position of the first diagnostic that did not fit, and how many did not.
     left_out: Option<(Origin, usize)>,
-}
-
-struct Finding {
-    severity: Severity,
-    origin: Origin,
-    message: String,
-    fix: Option<String>,
 }
 
 impl Default for Report {
@@ -76,71 +27,101 @@ impl Default for Report {
 }
 
 impl Report {
-    /// One that keeps `room` diagnostics. The default keeps 1,000.
+    /// A report that keeps `room` diagnostics. The default keeps 1,000.
     pub fn with_room(room: usize) -> Self {
-        Self { findings: Vec::new(), room, left_out: None }
+        Self { found: Vec::new(), room, left_out: None }
     }
 
     /// Reports a line that does not do what its author most likely meant.
-    pub fn warn(&mut self, origin: Origin, message: impl Display) -> Fixable<'_> {
-        self.add(Severity::Warning, origin, message)
+    pub fn warn(&mut self, kind: Kind, origin: Origin, message: impl Display) -> Fixable<'_> {
+        self.add(Severity::Warning, kind, origin, message)
     }
 
     /// Reports something that is worth knowing about a line.
-    pub fn note(&mut self, origin: Origin, message: impl Display) -> Fixable<'_> {
-        self.add(Severity::Note, origin, message)
+    pub fn note(&mut self, kind: Kind, origin: Origin, message: impl Display) -> Fixable<'_> {
+        self.add(Severity::Note, kind, origin, message)
     }
 
-    fn add(&mut self, severity: Severity, origin: Origin, message: impl Display) -> Fixable<'_> {
-        if self.findings.len() == self.room {
+    fn add(&mut self, severity: Severity, kind: Kind, origin: Origin, message: impl Display) -> Fixable<'_> {
+        if self.found.len() == self.room {
             self.left_out.get_or_insert((origin, 0)).1 += 1;
-            return Fixable(None);
+            return Fixable { diagnostic: None, entry: None };
         }
-        self.findings.push(Finding { severity, origin, message: message.to_string(), fix: None });
-        Fixable(self.findings.last_mut().map(|finding| &mut finding.fix))
+        let diagnostic = Diagnostic { column: origin.column, ..Diagnostic::new(severity, kind, message) };
+        self.found.push((origin, diagnostic));
+        Fixable { diagnostic: self.found.last_mut().map(|(_, diagnostic)| diagnostic), entry: None }
     }
 
-    /// Forgets the diagnostics about other lines than those `wanted`.
+    /// Drops the diagnostics about lines that are not `wanted`.
     pub fn retain(&mut self, wanted: impl Fn(Origin) -> bool) {
-        self.findings.retain(|finding| wanted(finding.origin));
+        self.found.retain(|(origin, _)| wanted(*origin));
     }
 
     /// The diagnostics in the order of `files` and their lines.
     pub fn finish(mut self, files: &[IniFile]) -> Vec<Diagnostic> {
-        self.findings.sort_by_key(|finding| finding.origin);
+        self.found.sort_by_key(|(origin, _)| *origin);
         if let Some((origin, count)) = self.left_out {
             let message = format!("only {} diagnostics are kept: {count} more are left out, the first here", self.room);
-            self.findings.push(Finding { severity: Severity::Warning, origin, message, fix: None });
+            let warning = Diagnostic::warning(kinds::TOO_MANY_DIAGNOSTICS, message);
+            self.found.push((origin, Diagnostic { column: origin.column, ..warning }));
         }
-        let place = |Finding { severity, origin, message, fix }| Diagnostic {
-            severity,
+        let named = |(origin, diagnostic): (Origin, Diagnostic)| Diagnostic {
             file: files[origin.file as usize].name().into(),
             line: origin.line,
-            message,
-            fix,
+            ..diagnostic
         };
-        self.findings.into_iter().map(place).collect()
+        self.found.into_iter().map(named).collect()
     }
 }
 
-/// The diagnostic just reported. No fix is worked out for one that was left out.
-pub struct Fixable<'a>(Option<&'a mut Option<String>>);
+/// Adds details to the diagnostic just reported. It does no work for a diagnostic that was left out.
+pub struct Fixable<'a> {
+    diagnostic: Option<&'a mut Diagnostic>,
+    entry: Option<Entry<'a>>,
+}
 
-impl Fixable<'_> {
-    /// Gives the fix, unless there is one already.
-    pub fn fix(self, fix: impl Display) {
-        if let Some(slot) = self.0 {
-            slot.get_or_insert_with(|| fix.to_string());
+impl<'a> Fixable<'a> {
+    /// Points the column at the value of `entry`.
+    pub fn in_value_of(mut self, entry: Entry<'a>) -> Self {
+        if let Some(diagnostic) = &mut self.diagnostic {
+            diagnostic.column = entry.value_column;
         }
+        Self { entry: Some(entry), ..self }
     }
 
-    /// Gives as the fix the one of `known` that `word` is a misspelling of, if any.
-    pub fn suggest<'k>(mut self, word: &str, known: impl IntoIterator<Item = &'k str>) -> Self {
-        if let Some(slot) = &mut self.0 {
-            **slot = closest(word, known).map(|meant| format!("did you mean {}?", Quoted(meant)));
+    /// Sets the subject. If the diagnostic is about a value that contains `word`, the column moves there.
+    pub fn about(mut self, word: &str) -> Self {
+        if let Some(diagnostic) = &mut self.diagnostic {
+            diagnostic.subject = Some(word[..word.floor_char_boundary(MAX_SUBJECT)].into());
+            if let Some(entry) = self.entry {
+                diagnostic.column = entry.value_column + characters_before(word, entry.value);
+            }
         }
         self
     }
+
+    /// Sets the fix, unless there is one already.
+    pub fn fix(self, fix: impl Display) {
+        if let Some(diagnostic) = self.diagnostic {
+            diagnostic.fix.get_or_insert_with(|| fix.to_string());
+        }
+    }
+
+    /// Makes `word` the subject. If it is a misspelling of one of `known`, the fix suggests that one.
+    pub fn suggest<'k>(mut self, word: &str, known: impl IntoIterator<Item = &'k str>) -> Self {
+        if let Some(diagnostic) = &mut self.diagnostic {
+            diagnostic.fix = closest(word, known).map(|meant| format!("did you mean {}?", Quoted(meant)));
+        }
+        self.about(word)
+    }
+}
+
+/// How many characters of `text` come before `word`, which is a slice of it or a copy of one. 0 if it is neither.
+pub fn characters_before(word: &str, text: &str) -> u32 {
+    // The address tells the `GUN` in `GUN2,GUN` from the start of `GUN2`.
+    let offset = word.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+    let before = text.get(..offset).or_else(|| Some(text.split_once(word)?.0));
+    before.map_or(0, |before| before.chars().count() as u32)
 }
 
 /// The one of `known` that `word` misspells, by up to one slip in three letters, or else cuts short.

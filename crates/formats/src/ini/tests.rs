@@ -171,7 +171,7 @@ fn entries_keep_their_lines_through_a_long_file() {
     let entries: Vec<_> = document.sections().flat_map(Section::entries).collect();
     assert_eq!(entries.len(), text.matches('=').count());
     assert!(entries.iter().all(|entry| entry.value == entry.origin.line.to_string()));
-    assert_eq!(document.section("s2").unwrap().origin, Origin { file: 0, line: 8 });
+    assert_eq!(document.section("s2").unwrap().origin, Origin { file: 0, line: 8, column: 1 });
 }
 
 fn whole(text: &str) -> Option<f64> {
@@ -216,7 +216,7 @@ fn a_real_number_may_have_a_point_anywhere() {
 #[test]
 fn too_many_digits_saturate() {
     let saturated = |value: String| {
-        let entry = Entry { key: "k", value: &value, origin: Origin { file: 0, line: 1 } };
+        let entry = Entry { key: "k", value: &value, origin: Origin { file: 0, line: 1, column: 1 }, value_column: 3 };
         Value::new(entry, &mut Report::default()).whole()
     };
     assert_eq!(saturated("9".repeat(400)), Some(i32::MAX));
@@ -265,7 +265,8 @@ fn a_suggestion_is_the_nearest_name_and_never_a_far_one() {
 fn a_line_stands_in_the_section_of_the_last_header_of_its_own_file() {
     let files = [IniFile::new("a.ini", b"\n[A]\n\n[B]\n[A]\n"), IniFile::new("b.ini", b"\n[B]")];
     let document = Document::read(&files, &mut Report::default()).unwrap();
-    let name = |(file, line)| document.section_at(Origin { file, line }).map_or("none", |section| section.name);
+    let name =
+        |(file, line)| document.section_at(Origin { file, line, column: 1 }).map_or("none", |section| section.name);
     assert_eq!(
         [(0, 1), (0, 2), (0, 3), (0, 4), (0, 6), (1, 1), (1, 2)].map(name),
         ["none", "A", "A", "B", "A", "none", "B"]

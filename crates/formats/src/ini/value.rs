@@ -3,9 +3,11 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use super::diagnostic::Kind;
 use super::document::Entry;
 use super::number::Number;
 use super::report::{Fixable, Quoted, Report};
+use crate::kinds;
 
 /// The items of a list, which commas and spaces separate.
 pub fn words(list: &str) -> impl Iterator<Item = &str> {
@@ -31,14 +33,15 @@ impl<'a, 'r> Value<'a, 'r> {
     }
 
     /// Reports "`Key=Value` `problem`".
-    pub fn warn(&mut self, problem: impl Display) -> Fixable<'_> {
-        self.report.warn(self.entry.origin, format_args!("{} {problem}", self.entry.quoted()))
+    pub fn warn(&mut self, kind: Kind, problem: impl Display) -> Fixable<'_> {
+        let entry = self.entry;
+        self.report.warn(kind, entry.origin, format_args!("{} {problem}", entry.quoted())).in_value_of(entry)
     }
 
     /// Passes on `found`, or reports that the value should have been `expected`.
     pub fn expect<T>(&mut self, found: Option<T>, expected: &str) -> Option<T> {
         if found.is_none() {
-            self.warn("has no number and is ignored").fix(format_args!("write {expected}"));
+            self.warn(kinds::NOT_A_NUMBER, "has no number and is ignored").fix(format_args!("write {expected}"));
         }
         found
     }
@@ -52,8 +55,9 @@ impl<'a, 'r> Value<'a, 'r> {
 
     /// Reports what is left over after the value has been read.
     pub fn drop_rest(&mut self, rest: &str) {
+        let rest = rest.trim_start();
         if !rest.is_empty() {
-            self.warn(format_args!("is read without its {}", Quoted(rest.trim_start())));
+            self.warn(kinds::TRAILING_TEXT, format_args!("is read without its {}", Quoted(rest))).about(rest);
         }
     }
 
@@ -64,7 +68,7 @@ impl<'a, 'r> Value<'a, 'r> {
         }
         let (low, high) = range.into_inner();
         let nearest = if number < low { low } else { high };
-        self.warn(format_args!("is out of range and is held to {nearest}"))
+        self.warn(kinds::OUT_OF_RANGE, format_args!("is out of range and is held to {nearest}"))
             .fix(format_args!("keep within {low} to {high}"));
         nearest
     }

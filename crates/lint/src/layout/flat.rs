@@ -87,14 +87,14 @@ impl List {
 
     /// The file and line at which a line of [`Self::files`] was written.
     pub fn place(&self, origin: Origin) -> (String, u32) {
-        let Place { file, line } = self.parts[origin.file as usize].place(origin.line);
+        let Place { file, line, .. } = self.parts[origin.file as usize].place(origin.line);
         (file.to_string(), line)
     }
 
     /// The line of [`Self::files`] that `diagnostic` is about.
     pub(crate) fn origin(&self, diagnostic: &Diagnostic) -> Option<Origin> {
         let file = self.parts.iter().position(|part| *part.text.name == diagnostic.file)?;
-        Some(Origin { file: file as u32, line: diagnostic.line })
+        Some(Origin { file: file as u32, line: diagnostic.line, column: 1 })
     }
 
     /// Moves a diagnostic about [`Self::files`] to where its line was written.

@@ -9,6 +9,7 @@ use ts_sound_formats::ini::Quoted;
 use super::ini::{Entry, Ini, Line, for_each_line};
 use super::{Feature, Joined, Layout};
 use crate::finding::Place;
+use crate::finding::Reporting;
 use crate::text::{Text, locate};
 
 /// How long a chain of files may be.

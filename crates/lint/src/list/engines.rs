@@ -14,6 +14,7 @@ pub fn check(target: Target, document: &Document, table: &Table, report: &mut Re
             let (name, limit) = (Quoted(listing.value), Target::MAX_NAME_CHARS);
             report
                 .warn(
+                    crate::finding::MISTAKE,
                     listing.origin,
                     format_args!("{target} cuts {name} to {limit} characters, so nothing can name it"),
                 )
@@ -25,7 +26,9 @@ pub fn check(target: Target, document: &Document, table: &Table, report: &mut Re
     }
     if target == Target::Original {
         for section in [DEFAULTS, GENERAL].into_iter().filter_map(|name| document.section(name)) {
-            report.warn(section.origin, format_args!("{target} ignores [{}]", section.name)).fix(USE_THE_PLUGIN);
+            report
+                .warn(crate::finding::MISTAKE, section.origin, format_args!("{target} ignores [{}]", section.name))
+                .fix(USE_THE_PLUGIN);
         }
     }
 
@@ -35,7 +38,11 @@ pub fn check(target: Target, document: &Document, table: &Table, report: &mut Re
         for block in section.blocks().filter(|block| block.name != name) {
             let header = Quoted(format_args!("[{}]", block.name));
             report
-                .warn(block.origin, format_args!("{target} ignores {header}: a header needs its exact case"))
+                .warn(
+                    crate::finding::MISTAKE,
+                    block.origin,
+                    format_args!("{target} ignores {header}: a header needs its exact case"),
+                )
                 .fix(format_args!("write {}", Quoted(format_args!("[{name}]"))));
         }
         for (key, entry) in Key::ALL.iter().filter_map(|&key| Some((key, section.get(key.name())?))) {
@@ -50,14 +57,26 @@ const USE_THE_PLUGIN: &str =
 fn line(target: Target, sound: &str, key: Key, entry: Entry, report: &mut Report) {
     if target == Target::Original && !matches!(key, Key::Priority | Key::Volume) {
         if key != Key::Sounds || !entry.value.eq_ignore_ascii_case(sound) {
-            report.warn(entry.origin, format_args!("{target} ignores {}", entry.quoted())).fix(USE_THE_PLUGIN);
+            report
+                .warn(crate::finding::MISTAKE, entry.origin, format_args!("{target} ignores {}", entry.quoted()))
+                .fix(USE_THE_PLUGIN);
         }
     } else if entry.key != key.name() {
         report
-            .warn(entry.origin, format_args!("{target} ignores {}: a key needs its exact case", entry.quoted()))
+            .warn(
+                crate::finding::MISTAKE,
+                entry.origin,
+                format_args!("{target} ignores {}: a key needs its exact case", entry.quoted()),
+            )
             .fix(format_args!("write `{}`", key.name()));
     } else if let Some((how, fix)) = difference(target, key, entry.value) {
-        report.warn(entry.origin, format_args!("{target} reads {} otherwise: {how}", entry.quoted())).fix(fix);
+        report
+            .warn(
+                crate::finding::MISTAKE,
+                entry.origin,
+                format_args!("{target} reads {} otherwise: {how}", entry.quoted()),
+            )
+            .fix(fix);
     }
 }
 

@@ -11,6 +11,7 @@ use ts_sound_bank::sounds::{SOUND_LIST, Table};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Document, Quoted, Report, Severity};
 
+use crate::finding::Reporting;
 use crate::finding::{Finding, MAX_DIAGNOSTICS};
 use crate::ids::Ids;
 use crate::layout::Part;

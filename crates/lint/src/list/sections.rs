@@ -12,12 +12,16 @@ const MAX_COMPARISONS: u64 = 200_000_000;
 
 pub fn check(document: &Document, table: &Table, list: &List, report: &mut Report) {
     if table.sounds.is_empty() {
-        let start = document.section(SOUND_LIST).map_or(Origin { file: 0, line: 1 }, |list| list.origin);
-        report.warn(start, "no sound is listed").fix("list each sound under [SoundList], as in `1=GUN`");
+        let start = document.section(SOUND_LIST).map_or(Origin { file: 0, line: 1, column: 1 }, |list| list.origin);
+        report
+            .warn(crate::finding::MISTAKE, start, "no sound is listed")
+            .fix("list each sound under [SoundList], as in `1=GUN`");
     }
     for (entry, _) in table.sounds.iter().filter(|(entry, _)| entry.key.starts_with("//") || entry.key.starts_with('#'))
     {
-        Value::new(*entry, report).warn("still lists its sound").fix("only `;` starts a comment");
+        Value::new(*entry, report)
+            .warn(crate::finding::MISTAKE, "still lists its sound")
+            .fix("only `;` starts a comment");
     }
 
     let names = || OWN_SECTIONS.into_iter().chain(table.sounds.iter().map(|(entry, _)| entry.value));
@@ -38,8 +42,11 @@ fn unlisted(sections: &[Section], without_section: &[&str], report: &mut Report)
     for (count, section) in (0..).zip(sections) {
         let header = Quoted(format_args!("[{}]", section.name));
         let meant = (count < searches).then(|| closest(section.name, without_section.iter().copied())).flatten();
-        let warning =
-            report.warn(section.origin, format_args!("{header} is not in [SoundList], so it defines nothing"));
+        let warning = report.warn(
+            crate::finding::MISTAKE,
+            section.origin,
+            format_args!("{header} is not in [SoundList], so it defines nothing"),
+        );
         match meant {
             Some(meant) => {
                 warning.fix(format_args!("did you mean {}, which has no section?", Quoted(meant)));
@@ -63,7 +70,10 @@ pub fn repeated_keys(section: Section, report: &mut Report, counts: impl Fn(&Ent
             && !earlier.value.eq_ignore_ascii_case(entry.value)
         {
             Value::new(earlier, report)
-                .warn(format_args!("has no effect: line {} replaces it with {}", entry.origin.line, entry.quoted()))
+                .warn(
+                    crate::finding::MISTAKE,
+                    format_args!("has no effect: line {} replaces it with {}", entry.origin.line, entry.quoted()),
+                )
                 .fix("keep one of the two");
         }
     }

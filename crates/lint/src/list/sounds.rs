@@ -43,7 +43,10 @@ pub fn volumes(section: Section, report: &mut Report) {
             && value < 10.0
         {
             Value::new(entry, report)
-                .warn(format_args!("means {value} %, which is next to silent: a number above 1 is a percentage"))
+                .warn(
+                    crate::finding::MISTAKE,
+                    format_args!("means {value} %, which is next to silent: a number above 1 is a percentage"),
+                )
                 .fix("write 100 for the loudest there is, or add a `%` if you do mean it");
         }
     }
@@ -54,7 +57,7 @@ fn idle_keys(own: Own, report: &mut Report) {
     let mut idle = |key, is_idle: bool, needs: &str, line: &str| {
         if let Some(entry) = own.entry(key).filter(|_| is_idle) {
             Value::new(entry, report)
-                .warn(format_args!("has no effect without {needs}"))
+                .warn(crate::finding::MISTAKE, format_args!("has no effect without {needs}"))
                 .fix(format_args!("add {needs} to `{line}=`, or remove this line"));
         }
     };
@@ -68,15 +71,23 @@ fn idle_keys(own: Own, report: &mut Report) {
         && limit.value != count.value
     {
         Value::new(limit, report)
-            .warn(format_args!("has no effect beside {}", count.quoted()))
+            .warn(crate::finding::MISTAKE, format_args!("has no effect beside {}", count.quoted()))
             .fix("keep one of the two");
     }
     if let Some(entry) = own.entry(Key::Volume).filter(|_| sound.volume == 0.0) {
-        report.note(entry.origin, format_args!("with {} the sound is never played", entry.quoted()));
+        report.note(
+            crate::finding::MISTAKE,
+            entry.origin,
+            format_args!("with {} the sound is never played", entry.quoted()),
+        );
     }
     if let Some(entry) = own.entry(Key::Delay).filter(|_| rests && (1..10).contains(sound.delay_ms.end())) {
         report
-            .note(entry.origin, format_args!("{} is in milliseconds, and too short to hear", entry.quoted()))
+            .note(
+                crate::finding::MISTAKE,
+                entry.origin,
+                format_args!("{} is in milliseconds, and too short to hear", entry.quoted()),
+            )
             .fix("for seconds, write a decimal point");
     }
 }
@@ -86,7 +97,11 @@ fn idle_flags(own: Own, report: &mut Report) {
     if let Some(entry) = own.entry(Key::Control) {
         let mut idle = |is_idle: bool, flag: &str, reason: &str| {
             if is_idle {
-                report.note(entry.origin, format_args!("{flag} has no effect in {}: {reason}", entry.quoted()));
+                report.note(
+                    crate::finding::MISTAKE,
+                    entry.origin,
+                    format_args!("{flag} has no effect in {}: {reason}", entry.quoted()),
+                );
             }
         };
         let has = |flags| sound.control.contains(flags);
@@ -103,7 +118,7 @@ fn idle_flags(own: Own, report: &mut Report) {
         && sound.sound_type.contains(SoundType::SHROUDED | SoundType::UNSHROUDED)
     {
         Value::new(entry, report)
-            .warn("is heard nowhere: no cell is both revealed and shrouded")
+            .warn(crate::finding::MISTAKE, "is heard nowhere: no cell is both revealed and shrouded")
             .fix("SHROUD and UNSHROUDED mean revealed cells, SHROUDED the others; keep one");
     }
 }
@@ -118,7 +133,11 @@ fn body(own: Own, listing: Entry, report: &mut Report) {
         let name = Quoted(format_args!("[{}]", sound.name));
         let counts = format_args!("{} attack and {} decay samples", sound.attack_count, sound.decay_count);
         report
-            .warn(line.unwrap_or(listing).origin, format_args!("{counts} leave {name} no body, so it gets neither"))
+            .warn(
+                crate::finding::MISTAKE,
+                line.unwrap_or(listing).origin,
+                format_args!("{counts} leave {name} no body, so it gets neither"),
+            )
             .fix(format_args!("together they must be fewer than its samples, of which it has {}", body.len()));
     }
     if let Some(entry) = own.entry(Key::Sounds)
@@ -127,7 +146,11 @@ fn body(own: Own, listing: Entry, report: &mut Report) {
     {
         let first = Quoted(&sound.samples[body.start]);
         report
-            .warn(entry.origin, format_args!("of these {} body samples only {first} is ever played", body.len()))
+            .warn(
+                crate::finding::MISTAKE,
+                entry.origin,
+                format_args!("of these {} body samples only {first} is ever played", body.len()),
+            )
             .fix("add RANDOM, SEQUENTIAL or ALL to `Control=`");
     }
 }

@@ -32,7 +32,11 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
         {
             let key = key.name();
             report
-                .note(list.origin, format_args!("sounds that set no {key} get {theirs} in Vinifera, and {ours} here"))
+                .note(
+                    crate::finding::MISTAKE,
+                    list.origin,
+                    format_args!("sounds that set no {key} get {theirs} in Vinifera, and {ours} here"),
+                )
                 .fix(format_args!("set `{key}=` in [Defaults]"));
         }
     }
@@ -69,7 +73,11 @@ fn entries(section: Section<'_>) -> impl Iterator<Item = (Key, Entry<'_>)> {
 }
 
 fn differs<'r>(entry: Entry, how: &str, report: &'r mut Report) -> Fixable<'r> {
-    report.warn(entry.origin, format_args!("Vinifera reads {} otherwise: {how}", entry.quoted()))
+    report.warn(
+        crate::finding::MISTAKE,
+        entry.origin,
+        format_args!("Vinifera reads {} otherwise: {how}", entry.quoted()),
+    )
 }
 
 fn check_value(key: Key, entry: Entry, section: Option<Section>, report: &mut Report) {

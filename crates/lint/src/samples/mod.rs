@@ -75,24 +75,34 @@ impl<'a> Samples<'a> {
                 let silenced =
                     if *engine == Some(Target::YurisRevenge) { ", so the whole sound is silent" } else { "" };
                 if let Some(fix) = self.fix_for_missing(name) {
-                    report.warn(origin, format_args!("the sample {sample} is missing{silenced}")).fix(fix);
+                    report
+                        .warn(crate::finding::MISTAKE, origin, format_args!("the sample {sample} is missing{silenced}"))
+                        .fix(fix);
                 }
             }
             Probe::Unusable(error) => {
-                let warning = report.warn(origin, format_args!("the sample {sample} does not decode: {error}"));
+                let warning = report.warn(
+                    crate::finding::MISTAKE,
+                    origin,
+                    format_args!("the sample {sample} does not decode: {error}"),
+                );
                 if is_lfs_pointer(name, sources) {
                     warning.fix(LFS_FIX);
                 }
             }
             Probe::Found { file, warnings, .. } => {
                 for warning in warnings {
-                    report.warn(origin, format_args!("the sample {sample} is damaged: {warning}"));
+                    report.warn(
+                        crate::finding::MISTAKE,
+                        origin,
+                        format_args!("the sample {sample} is damaged: {warning}"),
+                    );
                 }
                 if let Some((severity, problem, fix)) =
                     engine.and_then(|engine| engines::fault(engine, name, file, sources))
                 {
                     let add = if severity == Severity::Note { Report::note } else { Report::warn };
-                    add(report, origin, format!("the sample {sample} {problem}")).fix(fix);
+                    add(report, crate::finding::MISTAKE, origin, format!("the sample {sample} {problem}")).fix(fix);
                 }
             }
         }
@@ -113,21 +123,33 @@ impl<'a> Samples<'a> {
                 };
                 if needs_aud && sources.copies(&format!("{name}.AUD")).next().is_none() {
                     report
-                        .warn(origin, format_args!("the file {file} is not heard: the game looks for an AUD"))
+                        .warn(
+                            crate::finding::MISTAKE,
+                            origin,
+                            format_args!("the file {file} is not heard: the game looks for an AUD"),
+                        )
                         .fix("add an AUD of that name");
                 }
             }
             Some((Err(error), sources)) => {
-                let warning = report.warn(origin, format_args!("the file {file} does not decode: {error}"));
+                let warning = report.warn(
+                    crate::finding::MISTAKE,
+                    origin,
+                    format_args!("the file {file} does not decode: {error}"),
+                );
                 if is_lfs_pointer(name, sources) {
                     warning.fix(LFS_FIX);
                 }
             }
             // Music and speech are often on a disc, or a download of their own.
             None => match self.hint(name, true) {
-                Some(fix) => report.warn(origin, format_args!("the file {file} is missing")).fix(fix),
+                Some(fix) => {
+                    report.warn(crate::finding::MISTAKE, origin, format_args!("the file {file} is missing")).fix(fix)
+                }
                 None if self.opened.lacks_stock() => self.perhaps_stock.push(name.into()),
-                None => report.note(origin, format_args!("the file {file} is missing")).fix(ADD_IT),
+                None => {
+                    report.note(crate::finding::MISTAKE, origin, format_args!("the file {file} is missing")).fix(ADD_IT)
+                }
             },
         }
     }
@@ -157,12 +179,13 @@ impl<'a> Samples<'a> {
         for name in &sound.samples {
             let sample = Quoted(name);
             if is_silent(name) {
-                add(report, origin, format!("the sample {sample} is silent"))
+                add(report, crate::finding::MISTAKE, origin, format!("the sample {sample} is silent"))
                     .fix("export it again, or set `Volume=0` if you mean silence");
             } else if let Some(part) = self.quality(name).and_then(|quality| quality.clipped) {
                 let percent = 100.0 * part;
                 report
                     .note(
+                        crate::finding::MISTAKE,
                         origin,
                         format_args!("the sample {sample} is clipped: {percent:.0} % of it is flat at full scale"),
                     )
@@ -189,6 +212,7 @@ impl<'a> Samples<'a> {
                 let seam = format_args!("from the end of {ending} to the start of {starting}");
                 report
                     .warn(
+                        crate::finding::MISTAKE,
                         origin,
                         format_args!("the loop clicks at its seam: {seam} it jumps by {percent:.0} % of full scale"),
                     )

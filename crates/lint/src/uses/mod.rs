@@ -15,6 +15,7 @@ use ts_sound_formats::files::Engine;
 use ts_sound_formats::ini::{Quoted, Severity, fold, words};
 use types::{Kind, Types};
 
+use crate::finding::Reporting;
 use crate::finding::{Finding, Place};
 use crate::ids::Ids;
 use crate::layout::ini::{Entry, Ini};
@@ -184,7 +185,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn add_use(&mut self, id: usize, section: &str, entry: &Entry) {
-        let Place { file, line } = &entry.place;
+        let Place { file, line, .. } = &entry.place;
         let found = Use { file: file.to_string(), line: *line, section: section.into(), key: entry.key.to_string() };
         self.uses.found.push((id, found));
     }

@@ -7,6 +7,7 @@ use ts_sound_formats::ini::{Quoted, Severity, words};
 use super::keys::SoundKey;
 use super::types::Kind;
 use super::{ACTIONS, Scanner};
+use crate::finding::Reporting;
 use crate::layout::ini::{Entry, Section};
 use crate::target::Target;
 

@@ -6,6 +6,7 @@ use ts_sound_formats::ini::{Number, Quoted, Severity};
 
 use super::names::means_silence;
 use super::{ACTIONS, Playable, Scanner};
+use crate::finding::Reporting;
 use crate::finding::counted;
 use crate::layout::ini::{Entry, Ini};
 

@@ -38,6 +38,7 @@ pub struct Document {
 struct HeaderRecord {
     name: u32,
     line: u32,
+    column: u16,
     first_entry: u32,
     /// The header that continues this one's section.
     next: u32,
@@ -48,6 +49,8 @@ struct EntryRecord {
     key: u32,
     value: u32,
     line: u32,
+    column: u16,
+    value_column: u16,
 }
 
 #[derive(Debug)]
@@ -75,7 +78,7 @@ impl Document {
             }
             let content = file.content();
             document.begin_file(&content);
-            lines::read(&content, position, &wanted, report, |number, line| document.push(number, line))
+            lines::read(&content, position, &wanted, report, |origin, line| document.push(origin, line))
                 .map_err(|error| error.about(file.name()))?;
         }
         document.join_sections();
@@ -121,7 +124,9 @@ impl Document {
         self.entries.reserve_exact(entries);
     }
 
-    fn push(&mut self, number: u32, line: Line) {
+    fn push(&mut self, origin: Origin, line: Line) {
+        let narrow = |column: u32| u16::try_from(column).unwrap_or(u16::MAX);
+        let column = narrow(origin.column);
         let append = |text: &mut String, part: &str| {
             text.push_str(part);
             (text.len() - part.len()) as u32
@@ -129,11 +134,17 @@ impl Document {
         match line {
             Line::Header(name) => {
                 let (name, first_entry) = (append(&mut self.names, name), self.entries.len() as u32);
-                self.headers.push(HeaderRecord { name, line: number, first_entry, next: NO_HEADER });
+                self.headers.push(HeaderRecord { name, line: origin.line, column, first_entry, next: NO_HEADER });
             }
-            Line::Entry(key, value) => {
+            Line::Entry(key, value, value_column) => {
                 let (key, value) = (append(&mut self.text, key), append(&mut self.text, value));
-                self.entries.push(EntryRecord { key, value, line: number });
+                self.entries.push(EntryRecord {
+                    key,
+                    value,
+                    line: origin.line,
+                    column,
+                    value_column: narrow(value_column),
+                });
             }
         }
     }
@@ -154,7 +165,8 @@ impl Document {
 
     fn block(&self, header: u32) -> Block<'_> {
         let file = self.files.partition_point(|file| file.first_header <= header) as u32 - 1;
-        let origin = Origin { file, line: self.headers[header as usize].line };
+        let HeaderRecord { line, column, .. } = self.headers[header as usize];
+        let origin = Origin { file, line, column: column.into() };
         Block { name: self.name(header), origin, document: self, header }
     }
 
@@ -179,7 +191,12 @@ impl Document {
         let entry = &self.entries[position as usize];
         let end = self.entries.get(position as usize + 1).map_or(self.text.len(), |next| next.key as usize);
         let file = self.files.partition_point(|file| file.first_entry <= position) as u32 - 1;
-        let origin = Origin { file, line: entry.line };
-        Entry { key: self.key(position), value: &self.text[entry.value as usize..end], origin }
+        let origin = Origin { file, line: entry.line, column: entry.column.into() };
+        Entry {
+            key: self.key(position),
+            value: &self.text[entry.value as usize..end],
+            origin,
+            value_column: entry.value_column.into(),
+        }
     }
 }

@@ -17,6 +17,8 @@ pub struct Entry<'a> {
     pub value: &'a str,
     /// Where it stands.
     pub origin: Origin,
+    /// Where the value starts, counted in characters from 1.
+    pub value_column: u32,
 }
 
 impl Entry<'_> {
