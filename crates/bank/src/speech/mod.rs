@@ -11,12 +11,14 @@
 //! # Ok::<(), ts_sound_formats::error::Error>(())
 //! ```
 
+mod announcements;
 mod line;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashMap;
 
+pub use announcements::announcements;
 pub use line::{Category, Control, Line, Priority};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Diagnostic, Document, IniFile, Report, fold};
