@@ -1,30 +1,17 @@
 //! Writes the C header to `OUT_DIR`. A test fails if `include/ts_sound.h` differs, and `make header` copies it there.
 
+use std::collections::HashMap;
 use std::error::Error;
-use std::{env, fs, path::PathBuf};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use cbindgen::{Builder, Config, DocumentationStyle, FunctionConfig, Language, Layout, SortKey, Style};
+use cbindgen::{Builder, Config, DocumentationStyle, FunctionConfig, Language, Layout, Style};
 
-/// The files of `src/ffi` that make up the header, in its order.
-const TOPICS: [&str; 17] = [
-    "result",
-    "host_buffers",
-    "lifecycle",
-    "device",
-    "host_files",
-    "sources",
-    "sounds",
-    "plays",
-    "output",
-    "levels",
-    "events",
-    "places",
-    "streams",
-    "speech",
-    "music",
-    "worker",
-    "teams",
-];
+/// The files of `src/ffi` that make up the header, in its order. Each is one section.
+const SECTIONS: &str = "result lifecycle sources host_files sounds plays playback levels places emitters \
+                        output host_buffers device streams sinks speech music events worker teams";
+
+const ENDING: &str = "#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 
 const WIDTH: usize = 120;
 
@@ -35,14 +22,22 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rustc-env=TS_SOUND_TARGET={}", env::var("TARGET")?);
     keep_debug_information_apart()?;
 
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    let sections = SECTIONS.split(' ').map(|name| fs::read_to_string(format!("src/ffi/{name}.rs")));
+    let sections = sections.collect::<Result<Vec<_>, _>>()?;
+    let generated = run_cbindgen(&sections.concat(), &out_dir)?;
+    let declarations = generated.split("\n\n").filter_map(|block| Some((c_name(block)?, block))).collect();
+
+    let preamble = fs::read_to_string("src/ffi/preamble.h")?;
+    let body: String = sections.iter().map(|source| section(source, &declarations)).collect();
+    Ok(fs::write(out_dir.join("ts_sound.h"), format!("{preamble}\n{body}{ENDING}"))?)
+}
+
+fn run_cbindgen(source: &str, out_dir: &Path) -> Result<String, Box<dyn Error>> {
     let config = Config {
-        header: Some(fs::read_to_string("src/ffi/preamble.h")?),
-        trailer: Some("#endif".into()),
         language: Language::C,
         style: Style::Both,
-        sort_by: SortKey::None,
         no_includes: true,
-        cpp_compat: true,
         usize_is_size_t: true,
         documentation_style: DocumentationStyle::C99,
         function: FunctionConfig { args: Layout::Horizontal, ..Default::default() },
@@ -51,19 +46,44 @@ fn main() -> Result<(), Box<dyn Error>> {
         line_length: usize::MAX / 2,
         ..Default::default()
     };
+    let path = out_dir.join("ffi.rs");
+    fs::write(&path, with_raw_pointers(&source.replace("//!", "//")))?;
+    let mut generated = Vec::new();
+    Builder::new().with_config(config).with_src(path).generate()?.write(&mut generated);
+    Ok(String::from_utf8(generated)?)
+}
 
-    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
-    let topics: String =
-        TOPICS.map(|topic| fs::read_to_string(format!("src/ffi/{topic}.rs"))).into_iter().collect::<Result<_, _>>()?;
-    let source =
-        format!("/// The sound manager.\npub struct TsSound;\n{}", with_raw_pointers(&topics.replace("//!", "//")));
-    fs::write(out_dir.join("ffi.rs"), source)?;
+/// cbindgen groups declarations by kind. This puts those of one file back in source order, under a heading.
+fn section(source: &str, declarations: &HashMap<&str, &str>) -> String {
+    let rule = format!("// {}\n", "=".repeat(WIDTH - 3));
+    let heading = source.lines().map_while(|line| line.strip_prefix("//!"));
+    let heading: String = heading.map(|line| format!("//{line}\n")).collect();
+    let mut text = format!("{rule}{heading}{rule}");
+    for line in source.lines() {
+        if let Some(verbatim) = line.strip_prefix("//> ") {
+            text.push_str(&finish(verbatim));
+        } else if let Some(name) = rust_name(line) {
+            text.extend(declarations[name].trim().lines().map(finish));
+        } else if line.is_empty() && !text.ends_with("\n\n") {
+            text.push('\n');
+        }
+    }
+    format!("{}\n\n", text.trim_end())
+}
 
-    let mut header = Vec::new();
-    Builder::new().with_config(config).with_src(out_dir.join("ffi.rs")).generate()?.write(&mut header);
-    let header = String::from_utf8(header)?.replace("\n\n#define", "\n#define");
-    let header: String = header.lines().map(finish).collect();
-    Ok(fs::write(out_dir.join("ts_sound.h"), header)?)
+/// The name of the public item that starts on this line.
+fn rust_name(line: &str) -> Option<&str> {
+    words(line.strip_prefix("pub ")?).find(|word| word.to_ascii_lowercase().starts_with("ts"))
+}
+
+/// The name that a commented C declaration declares.
+fn c_name(declaration: &str) -> Option<&str> {
+    let code = declaration.trim().lines().find(|line| !line.starts_with("//"))?;
+    words(code).find(|word| word.starts_with("ts_")).or(words(code).find(|word| word.starts_with('T')))
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
 }
 
 /// A test shows as ignored where the game's own files or a program that it needs are absent.
@@ -93,7 +113,7 @@ fn keep_debug_information_apart() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Spells `In<T>` and `Out<T>` as the pointers that they are, since cbindgen would make a typedef of each.
+/// Spells `In<T>`, `Out<T>` and `Handle<T>` as the pointers that they are, since cbindgen would make a typedef of each.
 fn with_raw_pointers(source: &str) -> String {
     let mut source = source.to_owned();
     for (wrapper, pointer) in [("In<", "*const "), ("Out<", "*mut "), ("Handle<", "*mut ")] {

@@ -1,34 +1,50 @@
-/* ts-sound: the sound manager for Command & Conquer: Tiberian Sun. MIT OR Apache-2.0.
- * Generated from src/ffi by `make header`.
- *
- *     #include "ts_sound.h"
- *
- *     static TsSound *sound;
- *
- *     const char *start(const char *game_folder) {
- *         if (ts_sound_create(NULL, &sound) < 0 || ts_sound_mount_game(sound, game_folder) < 0)
- *             return ts_sound_last_error();
- *         return NULL;
- *     }
- *     void fire(void) { ts_sound_play(sound, ts_sound_find(sound, "GUN18"), 1.0f, 0.0f); }
- *     void every_frame(uint32_t now_ms) { ts_sound_tick(sound, now_ms); }
- *     void audio_callback(float *stereo, size_t frames) { ts_sound_render(sound, stereo, frames); }
- *     void quit(void) { ts_sound_destroy(sound); }
- *
- * To play in DirectSound buffers instead, set `buffers` in a TsSoundConfig, and leave out the audio callback.
- *
- * Results   Beside those that it names, a function can return TS_ERR_ARGUMENT, TS_ERR_REENTRANT and TS_ERR_INTERNAL.
- *           One that returns an id, a handle, a count or a state answers an error with none, 0 or gone.
- * Pointers  None may be null unless it says so, or is to 0 bytes of data. The library copies what it needs, and keeps only
- *           `user` pointers. Text is UTF-8. Volumes, levels and pans out of range are clamped.
- * Structs   Zero one, set struct_size to its sizeof, and fill in what you need. Do so for an `out` struct too. Fields
- *           are only ever added at the end, so old hosts and new libraries mix.
- * Threads   "Any thread" means that calls on one manager take turns, so one may wait while another reads a file.
- *           ts_sound_refill and ts_sound_render do not. The library has no global state, and no thread unless you start a
- *           worker or open a device.
- * Callbacks run on the thread that made the call, or on the worker's. They must return normally, with no exception or
- *           longjmp, and may not call their manager, except for ts_sound_set_paused. Declare them TS_CALL.
- */
+// ts-sound: a sound manager for Command & Conquer: Tiberian Sun. MIT OR Apache-2.0.
+// This file is generated from src/ffi by `make header`.
+//
+// You ask for a sound by name. The library decides whether it gets a voice and which samples it plays, as the game's
+// SOUND.INI says. This is a complete integration for a game that has an audio callback:
+//
+//     #include "ts_sound.h"
+//
+//     static TsSound *sound;
+//
+//     const char *start(const char *game_folder) {
+//         if (ts_sound_create(NULL, &sound) < 0 || ts_sound_mount_game(sound, game_folder) < 0)
+//             return ts_sound_last_error();
+//         return NULL;
+//     }
+//     void fire(void) { ts_sound_play(sound, ts_sound_find(sound, "GUN18"), 1.0f, 0.0f); }
+//     void every_frame(uint32_t now_ms) { ts_sound_tick(sound, now_ms); }
+//     void audio_callback(float *stereo, size_t frames) { ts_sound_render(sound, stereo, frames); } // 48000 Hz
+//     void quit(void) { ts_sound_destroy(sound); } // after stopping the audio callback
+//
+// The three "Output" sections show the alternatives to an audio callback. C++ programs can use ts_sound.hpp.
+//
+// Terms
+//   sound      An entry of SOUND.INI: a list of samples, and the rules for playing them.
+//   sample     One audio file.
+//   play       One request to play a sound, from its start to its end. A TsPlay handle refers to it.
+//   voice      What a play needs in order to be heard. Effects share 16 voices, unless Channels= says otherwise.
+//   shroud     The darkness over the parts of the map that the player has not explored.
+//
+// Rules for every function
+//   Errors     Any function that returns TsResult can also return TS_ERR_ARGUMENT, TS_ERR_REENTRANT or TS_ERR_INTERNAL.
+//              On error, the other functions return 0, TS_STATE_GONE or the *_NONE id of their type. A NULL manager is
+//              such an error and does no harm, so a game with no sound device can make the same calls.
+//   Pointers   A pointer must not be NULL unless its description allows that, or its size is 0. The library copies what
+//              it needs during the call, and keeps none of your pointers except those named `user`.
+//   Numbers    Volumes, levels and pans that are out of range are clamped. Times are in milliseconds.
+//   Strings    Strings are UTF-8. A function that takes `buffer` and `capacity` works like snprintf: it writes as much
+//              as fits, with a terminating zero, and returns the full length in bytes. On error it writes an empty
+//              string and returns 0. `buffer` may be NULL if `capacity` is 0.
+//   Structs    Zero a struct and set its struct_size to its sizeof before you pass it, even if the function only writes
+//              to it. This lets later releases add fields without breaking your program.
+//   Threads    You can call any function from any thread. Calls on one manager take a lock, so a call may wait while
+//              another reads a file. The exceptions have a note that starts with "Threads:". The library starts no
+//              thread unless you ask for a worker or a device.
+//   Callbacks  Declare them TS_CALL. They run on the thread that called the library, or on the worker's thread. They
+//              must not throw or longjmp. They must not call their own manager, except for ts_sound_set_paused and
+//              ts_sound_destroy: any other call fails with TS_ERR_REENTRANT.
 
 #ifndef TS_SOUND_H
 #define TS_SOUND_H
@@ -36,88 +52,301 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Injectors are built with fastcall as their default, so the convention is spelt out. */
+// The calling convention is explicit, because code that is injected into the game often uses fastcall by default.
 #if defined(_WIN32) && !defined(_WIN64)
 #define TS_CALL __cdecl
 #else
 #define TS_CALL
 #endif
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 
-// The version of this interface. It changes only when programs built with an older header must be rebuilt.
-#define TS_ABI_VERSION 2
+// =====================================================================================================================
+// Results and errors
+// =====================================================================================================================
 
-// Values of TsResult.
+// What most functions return. TS_OK is success. A positive value is a normal outcome in which nothing was played or
+// changed: in a battle, many sounds are refused. A negative value is an error.
+typedef int32_t TsResult;
+
+// Success.
 #define TS_OK 0
-
-// The play, emitter or source no longer exists.
+// The play has ended, or the emitter or source does not exist.
 #define TS_STALE 1
-
 // There is nothing to report.
 #define TS_EMPTY 2
-
-// The sound is at its Limit, and the new copy is no louder than the quietest.
+// As many copies of the sound are playing as its Limit= allows, and the new copy is no louder than the quietest.
 #define TS_REFUSED_LIMIT 3
-
-// Every voice is held by a play that it cannot displace.
+// Every voice is in use, and the sound's Priority= is too low to take one.
 #define TS_REFUSED_PRIORITY 4
-
-// Its Volume, the caller's volume or its fade is 0.
+// Nothing would be heard: the volume is 0, or the sound is out of range or hidden by the shroud.
 #define TS_REFUSED_INAUDIBLE 5
-
-// None of its samples loads, or the sound is TS_SOUND_NONE.
+// None of the sound's samples could be loaded, or the id is TS_SOUND_NONE.
 #define TS_REFUSED_NO_SAMPLE 6
-
-// 1024 plays are live.
+// The manager already has 1024 plays, which is the most that it allows.
 #define TS_REFUSED_FULL 7
-
 // The speech line is already playing or queued.
 #define TS_REFUSED_DUPLICATE 8
-
 // Another theme, or TS_THEME_QUIET, is already queued.
 #define TS_REFUSED_PENDING 9
-
-// The speech line or the theme is not listed in its INI file.
+// The speech line is not listed in EVA.INI, or the theme is TS_THEME_NONE.
 #define TS_REFUSED_UNLISTED 10
-
-// A null pointer, an unknown id, group or flag, NaN, infinity, or a bad struct_size.
+// An argument is invalid: a NULL pointer, an unknown id, group or flag, NaN, infinity, or a bad struct_size.
 #define TS_ERR_ARGUMENT -1
-
-// A file or a save is not what it should be.
+// A file or a saved game is damaged, or is not in a supported format.
 #define TS_ERR_FORMAT -2
-
-// A limit was passed.
+// A size limit was exceeded.
 #define TS_ERR_TOO_LARGE -3
-
 // A file is missing or cannot be read.
 #define TS_ERR_IO -4
-
-// The host could not make a sound buffer, the system could not start a thread, or this build cannot open a device.
+// A sound buffer or a thread could not be created, or this build cannot open a sound device.
 #define TS_ERR_HOST -5
-
-// A callback called back into its manager.
+// A callback called a function on its own manager.
 #define TS_ERR_REENTRANT -6
-
-// A fault in the library. The manager answers every later call with this, and can still be destroyed.
+// The library has hit a bug. Every later call on this manager returns this too. You can still destroy the manager.
 #define TS_ERR_INTERNAL -7
 
-// What a TsBufferApi callback returns for a lost buffer: DSERR_BUFFERLOST, 0x88780096.
-#define TS_BUFFER_ERROR_LOST -2005401450
+// Returns the name of a result, such as "TS_REFUSED_LIMIT", or "unknown". The string is static.
+const char *TS_CALL ts_sound_result_name(TsResult result);
 
-// Bits for TsBufferApi's get_status, as DSBSTATUS_*.
-#define TS_BUFFER_STATUS_PLAYING 1
-#define TS_BUFFER_STATUS_LOST 2
-#define TS_BUFFER_STATUS_LOOPING 4
+// Returns a sentence that explains the most recent error or refusal on the calling thread, from any manager. It is
+// never NULL. A call that succeeds does not clear it, and the next failure on this thread overwrites it.
+const char *TS_CALL ts_sound_last_error(void);
 
-// Levels for the log callback.
+// The version of the binary interface. It changes only when programs built with an older header must be rebuilt.
+#define TS_ABI_VERSION 2
+
+// Returns the TS_ABI_VERSION of the library that is loaded. If you load the library at run time, check that the two
+// are equal before you call anything else.
+uint32_t TS_CALL ts_sound_abi_version(void);
+
+// =====================================================================================================================
+// Creating and running a manager
+// =====================================================================================================================
+
+// A sound manager. You can create several, and they are independent of each other.
+typedef struct TsSound TsSound;
+
+// The levels that the log callback receives.
+
 #define TS_LOG_ERROR 1
 #define TS_LOG_WARNING 2
 #define TS_LOG_NOTE 3
 
-// No sound. Playing it is TS_REFUSED_NO_SAMPLE, not an error.
+// The settings of a new manager. Leave a field at zero to get its default.
+typedef struct TsSoundConfig {
+    uint32_t struct_size;
+    // The output rate in Hz, from 8000 to 192000. The default is 48000.
+    uint32_t sample_rate;
+    // The seed for random choices. The same seed and the same calls give the same choices. By default each manager
+    // picks a new seed, which a trace records.
+    uint32_t seed;
+    // The memory budget for decoded samples. The default is 64 MiB.
+    uint32_t cache_bytes;
+    // Callbacks for your own sound buffers. By default the manager uses its built-in mixer: see ts_sound_render.
+    const struct TsBufferApi *buffers;
+    // Passed to `log` and `is_revealed`.
+    void *user;
+    // Receives INI diagnostics and warnings, one message per call, with a TS_LOG_* level. By default messages go to
+    // standard error and, on Windows, also to OutputDebugString.
+    void (TS_CALL *log)(void *user, int32_t level, const char *message);
+    // Return nonzero if the player has uncovered this map cell. It is called for sounds whose Type= depends on the
+    // shroud. By default every cell is revealed.
+    int32_t (TS_CALL *is_revealed)(void *user, uint32_t cell);
+    // The length of each of your sound buffers, from 600 to 2500 ms. A loop plays correctly through a stall of the
+    // game that is shorter than this. The default is 1000.
+    uint32_t buffer_ms;
+    // The number of voices: see ts_sound_set_channels. The default is Channels= in SOUND.INI.
+    uint32_t channels;
+} TsSoundConfig;
+
+// Creates a manager. It has no sounds until you call ts_sound_mount_game or ts_sound_load_ini.
+//
+//   config  the settings, or NULL for the defaults
+//   out     receives the manager, or NULL on failure
+//
+// Returns TS_OK, or TS_ERR_ARGUMENT if a setting is out of range or a required callback is missing.
+TsResult TS_CALL ts_sound_create(const TsSoundConfig *config, TsSound **out);
+
+// Stops all sound, releases every buffer, closes every file and frees the manager. Passing NULL does nothing.
+//
+// You may call this from a callback. The manager is then freed just before the call that made the callback returns, so
+// keep your callbacks usable until then. From a callback on the thread of ts_sound_start_worker, it is freed in the
+// background.
+//
+// Threads: no other thread may be using this manager. Stop your audio and timer threads first.
+void TS_CALL ts_sound_destroy(TsSound *manager);
+
+// Updates the manager. Call it once per frame. It frees the voices of sounds that have ended, starts sounds that were
+// waiting, advances fades, speech and music, decodes streams and refills your sound buffers.
+//
+//   now_ms  any millisecond clock, such as timeGetTime(). It may start at any value and wrap around. One tick advances
+//           timers by at most 250 ms, so a loading screen does not make queued sounds expire.
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_tick(TsSound *manager, uint32_t now_ms);
+
+// Pauses or resumes everything, as when the game loses the focus. Sounds resume from where they stopped, and sounds
+// played during the pause start on resume. For a menu that has sounds of its own, use ts_sound_set_group_paused.
+//
+// You may call this from a callback. It then takes effect when the call that made the callback returns.
+//
+//   paused  nonzero to pause, 0 to resume
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_set_paused(TsSound *manager, int32_t paused);
+
+// =====================================================================================================================
+// Game files
+//
+// A source is a folder, an archive or a set of file callbacks in which the manager looks for files. Folders and
+// callbacks are searched before archives, and otherwise in the order in which they were added. File names match in any
+// letter case. A sample's name is tried with .WAV, .OGG, .FLAC, .MP3 and .AUD, in that order.
+// =====================================================================================================================
+
+// Loads a game or a mod in one call. It adds the game's folders and archives as sources, in the order in which the
+// game searches them. Then it loads SOUND.INI and SOUND01.INI, of which one is enough, and replaces the themes and
+// speech lines with those of THEME.INI, THEME01.INI and EVA.INI, which are optional.
+//
+// Existing sources stay and are searched first. To switch games, call ts_sound_clear_sources before this.
+//
+//   utf8_path  the folder that the game is installed in
+//
+// Returns TS_OK, TS_ERR_IO if the folder or its sound list is missing, or TS_ERR_TOO_LARGE. On error nothing changes.
+TsResult TS_CALL ts_sound_mount_game(TsSound *manager, const char *utf8_path);
+
+// Adds a folder as a source. Its subfolders are not searched.
+//
+// Returns TS_OK, or TS_ERR_IO if the folder cannot be read.
+TsResult TS_CALL ts_sound_add_directory(TsSound *manager, const char *utf8_path);
+
+// Adds a MIX archive as a source.
+//
+//   name_or_path  a path on disk, or the name of a file in an existing source, which may be another archive
+//
+// Returns TS_OK, TS_ERR_IO, TS_ERR_FORMAT, or TS_ERR_TOO_LARGE if archives are nested more than 8 deep.
+TsResult TS_CALL ts_sound_add_archive(TsSound *manager, const char *name_or_path);
+
+// Removes a source, and any archive that was opened from it. Streams that read from them stop, and all their files are
+// closed before this returns.
+//
+//   name_or_path  the name or path that the source was added with, or an archive's file name
+//
+// Returns TS_OK, or TS_STALE if there is no such source.
+TsResult TS_CALL ts_sound_remove_source(TsSound *manager, const char *name_or_path);
+
+// Removes every source. Samples from ts_sound_add_sample stay. Returns TS_OK.
+TsResult TS_CALL ts_sound_clear_sources(TsSound *manager);
+
+// Adds a sample from an audio file in memory, and decodes it now. It takes precedence over files of the same name.
+//
+//   name        the name that Sounds= uses for it, with no extension
+//   file, size  the whole file, header included. You may free it after the call.
+//
+// Returns TS_OK, TS_ERR_FORMAT, or TS_ERR_TOO_LARGE if it decodes to more than 8 MiB.
+TsResult TS_CALL ts_sound_add_sample(TsSound *manager, const char *name, const void *file, size_t size);
+
+// =====================================================================================================================
+// Reading through your own file system
+// =====================================================================================================================
+
+// Callbacks through which the manager reads your files. All four are required. They return 0 on success and a negative
+// value on failure. One file may be open several times, and each `file` needs its own read position.
+//
+// Threads: without a worker, one thread at a time calls these. With a worker, two threads may call them at once, for
+// different open files. ts_sound_refill and ts_sound_render never call them.
+typedef struct TsFileApi {
+    uint32_t struct_size;
+    // Passed to each callback.
+    void *user;
+    // Open the file `name`, which has no folder, ignoring letter case. Store your handle in `file` and the length in
+    // bytes in `size`. Return TS_EMPTY if there is no such file.
+    int32_t (TS_CALL *open)(void *user, const char *name, void **file, uint64_t *size);
+    // Read up to `bytes` bytes, and store the count in `bytes_read`. A count of 0 means the end of the file.
+    int32_t (TS_CALL *read)(void *user, void *file, void *buffer, uint32_t bytes, uint32_t *bytes_read);
+    // Move the read position to `offset` bytes from the start of the file.
+    int32_t (TS_CALL *seek)(void *user, void *file, uint64_t offset);
+    // Close the file.
+    void (TS_CALL *close)(void *user, void *file);
+} TsFileApi;
+
+// Adds your file callbacks as a source. Call it again with the same name if your files change: that replaces the
+// source and empties the sample cache. Streams that are already open keep their files.
+//
+//   name  what messages and ts_sound_remove_source call this source
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_add_files(TsSound *manager, const char *name, const TsFileApi *files);
+
+// =====================================================================================================================
+// Sound definitions
+//
+// The manual's page sound-ini.md describes each key of SOUND.INI.
+// =====================================================================================================================
+
+// Identifies a sound. It is the sound's position in [SoundList], counted from 0.
+typedef int32_t TsSoundId;
+
+// The id of "no sound". Games play it all the time, so that gives TS_REFUSED_NO_SAMPLE and is not an error.
 #define TS_SOUND_NONE -1
 
-// Bits of TsSoundInfo's control, one for each word of Control=.
+// An INI file in memory.
+typedef struct TsIniFile {
+    uint32_t struct_size;
+    // The file name to show in diagnostics.
+    const char *name;
+    // The file's bytes, in any text encoding. They need no terminating zero.
+    const void *data;
+    size_t size;
+} TsIniFile;
+
+// Replaces all sound definitions with those in SOUND.INI files in memory. Mistakes in the files go to the log, and do
+// not fail the call. Sounds that are playing keep their old definitions. Ids may change, so look them up again.
+//
+//   files, count  an array of pointers to the files. Keys in later files override those in earlier ones.
+//
+// Returns TS_OK, or TS_ERR_TOO_LARGE if a file exceeds 16 MiB or there are more than 65535 sounds. On error nothing
+// changes.
+TsResult TS_CALL ts_sound_load_ini(TsSound *manager, const TsIniFile *const *files, size_t count);
+
+// Like ts_sound_load_ini, but reads the files from the sources.
+//
+//   names, count  an array of file names, such as "SOUND.INI"
+//
+// Returns the same results, or TS_ERR_IO if a file is missing.
+TsResult TS_CALL ts_sound_load_ini_by_name(TsSound *manager, const char *const *names, size_t count);
+
+// Returns a number that changes each time sound definitions are loaded. If you cache ids, look them up again when it
+// changes. It is 0 before the first load.
+uint32_t TS_CALL ts_sound_generation(TsSound *manager);
+
+// Returns the number of sounds. Their ids run from 0 to one less than this.
+int32_t TS_CALL ts_sound_count(TsSound *manager);
+
+// Returns the id of the sound with this name, ignoring letter case, or TS_SOUND_NONE if there is none. Each unknown
+// name is logged once, apart from "" and "<none>".
+TsSoundId TS_CALL ts_sound_find(TsSound *manager, const char *name);
+
+// Copies a sound's name into `buffer`, and returns its length. See "Strings" at the top.
+size_t TS_CALL ts_sound_name(TsSound *manager, TsSoundId sound, char *buffer, size_t capacity);
+
+// Copies the name of one of a sound's samples into `buffer`, and returns its length. See "Strings" at the top.
+//
+//   index  the position in Sounds=, counted from 0
+size_t TS_CALL ts_sound_sample_name(TsSound *manager, TsSoundId sound, int32_t index, char *buffer, size_t capacity);
+
+// Loads a sound's samples into the cache now, so that playing it does not have to read a file.
+//
+// Returns TS_OK, or TS_REFUSED_NO_SAMPLE if none of them could be loaded.
+TsResult TS_CALL ts_sound_preload(TsSound *manager, TsSoundId sound);
+
+// Preloads sounds in the order of their ids until the cache is full. Returns the number of sounds that it reached.
+int32_t TS_CALL ts_sound_preload_all(TsSound *manager);
+
+// The bits of TsSoundInfo.control. Each stands for one word of Control=.
+
 #define TS_CONTROL_LOOP 1
 #define TS_CONTROL_RANDOM 2
 #define TS_CONTROL_ALL 4
@@ -129,313 +358,224 @@
 #define TS_CONTROL_SEQUENTIAL 256
 #define TS_CONTROL_QUEUE 512
 
-// Bits of TsSoundInfo's type_flags, for the words of Type= that have an effect. SHROUD sets TS_TYPE_UNSHROUDED.
+// The bits of TsSoundInfo.type_flags. Each stands for one word of Type=. The word SHROUD means UNSHROUDED.
+
 #define TS_TYPE_SCREEN 1
 #define TS_TYPE_LOCAL 2
 #define TS_TYPE_GLOBAL 4
 #define TS_TYPE_UNSHROUDED 8
 #define TS_TYPE_SHROUDED 16
 
-// What ts_sound_state returns. A play rests during a Delay, and is queued while it waits for a voice.
-#define TS_STATE_GONE 0
-#define TS_STATE_PLAYING 1
-#define TS_STATE_RESTING 2
-#define TS_STATE_QUEUED 3
-
-// A flag of TsPlayParams: start with the body.
-#define TS_PLAY_SKIP_ATTACK 1
-
-// A flag of TsPlayParams, for ts_sound_stream only: loop until stopped or finished.
-#define TS_PLAY_LOOP 2
-
-// A flag of TsPlayParams: play even at a volume of 0, so that it keeps time and can be turned up.
-#define TS_PLAY_EVEN_IF_SILENT 4
-
-// A flag of TsPlayParams, for ts_sound_stream only: the name is the file's whole name, such as AOI.VAR.
-#define TS_PLAY_EXACT_NAME 8
-
-// The groups. Effects and system sounds share the Channels voices; the others are outside them, and keep theirs.
-#define TS_GROUP_EFFECTS 0
-#define TS_GROUP_SPEECH 1
-#define TS_GROUP_MUSIC 2
-#define TS_GROUP_MOVIE 3
-
-// Effects that ignore the effects slider.
-#define TS_GROUP_SYSTEM 4
-
-// Kinds of TsEvent. A play got its first voice.
-#define TS_EVENT_STARTED 1
-
-// It lost a contest, and waits in the queue.
-#define TS_EVENT_QUEUED 2
-
-// It waits out a Delay.
-#define TS_EVENT_RESTING 3
-
-// It got a voice again after a rest.
-#define TS_EVENT_RESUMED 4
-
-// It was turned away when it was requested. Each request ends in this or one of the next three.
-#define TS_EVENT_REFUSED 5
-
-// It was stopped to make way.
-#define TS_EVENT_DISPLACED 6
-
-// It was queued or resting, and then got no voice.
-#define TS_EVENT_DROPPED 7
-
-// It came to its end, or the game ended it.
-#define TS_EVENT_ENDED 8
-
-// Reasons for a TsEvent. A play got a free voice, or began a rest.
-#define TS_REASON_NONE 0
-
-// The sound was at its Limit, so loudness decided between copies.
-#define TS_REASON_LIMIT 1
-
-// The sound was at its Limit, and INTERRUPT let the new copy in.
-#define TS_REASON_INTERRUPT 2
-
-// Every voice was in use, so Priority decided, or loudness between equals.
-#define TS_REASON_PRIORITY 3
-
-// As the TS_REFUSED_* of the same names.
-#define TS_REASON_INAUDIBLE 4
-#define TS_REASON_NO_SAMPLE 5
-#define TS_REASON_FULL 6
-
-// The host could not make a buffer.
-#define TS_REASON_NO_BUFFER 7
-
-// Channels was lowered.
-#define TS_REASON_CHANNELS 8
-
-// It played to its end.
-#define TS_REASON_FINISHED 9
-
-// The game stopped it.
-#define TS_REASON_STOPPED 10
-
-// It went out of range, or the shroud changed.
-#define TS_REASON_OUT_OF_RANGE 11
-
-// The output stood still for longer than the play had left.
-#define TS_REASON_STALLED 12
-
-// A stream's file could not be read to the end.
-#define TS_REASON_READ_FAILED 13
-
-// The slider for speech or music was at 0.
-#define TS_REASON_LEVEL_ZERO 14
-
-// Why a line is lost. One that has no file has TS_REASON_NO_SAMPLE, as has such a theme. EVA was muted.
-#define TS_REASON_MUTED 15
-
-// It was speaking or waiting already.
-#define TS_REASON_DUPLICATE 16
-
-// EVA.INI does not list it.
-#define TS_REASON_UNLISTED 17
-
-// Eight lines were waiting, and another came.
-#define TS_REASON_QUEUE_FULL 18
-
-// Another line had the better claim to the one place for a STANDARD line.
-#define TS_REASON_OUTRANKED 19
-
-// An INTERRUPT line came, or one was asked for at once.
-#define TS_REASON_INTERRUPTED 20
-
-// Why a theme is passed over. A theme or quiet was pending already.
-#define TS_REASON_PENDING 21
-
-// Its Normal=, Side=, RequiredAddon= or Scenario= rules it out.
-#define TS_REASON_NOT_NORMAL 22
-#define TS_REASON_SIDE 23
-#define TS_REASON_ADDON 24
-#define TS_REASON_SCENARIO 25
-
-// No line.
-#define TS_LINE_NONE -1
-
-// A flag of ts_sound_speak. The line goes ahead of all but critical ones; with an EVA.INI it drops them all, and cuts the
-// one that is speaking.
-#define TS_SPEAK_AT_ONCE 1
-
-// A line's Category=.
-#define TS_CATEGORY_SCENARIO 0
-#define TS_CATEGORY_SYSTEM 1
-
-// No theme.
-#define TS_THEME_NONE -1
-
-// Whichever theme comes next.
-#define TS_THEME_NEXT -2
-
-// Silence, in which no theme is queued until a play, a stop or a queue of TS_THEME_NONE.
-#define TS_THEME_QUIET -3
-
-// Flags of ts_sound_music_set_options. Both are off at first.
-#define TS_MUSIC_SHUFFLE 1
-#define TS_MUSIC_REPEAT 2
-
-// The side of no player.
-#define TS_SIDE_NONE -1
-
-// The sound manager.
-typedef struct TsSound TsSound;
-
-// A game's team types, for the other meaning of Priority=. It never changes, and needs no manager.
-typedef struct TsTeams TsTeams;
-
-// 0 is success. Above 0 is a normal outcome, in which nothing was played. Below 0 is an error.
-typedef int32_t TsResult;
-
-// The buffer to make. It is always 16-bit stereo at the manager's rate.
-typedef struct TsBufferFormat {
-    uint32_t struct_size;
-    uint32_t sample_rate;
-    uint32_t channels;
-    uint32_t bits;
-    uint32_t bytes;
-} TsBufferFormat;
-
-// The host's sound buffers. Each callback mirrors a method of IDirectSoundBuffer, with the same units and the same
-// HRESULT, which is negative on failure. They are called by one thread at a time. ts_sound_dsound.h
-// fills this from an IDirectSound.
-typedef struct TsBufferApi {
-    uint32_t struct_size;
-    void *user;
-    // Makes a stopped buffer that has volume control, and pan control if set_pan is given.
-    int32_t (TS_CALL *create)(void *user, const TsBufferFormat *format, void **buffer);
-    void (TS_CALL *release)(void *user, void *buffer);
-    // Gives memory to write, in two parts if the range wraps. The library never reads it.
-    int32_t (TS_CALL *lock)(void *user, void *buffer, uint32_t offset, uint32_t bytes, void **first,
-                            uint32_t *first_bytes, void **second, uint32_t *second_bytes);
-    int32_t (TS_CALL *unlock)(void *user, void *buffer, void *first, uint32_t first_bytes, void *second,
-                              uint32_t second_bytes);
-    // Plays from the play cursor on. On a buffer that is playing, it only changes whether it loops.
-    int32_t (TS_CALL *play)(void *user, void *buffer, uint32_t looping);
-    // Stops, and leaves the play cursor where it is.
-    int32_t (TS_CALL *stop)(void *user, void *buffer);
-    int32_t (TS_CALL *get_position)(void *user, void *buffer, uint32_t *play_cursor, uint32_t *write_cursor);
-    int32_t (TS_CALL *set_position)(void *user, void *buffer, uint32_t play_cursor);
-    // Gives TS_BUFFER_STATUS_* bits.
-    int32_t (TS_CALL *get_status)(void *user, void *buffer, uint32_t *status);
-    // -10000 to 0.
-    int32_t (TS_CALL *set_volume)(void *user, void *buffer, int32_t hundredths_db);
-    // -10000 to 10000. Null: the pan is written into the data.
-    int32_t (TS_CALL *set_pan)(void *user, void *buffer, int32_t hundredths_db);
-    // Null: a lost buffer is released and made again.
-    int32_t (TS_CALL *restore)(void *user, void *buffer);
-} TsBufferApi;
-
-// How a manager is set up. Zero means the default in every field.
-typedef struct TsSoundConfig {
-    uint32_t struct_size;
-    // 8000 to 192000. The default is 48000.
-    uint32_t sample_rate;
-    // The same seed and the same calls give the same choices.
-    uint32_t seed;
-    // How much decoded audio is kept. The default is 64 MiB.
-    uint32_t cache_bytes;
-    // The host's sound buffers. Null: the built-in mixer, read with ts_sound_render.
-    const struct TsBufferApi *buffers;
-    // Passed to the two callbacks below.
-    void *user;
-    // Takes INI diagnostics, and warnings about files and buffers, in UTF-8. Null: they go to standard error.
-    void (TS_CALL *log)(void *user, int32_t level, const char *message);
-    // Answers whether the player can see a TsPlace's cell. Null: every cell is revealed.
-    int32_t (TS_CALL *is_revealed)(void *user, uint32_t cell);
-    // The length of each host buffer, 600 to 2500, and so of the longest stall that a loop survives. The default is 1000.
-    uint32_t buffer_ms;
-    // As ts_sound_set_channels. The default is the INI's Channels.
-    uint32_t channels;
-} TsSoundConfig;
-
-// The host's own files. Callbacks return 0 for success and below 0 for failure. Unless there is a worker they are
-// called by one thread at a time, and never from ts_sound_refill or ts_sound_render.
-// A file may be open several times at once, each with its own position.
-typedef struct TsFileApi {
-    uint32_t struct_size;
-    void *user;
-    // Opens a file at its start and gives its size, or returns TS_EMPTY if it is not there. `name` is a plain file name,
-    // to be matched in any letter case.
-    int32_t (TS_CALL *open)(void *user, const char *name, void **file, uint64_t *size);
-    // Reads up to `bytes` bytes, and at least one unless the file is at its end.
-    int32_t (TS_CALL *read)(void *user, void *file, void *buffer, uint32_t bytes, uint32_t *bytes_read);
-    // Moves to `offset` from the start.
-    int32_t (TS_CALL *seek)(void *user, void *file, uint64_t offset);
-    void (TS_CALL *close)(void *user, void *file);
-} TsFileApi;
-
-// An INI file in memory.
-typedef struct TsIniFile {
-    uint32_t struct_size;
-    // What diagnostics call it.
-    const char *name;
-    const void *data;
-    size_t size;
-} TsIniFile;
-
-// A sound's position in [SoundList], from 0.
-typedef int32_t TsSoundId;
-
-// A definition as read, after defaults and clamping.
+// A sound's settings, with defaults applied and out-of-range values clamped.
 typedef struct TsSoundInfo {
     uint32_t struct_size;
+    // Priority=, from 0 to 255. When every voice is in use, a sound takes the voice of one with a lower priority.
     int32_t priority;
+    // Limit=: how many copies may play at once, up to 128. 0 means no limit.
     int32_t limit;
+    // Loop=: how many times a sound with TS_CONTROL_LOOP plays its body. 0 means until it is stopped.
     int32_t loop_count;
+    // Range=: the distance in map cells over which the sound fades to silence, up to 1000.
     int32_t range;
+    // Attack= and Decay=: how many of the first samples are attacks, and how many of the last are decays.
     int32_t attack_count;
     int32_t decay_count;
+    // The number of names in Sounds=, up to 32.
     int32_t sample_count;
+    // Delay=: the range of the random silence between the cycles of a loop, or before a TS_CONTROL_PREDELAY sound.
     int32_t delay_min_ms;
     int32_t delay_max_ms;
+    // FShift=: the range of the random change of pitch, in percent from -50 to 100.
     int32_t fshift_min;
     int32_t fshift_max;
+    // VShift=: the range of the random change of volume, in percent from -100 to 100.
     int32_t vshift_min;
     int32_t vshift_max;
+    // Volume=, from 0 to 1.
     float volume;
+    // MinVolume=, from 0 to 1: distance never fades a TS_TYPE_GLOBAL sound below this.
     float min_volume;
+    // TS_CONTROL_* bits.
     uint32_t control;
+    // TS_TYPE_* bits.
     uint32_t type_flags;
 } TsSoundInfo;
 
-// The handle of a play. 0 is none, and the top bit is never set. Once its play is gone, it stays gone.
+// Stores a sound's settings in `out`. Returns TS_OK, or TS_ERR_ARGUMENT if the id is unknown.
+TsResult TS_CALL ts_sound_describe(TsSound *manager, TsSoundId sound, TsSoundInfo *out);
+
+// =====================================================================================================================
+// Playing a sound
+// =====================================================================================================================
+
+// The handle of one play of a sound. 0 means "no play". A handle is never a small integer, so it cannot be mistaken
+// for a sound's id, and its top bit is never set. You do not free a handle, and it is safe to use after its play has
+// ended: functions then do nothing and return TS_STALE.
 typedef uint32_t TsPlay;
 
-// A point on the map.
-typedef struct TsPlace {
-    uint32_t struct_size;
-    // In map pixels, as the view is.
-    int32_t x;
-    int32_t y;
-    // The host's own number for the cell, which is_revealed gets back.
-    uint32_t cell;
-} TsPlace;
+// Plays a sound in the effects group. Its Limit= and Priority= decide whether it gets a voice, and its Control=
+// decides which samples are heard. Samples that are not cached are loaded during this call, unless there is a worker.
+//
+//   sound   an id from ts_sound_find
+//   volume  from 0 to 1, multiplied by the sound's Volume=. The scale is the original game's and is not linear: the
+//           amplitude is volume ^ (5/3), so 0.5 is -10 dB and 0.25 is -20 dB.
+//   pan     -1 is left, 0 is centre and 1 is right
+//
+// Returns the play's handle, or 0 if the sound was refused. ts_sound_last_error then says why.
+TsPlay TS_CALL ts_sound_play(TsSound *manager, TsSoundId sound, float volume, float pan);
 
-// How a sound is to be played.
+// The bits of TsPlayParams.flags.
+
+// Skip the attack sample and start with the body.
+#define TS_PLAY_SKIP_ATTACK 1
+// For ts_sound_stream only: repeat the file until the play is stopped or finished.
+#define TS_PLAY_LOOP 2
+// Play even if the volume is 0, so that the play keeps time and can be turned up later.
+#define TS_PLAY_EVEN_IF_SILENT 4
+// For ts_sound_stream only: the name includes the extension, as in "AOI.VAR".
+#define TS_PLAY_EXACT_NAME 8
+
+// The options of a play. Start from TS_PLAY_PARAMS_INIT, because a zeroed struct has a volume of 0 and is refused.
 typedef struct TsPlayParams {
     uint32_t struct_size;
-    // 0 to 1. Zero is not the default here: it is refused as inaudible.
+    // From 0 to 1, as for ts_sound_play.
     float volume;
-    // -1 (left) to 1 (right).
+    // From -1 (left) to 1 (right). It is ignored if there is a place.
     float pan;
-    // A TS_GROUP_*.
+    // A TS_GROUP_* value. 0 is TS_GROUP_EFFECTS.
     uint32_t group;
     // TS_PLAY_* bits.
     uint32_t flags;
-    // Null: no place. Otherwise the view decides fade and pan.
+    // Where the sound is on the map, or NULL. The view then decides its pan and how much distance fades it.
     const struct TsPlace *place;
-    // The time over which it rises from silence, tick by tick. It competes for a voice at its full volume.
+    // The length of a fade-in, or 0 for none. The play competes for a voice at its full volume.
     uint32_t fade_in_ms;
-    // A factor on pitch and speed, 0.1 to 2 in whole percent. The default is 1. A sink ignores it.
+    // Multiplies pitch and speed. It ranges from 0.1 to 2, and is rounded to whole percent. 0 means 1. Sinks ignore
+    // it.
     float pitch;
 } TsPlayParams;
 
-// A group's factors, each from 0 to 1. A play's amplitude is (its loudness x level x duck x master) ^ (5/3).
+// Full volume, centred, in the effects group: TsPlayParams params = TS_PLAY_PARAMS_INIT;
+#define TS_PLAY_PARAMS_INIT {sizeof(TsPlayParams), 1.0f, 0.0f, TS_GROUP_EFFECTS, 0, NULL, 0, 0.0f}
+
+// Like ts_sound_play, with more options and a result code.
+//
+//   params  the options, or NULL for full volume in the effects group
+//   out     receives the handle, or 0 on failure. May be NULL.
+//
+// Returns TS_OK if the play started, is queued or is resting. Otherwise returns a TS_REFUSED_* value, or TS_ERR_HOST
+// if a sound buffer could not be created.
+TsResult TS_CALL ts_sound_play_ex(TsSound *manager, TsSoundId sound, const TsPlayParams *params, TsPlay *out);
+
+// Plays an audio file from memory once, with no Limit=. Files are cached by content, so playing one again skips
+// decoding.
+//
+//   file, size   the whole file, header included. You may free it after the call.
+//   priority     from 0 to 255, like Priority=
+//   params, out  as for ts_sound_play_ex
+//
+// Returns the results of ts_sound_play_ex, TS_ERR_FORMAT, or TS_ERR_TOO_LARGE if it decodes to more than 8 MiB.
+TsResult TS_CALL ts_sound_play_image(TsSound *manager, const void *file, size_t size, int32_t priority,
+                                     const TsPlayParams *params, TsPlay *out);
+
+// The results of ts_sound_state.
+
+// The play has ended or was stopped.
+#define TS_STATE_GONE 0
+// The play has a voice. It may be paused.
+#define TS_STATE_PLAYING 1
+// The play is silent while it waits for its Delay= to pass.
+#define TS_STATE_RESTING 2
+// The play has Control=QUEUE, and is waiting up to two seconds for a voice.
+#define TS_STATE_QUEUED 3
+
+// Returns a play's TS_STATE_* value. The manager notices that a play has ended at a tick, or when another play starts.
+int32_t TS_CALL ts_sound_state(TsSound *manager, TsPlay play);
+
+// Returns the id of the sound that a play is playing. Returns TS_SOUND_NONE if the play has ended, or if it is a
+// stream, a sink or a file from memory.
+TsSoundId TS_CALL ts_sound_sound_of(TsSound *manager, TsPlay play);
+
+// Returns 1 if a play has a voice, or was stopped and is still fading out. Otherwise returns 0, also while the play is
+// resting or queued. To wait until a play is completely over, wait for both this and ts_sound_state to return 0.
+int32_t TS_CALL ts_sound_is_sounding(TsSound *manager, TsPlay play);
+
+// =====================================================================================================================
+// Ending and changing a play
+//
+// A looping sound can have three parts: an attack, a body that repeats, and a decay. The ways to end a play differ in
+// which of these are still heard:
+//
+//   Function             The current cycle        The decay                   The handle
+//   -------------------  -----------------------  --------------------------  ----------------------------
+//   ts_sound_stop        fades over fade_ms       is skipped                  is stale at once
+//   ts_sound_finish      plays to its end         follows                     is valid until the play ends
+//   ts_sound_leave_loop  fades over 5 ms          starts at once              is valid until the play ends
+//   ts_sound_end         fades over 250 ms        follows, at full volume     is valid only during a decay
+//
+// Every function in this section returns TS_OK, or TS_STALE if the play has already ended.
+// =====================================================================================================================
+
+// Stops a play, and frees its voice at once. You can call it again during the fade to make the fade shorter.
+//
+//   fade_ms  the length of the fade-out. 0 fades over 5 ms, which avoids a click, and closes a stream's file before
+//            the call returns.
+TsResult TS_CALL ts_sound_stop(TsSound *manager, TsPlay play, uint32_t fade_ms);
+
+// Lets a loop complete its current cycle and then play its decay. A sink plays the audio that it still holds. Other
+// plays are not affected.
+TsResult TS_CALL ts_sound_finish(TsSound *manager, TsPlay play);
+
+// Cuts a loop's current cycle short and plays its decay at once. Plays that do not loop are not affected.
+TsResult TS_CALL ts_sound_leave_loop(TsSound *manager, TsPlay play);
+
+// Fades any play out over 250 ms, and then plays its decay if it has one. This is what End does in OpenTS.
+TsResult TS_CALL ts_sound_end(TsSound *manager, TsPlay play);
+
+// Replaces the volume that the play was started with, from 0 to 1. The built-in mixer smooths the change over 50 ms.
+TsResult TS_CALL ts_sound_set_volume(TsSound *manager, TsPlay play, float volume);
+
+// Like ts_sound_set_volume, but moves to the new volume gradually, over `ms` milliseconds of ticks.
+TsResult TS_CALL ts_sound_glide_volume(TsSound *manager, TsPlay play, float volume, uint32_t ms);
+
+// Sets a play's pan, from -1 (left) to 1 (right). It has no effect on a play that has a place.
+TsResult TS_CALL ts_sound_set_pan(TsSound *manager, TsPlay play, float pan);
+
+// Pauses one play if `paused` is nonzero, and resumes it otherwise. A paused play keeps its voice.
+TsResult TS_CALL ts_sound_set_play_paused(TsSound *manager, TsPlay play, int32_t paused);
+
+// Like ts_sound_set_play_paused, but fades out before pausing, or fades in after resuming, over `ms` milliseconds.
+TsResult TS_CALL ts_sound_fade_play_paused(TsSound *manager, TsPlay play, int32_t paused, uint32_t ms);
+
+// =====================================================================================================================
+// Groups and volume levels
+//
+// Every play belongs to a group, which usually matches a slider on the options screen. The amplitude of a play is (its
+// own volume x group level x group duck x master level) ^ (5/3). Levels range from 0 to 1 and start at 1. They apply
+// to plays that have already started, and they do not affect which effects get a voice.
+// =====================================================================================================================
+
+// Sound effects. This group and TS_GROUP_SYSTEM compete for the voices that Channels= allows.
+#define TS_GROUP_EFFECTS 0
+// Speech, music and movie sound. These do not count towards Channels=, and never lose their voice to a higher
+// priority.
+#define TS_GROUP_SPEECH 1
+#define TS_GROUP_MUSIC 2
+#define TS_GROUP_MOVIE 3
+// Sound effects that ignore the effects slider, such as a menu's clicks.
+#define TS_GROUP_SYSTEM 4
+
+// Sets a group's level, from 0 to 1. Call it when the player moves a slider. Returns TS_OK.
+TsResult TS_CALL ts_sound_set_group_level(TsSound *manager, uint32_t group, float level);
+
+// Ducks a group to `level` over `fade_ms`, for example to lower the music under speech. Pass 1 to restore it. The duck
+// is separate from the group's level, so the player's setting is kept. Returns TS_OK.
+TsResult TS_CALL ts_sound_set_duck(TsSound *manager, uint32_t group, float level, uint32_t fade_ms);
+
+// Fades the level of all groups to `level`, from 0 to 1, over `fade_ms`. Returns TS_OK.
+TsResult TS_CALL ts_sound_set_master_level(TsSound *manager, float level, uint32_t fade_ms);
+
+// The factors that apply to a group, each from 0 to 1.
 typedef struct TsLevels {
     uint32_t struct_size;
     float level;
@@ -443,51 +583,737 @@ typedef struct TsLevels {
     float master;
 } TsLevels;
 
-// One step in the life of a play, with the figures that decided it.
+// Stores a group's factors in `out`. During a fade these are the current values, not the targets. Returns TS_OK.
+TsResult TS_CALL ts_sound_levels(TsSound *manager, uint32_t group, TsLevels *out);
+
+// Stops every play in a group as ts_sound_stop does, and shortens any longer fade-out in it. Emitters are not removed,
+// so their loops restart at the next ts_sound_set_view. Returns TS_OK.
+TsResult TS_CALL ts_sound_stop_group(TsSound *manager, uint32_t group, uint32_t fade_ms);
+
+// Sets how many effects can play at once, overriding Channels= in SOUND.INI. If more are playing, the least important
+// ones are stopped.
+//
+//   channels  clamped to the range 4 to 32. Pass 0 to use the INI's value again.
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_set_channels(TsSound *manager, uint32_t channels);
+
+// =====================================================================================================================
+// Sounds on the map
+//
+// A play with a place is panned by its position in the view. It fades with its distance from the view, as its Range=
+// and Type= say. Places and the view must use the same coordinates: pixels of the whole map, as it is drawn.
+// =====================================================================================================================
+
+// A point on the map.
+typedef struct TsPlace {
+    uint32_t struct_size;
+    // In map pixels.
+    int32_t x;
+    int32_t y;
+    // Any number that identifies the map cell to you. The library only passes it to TsSoundConfig.is_revealed.
+    uint32_t cell;
+} TsPlace;
+
+// Sets the part of the map that is on screen, in map pixels. Call it every frame. It updates the volume and pan of
+// every play that has a place, and restarts emitters that are in range. Until the first call, placed sounds play
+// centred and at full volume, and emitters are silent.
+//
+// Returns TS_OK, or TS_ERR_ARGUMENT if the width or the height is not positive.
+TsResult TS_CALL ts_sound_set_view(TsSound *manager, int32_t left, int32_t top, int32_t width, int32_t height);
+
+// Like ts_sound_play, at a point on the map. The play stops if it goes out of range, and does not restart. For a loop
+// that should come back, use an emitter.
+//
+//   x, y, cell  as in TsPlace
+//
+// Returns the play's handle, or 0 if the sound was refused.
+TsPlay TS_CALL ts_sound_play_at(TsSound *manager, TsSoundId sound, float volume, int32_t x, int32_t y, uint32_t cell);
+
+// Moves a play, or gives a place to one that had none. If the new place is out of range, the play stops.
+//
+// Returns TS_OK, or TS_STALE if the play has already ended.
+TsResult TS_CALL ts_sound_set_place(TsSound *manager, TsPlay play, const TsPlace *place);
+
+// =====================================================================================================================
+// Emitters and saved games
+//
+// An emitter keeps a sound at a place, such as a waterfall or a unit's engine. If the sound loops endlessly, the
+// emitter restarts it, without its attack, whenever it is in range and can get a voice. Any other sound plays once,
+// and then the emitter removes itself. Emitters are silent until the first ts_sound_set_view.
+//
+// You identify each emitter by a 64-bit key of your choice. Keys are stored in saved games, so derive them from an
+// object's id and not from its address. Functions that take a key return TS_STALE if no emitter has it.
+// =====================================================================================================================
+
+// Adds an emitter. If the key is in use, the old emitter is removed first.
+//
+//   sound   the sound to play. TS_SOUND_NONE only removes the old emitter.
+//   params  required, and its `place` must be set
+//
+// For an endless loop, returns TS_OK whether or not it can be heard now. For any other sound, returns the results of
+// ts_sound_play_ex. Returns TS_ERR_TOO_LARGE if there are already 4096 emitters.
+TsResult TS_CALL ts_sound_emitter_add(TsSound *manager, uint64_t key, TsSoundId sound, const TsPlayParams *params);
+
+// Removes an emitter and stops its sound at once, without the decay. Returns TS_OK or TS_STALE.
+TsResult TS_CALL ts_sound_emitter_remove(TsSound *manager, uint64_t key);
+
+// Removes every emitter and stops their sounds. Returns TS_OK.
+TsResult TS_CALL ts_sound_emitter_clear(TsSound *manager);
+
+// Moves an emitter and its sound. Returns TS_OK or TS_STALE.
+TsResult TS_CALL ts_sound_emitter_move(TsSound *manager, uint64_t key, const TsPlace *place);
+
+// Silences an emitter if `suspended` is nonzero, for example while its unit is inside a transport. Pass 0 to let it
+// restart at the next ts_sound_set_view. Returns TS_OK or TS_STALE.
+TsResult TS_CALL ts_sound_emitter_set_suspended(TsSound *manager, uint64_t key, int32_t suspended);
+
+// The current state of an emitter.
+typedef struct TsEmitterInfo {
+    uint32_t struct_size;
+    TsSoundId sound;
+    // Its place.
+    int32_t x;
+    int32_t y;
+    uint32_t cell;
+    // The volume and the group that it was added with.
+    float volume;
+    uint32_t group;
+    // 1 if it is suspended, otherwise 0.
+    int32_t suspended;
+    // Its current play, or 0 while it is silent.
+    TsPlay play;
+} TsEmitterInfo;
+
+// Stores an emitter's state in `out`. Returns TS_OK or TS_STALE.
+TsResult TS_CALL ts_sound_emitter_describe(TsSound *manager, uint64_t key, TsEmitterInfo *out);
+
+// Lists the keys of all emitters, in ascending order.
+//
+//   keys, capacity  an array that receives as many keys as fit. It may be NULL if `capacity` is 0.
+//
+// Returns the number of emitters, which may be more than `capacity`.
+size_t TS_CALL ts_sound_emitter_list(TsSound *manager, uint64_t *keys, size_t capacity);
+
+// Serialises the emitters of endless loops, for you to store in a saved game. Nothing else is saved. The data is the
+// same on every platform, and every later release can restore it.
+//
+//   buffer, capacity  where to write, and its size in bytes. Pass NULL to get only the size.
+//   size              receives the size of the data in bytes
+//
+// Returns TS_OK, or TS_ERR_TOO_LARGE if the buffer is too small. `size` is set in both cases.
+TsResult TS_CALL ts_sound_save(TsSound *manager, void *buffer, size_t capacity, size_t *size);
+
+// Replaces all emitters with those that ts_sound_save wrote. They start at the next ts_sound_set_view, without their
+// attacks. Sounds are matched by name, and an emitter whose sound is no longer listed is dropped with a warning.
+//
+// Returns TS_OK, TS_ERR_FORMAT if the data is damaged, or TS_ERR_TOO_LARGE. On error nothing changes.
+TsResult TS_CALL ts_sound_restore(TsSound *manager, const void *data, size_t size);
+
+// =====================================================================================================================
+// Output 1 of 3: the built-in mixer
+//
+// This is the default. Call one of these functions from the audio callback of SDL, miniaudio or a similar library.
+// =====================================================================================================================
+
+// Mixes the next block of audio, at the manager's sample rate. It never blocks, allocates, reads a file or calls a
+// callback.
+//
+//   stereo  receives 2 x `frames` values from -1 to 1, interleaved left then right
+//   frames  the number of left and right pairs to write
+//
+// Returns TS_OK, or TS_ERR_ARGUMENT if the manager uses another output. On any error the block is filled with silence.
+//
+// Threads: call it from one audio thread. It runs at the same time as other calls, and does not wait for them.
+TsResult TS_CALL ts_sound_render(TsSound *manager, float *stereo, size_t frames);
+
+// Like ts_sound_render, but writes signed 16-bit samples.
+TsResult TS_CALL ts_sound_render_s16(TsSound *manager, int16_t *stereo, size_t frames);
+
+// =====================================================================================================================
+// Output 2 of 3: your own sound buffers
+//
+// Set TsSoundConfig.buffers, and the manager plays each voice in a ring buffer that you create, as the original game
+// does with DirectSound. ts_sound_dsound.h has these callbacks ready-made for DirectSound, and examples/host.c shows
+// how to write your own.
+// =====================================================================================================================
+
+// Return this from a callback if the buffer's memory was lost. It equals DSERR_BUFFERLOST, 0x88780096.
+#define TS_BUFFER_ERROR_LOST -2005401450
+// The bits that TsBufferApi.get_status reports. They equal DSBSTATUS_*.
+
+#define TS_BUFFER_STATUS_PLAYING 1
+#define TS_BUFFER_STATUS_LOST 2
+#define TS_BUFFER_STATUS_LOOPING 4
+
+// The format of a buffer to create. It is always signed 16-bit stereo at the manager's sample rate.
+typedef struct TsBufferFormat {
+    uint32_t struct_size;
+    uint32_t sample_rate;
+    uint32_t channels;
+    uint32_t bits;
+    // The size of the buffer.
+    uint32_t bytes;
+} TsBufferFormat;
+
+// Callbacks that operate your sound buffers. Each matches a method of IDirectSoundBuffer and uses the same units. They
+// return 0 on success and a negative value, such as an HRESULT, on failure. Only the last two are optional.
+//
+// Threads: one thread at a time calls these, from ts_sound_refill, from the worker, or from any other call.
+typedef struct TsBufferApi {
+    uint32_t struct_size;
+    // Passed to each callback.
+    void *user;
+    // Create a stopped buffer, and store your handle in `buffer`. It needs a volume control, and a pan control if you
+    // provide set_pan.
+    int32_t (TS_CALL *create)(void *user, const TsBufferFormat *format, void **buffer);
+    // Stop the buffer and free it.
+    void (TS_CALL *release)(void *user, void *buffer);
+    // Provide memory for writing `bytes` bytes at byte `offset`. If the range wraps around the end of the buffer,
+    // `second` is the part at the start. Otherwise `second` is NULL and `second_bytes` is 0. The library never reads
+    // it.
+    int32_t (TS_CALL *lock)(void *user, void *buffer, uint32_t offset, uint32_t bytes, void **first,
+                            uint32_t *first_bytes, void **second, uint32_t *second_bytes);
+    // The library has finished writing to the memory from `lock`.
+    int32_t (TS_CALL *unlock)(void *user, void *buffer, void *first, uint32_t first_bytes, void *second,
+                              uint32_t second_bytes);
+    // Start playing from the play cursor. At the end of the buffer, wrap around if `looping` is nonzero, and otherwise
+    // stop. If the buffer is already playing, only change whether it loops.
+    int32_t (TS_CALL *play)(void *user, void *buffer, uint32_t looping);
+    // Stop playing, and leave the play cursor where it is.
+    int32_t (TS_CALL *stop)(void *user, void *buffer);
+    // Report two byte offsets: the next byte to be heard, and the first byte that is still safe to overwrite.
+    int32_t (TS_CALL *get_position)(void *user, void *buffer, uint32_t *play_cursor, uint32_t *write_cursor);
+    // Move the play cursor to a byte offset.
+    int32_t (TS_CALL *set_position)(void *user, void *buffer, uint32_t play_cursor);
+    // Report the TS_BUFFER_STATUS_* bits.
+    int32_t (TS_CALL *get_status)(void *user, void *buffer, uint32_t *status);
+    // Set the volume in hundredths of a decibel, from -10000 (silent) to 0 (full).
+    int32_t (TS_CALL *set_volume)(void *user, void *buffer, int32_t hundredths_db);
+    // Attenuate one side by this many hundredths of a decibel: -10000 leaves only the left side, and 10000 only the
+    // right. If this is NULL, the library applies the pan to the audio that it writes.
+    int32_t (TS_CALL *set_pan)(void *user, void *buffer, int32_t hundredths_db);
+    // Restore the memory of a lost buffer. If this is NULL, the library releases the buffer and creates another.
+    int32_t (TS_CALL *restore)(void *user, void *buffer);
+} TsBufferApi;
+
+// Refills your sound buffers and restores lost ones, as ts_sound_tick also does. Loops need one of the two calls at
+// least every 500 ms, so call this from a timer if the game can stall for longer. It calls only the buffer callbacks,
+// and does nothing if the manager uses another output. Returns TS_OK.
+//
+// Threads: it does not wait for a call that is reading a file.
+TsResult TS_CALL ts_sound_refill(TsSound *manager);
+
+// Releases every buffer and switches to new callbacks. Sounds continue from where they were. To recreate your device,
+// call this with NULL, and then with the new callbacks. In between, sounds are suspended and play calls fail.
+//
+// Returns TS_OK, or TS_ERR_ARGUMENT if the manager was not created with buffer callbacks.
+TsResult TS_CALL ts_sound_set_buffers(TsSound *manager, const TsBufferApi *buffers);
+
+// =====================================================================================================================
+// Output 3 of 3: the system's sound device
+// =====================================================================================================================
+
+// Like ts_sound_create, but the manager opens the default sound device and plays on threads of its own. It uses the
+// device's sample rate, and follows the default device when that changes. If there is no device, sounds run silently
+// until one appears. `config->buffers` must be NULL.
+//
+// Returns TS_OK, TS_ERR_ARGUMENT, or TS_ERR_HOST if the library was built without the feature `device`.
+//
+// Threads: do not create or destroy such a manager in DllMain.
+TsResult TS_CALL ts_sound_create_with_device(const TsSoundConfig *config, TsSound **out);
+
+// Copies the name of the device in use into `buffer`, and returns its length. The name is empty while there is no
+// device. See "Strings" at the top.
+size_t TS_CALL ts_sound_device_name(TsSound *manager, char *buffer, size_t capacity);
+
+// =====================================================================================================================
+// Streams
+//
+// A stream plays a long file while decoding it. Its handle works like that of any other play. At most 32 streams and
+// sinks can be open at once.
+// =====================================================================================================================
+
+// Streams a file from the sources.
+//
+//   name    the file's name with no extension, unless you set TS_PLAY_EXACT_NAME
+//   params  the options, or NULL for full volume in the music group. If you pass options, set their `group`: in the
+//           effects group, a stream takes a voice at priority 255.
+//   out     receives the handle, or 0 on failure. May be NULL.
+//
+// Returns the results of ts_sound_play_ex, TS_ERR_IO if the file is missing, TS_ERR_FORMAT, or TS_ERR_TOO_LARGE if too
+// many streams are open.
+TsResult TS_CALL ts_sound_stream(TsSound *manager, const char *name, const TsPlayParams *params, TsPlay *out);
+
+// Checks that a file can be streamed and gets its length, without playing it.
+//
+//   name   as for ts_sound_stream
+//   flags  0 or TS_PLAY_EXACT_NAME
+//   ms     receives the length in milliseconds, or 0 on failure or if the file does not state its length
+//
+// Returns TS_OK, TS_EMPTY if there is no such file, TS_ERR_FORMAT or TS_ERR_IO.
+TsResult TS_CALL ts_sound_stream_length(TsSound *manager, const char *name, uint32_t flags, uint32_t *ms);
+
+// Makes a stream or a file from memory repeat until it is stopped. ts_sound_finish turns looping off again.
+//
+// Returns TS_OK, TS_STALE, or TS_ERR_ARGUMENT for a sound from SOUND.INI, where Control=LOOP decides.
+TsResult TS_CALL ts_sound_start_looping(TsSound *manager, TsPlay play);
+
+// =====================================================================================================================
+// Sinks, for movie sound
+//
+// A sink is a play whose PCM audio you supply as it goes. It buffers five seconds, and is silent while it is empty.
+// Functions that take a sink return TS_STALE once it has ended.
+// =====================================================================================================================
+
+// The format of a sink's audio. 8-bit samples are unsigned, and 16-bit samples are signed. Stereo is left then right.
+typedef struct TsSinkFormat {
+    uint32_t struct_size;
+    // In Hz, from 1000 to 384000.
+    uint32_t sample_rate;
+    // 1 or 2.
+    uint32_t channels;
+    // 8 or 16.
+    uint32_t bits;
+} TsSinkFormat;
+
+// Opens a sink. End it with ts_sound_finish to hear the remaining audio, or with ts_sound_stop.
+//
+//   params  the options, or NULL for full volume in the movie group
+//   out     receives the handle, or 0 on failure
+//
+// Returns the results of ts_sound_play_ex, or TS_ERR_TOO_LARGE if too many streams and sinks are open.
+TsResult TS_CALL ts_sound_sink_open(TsSound *manager, const TsSinkFormat *format, const TsPlayParams *params,
+                                    TsPlay *out);
+
+// Appends audio to a sink, as much as fits. The last two frames are held back until more audio follows or the sink is
+// finished.
+//
+//   pcm, bytes  a whole number of frames in the sink's format
+//   taken       receives the number of bytes that were accepted. Write the rest later.
+//
+// Returns TS_OK or TS_STALE.
+TsResult TS_CALL ts_sound_sink_write(TsSound *manager, TsPlay sink, const void *pcm, size_t bytes, size_t *taken);
+
+// A sink's progress. Frames are counted at the sink's own sample rate.
+typedef struct TsSinkStatus {
+    uint32_t struct_size;
+    // How many bytes ts_sound_sink_write would accept now.
+    uint32_t room_bytes;
+    // How many frames have been played. With the built-in mixer this counts rendered frames, so subtract the latency
+    // of your audio device.
+    uint64_t frames_heard;
+    uint64_t frames_written;
+} TsSinkStatus;
+
+// Stores a sink's progress in `out`. Returns TS_OK or TS_STALE.
+TsResult TS_CALL ts_sound_sink_status(TsSound *manager, TsPlay sink, TsSinkStatus *out);
+
+// Gets the time that a movie's picture should follow. Normally this is the position of the audio. If the audio has
+// started and then stalls, because the track is short or the device is lost, the clock keeps running on `now_ms`. It
+// returns to the audio's position when that moves again, and it stands still during a pause.
+//
+//   now_ms  the clock that you pass to ts_sound_tick
+//   frames  receives the time, in frames at the sink's sample rate
+//
+// Returns TS_OK or TS_STALE.
+TsResult TS_CALL ts_sound_sink_clock(TsSound *manager, TsPlay sink, uint32_t now_ms, uint64_t *frames);
+
+// =====================================================================================================================
+// Speech
+//
+// EVA, the game's announcer, speaks one line at a time and queues the others. Without an EVA.INI, a line is named by
+// its file and the queue works as in OpenTS. With one, lines are named and ranked as it says, as in Vinifera. The
+// manual's page speech-and-music.md has the rules.
+// =====================================================================================================================
+
+// A flag for ts_sound_speak. Without an EVA.INI, the line goes ahead of all queued lines except critical ones. With an
+// EVA.INI, it empties the queue and interrupts the line that is playing.
+#define TS_SPEAK_AT_ONCE 1
+
+// Queues a line of speech.
+//
+//   line   a file name with no extension or, if an EVA.INI is loaded, a name in its [DialogList]
+//   flags  0 or TS_SPEAK_AT_ONCE
+//
+// Returns TS_OK if the line is playing or queued, or one of these:
+//
+//   TS_REFUSED_INAUDIBLE  the speech level is 0, or EVA is muted
+//   TS_REFUSED_DUPLICATE  the line is already playing or queued
+//   TS_REFUSED_PRIORITY   a more important line is queued
+//   TS_REFUSED_UNLISTED   EVA.INI does not list the line
+//   TS_REFUSED_NO_SAMPLE  the line should start now, but its file is missing
+//   TS_ERR_HOST           the line should start now, but a sound buffer could not be created
+TsResult TS_CALL ts_sound_speak(TsSound *manager, const char *line, uint32_t flags);
+
+// Stops the current line, closes its file and empties the queue. Returns TS_OK.
+TsResult TS_CALL ts_sound_speech_stop(TsSound *manager);
+
+// Returns 1 while a line is playing or queued, and 0 otherwise. It is safe to wait for 0 as long as you keep ticking
+// and nothing is paused, even if a file is missing or the device is lost.
+int32_t TS_CALL ts_sound_is_speaking(TsSound *manager);
+
+// Mutes EVA if `muted` is nonzero: new lines whose file names begin with 00- or 01- are refused. Other speech, and
+// lines that are already queued, still play. Returns TS_OK.
+TsResult TS_CALL ts_sound_speech_set_muted(TsSound *manager, int32_t muted);
+
+// Returns 1 if EVA is muted, and 0 otherwise. Store this in your saved games.
+int32_t TS_CALL ts_sound_speech_is_muted(TsSound *manager);
+
+// Stops speech and switches to the archives of another side. They are searched after all other sources.
+//
+//   side       a position in [Sides] of the rules: 0 is GDI and 1 is Nod
+//   firestorm  nonzero if the Firestorm expansion is being played
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_speech_set_side(TsSound *manager, int32_t side, int32_t firestorm);
+
+// Ducks the music automatically while a line is playing.
+//
+//   level    the duck of the music group during speech, from 0 to 1. The default is 1, which turns ducking off.
+//   fade_ms  the length of the fade down, and of the fade back up
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_speech_set_ducking(TsSound *manager, float level, uint32_t fade_ms);
+
+// Identifies a line of EVA.INI. It is the line's position in [DialogList], counted from 0.
+typedef int32_t TsLineId;
+
+// The id of "no line".
+#define TS_LINE_NONE -1
+
+// Returns the id of the line that is playing. Returns TS_LINE_NONE if there is none, or if no EVA.INI is loaded.
+TsLineId TS_CALL ts_sound_speaking_line(TsSound *manager);
+
+// Copies the name of the line that is playing into `buffer`, and returns its length. The name is empty if no line is
+// playing. See "Strings" at the top.
+size_t TS_CALL ts_sound_speaking_name(TsSound *manager, char *buffer, size_t capacity);
+
+// Stops speech and replaces all lines with those in EVA.INI files in memory. With a count of 0, lines are named by
+// their files again. The parameters and results are those of ts_sound_load_ini.
+TsResult TS_CALL ts_sound_load_speech(TsSound *manager, const TsIniFile *const *files, size_t count);
+
+// Like ts_sound_load_speech, but reads the files from the sources. Returns TS_ERR_IO if one is missing.
+TsResult TS_CALL ts_sound_load_speech_by_name(TsSound *manager, const char *const *names, size_t count);
+
+// Returns the number of lines in EVA.INI, or 0 if none is loaded.
+int32_t TS_CALL ts_sound_line_count(TsSound *manager);
+
+// Returns the id of the line with this name, ignoring letter case, or TS_LINE_NONE if there is none.
+TsLineId TS_CALL ts_sound_line_find(TsSound *manager, const char *name);
+
+// Copies a line's name into `buffer`, and returns its length. Use it to turn the number in a map's trigger into a name
+// for ts_sound_speak. See "Strings" at the top.
+size_t TS_CALL ts_sound_line_name(TsSound *manager, TsLineId line, char *buffer, size_t capacity);
+
+// Copies a line's subtitle into `buffer`, and returns its length. It may be empty. See "Strings" at the top.
+size_t TS_CALL ts_sound_line_text(TsSound *manager, TsLineId line, char *buffer, size_t capacity);
+
+// The values of a line's Category=.
+
+#define TS_CATEGORY_SCENARIO 0
+#define TS_CATEGORY_SYSTEM 1
+
+// Returns a line's TS_CATEGORY_* value, or TS_CATEGORY_SCENARIO on error.
+int32_t TS_CALL ts_sound_line_category(TsSound *manager, TsLineId line);
+
+// =====================================================================================================================
+// Music
+//
+// A theme is a music track that THEME.INI lists. The playlist has one current theme and one pending request, and is
+// silent until you play or queue something. The manual's page speech-and-music.md has the rules.
+// =====================================================================================================================
+
+// Identifies a theme. It is the theme's position in [Themes], counted from 0, or one of the three values below.
+typedef int32_t TsThemeId;
+
+// No theme.
+#define TS_THEME_NONE -1
+// The next theme of the playlist.
+#define TS_THEME_NEXT -2
+// Silence. Queuing a theme is then refused until you call ts_sound_music_play or ts_sound_music_stop, or queue
+// TS_THEME_NONE.
+#define TS_THEME_QUIET -3
+
+// Stops the current theme and starts another at once. The music stops when that theme ends. If `theme` is
+// TS_THEME_NEXT or the music level is 0, the request becomes pending, as with ts_sound_music_queue.
+//
+// Returns TS_OK, TS_REFUSED_NO_SAMPLE if the theme's file is missing or damaged, or TS_ERR_HOST if a sound buffer
+// could not be created. TS_THEME_NONE gives TS_REFUSED_UNLISTED and leaves the music playing: use ts_sound_music_stop
+// to stop it.
+TsResult TS_CALL ts_sound_music_play(TsSound *manager, TsThemeId theme);
+
+// Fades the current theme out and then starts another, or cross-fades if THEME.INI sets CrossFade=. The playlist then
+// continues by itself. Pass TS_THEME_NEXT to start the playlist, or TS_THEME_NONE to fade out with nothing to follow.
+//
+// Returns TS_OK, TS_REFUSED_INAUDIBLE if the music level is 0, or TS_REFUSED_PENDING if a theme or TS_THEME_QUIET is
+// already pending. TS_THEME_NONE and TS_THEME_QUIET replace whatever is pending.
+TsResult TS_CALL ts_sound_music_queue(TsSound *manager, TsThemeId theme);
+
+// Stops the music. It also clears the pending request, the pause and the position in the playlist.
+//
+//   fade  nonzero to fade out over the FadeOut= of THEME.INI, or 0 to stop at once
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_music_stop(TsSound *manager, int32_t fade);
+
+// The flags of ts_sound_music_set_options. Both are off by default.
+
+// Pick the next theme at random.
+#define TS_MUSIC_SHUFFLE 1
+// Repeat the current theme.
+#define TS_MUSIC_REPEAT 2
+
+// Sets shuffle and repeat from TS_MUSIC_* flags. Repeat also applies to the theme that is playing. Returns TS_OK.
+TsResult TS_CALL ts_sound_music_set_options(TsSound *manager, uint32_t flags);
+
+// Pauses the current theme and loops another, as during an ion storm. Pass TS_THEME_NONE to fade that theme out and
+// resume the first.
+//
+// Returns TS_OK, TS_REFUSED_INAUDIBLE if the music level is 0, TS_REFUSED_NO_SAMPLE or TS_ERR_HOST. On failure nothing
+// changes.
+TsResult TS_CALL ts_sound_music_interrupt(TsSound *manager, TsThemeId theme);
+
+// Fades the music out and pauses it if `paused` is nonzero, as for a movie. Pass 0 to resume it. Each fade takes 250
+// ms of ticks, so keep calling ts_sound_tick during the movie. Returns TS_OK.
+TsResult TS_CALL ts_sound_music_set_paused(TsSound *manager, int32_t paused);
+
+// Pass nonzero while a scenario loads, so that the playlist does not start a theme, and 0 afterwards. Returns TS_OK.
+TsResult TS_CALL ts_sound_music_set_loading(TsSound *manager, int32_t loading);
+
+// Lowers the music to the IonStormVolume= of THEME.INI. Use this in a game whose ion storm is a sound and not a theme.
+//
+//   on     nonzero to lower the music, 0 to restore it
+//   glide  nonzero to change gradually over FadeOut=, 0 to change at once
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_music_set_storm(TsSound *manager, int32_t on, int32_t glide);
+
+// The state of the playlist.
+typedef struct TsMusicStatus {
+    uint32_t struct_size;
+    // The theme that started last. It becomes TS_THEME_NONE when the music is stopped, when a theme fails to start,
+    // and when a theme ends with nothing pending.
+    TsThemeId theme;
+    // What plays next: a theme, TS_THEME_NEXT, TS_THEME_QUIET or TS_THEME_NONE.
+    TsThemeId pending;
+    // 1 while a theme is playing, paused or fading out. It is 0 while the music level is 0.
+    int32_t playing;
+    // 1 if ts_sound_music_set_paused has paused the music.
+    int32_t paused;
+    // TS_MUSIC_* flags.
+    uint32_t options;
+} TsMusicStatus;
+
+// Stores the state of the playlist in `out`. Returns TS_OK.
+TsResult TS_CALL ts_sound_music_status(TsSound *manager, TsMusicStatus *out);
+
+// For ts_sound_set_player: there is no player yet, so Side= excludes no theme.
+#define TS_SIDE_NONE -1
+
+// Describes the game in progress, which decides the themes that the playlist may pick.
+//
+//   side       the player's position in [Sides] of the rules, or TS_SIDE_NONE
+//   mission    the number of the campaign mission, or -1 outside a campaign
+//   firestorm  nonzero if the Firestorm expansion is being played
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_set_player(TsSound *manager, int32_t side, int32_t mission, int32_t firestorm);
+
+// Sets the names in [Sides] of the rules, in order. Call it before you load themes, because Side= is checked against
+// these names. ts_sound_mount_game does this for you. The default is the sides of Tiberian Sun. Returns TS_OK.
+TsResult TS_CALL ts_sound_set_sides(TsSound *manager, const char *const *names, size_t count);
+
+// Replaces all themes with those in THEME.INI files in memory. The current theme keeps playing if it is still listed.
+// Ids may change. The parameters and results are those of ts_sound_load_ini.
+TsResult TS_CALL ts_sound_load_themes(TsSound *manager, const TsIniFile *const *files, size_t count);
+
+// Like ts_sound_load_themes, but reads the files from the sources. Returns TS_ERR_IO if one is missing.
+TsResult TS_CALL ts_sound_load_themes_by_name(TsSound *manager, const char *const *names, size_t count);
+
+// Returns the number of themes.
+int32_t TS_CALL ts_sound_theme_count(TsSound *manager);
+
+// Returns the id of the theme with this name, ignoring letter case. Failing that, returns the first theme whose title
+// contains `name` in exact case, or TS_THEME_NONE. Each unknown name is logged once, apart from "" and "<none>".
+TsThemeId TS_CALL ts_sound_theme_find(TsSound *manager, const char *name);
+
+// A theme's settings, and whether the playlist may pick it.
+typedef struct TsThemeInfo {
+    uint32_t struct_size;
+    // TS_REASON_NONE if the playlist may pick the theme, and otherwise the TS_REASON_* value that says why not. An
+    // options screen should list the themes that may be picked.
+    int32_t objection;
+    // Length=. It is only for display, and may differ from the length of the file.
+    uint32_t length_seconds;
+    // Normal=: 1 if the theme is part of the playlist, otherwise 0.
+    int32_t normal;
+    // Repeat=: 1 if the theme loops, otherwise 0.
+    int32_t repeat;
+    // Scenario=: the first campaign mission in which the playlist may pick it.
+    int32_t scenario;
+    // Volume=, from 0 to 1.
+    float volume;
+} TsThemeInfo;
+
+// Stores a theme's settings in `out`. It may open the theme's file, to check that it can be played.
+//
+// Returns TS_OK, or TS_ERR_ARGUMENT if the id is unknown.
+TsResult TS_CALL ts_sound_theme_describe(TsSound *manager, TsThemeId theme, TsThemeInfo *out);
+
+// Copies a theme's name in [Themes] into `buffer`, and returns its length. See "Strings" at the top.
+size_t TS_CALL ts_sound_theme_name(TsSound *manager, TsThemeId theme, char *buffer, size_t capacity);
+
+// Like ts_sound_theme_name, for the title in its Name=, which may be empty.
+size_t TS_CALL ts_sound_theme_title(TsSound *manager, TsThemeId theme, char *buffer, size_t capacity);
+
+// Like ts_sound_theme_name, for its Artist=, which may be empty.
+size_t TS_CALL ts_sound_theme_artist(TsSound *manager, TsThemeId theme, char *buffer, size_t capacity);
+
+// =====================================================================================================================
+// Events and diagnostics
+//
+// The manager logs an event for each decision, so that you can find out why a sound was not heard. Every request ends
+// with exactly one of the events REFUSED, DISPLACED, DROPPED and ENDED. Later releases may add kinds and reasons.
+// =====================================================================================================================
+
+// The values of TsEvent.kind.
+
+// The play got a voice for the first time.
+#define TS_EVENT_STARTED 1
+// The play could not get a voice, and waits for one because it has Control=QUEUE.
+#define TS_EVENT_QUEUED 2
+// The play began to wait for its Delay=.
+#define TS_EVENT_RESTING 3
+// The play got a voice again after a Delay=.
+#define TS_EVENT_RESUMED 4
+// The play was refused when it was requested.
+#define TS_EVENT_REFUSED 5
+// The play was stopped to make room for another.
+#define TS_EVENT_DISPLACED 6
+// The play was queued or resting, and then could not get a voice.
+#define TS_EVENT_DROPPED 7
+// The play reached its end, or the game ended it.
+#define TS_EVENT_ENDED 8
+
+// The values of TsEvent.reason.
+
+// No reason is needed: the play got a free voice, or began a Delay=.
+#define TS_REASON_NONE 0
+// The sound was at its Limit=, so the louder copy won.
+#define TS_REASON_LIMIT 1
+// The sound was at its Limit=, and Control=INTERRUPT let the new copy replace an old one.
+#define TS_REASON_INTERRUPT 2
+// Every voice was in use, so the higher Priority= won. At equal priorities, the clearly louder play won.
+#define TS_REASON_PRIORITY 3
+// The play could not have been heard.
+#define TS_REASON_INAUDIBLE 4
+// No sample of the sound could be loaded, or the file of a speech line or a theme is missing.
+#define TS_REASON_NO_SAMPLE 5
+// The manager already had 1024 plays.
+#define TS_REASON_FULL 6
+// A sound buffer could not be created.
+#define TS_REASON_NO_BUFFER 7
+// The number of voices was lowered.
+#define TS_REASON_CHANNELS 8
+// The play reached its end.
+#define TS_REASON_FINISHED 9
+// The game stopped the play.
+#define TS_REASON_STOPPED 10
+// The play's place is out of range.
+#define TS_REASON_OUT_OF_RANGE 11
+// The output stalled for longer than the play had left to run.
+#define TS_REASON_STALLED 12
+// A stream's file could not be read to its end.
+#define TS_REASON_READ_FAILED 13
+// The level of the speech or music group was 0.
+#define TS_REASON_LEVEL_ZERO 14
+// Speech: EVA was muted.
+#define TS_REASON_MUTED 15
+// Speech: the line was already playing or queued.
+#define TS_REASON_DUPLICATE 16
+// Speech: EVA.INI does not list the line.
+#define TS_REASON_UNLISTED 17
+// Speech: eight lines were queued, and this one was dropped to make room for a new one.
+#define TS_REASON_QUEUE_FULL 18
+// Speech: only one STANDARD line can be queued, and another line won that slot on priority.
+#define TS_REASON_OUTRANKED 19
+// Speech: a line with Control=INTERRUPT or TS_SPEAK_AT_ONCE replaced this one.
+#define TS_REASON_INTERRUPTED 20
+// Music: a theme or TS_THEME_QUIET was already pending.
+#define TS_REASON_PENDING 21
+// Music: the playlist skipped the theme because of its Normal=, Side=, RequiredAddon= or Scenario=.
+#define TS_REASON_NOT_NORMAL 22
+#define TS_REASON_SIDE 23
+#define TS_REASON_ADDON 24
+#define TS_REASON_SCENARIO 25
+
+// Something that happened to a play, with the values that decided it.
 typedef struct TsEvent {
     uint32_t struct_size;
-    // A TS_EVENT_*.
+    // A TS_EVENT_* value.
     int32_t kind;
-    // A TS_REASON_*.
+    // A TS_REASON_* value.
     int32_t reason;
-    // The events just before this one that the log had no room to keep.
+    // How many events before this one were discarded because the log was full.
     uint32_t missed;
-    // The host's clock at the last tick.
+    // The `now_ms` of the last tick before the event.
     uint32_t time_ms;
-    // The play that it happened to. A refused request has a handle here too, which is gone already.
+    // The play that the event is about. A refused request also gets a handle here, which is already stale.
     TsPlay play;
-    // TS_SOUND_NONE for a stream, a sink or an image.
+    // Its sound, or TS_SOUND_NONE for a stream, a sink or a file from memory.
     TsSoundId sound;
+    // Its Priority=.
     int32_t priority;
+    // Its loudness from 0 to 1: the product of Volume=, VShift=, the volume that you passed and the distance fade.
     float loudness;
-    // The play on the other side of a contest, or 0.
+    // The play that it competed with, or 0, followed by the same values for that play.
     TsPlay other_play;
     TsSoundId other_sound;
     int32_t other_priority;
     float other_loudness;
-    // The sound's Limit, and the Channels in force.
+    // The sound's Limit=.
     int32_t limit;
+    // The number of voices at the time.
     int32_t channels;
-    // The length of the rest that begins, or the time that was spent in the queue.
+    // For TS_EVENT_RESTING, the length of the delay. Otherwise, how long the play was queued.
     uint32_t wait_ms;
-    // All of it as a sentence for people, in UTF-8. The wording may change.
+    // The event as an English sentence. Do not parse it, because the wording may change.
     char text[256];
 } TsEvent;
 
-// How busy a manager is. Fading tails count nowhere.
+// Removes the oldest event from the log and stores it in `out`. Polling is optional, and the log keeps the last 2048
+// events. If an emitter is refused many times in a row, only the first refusal is logged and counted.
+//
+// Returns TS_OK, or TS_EMPTY if the log is empty.
+TsResult TS_CALL ts_sound_poll_event(TsSound *manager, TsEvent *out);
+
+// Starts recording every call and decision in a text file, which the commands `ts-sound why` and `ts-sound render` can
+// replay. The file is written at each tick. If a write fails, the trace ends with a warning.
+//
+//   utf8_path  the file to create or overwrite, or NULL to stop recording. Any earlier trace ends.
+//
+// Returns TS_OK, or TS_ERR_IO if the file cannot be created. On error an earlier trace continues.
+TsResult TS_CALL ts_sound_trace(TsSound *manager, const char *utf8_path);
+
+// Current usage. Stopped sounds that are still fading out are not counted.
 typedef struct TsSoundStats {
     uint32_t struct_size;
+    // The number of voices for effects, and how many of them are in use.
     uint32_t channels;
-    // Of the Channels voices.
     uint32_t voices_in_use;
-    // Playing, resting or queued, in any group.
+    // The number of plays that are playing, resting or queued, in all groups.
     uint32_t live_plays;
     uint32_t emitters;
-    // The decoded audio that is kept from files.
+    // The size of the decoded samples in the cache.
     uint32_t cache_bytes;
 } TsSoundStats;
 
-// How many requests there were for a sound, and how many met each fate. They last across reloads, and wrap.
+// Stores the manager's current usage in `out`. Returns TS_OK.
+TsResult TS_CALL ts_sound_stats(TsSound *manager, TsSoundStats *out);
+
+// How often a sound was requested, and how often each TS_EVENT_* outcome followed. The counts survive a reload of the
+// INI, and wrap around at 2^32.
 typedef struct TsSoundCounters {
     uint32_t struct_size;
     uint32_t requested;
@@ -497,529 +1323,80 @@ typedef struct TsSoundCounters {
     uint32_t dropped;
 } TsSoundCounters;
 
-// An emitter as it stands.
-typedef struct TsEmitterInfo {
-    uint32_t struct_size;
-    TsSoundId sound;
-    int32_t x;
-    int32_t y;
-    uint32_t cell;
-    float volume;
-    uint32_t group;
-    int32_t suspended;
-    // Its live play, or 0.
-    TsPlay play;
-} TsEmitterInfo;
-
-// The PCM that a sink takes: unsigned if 8-bit, signed if 16-bit, left first.
-typedef struct TsSinkFormat {
-    uint32_t struct_size;
-    // 1000 to 384000.
-    uint32_t sample_rate;
-    // 1 or 2.
-    uint32_t channels;
-    // 8 or 16.
-    uint32_t bits;
-} TsSinkFormat;
-
-// How far a sink has got.
-typedef struct TsSinkStatus {
-    uint32_t struct_size;
-    // What a write would take now.
-    uint32_t room_bytes;
-    // The sink's own frames that have passed the play cursor, or have been rendered.
-    // With the built-in mixer, subtract your device's latency.
-    uint64_t frames_heard;
-    uint64_t frames_written;
-} TsSinkStatus;
-
-// A line's position in EVA.INI's [DialogList], from 0.
-typedef int32_t TsLineId;
-
-// A theme's position in [Themes], from 0, or TS_THEME_NONE, TS_THEME_NEXT or TS_THEME_QUIET.
-typedef int32_t TsThemeId;
-
-// What the playlist is doing.
-typedef struct TsMusicStatus {
-    uint32_t struct_size;
-    // The theme that was started last. TS_THEME_NONE once it is stopped, fails to start, or ends with none to follow.
-    TsThemeId theme;
-    // What follows it.
-    TsThemeId pending;
-    // 1 while a theme is current, paused or fading, unless the music's level is 0.
-    int32_t playing;
-    int32_t paused;
-    // TS_MUSIC_* flags.
-    uint32_t options;
-} TsMusicStatus;
-
-// A theme as read, and whether the playlist would pick it now.
-typedef struct TsThemeInfo {
-    uint32_t struct_size;
-    // TS_REASON_NONE if it is allowed, as those on an options screen are, and else the TS_REASON_* why it is passed over.
-    int32_t objection;
-    // Length=, which is for display.
-    uint32_t length_seconds;
-    // Normal= and Repeat=, as 0 or 1.
-    int32_t normal;
-    int32_t repeat;
-    int32_t scenario;
-    float volume;
-} TsThemeInfo;
-
-#ifdef __cplusplus
-extern "C" {
-#endif // __cplusplus
-
-// The TS_ABI_VERSION of the library that is loaded.
-uint32_t TS_CALL ts_sound_abi_version(void);
-
-// The constant's own name, such as "TS_REFUSED_LIMIT", or "unknown". Never null. Any thread.
-const char *TS_CALL ts_sound_result_name(TsResult result);
-
-// A sentence about this thread's last result other than TS_OK, which stays until its next. Never null. Any thread.
-const char *TS_CALL ts_sound_last_error(void);
-
-// Makes a manager with no sounds. `config` may be null. Returns TS_OK, or TS_ERR_ARGUMENT and a null `*out`. Any thread.
-TsResult TS_CALL ts_sound_create(const TsSoundConfig *config, TsSound **out);
-
-// Stops everything, releases every buffer and file, and frees the manager. Does nothing with null, or from a callback.
-// Any thread, once every other call on this manager has returned: stop the audio and timer threads first.
-void TS_CALL ts_sound_destroy(TsSound *manager);
-
-// Moves time on: frees voices that have ended, starts plays that were waiting, decodes streams and fills buffers.
-// Call it every frame, with a millisecond clock that may start anywhere and wrap. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_tick(TsSound *manager, uint32_t now_ms);
-
-// Silences and freezes everything, as when the game loses the focus, or with 0 lets it go on from the same place.
-// Returns TS_OK. Any thread, and also from a callback, where it takes effect when the call in progress ends.
-TsResult TS_CALL ts_sound_set_paused(TsSound *manager, int32_t paused);
-
-// As ts_sound_create, for a manager that plays on the system's default sound device, at that device's rate, with threads
-// of its own. It follows the default when that changes. With no device, plays keep time in silence until there is one.
-// Returns TS_OK, TS_ERR_ARGUMENT, or TS_ERR_HOST in a build without the feature `device`. Any thread, but not in DllMain.
-TsResult TS_CALL ts_sound_create_with_device(const TsSoundConfig *config, TsSound **out);
-
-// Copies the name of the device that such a manager is playing on, as snprintf does. Returns its length, which is 0
-// while there is none. Any thread.
-size_t TS_CALL ts_sound_device_name(TsSound *manager, char *buffer, size_t capacity);
-
-// Adds a game's folder and archives in the game's own search order, after the sources that are there, and loads the
-// first SOUND.INI and SOUND01.INI that the sources then have. Either is enough. Its THEME.INI, THEME01.INI and EVA.INI, or
-// the lack of them, replace those tables too; nothing plays until it is asked for. To change games, call
-// ts_sound_clear_sources first. Returns TS_OK, or TS_ERR_IO or TS_ERR_TOO_LARGE with nothing changed. Any thread.
-TsResult TS_CALL ts_sound_mount_game(TsSound *manager, const char *utf8_path);
-
-// Adds a folder, whose files are found in any letter case. Folders and file callbacks are searched before archives, and
-// otherwise in the order added. A change of sources drops from the cache only the samples that it may replace. Returns TS_OK or TS_ERR_IO. Any thread.
-TsResult TS_CALL ts_sound_add_directory(TsSound *manager, const char *utf8_path);
-
-// Adds a MIX archive, on disk or in a source. Returns TS_OK, TS_ERR_IO, TS_ERR_FORMAT, or TS_ERR_TOO_LARGE if it is nested
-// more than 8 deep. Any thread.
-TsResult TS_CALL ts_sound_add_archive(TsSound *manager, const char *name_or_path);
-
-// Adds the host's own files, under a `name` for messages and for ts_sound_remove_source. They replace any of that
-// name, but for streams that are open. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_add_files(TsSound *manager, const char *name, const TsFileApi *files);
-
-// Removes the source that was added under this name or path, or the archive with this file name, and any archive inside
-// it. Streams that read from them stop, and none of their files is open on return. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_remove_source(TsSound *manager, const char *name_or_path);
-
-// Removes every source. Samples that were added from memory stay. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_clear_sources(TsSound *manager);
-
-// Decodes the image of an audio file now, as the sample `name`, which has no extension. It comes before all files.
-// Returns TS_OK, TS_ERR_FORMAT, or TS_ERR_TOO_LARGE above 8 MiB decoded. Any thread.
-TsResult TS_CALL ts_sound_add_sample(TsSound *manager, const char *name, const void *file, size_t size);
-
-// Replaces the sound table with that of `files`, each laid over those before it. Diagnostics go to the log. Live plays go
-// on as they began; ids may change. Returns TS_OK, or TS_ERR_TOO_LARGE with nothing changed. Any thread.
-TsResult TS_CALL ts_sound_load_ini(TsSound *manager, const TsIniFile *const *files, size_t count);
-
-// As ts_sound_load_ini, with files that are found by name in the sources. Returns TS_ERR_IO too, if one is missing.
-// Any thread.
-TsResult TS_CALL ts_sound_load_ini_by_name(TsSound *manager, const char *const *names, size_t count);
-
-// Returns a number that changes with each load of definitions, when ids should be looked up again. It is 0 before the
-// first, and on an error. Any thread.
-uint32_t TS_CALL ts_sound_generation(TsSound *manager);
-
-// Returns the number of sounds, or 0 on an error. Any thread.
-int32_t TS_CALL ts_sound_count(TsSound *manager);
-
-// Returns the sound with this name, in any letter case, or TS_SOUND_NONE. Any thread.
-TsSoundId TS_CALL ts_sound_find(TsSound *manager, const char *name);
-
-// Gives a sound's definition. Returns TS_OK, or TS_ERR_ARGUMENT for an unknown id. Any thread.
-TsResult TS_CALL ts_sound_describe(TsSound *manager, TsSoundId sound, TsSoundInfo *out);
-
-// Copies a sound's name as snprintf would. Returns its full length, or 0 and an empty string on an error. Any thread.
-size_t TS_CALL ts_sound_name(TsSound *manager, TsSoundId sound, char *buffer, size_t capacity);
-
-// As ts_sound_name, for the sample at `index` in a sound's Sounds=. Any thread.
-size_t TS_CALL ts_sound_sample_name(TsSound *manager, TsSoundId sound, int32_t index, char *buffer, size_t capacity);
-
-// Reads a sound's samples now, so that playing it reads no file. Returns TS_OK, or TS_REFUSED_NO_SAMPLE if none of them
-// loads. Any thread.
-TsResult TS_CALL ts_sound_preload(TsSound *manager, TsSoundId sound);
-
-// Preloads the sounds in the order of their ids, until the cache is full. Returns how many it got to. Any thread.
-int32_t TS_CALL ts_sound_preload_all(TsSound *manager);
-
-// Plays a sound as an effect. If it wins a voice, samples that are not cached are read now or by the worker. Returns a
-// handle, or 0 if it was not played: ts_sound_last_error says why,
-// and for any sound but TS_SOUND_NONE so does the event log. Any thread.
-TsPlay TS_CALL ts_sound_play(TsSound *manager, TsSoundId sound, float volume, float pan);
-
-// Plays a sound with a group, flags or a place. Returns TS_OK and a handle, also if the play is queued or resting; or else
-// a TS_REFUSED_*, or TS_ERR_HOST if no buffer could be made, and a handle of 0. Any thread.
-TsResult TS_CALL ts_sound_play_ex(TsSound *manager, TsSoundId sound, const TsPlayParams *params, TsPlay *out);
-
-// Plays the image of an audio file once, with a `priority` clamped to 0..255 and no Limit. The image may be freed on
-// return. The latest images are kept decoded, and known again by their bytes.
-// Returns as ts_sound_play_ex, or TS_ERR_FORMAT or TS_ERR_TOO_LARGE. Any thread.
-TsResult TS_CALL ts_sound_play_image(TsSound *manager, const void *file, size_t size, int32_t priority,
-                                     const TsPlayParams *params, TsPlay *out);
-
-// Returns a play's TS_STATE_* as of the last tick or request, and TS_STATE_GONE on an error. Any thread.
-int32_t TS_CALL ts_sound_state(TsSound *manager, TsPlay play);
-
-// Returns the sound of a live play, or TS_SOUND_NONE if it is gone or is a stream, a sink or an image. Any thread.
-TsSoundId TS_CALL ts_sound_sound_of(TsSound *manager, TsPlay play);
-
-// Returns 1 while a play has a voice, or has been stopped and is still fading as of the last tick; else 0. Any thread.
-int32_t TS_CALL ts_sound_is_sounding(TsSound *manager, TsPlay play);
-
-// Fades a play out over `fade_ms`, or 5 ms if that is 0, without its decay. The handle is gone at once. A stream has
-// closed its file on return, so it fades for 4000 ms at most. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_stop(TsSound *manager, TsPlay play, uint32_t fade_ms);
-
-// Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
-// Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_finish(TsSound *manager, TsPlay play);
-
-// Breaks off a loop's cycle and goes to its decay at once. Other plays are left alone. Returns TS_OK or TS_STALE.
-// Any thread.
-TsResult TS_CALL ts_sound_leave_loop(TsSound *manager, TsPlay play);
-
-// Fades any play over 250 ms and then plays its decay at full level, as OpenTS's End does. With no decay to come, the
-// handle is gone at once. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_end(TsSound *manager, TsPlay play);
-
-// Changes the caller's volume of a play. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_set_volume(TsSound *manager, TsPlay play, float volume);
-
-// Moves the caller's volume of a play in a straight line over `ms`, tick by tick. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_glide_volume(TsSound *manager, TsPlay play, float volume, uint32_t ms);
-
-// Changes the pan of a play, unless it has a place. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_set_pan(TsSound *manager, TsPlay play, float pan);
-
-// Freezes one play, which keeps its voice, or with 0 lets it go on. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_set_play_paused(TsSound *manager, TsPlay play, int32_t paused);
-
-// Fades a play over `ms` and then freezes it, or with 0 lets it go on and fades it in. Returns TS_OK or TS_STALE.
-// Any thread.
-TsResult TS_CALL ts_sound_fade_play_paused(TsSound *manager, TsPlay play, int32_t paused, uint32_t ms);
-
-// Mixes the next `frames` frames, left then right, from -1 to 1. It never waits, allocates or reads a file. Returns TS_OK,
-// or an error and silence: TS_ERR_ARGUMENT if the manager has host buffers. One audio thread.
-TsResult TS_CALL ts_sound_render(TsSound *manager, float *stereo, size_t frames);
-
-// As ts_sound_render, in 16 bits. One audio thread.
-TsResult TS_CALL ts_sound_render_s16(TsSound *manager, int16_t *stereo, size_t frames);
-
-// Does a tick's work on the host's buffers, refilling and restoring them, so that loops play on while the game loads.
-// One of the two must come every 500 ms. It calls only the buffer callbacks, and does nothing with the built-in mixer.
-// Returns TS_OK. Any thread, typically a timer's; it does not wait for a call that is reading a file.
-TsResult TS_CALL ts_sound_refill(TsSound *manager);
-
-// Releases every buffer, and goes on from the same place with those of `buffers`. To make a device again, pass null,
-// which leaves plays waiting and new ones failing, and then the new table. Returns TS_OK, or TS_ERR_ARGUMENT if the
-// manager uses the built-in mixer. Any thread.
-TsResult TS_CALL ts_sound_set_buffers(TsSound *manager, const TsBufferApi *buffers);
-
-// Sets a group's slider, from 0 to 1. It reaches plays under way. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_set_group_level(TsSound *manager, uint32_t group, float level);
-
-// Fades a group's second factor over the ticks of `fade_ms`, as for music under speech. 1 undoes it. Returns TS_OK.
-// Any thread.
-TsResult TS_CALL ts_sound_set_duck(TsSound *manager, uint32_t group, float level, uint32_t fade_ms);
-
-// Fades the level of everything over the ticks of `fade_ms`. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_set_master_level(TsSound *manager, float level, uint32_t fade_ms);
-
-// Gives a group's factors as they stand in any fade. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_levels(TsSound *manager, uint32_t group, TsLevels *out);
-
-// Stops every play of a group as ts_sound_stop does, and hurries any slower fade in it. Its emitters start again at the
-// next view. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_stop_group(TsSound *manager, uint32_t group, uint32_t fade_ms);
-
-// Overrides the INI's Channels, clamped to 4..32, or with 0 goes back to it. Plays that no longer fit are displaced.
-// Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_set_channels(TsSound *manager, uint32_t channels);
-
-// Gives the oldest event that has not been polled. The log keeps the last 2048, and polling is optional. Of an emitter
-// that is refused again and again, only the first refusal is logged and counted. Returns TS_OK or TS_EMPTY. Any thread.
-TsResult TS_CALL ts_sound_poll_event(TsSound *manager, TsEvent *out);
-
-// Writes every call and decision from now on to a text file, for `ts-sound why` and `ts-sound render`. A file that is
-// there is replaced. Null ends the trace, as does another that starts. Each tick writes the frame before it; if that
-// fails, the trace ends with a warning. Returns TS_OK, or TS_ERR_IO with nothing changed. Any thread.
-TsResult TS_CALL ts_sound_trace(TsSound *manager, const char *utf8_path);
-
-// Gives how busy the manager is. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_stats(TsSound *manager, TsSoundStats *out);
-
-// Gives what became of the requests for a sound. Returns TS_OK, or TS_ERR_ARGUMENT for an unknown id. Any thread.
+// Stores a sound's counters in `out`. Returns TS_OK, or TS_ERR_ARGUMENT if the id is unknown.
 TsResult TS_CALL ts_sound_counters(TsSound *manager, TsSoundId sound, TsSoundCounters *out);
 
-// Says what is on screen, in map pixels. Call it every frame: placed plays follow it, and emitters that can be heard start
-// again. Returns TS_OK, or TS_ERR_ARGUMENT for an empty view. Any thread.
-TsResult TS_CALL ts_sound_set_view(TsSound *manager, int32_t left, int32_t top, int32_t width, int32_t height);
+// =====================================================================================================================
+// Decoding in the background
+//
+// Without a worker, samples and streams are decoded during your calls, so the first play of a sound can take a few
+// milliseconds. A worker does that on another thread, and also refills your sound buffers, so music continues while
+// the game stalls. It does not change which sounds play. It calls your file and buffer callbacks, but never `log` or
+// `is_revealed`.
+// =====================================================================================================================
 
-// Plays a sound at a point on the map.
-TsPlay TS_CALL ts_sound_play_at(TsSound *manager, TsSoundId sound, float volume, int32_t x, int32_t y, uint32_t cell);
-
-// Moves a play, or gives it a place. Out of range it stops for good. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_set_place(TsSound *manager, TsPlay play, const TsPlace *place);
-
-// Keeps a sound at the place in `params`, under a key of the host's choice, in place of any emitter that has it. Emitters
-// wait for the first view. An endless loop returns TS_OK whether or not it is heard, and starts again whenever it can be.
-// Any other sound plays once, returns as ts_sound_play_ex, and removes itself; TS_SOUND_NONE only frees the key.
-// Past 4096: TS_ERR_TOO_LARGE. Any thread.
-TsResult TS_CALL ts_sound_emitter_add(TsSound *manager, uint64_t key, TsSoundId sound, const TsPlayParams *params);
-
-// Removes an emitter and stops its play. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_emitter_remove(TsSound *manager, uint64_t key);
-
-// Removes every emitter and stops their plays. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_emitter_clear(TsSound *manager);
-
-// Moves an emitter and its play. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_emitter_move(TsSound *manager, uint64_t key, const TsPlace *place);
-
-// Keeps an emitter silent, as while its object is off the map, or with 0 lets it start again at the next view.
-// Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_emitter_set_suspended(TsSound *manager, uint64_t key, int32_t suspended);
-
-// Gives an emitter as it stands. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_emitter_describe(TsSound *manager, uint64_t key, TsEmitterInfo *out);
-
-// Copies the emitters' keys in rising order, as many as fit; `keys` may be null if `capacity` is 0. Returns how many
-// emitters there are, or 0 on an error. Any thread.
-size_t TS_CALL ts_sound_emitter_list(TsSound *manager, uint64_t *keys, size_t capacity);
-
-// Writes the emitters of endless loops for a saved game, and gives their `size`. With a null buffer it only gives the size.
-// Returns TS_OK, or TS_ERR_TOO_LARGE and the size needed if `capacity` is less. Any thread.
-TsResult TS_CALL ts_sound_save(TsSound *manager, void *buffer, size_t capacity, size_t *size);
-
-// Replaces all emitters with those of a save. They start at the next view, without their attack. Returns TS_OK, or
-// TS_ERR_FORMAT or TS_ERR_TOO_LARGE with nothing changed. Any thread.
-TsResult TS_CALL ts_sound_restore(TsSound *manager, const void *data, size_t size);
-
-// Plays a file from the sources, decoding it at each tick, for music and speech. `name` is looked up as a sample's is. The
-// handle is a play's like any other. Returns as ts_sound_play_ex, or TS_ERR_IO, TS_ERR_FORMAT, or TS_ERR_TOO_LARGE past 32
-// streams and sinks. Any thread.
-TsResult TS_CALL ts_sound_stream(TsSound *manager, const char *name, const TsPlayParams *params, TsPlay *out);
-
-// Finds whether ts_sound_stream would find a file for `name` that decodes, and gives its length, or 0 if it states none.
-// `flags` is 0 or TS_PLAY_EXACT_NAME. Returns TS_OK; or TS_EMPTY if there is no such file, TS_ERR_FORMAT or TS_ERR_IO, and
-// a length of 0. Any thread.
-TsResult TS_CALL ts_sound_stream_length(TsSound *manager, const char *name, uint32_t flags, uint32_t *ms);
-
-// Has a stream or an image loop until it is stopped or finished, also after a ts_sound_finish. Other plays are left alone.
-// Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_start_looping(TsSound *manager, TsPlay play);
-
-// Starts a play that sounds whatever is written to it, for a movie. It holds five seconds, and waits in silence when it has
-// nothing. End it with ts_sound_finish or ts_sound_stop. Returns as ts_sound_play_ex, or TS_ERR_TOO_LARGE past 32 streams
-// and sinks. Any thread.
-TsResult TS_CALL ts_sound_sink_open(TsSound *manager, const TsSinkFormat *format, const TsPlayParams *params,
-                                    TsPlay *out);
-
-// Gives a sink as much of `pcm`, which must be whole frames, as it has room for, and counts those bytes in `taken`. The
-// last two frames are heard once more follow or the sink is finished. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_sink_write(TsSound *manager, TsPlay sink, const void *pcm, size_t bytes, size_t *taken);
-
-// Gives a sink's clock and room as of this moment. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_sink_status(TsSound *manager, TsPlay sink, TsSinkStatus *out);
-
-// Gives the clock for a movie's picture, in the sink's frames. It follows the sound. Once some has been heard, it runs on by
-// `now_ms` whenever the sound stands still, as when the track is short or the device is lost, and returns to the sound when
-// that moves. A pause does not count. Returns TS_OK or TS_STALE. Any thread.
-TsResult TS_CALL ts_sound_sink_clock(TsSound *manager, TsPlay sink, uint32_t now_ms, uint64_t *frames);
-
-// Asks for a line: a file's name without its extension or, once there is an EVA.INI, the name of one of its lines. Returns
-// TS_OK if it is heard or waits; TS_REFUSED_INAUDIBLE at level 0 or when muted; TS_REFUSED_LIMIT if it is speaking or waiting
-// already; TS_REFUSED_PRIORITY if one that waits outranks it; TS_REFUSED_NO_SAMPLE if it is not listed, or is due at once
-// and has no file; or TS_ERR_HOST if it is due at once and there is no buffer. Any thread.
-TsResult TS_CALL ts_sound_speak(TsSound *manager, const char *line, uint32_t flags);
-
-// Drops the lines that wait, and cuts the one that is heard. Its file is closed on return. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_speech_stop(TsSound *manager);
-
-// Returns 1 while a line is heard or waits, and else 0, also on an error. While ticks come and nothing is paused, it turns
-// 0 in time whatever becomes of the files or the output. Any thread.
-int32_t TS_CALL ts_sound_is_speaking(TsSound *manager);
-
-// Refuses new requests for EVA's own files, whose names begin with 00- or 01-. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_speech_set_muted(TsSound *manager, int32_t muted);
-
-// Returns 1 if EVA is muted, which a saved game should store, and else 0. Any thread.
-int32_t TS_CALL ts_sound_speech_is_muted(TsSound *manager);
-
-// Stops speech, and puts the speech archives of `side` in place of the last side's, behind all other sources. `side` is a
-// position in the rules' [Sides]: 0 is GDI and 1 is Nod. `firestorm` is whether Firestorm is being played. Returns TS_OK.
-// Any thread.
-TsResult TS_CALL ts_sound_speech_set_side(TsSound *manager, int32_t side, int32_t firestorm);
-
-// Has the queue set the music group's duck to `level` while it speaks, over `fade_ms` each way. 1, as at first, turns that
-// off. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_speech_set_ducking(TsSound *manager, float level, uint32_t fade_ms);
-
-// Returns the line of EVA.INI that is speaking, or TS_LINE_NONE. Any thread.
-TsLineId TS_CALL ts_sound_speaking_line(TsSound *manager);
-
-// Copies the name of the line that is speaking, or of its file if there is no EVA.INI, as snprintf would. Returns its full
-// length, or 0 and an empty string if none is. Any thread.
-size_t TS_CALL ts_sound_speaking_name(TsSound *manager, char *buffer, size_t capacity);
-
-// Stops speech, and replaces the table of lines with that of an EVA.INI. With no lines, OpenTS's rules are back. Returns as
-// ts_sound_load_ini. Any thread.
-TsResult TS_CALL ts_sound_load_speech(TsSound *manager, const TsIniFile *const *files, size_t count);
-
-// As ts_sound_load_speech, with files that are found by name in the sources. Returns TS_ERR_IO too, if one is missing.
-// Any thread.
-TsResult TS_CALL ts_sound_load_speech_by_name(TsSound *manager, const char *const *names, size_t count);
-
-// Returns the number of lines in EVA.INI, or 0. Any thread.
-int32_t TS_CALL ts_sound_line_count(TsSound *manager);
-
-// Returns the line with this name, in any letter case, or TS_LINE_NONE. Any thread.
-TsLineId TS_CALL ts_sound_line_find(TsSound *manager, const char *name);
-
-// As ts_sound_name, for a line. A trigger's number becomes a name for ts_sound_speak this way. Any thread.
-size_t TS_CALL ts_sound_line_name(TsSound *manager, TsLineId line, char *buffer, size_t capacity);
-
-// As ts_sound_name, for a line's subtitle, which may be empty. Any thread.
-size_t TS_CALL ts_sound_line_text(TsSound *manager, TsLineId line, char *buffer, size_t capacity);
-
-// Returns a line's TS_CATEGORY_*, or TS_CATEGORY_SCENARIO on an error. Any thread.
-int32_t TS_CALL ts_sound_line_category(TsSound *manager, TsLineId line);
-
-// Cuts the current theme and starts this one, with nothing to follow it. TS_THEME_NEXT, and any theme at level 0, is left
-// pending as a queued one is. Returns TS_OK; TS_REFUSED_NO_SAMPLE if it has no file that decodes; or TS_ERR_HOST if there
-// is no buffer. Any thread.
-TsResult TS_CALL ts_sound_music_play(TsSound *manager, TsThemeId theme);
-
-// Fades the current theme and then starts this one, or cross-fades to it. After that the list runs on by itself. Returns
-// TS_OK; TS_REFUSED_INAUDIBLE at level 0; or TS_REFUSED_LIMIT for a theme or TS_THEME_NEXT while a theme or quiet is pending.
-// Any thread.
-TsResult TS_CALL ts_sound_music_queue(TsSound *manager, TsThemeId theme);
-
-// Cuts the current theme or, unless `fade` is 0, fades it over FadeOut, tick by tick. Forgets what was pending, any pause,
-// and the place in the list. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_music_stop(TsSound *manager, int32_t fade);
-
-// Sets shuffle and repeat. Repeat reaches the current theme at once. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_music_set_options(TsSound *manager, uint32_t flags);
-
-// Holds the current theme and loops this one, as an ion storm does. TS_THEME_NONE fades that out and resumes the first.
-// Returns TS_OK; or, with nothing changed, TS_REFUSED_INAUDIBLE at level 0, TS_REFUSED_NO_SAMPLE or TS_ERR_HOST. Any thread.
-TsResult TS_CALL ts_sound_music_interrupt(TsSound *manager, TsThemeId theme);
-
-// Fades the music and holds its place, as for a movie, or fades it in again. That takes 250 ms of ticks, so go on ticking
-// during the movie. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_music_set_paused(TsSound *manager, int32_t paused);
-
-// While a scenario is loading, ticks start no theme. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_music_set_loading(TsSound *manager, int32_t loading);
-
-// Lowers the music to IonStormVolume or brings it back, for a storm that is a sound and not a theme. Unless `glide` is 0,
-// that takes FadeOut. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_music_set_storm(TsSound *manager, int32_t on, int32_t glide);
-
-// Gives what the playlist was doing at the last tick or call. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_music_status(TsSound *manager, TsMusicStatus *out);
-
-// Says who is playing what, which decides the themes that are allowed. `side` is a position in the rules' [Sides], or
-// TS_SIDE_NONE. `mission` is the mission's number in a campaign, and else negative. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_set_player(TsSound *manager, int32_t side, int32_t mission, int32_t firestorm);
-
-// Gives the names in the rules' [Sides], in order. ts_sound_mount_game reads them itself; otherwise they are the game's own
-// until this. Side= is checked against them when themes are loaded. Returns TS_OK. Any thread.
-TsResult TS_CALL ts_sound_set_sides(TsSound *manager, const char *const *names, size_t count);
-
-// Replaces the table of themes with that of THEME.INI and any files laid over it. The music goes on if its theme is still
-// listed; ids may change. Returns as ts_sound_load_ini. Any thread.
-TsResult TS_CALL ts_sound_load_themes(TsSound *manager, const TsIniFile *const *files, size_t count);
-
-// As ts_sound_load_themes, with files that are found by name in the sources. Returns TS_ERR_IO too, if one is missing.
-// Any thread.
-TsResult TS_CALL ts_sound_load_themes_by_name(TsSound *manager, const char *const *names, size_t count);
-
-// Returns the number of themes, or 0 on an error. Any thread.
-int32_t TS_CALL ts_sound_theme_count(TsSound *manager);
-
-// Returns the theme with this name in any letter case, or else the first whose title contains it in exact case, or
-// TS_THEME_NONE. Any thread.
-TsThemeId TS_CALL ts_sound_theme_find(TsSound *manager, const char *name);
-
-// Gives a theme's definition. Its file is tried once after each change of sources. Returns TS_OK, or TS_ERR_ARGUMENT for an
-// unknown id. Any thread.
-TsResult TS_CALL ts_sound_theme_describe(TsSound *manager, TsThemeId theme, TsThemeInfo *out);
-
-// As ts_sound_name, for a theme's name in [Themes]. Any thread.
-size_t TS_CALL ts_sound_theme_name(TsSound *manager, TsThemeId theme, char *buffer, size_t capacity);
-
-// As ts_sound_name, for a theme's title, which may be empty. Any thread.
-size_t TS_CALL ts_sound_theme_title(TsSound *manager, TsThemeId theme, char *buffer, size_t capacity);
-
-// As ts_sound_name, for a theme's artist, which may be empty. Any thread.
-size_t TS_CALL ts_sound_theme_artist(TsSound *manager, TsThemeId theme, char *buffer, size_t capacity);
-
-// Starts a thread of the library's, which decodes samples and streams and tops up the host's buffers until the manager is
-// destroyed. No call then waits for a sample, music plays on while the game stalls, and the decisions stay the same.
-// The worker calls the buffer callbacks, one thread at a time as ever, and the file callbacks, also while another thread
-// does so on another file. Returns TS_OK, or TS_ERR_HOST. Any thread.
+// Starts a worker thread, which runs until the manager is destroyed. Calling it again does nothing.
+//
+// Returns TS_OK, or TS_ERR_HOST if the thread could not be created.
 TsResult TS_CALL ts_sound_start_worker(TsSound *manager);
 
-// As ts_sound_start_worker, on a thread of your own: from the first call on, call it again and again. It does a
-// millisecond or two of work and returns TS_OK, or finds none, waits for more for up to `wait_ms` or 50 ms, and returns
-// TS_EMPTY. Any thread but the audio thread.
+// Does a millisecond or two of the worker's job. Use it instead of ts_sound_start_worker if you want to own the
+// thread. After the first call the manager relies on it, so keep calling it in a loop.
+//
+//   wait_ms  how long to wait for work if there is none. It never waits for more than 50 ms.
+//
+// Returns TS_OK if it did some work, or TS_EMPTY if there was none.
+//
+// Threads: do not call it on the audio thread.
 TsResult TS_CALL ts_sound_work(TsSound *manager, uint32_t wait_ms);
 
-// Reads the rules, AI and map files, in the order that the game does. Returns TS_OK, or TS_ERR_TOO_LARGE and a null
-// `*out`. Any thread.
+// =====================================================================================================================
+// Team priority
+//
+// Priority= has a second meaning in AI.INI and in maps, which has nothing to do with sound: it decides which AI team
+// may take units from another. These functions need no manager.
+// =====================================================================================================================
+
+// The team types of a game. It does not change after loading, so threads can share it.
+typedef struct TsTeams TsTeams;
+
+// Loads the team types.
+//
+//   files, count  an array of pointers to the rules, AI and map files, in the order in which the game reads them
+//   out           receives the team types, or NULL on failure
+//
+// Returns TS_OK, or TS_ERR_TOO_LARGE if a file exceeds 16 MiB.
 TsResult TS_CALL ts_teams_load(const TsIniFile *const *files, size_t count, TsTeams **out);
 
-// Frees the team types. Does nothing with null. Any thread, once every other call on them has returned.
+// Frees the team types. Passing NULL does nothing.
+//
+// Threads: no other thread may be using them.
 void TS_CALL ts_teams_destroy(TsTeams *teams);
 
-// Returns the number of team types, or 0 on an error. Any thread.
+// Returns the number of team types.
 int32_t TS_CALL ts_teams_count(const TsTeams *teams);
 
-// Copies the id of the team type at `index` as snprintf would. Returns its full length, or 0 and an empty string on an
-// error. Any thread.
+// Copies the name of the team type at `index`, counted from 0, into `buffer`, and returns its length. See "Strings" at
+// the top.
 size_t TS_CALL ts_teams_type(const TsTeams *teams, int32_t index, char *buffer, size_t capacity);
 
-// Gives a team type's Priority. Returns TS_OK, or TS_ERR_ARGUMENT if no [TeamTypes] lists it. Any thread.
+// Stores the Priority= of the team type with this name in `out`. A type that sets none has priority 7.
+//
+// Returns TS_OK, or TS_ERR_ARGUMENT if no [TeamTypes] section lists the name.
 TsResult TS_CALL ts_teams_priority(const TsTeams *teams, const char *team_type, int32_t *out);
 
-// Returns [General] SuspendPriority, or 0 on an error. Any thread.
+// Returns SuspendPriority= from [General], which is 20 if no file sets it.
 int32_t TS_CALL ts_teams_suspend_priority(const TsTeams *teams);
 
-// Returns 1 if a team of `priority` may take an object from a team of `holder_priority`, else 0. Any thread.
+// Returns 1 if a team with `priority` may take a unit from a team with `holder_priority`, and 0 otherwise.
 int32_t TS_CALL ts_team_can_recruit(int32_t priority, int32_t holder_priority);
 
-// Returns 1 if a team of `priority` is emptied when its base is attacked, else 0. Any thread.
+// Returns 1 if a team with `priority` loses its units when its base is attacked, and 0 otherwise. `suspend_priority`
+// comes from ts_teams_suspend_priority.
 int32_t TS_CALL ts_team_is_emptied(int32_t priority, int32_t suspend_priority);
 
 #ifdef __cplusplus
-}  // extern "C"
-#endif  // __cplusplus
+}
+#endif
 
 #endif

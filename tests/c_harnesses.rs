@@ -178,7 +178,7 @@ fn the_sdl2_example_plays_a_sound_to_its_end() {
 fn the_code_in_the_docs_compiles() {
     let header = fs::read_to_string(project("include/ts_sound.h")).unwrap();
     let opening = header.lines().skip_while(|line| !line.contains("#include"));
-    let example = opening.map_while(|line| line.strip_prefix(" *     ").or((line == " *").then_some("")));
+    let example = opening.map_while(|line| line.strip_prefix("//     ").or((line == "//").then_some("")));
     let mut samples = vec![("ts_sound.h.c".to_owned(), example.collect::<Vec<_>>().join("\n") + "\n")];
     assert!(samples[0].1.contains("ts_sound_play"));
 

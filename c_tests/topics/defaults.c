@@ -11,6 +11,14 @@ static void null_params_mean_full_volume_and_the_handle_is_optional(Rig *rig) {
     free(image.data);
 }
 
+static void the_initialiser_is_full_volume_in_the_effects_group(Rig *rig) {
+    const TsPlayParams params = TS_PLAY_PARAMS_INIT;
+    rig_open(rig, "[T1]\nControl=LOOP");
+    CHECK_OK(rig_request(rig, "T1", params, NULL));
+    CHECK_OK(ts_sound_set_group_level(rig->sound, TS_GROUP_EFFECTS, .5f));
+    CHECK_GAINS(rig, 1, amplitude(.5), amplitude(.5));
+}
+
 static void a_stream_with_no_params_is_music_and_a_sink_is_a_movie(Rig *rig) {
     const TsSinkFormat format = {sizeof format, RATE, 1, 16};
     TsPlay stream, sink;
@@ -53,6 +61,7 @@ static void a_misspelt_theme_leaves_the_music_playing(Rig *rig) {
 
 const Test defaults_tests[] = {
     ON_BOTH(null_params_mean_full_volume_and_the_handle_is_optional),
+    ON_MIXER(the_initialiser_is_full_volume_in_the_effects_group),
     ON_MIXER(a_stream_with_no_params_is_music_and_a_sink_is_a_movie),
     ON_BOTH(one_call_plays_at_a_place),
     ON_MIXER(a_misspelt_theme_leaves_the_music_playing),

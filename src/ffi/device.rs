@@ -1,4 +1,4 @@
-//! A manager that opens the sound device itself.
+//! Output 3 of 3: the system's sound device
 
 use libc::{c_char, size_t};
 
@@ -30,9 +30,13 @@ fn keep_wasapi_loaded() {
     unsafe { LoadLibraryA(c"mmdevapi.dll".as_ptr()) };
 }
 
-/// As ts_sound_create, for a manager that plays on the system's default sound device, at that device's rate, with threads
-/// of its own. It follows the default when that changes. With no device, plays keep time in silence until there is one.
-/// Returns TS_OK, TS_ERR_ARGUMENT, or TS_ERR_HOST in a build without the feature `device`. Any thread, but not in DllMain.
+/// Like ts_sound_create, but the manager opens the default sound device and plays on threads of its own. It uses the
+/// device's sample rate, and follows the default device when that changes. If there is no device, sounds run silently
+/// until one appears. `config->buffers` must be NULL.
+///
+/// Returns TS_OK, TS_ERR_ARGUMENT, or TS_ERR_HOST if the library was built without the feature `device`.
+///
+/// Threads: do not create or destroy such a manager in DllMain.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_create_with_device(config: In<TsSoundConfig>, out: Out<Handle<TsSound>>) -> TsResult {
     boundary::result(|| {
@@ -41,8 +45,8 @@ pub extern "C" fn ts_sound_create_with_device(config: In<TsSoundConfig>, out: Ou
     })
 }
 
-/// Copies the name of the device that such a manager is playing on, as snprintf does. Returns its length, which is 0
-/// while there is none. Any thread.
+/// Copies the name of the device in use into `buffer`, and returns its length. The name is empty while there is no
+/// device. See "Strings" at the top.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_device_name(manager: Handle<TsSound>, buffer: Out<c_char>, capacity: size_t) -> size_t {
     let name = || manager.enter(|manager| Ok(manager.device_name().unwrap_or_default()));

@@ -1,4 +1,7 @@
-//! The event log, and other ways to see what the manager is doing.
+//! Events and diagnostics
+//!
+//! The manager logs an event for each decision, so that you can find out why a sound was not heard. Every request ends
+//! with exactly one of the events REFUSED, DISPLACED, DROPPED and ENDED. Later releases may add kinds and reasons.
 
 use std::path::Path;
 
@@ -13,130 +16,112 @@ use super::sounds::{TsSoundId, sound_id, to_c};
 use super::text::print;
 use crate::engine::{Counters, Event, EventKind, Reason};
 
-/// Kinds of TsEvent. A play got its first voice.
+//> // The values of TsEvent.kind.
+
+/// The play got a voice for the first time.
 pub const TS_EVENT_STARTED: i32 = 1;
-/// It lost a contest, and waits in the queue.
+/// The play could not get a voice, and waits for one because it has Control=QUEUE.
 pub const TS_EVENT_QUEUED: i32 = 2;
-/// It waits out a Delay.
+/// The play began to wait for its Delay=.
 pub const TS_EVENT_RESTING: i32 = 3;
-/// It got a voice again after a rest.
+/// The play got a voice again after a Delay=.
 pub const TS_EVENT_RESUMED: i32 = 4;
-/// It was turned away when it was requested. Each request ends in this or one of the next three.
+/// The play was refused when it was requested.
 pub const TS_EVENT_REFUSED: i32 = 5;
-/// It was stopped to make way.
+/// The play was stopped to make room for another.
 pub const TS_EVENT_DISPLACED: i32 = 6;
-/// It was queued or resting, and then got no voice.
+/// The play was queued or resting, and then could not get a voice.
 pub const TS_EVENT_DROPPED: i32 = 7;
-/// It came to its end, or the game ended it.
+/// The play reached its end, or the game ended it.
 pub const TS_EVENT_ENDED: i32 = 8;
 
-/// Reasons for a TsEvent. A play got a free voice, or began a rest.
+//> // The values of TsEvent.reason.
+
+/// No reason is needed: the play got a free voice, or began a Delay=.
 pub const TS_REASON_NONE: i32 = 0;
-/// The sound was at its Limit, so loudness decided between copies.
+/// The sound was at its Limit=, so the louder copy won.
 pub const TS_REASON_LIMIT: i32 = 1;
-/// The sound was at its Limit, and INTERRUPT let the new copy in.
+/// The sound was at its Limit=, and Control=INTERRUPT let the new copy replace an old one.
 pub const TS_REASON_INTERRUPT: i32 = 2;
-/// Every voice was in use, so Priority decided, or loudness between equals.
+/// Every voice was in use, so the higher Priority= won. At equal priorities, the clearly louder play won.
 pub const TS_REASON_PRIORITY: i32 = 3;
-/// As the TS_REFUSED_* of the same names.
+/// The play could not have been heard.
 pub const TS_REASON_INAUDIBLE: i32 = 4;
+/// No sample of the sound could be loaded, or the file of a speech line or a theme is missing.
 pub const TS_REASON_NO_SAMPLE: i32 = 5;
+/// The manager already had 1024 plays.
 pub const TS_REASON_FULL: i32 = 6;
-/// The host could not make a buffer.
+/// A sound buffer could not be created.
 pub const TS_REASON_NO_BUFFER: i32 = 7;
-/// Channels was lowered.
+/// The number of voices was lowered.
 pub const TS_REASON_CHANNELS: i32 = 8;
-/// It played to its end.
+/// The play reached its end.
 pub const TS_REASON_FINISHED: i32 = 9;
-/// The game stopped it.
+/// The game stopped the play.
 pub const TS_REASON_STOPPED: i32 = 10;
-/// It went out of range, or the shroud changed.
+/// The play's place is out of range.
 pub const TS_REASON_OUT_OF_RANGE: i32 = 11;
-/// The output stood still for longer than the play had left.
+/// The output stalled for longer than the play had left to run.
 pub const TS_REASON_STALLED: i32 = 12;
-/// A stream's file could not be read to the end.
+/// A stream's file could not be read to its end.
 pub const TS_REASON_READ_FAILED: i32 = 13;
-/// The slider for speech or music was at 0.
+/// The level of the speech or music group was 0.
 pub const TS_REASON_LEVEL_ZERO: i32 = 14;
-/// Why a line is lost. One that has no file has TS_REASON_NO_SAMPLE, as has such a theme. EVA was muted.
+/// Speech: EVA was muted.
 pub const TS_REASON_MUTED: i32 = 15;
-/// It was speaking or waiting already.
+/// Speech: the line was already playing or queued.
 pub const TS_REASON_DUPLICATE: i32 = 16;
-/// EVA.INI does not list it.
+/// Speech: EVA.INI does not list the line.
 pub const TS_REASON_UNLISTED: i32 = 17;
-/// Eight lines were waiting, and another came.
+/// Speech: eight lines were queued, and this one was dropped to make room for a new one.
 pub const TS_REASON_QUEUE_FULL: i32 = 18;
-/// Another line had the better claim to the one place for a STANDARD line.
+/// Speech: only one STANDARD line can be queued, and another line won that slot on priority.
 pub const TS_REASON_OUTRANKED: i32 = 19;
-/// An INTERRUPT line came, or one was asked for at once.
+/// Speech: a line with Control=INTERRUPT or TS_SPEAK_AT_ONCE replaced this one.
 pub const TS_REASON_INTERRUPTED: i32 = 20;
-/// Why a theme is passed over. A theme or quiet was pending already.
+/// Music: a theme or TS_THEME_QUIET was already pending.
 pub const TS_REASON_PENDING: i32 = 21;
-/// Its Normal=, Side=, RequiredAddon= or Scenario= rules it out.
+/// Music: the playlist skipped the theme because of its Normal=, Side=, RequiredAddon= or Scenario=.
 pub const TS_REASON_NOT_NORMAL: i32 = 22;
 pub const TS_REASON_SIDE: i32 = 23;
 pub const TS_REASON_ADDON: i32 = 24;
 pub const TS_REASON_SCENARIO: i32 = 25;
 
-/// One step in the life of a play, with the figures that decided it.
+/// Something that happened to a play, with the values that decided it.
 #[repr(C)]
 pub struct TsEvent {
     pub struct_size: u32,
-    /// A TS_EVENT_*.
+    /// A TS_EVENT_* value.
     pub kind: i32,
-    /// A TS_REASON_*.
+    /// A TS_REASON_* value.
     pub reason: i32,
-    /// The events just before this one that the log had no room to keep.
+    /// How many events before this one were discarded because the log was full.
     pub missed: u32,
-    /// The host's clock at the last tick.
+    /// The `now_ms` of the last tick before the event.
     pub time_ms: u32,
-    /// The play that it happened to. A refused request has a handle here too, which is gone already.
+    /// The play that the event is about. A refused request also gets a handle here, which is already stale.
     pub play: TsPlay,
-    /// TS_SOUND_NONE for a stream, a sink or an image.
+    /// Its sound, or TS_SOUND_NONE for a stream, a sink or a file from memory.
     pub sound: TsSoundId,
+    /// Its Priority=.
     pub priority: i32,
+    /// Its loudness from 0 to 1: the product of Volume=, VShift=, the volume that you passed and the distance fade.
     pub loudness: f32,
-    /// The play on the other side of a contest, or 0.
+    /// The play that it competed with, or 0, followed by the same values for that play.
     pub other_play: TsPlay,
     pub other_sound: TsSoundId,
     pub other_priority: i32,
     pub other_loudness: f32,
-    /// The sound's Limit, and the Channels in force.
+    /// The sound's Limit=.
     pub limit: i32,
+    /// The number of voices at the time.
     pub channels: i32,
-    /// The length of the rest that begins, or the time that was spent in the queue.
+    /// For TS_EVENT_RESTING, the length of the delay. Otherwise, how long the play was queued.
     pub wait_ms: u32,
-    /// All of it as a sentence for people, in UTF-8. The wording may change.
+    /// The event as an English sentence. Do not parse it, because the wording may change.
     pub text: [c_char; 256],
 }
 versioned!(TsEvent);
-
-/// How busy a manager is. Fading tails count nowhere.
-#[repr(C)]
-pub struct TsSoundStats {
-    pub struct_size: u32,
-    pub channels: u32,
-    /// Of the Channels voices.
-    pub voices_in_use: u32,
-    /// Playing, resting or queued, in any group.
-    pub live_plays: u32,
-    pub emitters: u32,
-    /// The decoded audio that is kept from files.
-    pub cache_bytes: u32,
-}
-versioned!(TsSoundStats);
-
-/// How many requests there were for a sound, and how many met each fate. They last across reloads, and wrap.
-#[repr(C)]
-pub struct TsSoundCounters {
-    pub struct_size: u32,
-    pub requested: u32,
-    pub started: u32,
-    pub refused: u32,
-    pub displaced: u32,
-    pub dropped: u32,
-}
-versioned!(TsSoundCounters);
 
 impl From<Event> for TsEvent {
     fn from(event: Event) -> Self {
@@ -208,8 +193,10 @@ pub(super) fn reason_code(reason: Reason) -> i32 {
     }
 }
 
-/// Gives the oldest event that has not been polled. The log keeps the last 2048, and polling is optional. Of an emitter
-/// that is refused again and again, only the first refusal is logged and counted. Returns TS_OK or TS_EMPTY. Any thread.
+/// Removes the oldest event from the log and stores it in `out`. Polling is optional, and the log keeps the last 2048
+/// events. If an emitter is refused many times in a row, only the first refusal is logged and counted.
+///
+/// Returns TS_OK, or TS_EMPTY if the log is empty.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_poll_event(manager: Handle<TsSound>, out: Out<TsEvent>) -> TsResult {
     call(manager, |manager| {
@@ -219,9 +206,12 @@ pub extern "C" fn ts_sound_poll_event(manager: Handle<TsSound>, out: Out<TsEvent
     })
 }
 
-/// Writes every call and decision from now on to a text file, for `ts-sound why` and `ts-sound render`. A file that is
-/// there is replaced. Null ends the trace, as does another that starts. Each tick writes the frame before it; if that
-/// fails, the trace ends with a warning. Returns TS_OK, or TS_ERR_IO with nothing changed. Any thread.
+/// Starts recording every call and decision in a text file, which the commands `ts-sound why` and `ts-sound render` can
+/// replay. The file is written at each tick. If a write fails, the trace ends with a warning.
+///
+///   utf8_path  the file to create or overwrite, or NULL to stop recording. Any earlier trace ends.
+///
+/// Returns TS_OK, or TS_ERR_IO if the file cannot be created. On error an earlier trace continues.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_trace(manager: Handle<TsSound>, utf8_path: In<c_char>) -> TsResult {
     call(manager, |manager| {
@@ -230,7 +220,22 @@ pub extern "C" fn ts_sound_trace(manager: Handle<TsSound>, utf8_path: In<c_char>
     })
 }
 
-/// Gives how busy the manager is. Returns TS_OK. Any thread.
+/// Current usage. Stopped sounds that are still fading out are not counted.
+#[repr(C)]
+pub struct TsSoundStats {
+    pub struct_size: u32,
+    /// The number of voices for effects, and how many of them are in use.
+    pub channels: u32,
+    pub voices_in_use: u32,
+    /// The number of plays that are playing, resting or queued, in all groups.
+    pub live_plays: u32,
+    pub emitters: u32,
+    /// The size of the decoded samples in the cache.
+    pub cache_bytes: u32,
+}
+versioned!(TsSoundStats);
+
+/// Stores the manager's current usage in `out`. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_stats(manager: Handle<TsSound>, out: Out<TsSoundStats>) -> TsResult {
     call(manager, |manager| {
@@ -244,7 +249,20 @@ pub extern "C" fn ts_sound_stats(manager: Handle<TsSound>, out: Out<TsSoundStats
     })
 }
 
-/// Gives what became of the requests for a sound. Returns TS_OK, or TS_ERR_ARGUMENT for an unknown id. Any thread.
+/// How often a sound was requested, and how often each TS_EVENT_* outcome followed. The counts survive a reload of the
+/// INI, and wrap around at 2^32.
+#[repr(C)]
+pub struct TsSoundCounters {
+    pub struct_size: u32,
+    pub requested: u32,
+    pub started: u32,
+    pub refused: u32,
+    pub displaced: u32,
+    pub dropped: u32,
+}
+versioned!(TsSoundCounters);
+
+/// Stores a sound's counters in `out`. Returns TS_OK, or TS_ERR_ARGUMENT if the id is unknown.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_counters(manager: Handle<TsSound>, sound: TsSoundId, out: Out<TsSoundCounters>) -> TsResult {
     call(manager, |manager| {

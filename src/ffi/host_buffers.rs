@@ -1,45 +1,59 @@
-//! The host's table of DirectSound calls, as a `BufferApi`.
+//! Output 2 of 3: your own sound buffers
+//!
+//! Set TsSoundConfig.buffers, and the manager plays each voice in a ring buffer that you create, as the original game
+//! does with DirectSound. ts_sound_dsound.h has these callbacks ready-made for DirectSound, and examples/host.c shows
+//! how to write your own.
 
 use std::ptr::null_mut;
 
 use libc::c_void;
 
-use super::arguments::{In, User, required, versioned};
-use super::boundary::FfiResult;
+use super::arguments::{Handle, In, User, required, versioned};
+use super::boundary::{self, FfiResult};
+use super::result::TsResult;
+use super::shared::{TsSound, call};
 use crate::output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors};
 
-/// What a TsBufferApi callback returns for a lost buffer: DSERR_BUFFERLOST, 0x88780096.
+/// Return this from a callback if the buffer's memory was lost. It equals DSERR_BUFFERLOST, 0x88780096.
 pub const TS_BUFFER_ERROR_LOST: i32 = -2005401450;
-/// Bits for TsBufferApi's get_status, as DSBSTATUS_*.
+//> // The bits that TsBufferApi.get_status reports. They equal DSBSTATUS_*.
+
 pub const TS_BUFFER_STATUS_PLAYING: u32 = 1;
 pub const TS_BUFFER_STATUS_LOST: u32 = 2;
 pub const TS_BUFFER_STATUS_LOOPING: u32 = 4;
 
 const FRAME_BYTES: u32 = size_of::<[i16; 2]>() as u32;
 
-/// The buffer to make. It is always 16-bit stereo at the manager's rate.
+/// The format of a buffer to create. It is always signed 16-bit stereo at the manager's sample rate.
 #[repr(C)]
 pub struct TsBufferFormat {
     pub struct_size: u32,
     pub sample_rate: u32,
     pub channels: u32,
     pub bits: u32,
+    /// The size of the buffer.
     pub bytes: u32,
 }
 
-/// The host's sound buffers. Each callback mirrors a method of IDirectSoundBuffer, with the same units and the same
-/// HRESULT, which is negative on failure. They are called by one thread at a time. ts_sound_dsound.h
-/// fills this from an IDirectSound.
+/// Callbacks that operate your sound buffers. Each matches a method of IDirectSoundBuffer and uses the same units. They
+/// return 0 on success and a negative value, such as an HRESULT, on failure. Only the last two are optional.
+///
+/// Threads: one thread at a time calls these, from ts_sound_refill, from the worker, or from any other call.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct TsBufferApi {
     pub struct_size: u32,
+    /// Passed to each callback.
     pub user: *mut c_void,
-    /// Makes a stopped buffer that has volume control, and pan control if set_pan is given.
+    /// Create a stopped buffer, and store your handle in `buffer`. It needs a volume control, and a pan control if you
+    /// provide set_pan.
     pub create:
         Option<unsafe extern "C" fn(user: *mut c_void, format: *const TsBufferFormat, buffer: *mut *mut c_void) -> i32>,
+    /// Stop the buffer and free it.
     pub release: Option<unsafe extern "C" fn(user: *mut c_void, buffer: *mut c_void)>,
-    /// Gives memory to write, in two parts if the range wraps. The library never reads it.
+    /// Provide memory for writing `bytes` bytes at byte `offset`. If the range wraps around the end of the buffer,
+    /// `second` is the part at the start. Otherwise `second` is NULL and `second_bytes` is 0. The library never reads
+    /// it.
     pub lock: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -52,6 +66,7 @@ pub struct TsBufferApi {
             second_bytes: *mut u32,
         ) -> i32,
     >,
+    /// The library has finished writing to the memory from `lock`.
     pub unlock: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -62,10 +77,12 @@ pub struct TsBufferApi {
             second_bytes: u32,
         ) -> i32,
     >,
-    /// Plays from the play cursor on. On a buffer that is playing, it only changes whether it loops.
+    /// Start playing from the play cursor. At the end of the buffer, wrap around if `looping` is nonzero, and otherwise
+    /// stop. If the buffer is already playing, only change whether it loops.
     pub play: Option<unsafe extern "C" fn(user: *mut c_void, buffer: *mut c_void, looping: u32) -> i32>,
-    /// Stops, and leaves the play cursor where it is.
+    /// Stop playing, and leave the play cursor where it is.
     pub stop: Option<unsafe extern "C" fn(user: *mut c_void, buffer: *mut c_void) -> i32>,
+    /// Report two byte offsets: the next byte to be heard, and the first byte that is still safe to overwrite.
     pub get_position: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -74,14 +91,16 @@ pub struct TsBufferApi {
             write_cursor: *mut u32,
         ) -> i32,
     >,
+    /// Move the play cursor to a byte offset.
     pub set_position: Option<unsafe extern "C" fn(user: *mut c_void, buffer: *mut c_void, play_cursor: u32) -> i32>,
-    /// Gives TS_BUFFER_STATUS_* bits.
+    /// Report the TS_BUFFER_STATUS_* bits.
     pub get_status: Option<unsafe extern "C" fn(user: *mut c_void, buffer: *mut c_void, status: *mut u32) -> i32>,
-    /// -10000 to 0.
+    /// Set the volume in hundredths of a decibel, from -10000 (silent) to 0 (full).
     pub set_volume: Option<unsafe extern "C" fn(user: *mut c_void, buffer: *mut c_void, hundredths_db: i32) -> i32>,
-    /// -10000 to 10000. Null: the pan is written into the data.
+    /// Attenuate one side by this many hundredths of a decibel: -10000 leaves only the left side, and 10000 only the
+    /// right. If this is NULL, the library applies the pan to the audio that it writes.
     pub set_pan: Option<unsafe extern "C" fn(user: *mut c_void, buffer: *mut c_void, hundredths_db: i32) -> i32>,
-    /// Null: a lost buffer is released and made again.
+    /// Restore the memory of a lost buffer. If this is NULL, the library releases the buffer and creates another.
     pub restore: Option<unsafe extern "C" fn(user: *mut c_void, buffer: *mut c_void) -> i32>,
 }
 versioned!(TsBufferApi, pointers from user to restore);
@@ -221,4 +240,23 @@ impl Drop for HostBuffer {
             unsafe { release(self.api.0.user, self.buffer.get()) }
         }
     }
+}
+
+/// Refills your sound buffers and restores lost ones, as ts_sound_tick also does. Loops need one of the two calls at
+/// least every 500 ms, so call this from a timer if the game can stall for longer. It calls only the buffer callbacks,
+/// and does nothing if the manager uses another output. Returns TS_OK.
+///
+/// Threads: it does not wait for a call that is reading a file.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_refill(manager: Handle<TsSound>) -> TsResult {
+    boundary::result(|| manager.with(TsSound::refill))
+}
+
+/// Releases every buffer and switches to new callbacks. Sounds continue from where they were. To recreate your device,
+/// call this with NULL, and then with the new callbacks. In between, sounds are suspended and play calls fail.
+///
+/// Returns TS_OK, or TS_ERR_ARGUMENT if the manager was not created with buffer callbacks.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_set_buffers(manager: Handle<TsSound>, buffers: In<TsBufferApi>) -> TsResult {
+    call(manager, |manager| Ok(manager.set_buffer_api(HostBuffers::from_api(&buffers)?)?))
 }

@@ -1,29 +1,35 @@
-//! The host's file callbacks, as a `FileLayer`.
+//! Reading through your own file system
 
 use std::ffi::CString;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ptr::null_mut;
+use std::sync::Arc;
 
 use libc::{c_char, c_void};
 use ts_sound_formats::files::FileLayer;
 use ts_sound_formats::reader::FileReader;
 
-use super::arguments::{In, User, required, versioned};
+use super::arguments::{Handle, In, User, required, versioned};
 use super::boundary::FfiResult;
+use super::result::TsResult;
+use super::shared::{TsSound, call};
 
-/// The host's own files. Callbacks return 0 for success and below 0 for failure. Unless there is a worker they are
-/// called by one thread at a time, and never from ts_sound_refill or ts_sound_render.
-/// A file may be open several times at once, each with its own position.
+/// Callbacks through which the manager reads your files. All four are required. They return 0 on success and a negative
+/// value on failure. One file may be open several times, and each `file` needs its own read position.
+///
+/// Threads: without a worker, one thread at a time calls these. With a worker, two threads may call them at once, for
+/// different open files. ts_sound_refill and ts_sound_render never call them.
 #[repr(C)]
 pub struct TsFileApi {
     pub struct_size: u32,
+    /// Passed to each callback.
     pub user: *mut c_void,
-    /// Opens a file at its start and gives its size, or returns TS_EMPTY if it is not there. `name` is a plain file name,
-    /// to be matched in any letter case.
+    /// Open the file `name`, which has no folder, ignoring letter case. Store your handle in `file` and the length in
+    /// bytes in `size`. Return TS_EMPTY if there is no such file.
     pub open: Option<
         unsafe extern "C" fn(user: *mut c_void, name: *const c_char, file: *mut *mut c_void, size: *mut u64) -> i32,
     >,
-    /// Reads up to `bytes` bytes, and at least one unless the file is at its end.
+    /// Read up to `bytes` bytes, and store the count in `bytes_read`. A count of 0 means the end of the file.
     pub read: Option<
         unsafe extern "C" fn(
             user: *mut c_void,
@@ -33,14 +39,15 @@ pub struct TsFileApi {
             bytes_read: *mut u32,
         ) -> i32,
     >,
-    /// Moves to `offset` from the start.
+    /// Move the read position to `offset` bytes from the start of the file.
     pub seek: Option<unsafe extern "C" fn(user: *mut c_void, file: *mut c_void, offset: u64) -> i32>,
+    /// Close the file.
     pub close: Option<unsafe extern "C" fn(user: *mut c_void, file: *mut c_void)>,
 }
 versioned!(TsFileApi, pointers from user to close);
 
 #[derive(Clone, Copy)]
-pub(super) struct HostFiles {
+struct HostFiles {
     user: User,
     open: unsafe extern "C" fn(*mut c_void, *const c_char, *mut *mut c_void, *mut u64) -> i32,
     read: unsafe extern "C" fn(*mut c_void, *mut c_void, *mut c_void, u32, *mut u32) -> i32,
@@ -49,7 +56,7 @@ pub(super) struct HostFiles {
 }
 
 impl HostFiles {
-    pub(super) fn from_api(api: &In<TsFileApi>) -> FfiResult<Self> {
+    fn from_api(api: &In<TsFileApi>) -> FfiResult<Self> {
         let api = api.read("files")?;
         Ok(Self {
             user: User::new(api.user),
@@ -125,4 +132,18 @@ impl Drop for HostFile {
         // SAFETY: the host's own callback, once for each file that it opened.
         unsafe { (self.api.close)(self.api.user.get(), self.file.get()) }
     }
+}
+
+/// Adds your file callbacks as a source. Call it again with the same name if your files change: that replaces the
+/// source and empties the sample cache. Streams that are already open keep their files.
+///
+///   name  what messages and ts_sound_remove_source call this source
+///
+/// Returns TS_OK.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_add_files(manager: Handle<TsSound>, name: In<c_char>, files: In<TsFileApi>) -> TsResult {
+    call(manager, |manager| {
+        manager.add_file_layer(&name.text("name")?, Arc::new(HostFiles::from_api(&files)?));
+        Ok(())
+    })
 }

@@ -1,4 +1,8 @@
-//! Groups, the sliders, and the number of voices.
+//! Groups and volume levels
+//!
+//! Every play belongs to a group, which usually matches a slider on the options screen. The amplitude of a play is (its
+//! own volume x group level x group duck x master level) ^ (5/3). Levels range from 0 to 1 and start at 1. They apply
+//! to plays that have already started, and they do not affect which effects get a voice.
 
 use super::arguments::{Handle, Out, finite, versioned};
 use super::boundary::{Failure, FfiResult};
@@ -6,23 +10,15 @@ use super::result::TsResult;
 use super::shared::{TsSound, call, call_void};
 use crate::engine::{Group, GroupLevels};
 
-/// The groups. Effects and system sounds share the Channels voices; the others are outside them, and keep theirs.
+/// Sound effects. This group and TS_GROUP_SYSTEM compete for the voices that Channels= allows.
 pub const TS_GROUP_EFFECTS: u32 = 0;
+/// Speech, music and movie sound. These do not count towards Channels=, and never lose their voice to a higher
+/// priority.
 pub const TS_GROUP_SPEECH: u32 = 1;
 pub const TS_GROUP_MUSIC: u32 = 2;
 pub const TS_GROUP_MOVIE: u32 = 3;
-/// Effects that ignore the effects slider.
+/// Sound effects that ignore the effects slider, such as a menu's clicks.
 pub const TS_GROUP_SYSTEM: u32 = 4;
-
-/// A group's factors, each from 0 to 1. A play's amplitude is (its loudness x level x duck x master) ^ (5/3).
-#[repr(C)]
-pub struct TsLevels {
-    pub struct_size: u32,
-    pub level: f32,
-    pub duck: f32,
-    pub master: f32,
-}
-versioned!(TsLevels);
 
 pub(super) fn group(group: u32) -> FfiResult<Group> {
     match group {
@@ -35,7 +31,7 @@ pub(super) fn group(group: u32) -> FfiResult<Group> {
     }
 }
 
-/// Sets a group's slider, from 0 to 1. It reaches plays under way. Returns TS_OK. Any thread.
+/// Sets a group's level, from 0 to 1. Call it when the player moves a slider. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_group_level(manager: Handle<TsSound>, group: u32, level: f32) -> TsResult {
     call(manager, |manager| {
@@ -44,8 +40,8 @@ pub extern "C" fn ts_sound_set_group_level(manager: Handle<TsSound>, group: u32,
     })
 }
 
-/// Fades a group's second factor over the ticks of `fade_ms`, as for music under speech. 1 undoes it. Returns TS_OK.
-/// Any thread.
+/// Ducks a group to `level` over `fade_ms`, for example to lower the music under speech. Pass 1 to restore it. The duck
+/// is separate from the group's level, so the player's setting is kept. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_duck(manager: Handle<TsSound>, group: u32, level: f32, fade_ms: u32) -> TsResult {
     call(manager, |manager| {
@@ -54,13 +50,23 @@ pub extern "C" fn ts_sound_set_duck(manager: Handle<TsSound>, group: u32, level:
     })
 }
 
-/// Fades the level of everything over the ticks of `fade_ms`. Returns TS_OK. Any thread.
+/// Fades the level of all groups to `level`, from 0 to 1, over `fade_ms`. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_master_level(manager: Handle<TsSound>, level: f32, fade_ms: u32) -> TsResult {
     call(manager, |manager| finite(level, "level").map(|level| manager.set_master_level(level, fade_ms)))
 }
 
-/// Gives a group's factors as they stand in any fade. Returns TS_OK. Any thread.
+/// The factors that apply to a group, each from 0 to 1.
+#[repr(C)]
+pub struct TsLevels {
+    pub struct_size: u32,
+    pub level: f32,
+    pub duck: f32,
+    pub master: f32,
+}
+versioned!(TsLevels);
+
+/// Stores a group's factors in `out`. During a fade these are the current values, not the targets. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_levels(manager: Handle<TsSound>, group: u32, out: Out<TsLevels>) -> TsResult {
     call(manager, |manager| {
@@ -69,15 +75,19 @@ pub extern "C" fn ts_sound_levels(manager: Handle<TsSound>, group: u32, out: Out
     })
 }
 
-/// Stops every play of a group as ts_sound_stop does, and hurries any slower fade in it. Its emitters start again at the
-/// next view. Returns TS_OK. Any thread.
+/// Stops every play in a group as ts_sound_stop does, and shortens any longer fade-out in it. Emitters are not removed,
+/// so their loops restart at the next ts_sound_set_view. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_stop_group(manager: Handle<TsSound>, group: u32, fade_ms: u32) -> TsResult {
     call(manager, |manager| self::group(group).map(|group| manager.stop_group(group, fade_ms)))
 }
 
-/// Overrides the INI's Channels, clamped to 4..32, or with 0 goes back to it. Plays that no longer fit are displaced.
-/// Returns TS_OK. Any thread.
+/// Sets how many effects can play at once, overriding Channels= in SOUND.INI. If more are playing, the least important
+/// ones are stopped.
+///
+///   channels  clamped to the range 4 to 32. Pass 0 to use the INI's value again.
+///
+/// Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_channels(manager: Handle<TsSound>, channels: u32) -> TsResult {
     call_void(manager, |manager| manager.set_channels((channels != 0).then_some(channels as usize)))

@@ -1,4 +1,4 @@
-//! Making, ticking and destroying a manager.
+//! Creating and running a manager
 
 use libc::{c_char, c_void};
 use try_lock::TryLock;
@@ -13,32 +13,40 @@ use super::shared::{Gate, OutputHandle, TsSound, call_void};
 use crate::driver::Config;
 use crate::manager::Manager;
 
-/// Levels for the log callback.
+//> // A sound manager. You can create several, and they are independent of each other.
+//> typedef struct TsSound TsSound;
+
+//> // The levels that the log callback receives.
+
 pub const TS_LOG_ERROR: i32 = 1;
 pub const TS_LOG_WARNING: i32 = 2;
 pub const TS_LOG_NOTE: i32 = 3;
 
-/// How a manager is set up. Zero means the default in every field.
+/// The settings of a new manager. Leave a field at zero to get its default.
 #[repr(C)]
 pub struct TsSoundConfig {
     pub struct_size: u32,
-    /// 8000 to 192000. The default is 48000.
+    /// The output rate in Hz, from 8000 to 192000. The default is 48000.
     pub sample_rate: u32,
-    /// The same seed and the same calls give the same choices.
+    /// The seed for random choices. The same seed and the same calls give the same choices. By default each manager
+    /// picks a new seed, which a trace records.
     pub seed: u32,
-    /// How much decoded audio is kept. The default is 64 MiB.
+    /// The memory budget for decoded samples. The default is 64 MiB.
     pub cache_bytes: u32,
-    /// The host's sound buffers. Null: the built-in mixer, read with ts_sound_render.
+    /// Callbacks for your own sound buffers. By default the manager uses its built-in mixer: see ts_sound_render.
     pub buffers: In<TsBufferApi>,
-    /// Passed to the two callbacks below.
+    /// Passed to `log` and `is_revealed`.
     pub user: *mut c_void,
-    /// Takes INI diagnostics, and warnings about files and buffers, in UTF-8. Null: they go to standard error.
+    /// Receives INI diagnostics and warnings, one message per call, with a TS_LOG_* level. By default messages go to
+    /// standard error and, on Windows, also to OutputDebugString.
     pub log: Option<unsafe extern "C" fn(user: *mut c_void, level: i32, message: *const c_char)>,
-    /// Answers whether the player can see a TsPlace's cell. Null: every cell is revealed.
+    /// Return nonzero if the player has uncovered this map cell. It is called for sounds whose Type= depends on the
+    /// shroud. By default every cell is revealed.
     pub is_revealed: Option<unsafe extern "C" fn(user: *mut c_void, cell: u32) -> i32>,
-    /// The length of each host buffer, 600 to 2500, and so of the longest stall that a loop survives. The default is 1000.
+    /// The length of each of your sound buffers, from 600 to 2500 ms. A loop plays correctly through a stall of the
+    /// game that is shorter than this. The default is 1000.
     pub buffer_ms: u32,
-    /// As ts_sound_set_channels. The default is the INI's Channels.
+    /// The number of voices: see ts_sound_set_channels. The default is Channels= in SOUND.INI.
     pub channels: u32,
 }
 versioned!(TsSoundConfig, pointers from buffers to is_revealed);
@@ -93,28 +101,49 @@ pub(super) fn assemble(
     Ok(TsSound::new(manager, output))
 }
 
-/// Makes a manager with no sounds. `config` may be null. Returns TS_OK, or TS_ERR_ARGUMENT and a null `*out`. Any thread.
+/// Creates a manager. It has no sounds until you call ts_sound_mount_game or ts_sound_load_ini.
+///
+///   config  the settings, or NULL for the defaults
+///   out     receives the manager, or NULL on failure
+///
+/// Returns TS_OK, or TS_ERR_ARGUMENT if a setting is out of range or a required callback is missing.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_create(config: In<TsSoundConfig>, out: Out<Handle<TsSound>>) -> TsResult {
     boundary::result(|| out.fill("out", Handle::NULL, || Ok(Handle::new(create(config.read_unless_null("config")?)?))))
 }
 
-/// Stops everything, releases every buffer and file, and frees the manager. Does nothing with null, or from a callback.
-/// Any thread, once every other call on this manager has returned: stop the audio and timer threads first.
+/// Stops all sound, releases every buffer, closes every file and frees the manager. Passing NULL does nothing.
+///
+/// You may call this from a callback. The manager is then freed just before the call that made the callback returns, so
+/// keep your callbacks usable until then. From a callback on the thread of ts_sound_start_worker, it is freed in the
+/// background.
+///
+/// Threads: no other thread may be using this manager. Stop your audio and timer threads first.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_destroy(manager: Handle<TsSound>) {
     manager.destroy();
 }
 
-/// Moves time on: frees voices that have ended, starts plays that were waiting, decodes streams and fills buffers.
-/// Call it every frame, with a millisecond clock that may start anywhere and wrap. Returns TS_OK. Any thread.
+/// Updates the manager. Call it once per frame. It frees the voices of sounds that have ended, starts sounds that were
+/// waiting, advances fades, speech and music, decodes streams and refills your sound buffers.
+///
+///   now_ms  any millisecond clock, such as timeGetTime(). It may start at any value and wrap around. One tick advances
+///           timers by at most 250 ms, so a loading screen does not make queued sounds expire.
+///
+/// Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_tick(manager: Handle<TsSound>, now_ms: u32) -> TsResult {
     call_void(manager, |manager| manager.tick(now_ms))
 }
 
-/// Silences and freezes everything, as when the game loses the focus, or with 0 lets it go on from the same place.
-/// Returns TS_OK. Any thread, and also from a callback, where it takes effect when the call in progress ends.
+/// Pauses or resumes everything, as when the game loses the focus. Sounds resume from where they stopped, and sounds
+/// played during the pause start on resume. For a menu that has sounds of its own, use ts_sound_set_group_paused.
+///
+/// You may call this from a callback. It then takes effect when the call that made the callback returns.
+///
+///   paused  nonzero to pause, 0 to resume
+///
+/// Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_paused(manager: Handle<TsSound>, paused: i32) -> TsResult {
     boundary::result(|| manager.with(|sound| sound.set_paused(paused != 0)))

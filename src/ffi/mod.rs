@@ -1,11 +1,14 @@
-//! The C interface: it checks, converts, and calls the safe API. `build.rs` writes the header from these files, so their
-//! doc comments are for C programmers.
+//! The C interface. It only checks and converts arguments, and calls the safe API.
+//!
+//! `build.rs` generates the header from these files, in source order, so their comments are written for C programmers.
+//! A file's `//!` comment becomes a section heading, and a line that starts with `//>` is copied into the header.
 
 #![allow(unsafe_code)]
 
 mod arguments;
 mod boundary;
 mod device;
+mod emitters;
 mod events;
 mod host_buffers;
 mod host_files;
@@ -15,9 +18,11 @@ mod log;
 mod music;
 mod output;
 mod places;
+mod playback;
 mod plays;
 mod result;
 mod shared;
+mod sinks;
 mod sounds;
 mod sources;
 mod speech;

@@ -1,4 +1,7 @@
-//! The playlist.
+//! Music
+//!
+//! A theme is a music track that THEME.INI lists. The playlist has one current theme and one pending request, and is
+//! silent until you play or queue something. The manual's page speech-and-music.md has the rules.
 
 use libc::{c_char, size_t};
 use ts_sound_bank::themes::{Theme, ThemeId};
@@ -14,49 +17,144 @@ use super::text::print_to_host;
 use crate::manager::Manager;
 use crate::music::{Cue, MusicOptions, MusicStatus, Player};
 
-/// A theme's position in [Themes], from 0, or TS_THEME_NONE, TS_THEME_NEXT or TS_THEME_QUIET.
+/// Identifies a theme. It is the theme's position in [Themes], counted from 0, or one of the three values below.
 pub type TsThemeId = i32;
 
 /// No theme.
 pub const TS_THEME_NONE: i32 = -1;
-/// Whichever theme comes next.
+/// The next theme of the playlist.
 pub const TS_THEME_NEXT: i32 = -2;
-/// Silence, in which no theme is queued until a play, a stop or a queue of TS_THEME_NONE.
+/// Silence. Queuing a theme is then refused until you call ts_sound_music_play or ts_sound_music_stop, or queue
+/// TS_THEME_NONE.
 pub const TS_THEME_QUIET: i32 = -3;
 
-/// Flags of ts_sound_music_set_options. Both are off at first.
+fn theme_id(theme: TsThemeId) -> FfiResult<ThemeId> {
+    u16::try_from(theme).map(ThemeId::new).map_err(|_| Failure::argument(format_args!("there is no theme {theme}")))
+}
+
+fn cue(theme: TsThemeId) -> FfiResult<Cue> {
+    Ok(match theme {
+        TS_THEME_NONE => Cue::None,
+        TS_THEME_NEXT => Cue::Next,
+        TS_THEME_QUIET => Cue::Quiet,
+        _ => Cue::Theme(theme_id(theme)?),
+    })
+}
+
+fn theme_to_c(theme: Option<ThemeId>) -> TsThemeId {
+    theme.map_or(TS_THEME_NONE, |theme| theme.index() as TsThemeId)
+}
+
+fn theme_text(manager: Handle<TsSound>, theme: TsThemeId, text: fn(&Theme) -> &String) -> FfiResult<String> {
+    manager.enter(|manager| Ok(text(manager.themes().theme(theme_id(theme)?)?).clone()))
+}
+
+/// Stops the current theme and starts another at once. The music stops when that theme ends. If `theme` is
+/// TS_THEME_NEXT or the music level is 0, the request becomes pending, as with ts_sound_music_queue.
+///
+/// Returns TS_OK, TS_REFUSED_NO_SAMPLE if the theme's file is missing or damaged, or TS_ERR_HOST if a sound buffer
+/// could not be created. TS_THEME_NONE gives TS_REFUSED_UNLISTED and leaves the music playing: use ts_sound_music_stop
+/// to stop it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_music_play(manager: Handle<TsSound>, theme: TsThemeId) -> TsResult {
+    call(manager, |manager| match cue(theme)? {
+        Cue::None => Err(Failure::Fixed(
+            TS_REFUSED_UNLISTED,
+            "the theme is TS_THEME_NONE, which ts_sound_theme_find returns for a name that is not in [Themes]",
+        )),
+        cue => Ok(manager.play_music(cue)?),
+    })
+}
+
+/// Fades the current theme out and then starts another, or cross-fades if THEME.INI sets CrossFade=. The playlist then
+/// continues by itself. Pass TS_THEME_NEXT to start the playlist, or TS_THEME_NONE to fade out with nothing to follow.
+///
+/// Returns TS_OK, TS_REFUSED_INAUDIBLE if the music level is 0, or TS_REFUSED_PENDING if a theme or TS_THEME_QUIET is
+/// already pending. TS_THEME_NONE and TS_THEME_QUIET replace whatever is pending.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_music_queue(manager: Handle<TsSound>, theme: TsThemeId) -> TsResult {
+    call(manager, |manager| Ok(manager.queue_music(cue(theme)?)?))
+}
+
+/// Stops the music. It also clears the pending request, the pause and the position in the playlist.
+///
+///   fade  nonzero to fade out over the FadeOut= of THEME.INI, or 0 to stop at once
+///
+/// Returns TS_OK.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_music_stop(manager: Handle<TsSound>, fade: i32) -> TsResult {
+    call_void(manager, if fade == 0 { Manager::stop_music } else { Manager::fade_music })
+}
+
+//> // The flags of ts_sound_music_set_options. Both are off by default.
+
+/// Pick the next theme at random.
 pub const TS_MUSIC_SHUFFLE: u32 = 1;
+/// Repeat the current theme.
 pub const TS_MUSIC_REPEAT: u32 = 2;
 
-/// The side of no player.
-pub const TS_SIDE_NONE: i32 = -1;
-
-/// A theme as read, and whether the playlist would pick it now.
-#[repr(C)]
-pub struct TsThemeInfo {
-    pub struct_size: u32,
-    /// TS_REASON_NONE if it is allowed, as those on an options screen are, and else the TS_REASON_* why it is passed over.
-    pub objection: i32,
-    /// Length=, which is for display.
-    pub length_seconds: u32,
-    /// Normal= and Repeat=, as 0 or 1.
-    pub normal: i32,
-    pub repeat: i32,
-    pub scenario: i32,
-    pub volume: f32,
+/// Sets shuffle and repeat from TS_MUSIC_* flags. Repeat also applies to the theme that is playing. Returns TS_OK.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_music_set_options(manager: Handle<TsSound>, flags: u32) -> TsResult {
+    call(manager, |manager| {
+        if flags & !(TS_MUSIC_SHUFFLE | TS_MUSIC_REPEAT) != 0 {
+            return Err(Failure::argument(format_args!("flags {flags:#x} has a bit that this call does not take")));
+        }
+        let [shuffle, repeat] = [TS_MUSIC_SHUFFLE, TS_MUSIC_REPEAT].map(|flag| flags & flag != 0);
+        manager.set_music_options(MusicOptions { shuffle, repeat });
+        Ok(())
+    })
 }
-versioned!(TsThemeInfo);
 
-/// What the playlist is doing.
+/// Pauses the current theme and loops another, as during an ion storm. Pass TS_THEME_NONE to fade that theme out and
+/// resume the first.
+///
+/// Returns TS_OK, TS_REFUSED_INAUDIBLE if the music level is 0, TS_REFUSED_NO_SAMPLE or TS_ERR_HOST. On failure nothing
+/// changes.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_music_interrupt(manager: Handle<TsSound>, theme: TsThemeId) -> TsResult {
+    call(
+        manager,
+        |manager| Ok(manager.interrupt_music((theme != TS_THEME_NONE).then(|| theme_id(theme)).transpose()?)?),
+    )
+}
+
+/// Fades the music out and pauses it if `paused` is nonzero, as for a movie. Pass 0 to resume it. Each fade takes 250
+/// ms of ticks, so keep calling ts_sound_tick during the movie. Returns TS_OK.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_music_set_paused(manager: Handle<TsSound>, paused: i32) -> TsResult {
+    call_void(manager, |manager| manager.set_music_paused(paused != 0))
+}
+
+/// Pass nonzero while a scenario loads, so that the playlist does not start a theme, and 0 afterwards. Returns TS_OK.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_music_set_loading(manager: Handle<TsSound>, loading: i32) -> TsResult {
+    call_void(manager, |manager| manager.set_scenario_loading(loading != 0))
+}
+
+/// Lowers the music to the IonStormVolume= of THEME.INI. Use this in a game whose ion storm is a sound and not a theme.
+///
+///   on     nonzero to lower the music, 0 to restore it
+///   glide  nonzero to change gradually over FadeOut=, 0 to change at once
+///
+/// Returns TS_OK.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_music_set_storm(manager: Handle<TsSound>, on: i32, glide: i32) -> TsResult {
+    call_void(manager, |manager| if glide == 0 { manager.set_storm(on != 0) } else { manager.glide_storm(on != 0) })
+}
+
+/// The state of the playlist.
 #[repr(C)]
 pub struct TsMusicStatus {
     pub struct_size: u32,
-    /// The theme that was started last. TS_THEME_NONE once it is stopped, fails to start, or ends with none to follow.
+    /// The theme that started last. It becomes TS_THEME_NONE when the music is stopped, when a theme fails to start,
+    /// and when a theme ends with nothing pending.
     pub theme: TsThemeId,
-    /// What follows it.
+    /// What plays next: a theme, TS_THEME_NEXT, TS_THEME_QUIET or TS_THEME_NONE.
     pub pending: TsThemeId,
-    /// 1 while a theme is current, paused or fading, unless the music's level is 0.
+    /// 1 while a theme is playing, paused or fading out. It is 0 while the music level is 0.
     pub playing: i32,
+    /// 1 if ts_sound_music_set_paused has paused the music.
     pub paused: i32,
     /// TS_MUSIC_* flags.
     pub options: u32,
@@ -81,107 +179,22 @@ impl From<MusicStatus> for TsMusicStatus {
     }
 }
 
-fn theme_id(theme: TsThemeId) -> FfiResult<ThemeId> {
-    u16::try_from(theme).map(ThemeId::new).map_err(|_| Failure::argument(format_args!("there is no theme {theme}")))
-}
-
-fn cue(theme: TsThemeId) -> FfiResult<Cue> {
-    Ok(match theme {
-        TS_THEME_NONE => Cue::None,
-        TS_THEME_NEXT => Cue::Next,
-        TS_THEME_QUIET => Cue::Quiet,
-        _ => Cue::Theme(theme_id(theme)?),
-    })
-}
-
-fn theme_to_c(theme: Option<ThemeId>) -> TsThemeId {
-    theme.map_or(TS_THEME_NONE, |theme| theme.index() as TsThemeId)
-}
-
-fn theme_text(manager: Handle<TsSound>, theme: TsThemeId, text: fn(&Theme) -> &String) -> FfiResult<String> {
-    manager.enter(|manager| Ok(text(manager.themes().theme(theme_id(theme)?)?).clone()))
-}
-
-/// Cuts the current theme and starts this one, with nothing to follow it. TS_THEME_NEXT, and any theme at level 0, is left
-/// pending as a queued one is. Returns TS_OK; TS_REFUSED_NO_SAMPLE if it has no file that decodes; or TS_ERR_HOST if there
-/// is no buffer. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_play(manager: Handle<TsSound>, theme: TsThemeId) -> TsResult {
-    call(manager, |manager| match cue(theme)? {
-        Cue::None => Err(Failure::Fixed(
-            TS_REFUSED_UNLISTED,
-            "the theme is TS_THEME_NONE, which ts_sound_theme_find returns for a name that is not in [Themes]",
-        )),
-        cue => Ok(manager.play_music(cue)?),
-    })
-}
-
-/// Fades the current theme and then starts this one, or cross-fades to it. After that the list runs on by itself. Returns
-/// TS_OK; TS_REFUSED_INAUDIBLE at level 0; or TS_REFUSED_LIMIT for a theme or TS_THEME_NEXT while a theme or quiet is pending.
-/// Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_queue(manager: Handle<TsSound>, theme: TsThemeId) -> TsResult {
-    call(manager, |manager| Ok(manager.queue_music(cue(theme)?)?))
-}
-
-/// Cuts the current theme or, unless `fade` is 0, fades it over FadeOut, tick by tick. Forgets what was pending, any pause,
-/// and the place in the list. Returns TS_OK. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_stop(manager: Handle<TsSound>, fade: i32) -> TsResult {
-    call_void(manager, if fade == 0 { Manager::stop_music } else { Manager::fade_music })
-}
-
-/// Sets shuffle and repeat. Repeat reaches the current theme at once. Returns TS_OK. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_set_options(manager: Handle<TsSound>, flags: u32) -> TsResult {
-    call(manager, |manager| {
-        if flags & !(TS_MUSIC_SHUFFLE | TS_MUSIC_REPEAT) != 0 {
-            return Err(Failure::argument(format_args!("flags {flags:#x} has a bit that this call does not take")));
-        }
-        let [shuffle, repeat] = [TS_MUSIC_SHUFFLE, TS_MUSIC_REPEAT].map(|flag| flags & flag != 0);
-        manager.set_music_options(MusicOptions { shuffle, repeat });
-        Ok(())
-    })
-}
-
-/// Holds the current theme and loops this one, as an ion storm does. TS_THEME_NONE fades that out and resumes the first.
-/// Returns TS_OK; or, with nothing changed, TS_REFUSED_INAUDIBLE at level 0, TS_REFUSED_NO_SAMPLE or TS_ERR_HOST. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_interrupt(manager: Handle<TsSound>, theme: TsThemeId) -> TsResult {
-    call(
-        manager,
-        |manager| Ok(manager.interrupt_music((theme != TS_THEME_NONE).then(|| theme_id(theme)).transpose()?)?),
-    )
-}
-
-/// Fades the music and holds its place, as for a movie, or fades it in again. That takes 250 ms of ticks, so go on ticking
-/// during the movie. Returns TS_OK. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_set_paused(manager: Handle<TsSound>, paused: i32) -> TsResult {
-    call_void(manager, |manager| manager.set_music_paused(paused != 0))
-}
-
-/// While a scenario is loading, ticks start no theme. Returns TS_OK. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_set_loading(manager: Handle<TsSound>, loading: i32) -> TsResult {
-    call_void(manager, |manager| manager.set_scenario_loading(loading != 0))
-}
-
-/// Lowers the music to IonStormVolume or brings it back, for a storm that is a sound and not a theme. Unless `glide` is 0,
-/// that takes FadeOut. Returns TS_OK. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_music_set_storm(manager: Handle<TsSound>, on: i32, glide: i32) -> TsResult {
-    call_void(manager, |manager| if glide == 0 { manager.set_storm(on != 0) } else { manager.glide_storm(on != 0) })
-}
-
-/// Gives what the playlist was doing at the last tick or call. Returns TS_OK. Any thread.
+/// Stores the state of the playlist in `out`. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_music_status(manager: Handle<TsSound>, out: Out<TsMusicStatus>) -> TsResult {
     call(manager, |manager| out.fill_struct("out", || Ok(manager.music().into())))
 }
 
-/// Says who is playing what, which decides the themes that are allowed. `side` is a position in the rules' [Sides], or
-/// TS_SIDE_NONE. `mission` is the mission's number in a campaign, and else negative. Returns TS_OK. Any thread.
+/// For ts_sound_set_player: there is no player yet, so Side= excludes no theme.
+pub const TS_SIDE_NONE: i32 = -1;
+
+/// Describes the game in progress, which decides the themes that the playlist may pick.
+///
+///   side       the player's position in [Sides] of the rules, or TS_SIDE_NONE
+///   mission    the number of the campaign mission, or -1 outside a campaign
+///   firestorm  nonzero if the Firestorm expansion is being played
+///
+/// Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_player(manager: Handle<TsSound>, side: i32, mission: i32, firestorm: i32) -> TsResult {
     call(manager, |manager| {
@@ -191,8 +204,8 @@ pub extern "C" fn ts_sound_set_player(manager: Handle<TsSound>, side: i32, missi
     })
 }
 
-/// Gives the names in the rules' [Sides], in order. ts_sound_mount_game reads them itself; otherwise they are the game's own
-/// until this. Side= is checked against them when themes are loaded. Returns TS_OK. Any thread.
+/// Sets the names in [Sides] of the rules, in order. Call it before you load themes, because Side= is checked against
+/// these names. ts_sound_mount_game does this for you. The default is the sides of Tiberian Sun. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_sides(manager: Handle<TsSound>, names: In<In<c_char>>, count: size_t) -> TsResult {
     let set = |manager: &mut Manager, names: &[&str]| {
@@ -203,16 +216,15 @@ pub extern "C" fn ts_sound_set_sides(manager: Handle<TsSound>, names: In<In<c_ch
     call(manager, |manager| unsafe { with_names(&names, count, |names| set(manager, names)) })
 }
 
-/// Replaces the table of themes with that of THEME.INI and any files laid over it. The music goes on if its theme is still
-/// listed; ids may change. Returns as ts_sound_load_ini. Any thread.
+/// Replaces all themes with those in THEME.INI files in memory. The current theme keeps playing if it is still listed.
+/// Ids may change. The parameters and results are those of ts_sound_load_ini.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_load_themes(manager: Handle<TsSound>, files: In<In<TsIniFile>>, count: size_t) -> TsResult {
     // SAFETY: the host gave the two together.
     call(manager, |manager| unsafe { with_ini_files(&files, count, |files| manager.load_themes(files).map(drop)) })
 }
 
-/// As ts_sound_load_themes, with files that are found by name in the sources. Returns TS_ERR_IO too, if one is missing.
-/// Any thread.
+/// Like ts_sound_load_themes, but reads the files from the sources. Returns TS_ERR_IO if one is missing.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_load_themes_by_name(
     manager: Handle<TsSound>,
@@ -223,21 +235,42 @@ pub extern "C" fn ts_sound_load_themes_by_name(
     call(manager, |manager| unsafe { with_names(&names, count, |names| manager.load_themes_by_name(names)) })
 }
 
-/// Returns the number of themes, or 0 on an error. Any thread.
+/// Returns the number of themes.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_count(manager: Handle<TsSound>) -> i32 {
     call_value(manager, 0, |manager| Ok(manager.themes().themes().len() as i32))
 }
 
-/// Returns the theme with this name in any letter case, or else the first whose title contains it in exact case, or
-/// TS_THEME_NONE. Any thread.
+/// Returns the id of the theme with this name, ignoring letter case. Failing that, returns the first theme whose title
+/// contains `name` in exact case, or TS_THEME_NONE. Each unknown name is logged once, apart from "" and "<none>".
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_find(manager: Handle<TsSound>, name: In<c_char>) -> TsThemeId {
     call_value(manager, TS_THEME_NONE, |manager| Ok(theme_to_c(manager.themes().find(&name.text("name")?))))
 }
 
-/// Gives a theme's definition. Its file is tried once after each change of sources. Returns TS_OK, or TS_ERR_ARGUMENT for an
-/// unknown id. Any thread.
+/// A theme's settings, and whether the playlist may pick it.
+#[repr(C)]
+pub struct TsThemeInfo {
+    pub struct_size: u32,
+    /// TS_REASON_NONE if the playlist may pick the theme, and otherwise the TS_REASON_* value that says why not. An
+    /// options screen should list the themes that may be picked.
+    pub objection: i32,
+    /// Length=. It is only for display, and may differ from the length of the file.
+    pub length_seconds: u32,
+    /// Normal=: 1 if the theme is part of the playlist, otherwise 0.
+    pub normal: i32,
+    /// Repeat=: 1 if the theme loops, otherwise 0.
+    pub repeat: i32,
+    /// Scenario=: the first campaign mission in which the playlist may pick it.
+    pub scenario: i32,
+    /// Volume=, from 0 to 1.
+    pub volume: f32,
+}
+versioned!(TsThemeInfo);
+
+/// Stores a theme's settings in `out`. It may open the theme's file, to check that it can be played.
+///
+/// Returns TS_OK, or TS_ERR_ARGUMENT if the id is unknown.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_describe(
     manager: Handle<TsSound>,
@@ -255,7 +288,7 @@ pub extern "C" fn ts_sound_theme_describe(
     })
 }
 
-/// As ts_sound_name, for a theme's name in [Themes]. Any thread.
+/// Copies a theme's name in [Themes] into `buffer`, and returns its length. See "Strings" at the top.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_name(
     manager: Handle<TsSound>,
@@ -267,7 +300,7 @@ pub extern "C" fn ts_sound_theme_name(
     unsafe { print_to_host(buffer, capacity, || theme_text(manager, theme, |theme| &theme.name)) }
 }
 
-/// As ts_sound_name, for a theme's title, which may be empty. Any thread.
+/// Like ts_sound_theme_name, for the title in its Name=, which may be empty.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_title(
     manager: Handle<TsSound>,
@@ -279,7 +312,7 @@ pub extern "C" fn ts_sound_theme_title(
     unsafe { print_to_host(buffer, capacity, || theme_text(manager, theme, |theme| &theme.title)) }
 }
 
-/// As ts_sound_name, for a theme's artist, which may be empty. Any thread.
+/// Like ts_sound_theme_name, for its Artist=, which may be empty.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_artist(
     manager: Handle<TsSound>,

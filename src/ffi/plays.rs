@@ -1,9 +1,9 @@
-//! Starting plays, and controlling them.
+//! Playing a sound
 
 use libc::{c_void, size_t};
 
 use super::arguments::{Handle, In, Out, finite, versioned};
-use super::boundary::{Failure, FfiResult, existed};
+use super::boundary::{Failure, FfiResult};
 use super::levels::{TS_GROUP_EFFECTS, group};
 use super::places::TsPlace;
 use super::result::TsResult;
@@ -12,44 +12,63 @@ use super::sounds::{TS_SOUND_NONE, TsSoundId, sound_to_play, to_c};
 use crate::engine::{PlayId, PlayParams, PlayState};
 use crate::manager::Manager;
 
-/// The handle of a play. 0 is none, and the top bit is never set. Once its play is gone, it stays gone.
+/// The handle of one play of a sound. 0 means "no play". A handle is never a small integer, so it cannot be mistaken
+/// for a sound's id, and its top bit is never set. You do not free a handle, and it is safe to use after its play has
+/// ended: functions then do nothing and return TS_STALE.
 pub type TsPlay = u32;
 
-/// What ts_sound_state returns. A play rests during a Delay, and is queued while it waits for a voice.
-pub const TS_STATE_GONE: i32 = 0;
-pub const TS_STATE_PLAYING: i32 = 1;
-pub const TS_STATE_RESTING: i32 = 2;
-pub const TS_STATE_QUEUED: i32 = 3;
+/// Plays a sound in the effects group. Its Limit= and Priority= decide whether it gets a voice, and its Control=
+/// decides which samples are heard. Samples that are not cached are loaded during this call, unless there is a worker.
+///
+///   sound   an id from ts_sound_find
+///   volume  from 0 to 1, multiplied by the sound's Volume=. The scale is the original game's and is not linear: the
+///           amplitude is volume ^ (5/3), so 0.5 is -10 dB and 0.25 is -20 dB.
+///   pan     -1 is left, 0 is centre and 1 is right
+///
+/// Returns the play's handle, or 0 if the sound was refused. ts_sound_last_error then says why.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_play(manager: Handle<TsSound>, sound: TsSoundId, volume: f32, pan: f32) -> TsPlay {
+    call_value(manager, 0, |manager| {
+        let params = unplaced(volume, pan)?;
+        Ok(manager.play(sound_to_play(sound)?, params)?.0)
+    })
+}
 
-/// A flag of TsPlayParams: start with the body.
+//> // The bits of TsPlayParams.flags.
+
+/// Skip the attack sample and start with the body.
 pub const TS_PLAY_SKIP_ATTACK: u32 = 1;
-/// A flag of TsPlayParams, for ts_sound_stream only: loop until stopped or finished.
+/// For ts_sound_stream only: repeat the file until the play is stopped or finished.
 pub const TS_PLAY_LOOP: u32 = 2;
-/// A flag of TsPlayParams: play even at a volume of 0, so that it keeps time and can be turned up.
+/// Play even if the volume is 0, so that the play keeps time and can be turned up later.
 pub const TS_PLAY_EVEN_IF_SILENT: u32 = 4;
-/// A flag of TsPlayParams, for ts_sound_stream only: the name is the file's whole name, such as AOI.VAR.
+/// For ts_sound_stream only: the name includes the extension, as in "AOI.VAR".
 pub const TS_PLAY_EXACT_NAME: u32 = 8;
 
-/// How a sound is to be played.
+/// The options of a play. Start from TS_PLAY_PARAMS_INIT, because a zeroed struct has a volume of 0 and is refused.
 #[repr(C)]
 pub struct TsPlayParams {
     pub struct_size: u32,
-    /// 0 to 1. Zero is not the default here: it is refused as inaudible.
+    /// From 0 to 1, as for ts_sound_play.
     pub volume: f32,
-    /// -1 (left) to 1 (right).
+    /// From -1 (left) to 1 (right). It is ignored if there is a place.
     pub pan: f32,
-    /// A TS_GROUP_*.
+    /// A TS_GROUP_* value. 0 is TS_GROUP_EFFECTS.
     pub group: u32,
     /// TS_PLAY_* bits.
     pub flags: u32,
-    /// Null: no place. Otherwise the view decides fade and pan.
+    /// Where the sound is on the map, or NULL. The view then decides its pan and how much distance fades it.
     pub place: In<TsPlace>,
-    /// The time over which it rises from silence, tick by tick. It competes for a voice at its full volume.
+    /// The length of a fade-in, or 0 for none. The play competes for a voice at its full volume.
     pub fade_in_ms: u32,
-    /// A factor on pitch and speed, 0.1 to 2 in whole percent. The default is 1. A sink ignores it.
+    /// Multiplies pitch and speed. It ranges from 0.1 to 2, and is rounded to whole percent. 0 means 1. Sinks ignore
+    /// it.
     pub pitch: f32,
 }
 versioned!(TsPlayParams, pointers from place to place);
+
+//> // Full volume, centred, in the effects group: TsPlayParams params = TS_PLAY_PARAMS_INIT;
+//> #define TS_PLAY_PARAMS_INIT {sizeof(TsPlayParams), 1.0f, 0.0f, TS_GROUP_EFFECTS, 0, NULL, 0, 0.0f}
 
 impl TsPlayParams {
     /// `own_flags` are those that the caller handles itself.
@@ -113,19 +132,13 @@ pub(super) fn start(
     result
 }
 
-/// Plays a sound as an effect. If it wins a voice, samples that are not cached are read now or by the worker. Returns a
-/// handle, or 0 if it was not played: ts_sound_last_error says why,
-/// and for any sound but TS_SOUND_NONE so does the event log. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_play(manager: Handle<TsSound>, sound: TsSoundId, volume: f32, pan: f32) -> TsPlay {
-    call_value(manager, 0, |manager| {
-        let params = unplaced(volume, pan)?;
-        Ok(manager.play(sound_to_play(sound)?, params)?.0)
-    })
-}
-
-/// Plays a sound with a group, flags or a place. Returns TS_OK and a handle, also if the play is queued or resting; or else
-/// a TS_REFUSED_*, or TS_ERR_HOST if no buffer could be made, and a handle of 0. Any thread.
+/// Like ts_sound_play, with more options and a result code.
+///
+///   params  the options, or NULL for full volume in the effects group
+///   out     receives the handle, or 0 on failure. May be NULL.
+///
+/// Returns TS_OK if the play started, is queued or is resting. Otherwise returns a TS_REFUSED_* value, or TS_ERR_HOST
+/// if a sound buffer could not be created.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_play_ex(
     manager: Handle<TsSound>,
@@ -139,9 +152,14 @@ pub extern "C" fn ts_sound_play_ex(
     })
 }
 
-/// Plays the image of an audio file once, with a `priority` clamped to 0..255 and no Limit. The image may be freed on
-/// return. The latest images are kept decoded, and known again by their bytes.
-/// Returns as ts_sound_play_ex, or TS_ERR_FORMAT or TS_ERR_TOO_LARGE. Any thread.
+/// Plays an audio file from memory once, with no Limit=. Files are cached by content, so playing one again skips
+/// decoding.
+///
+///   file, size   the whole file, header included. You may free it after the call.
+///   priority     from 0 to 255, like Priority=
+///   params, out  as for ts_sound_play_ex
+///
+/// Returns the results of ts_sound_play_ex, TS_ERR_FORMAT, or TS_ERR_TOO_LARGE if it decodes to more than 8 MiB.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_play_image(
     manager: Handle<TsSound>,
@@ -158,7 +176,18 @@ pub extern "C" fn ts_sound_play_image(
     })
 }
 
-/// Returns a play's TS_STATE_* as of the last tick or request, and TS_STATE_GONE on an error. Any thread.
+//> // The results of ts_sound_state.
+
+/// The play has ended or was stopped.
+pub const TS_STATE_GONE: i32 = 0;
+/// The play has a voice. It may be paused.
+pub const TS_STATE_PLAYING: i32 = 1;
+/// The play is silent while it waits for its Delay= to pass.
+pub const TS_STATE_RESTING: i32 = 2;
+/// The play has Control=QUEUE, and is waiting up to two seconds for a voice.
+pub const TS_STATE_QUEUED: i32 = 3;
+
+/// Returns a play's TS_STATE_* value. The manager notices that a play has ended at a tick, or when another play starts.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_state(manager: Handle<TsSound>, play: TsPlay) -> i32 {
     call_value(manager, TS_STATE_GONE, |manager| {
@@ -171,73 +200,16 @@ pub extern "C" fn ts_sound_state(manager: Handle<TsSound>, play: TsPlay) -> i32 
     })
 }
 
-/// Returns the sound of a live play, or TS_SOUND_NONE if it is gone or is a stream, a sink or an image. Any thread.
+/// Returns the id of the sound that a play is playing. Returns TS_SOUND_NONE if the play has ended, or if it is a
+/// stream, a sink or a file from memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_sound_of(manager: Handle<TsSound>, play: TsPlay) -> TsSoundId {
     call_value(manager, TS_SOUND_NONE, |manager| Ok(to_c(manager.sound_of(PlayId(play)))))
 }
 
-/// Returns 1 while a play has a voice, or has been stopped and is still fading as of the last tick; else 0. Any thread.
+/// Returns 1 if a play has a voice, or was stopped and is still fading out. Otherwise returns 0, also while the play is
+/// resting or queued. To wait until a play is completely over, wait for both this and ts_sound_state to return 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_is_sounding(manager: Handle<TsSound>, play: TsPlay) -> i32 {
     call_value(manager, 0, |manager| Ok(manager.is_sounding(PlayId(play)).into()))
-}
-
-/// Fades a play out over `fade_ms`, or 5 ms if that is 0, without its decay. The handle is gone at once. A stream has
-/// closed its file on return, so it fades for 4000 ms at most. Returns TS_OK or TS_STALE. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_stop(manager: Handle<TsSound>, play: TsPlay, fade_ms: u32) -> TsResult {
-    call(manager, |manager| existed(manager.stop(PlayId(play), fade_ms)))
-}
-
-/// Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
-/// Returns TS_OK or TS_STALE. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_finish(manager: Handle<TsSound>, play: TsPlay) -> TsResult {
-    call(manager, |manager| existed(manager.finish(PlayId(play))))
-}
-
-/// Breaks off a loop's cycle and goes to its decay at once. Other plays are left alone. Returns TS_OK or TS_STALE.
-/// Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_leave_loop(manager: Handle<TsSound>, play: TsPlay) -> TsResult {
-    call(manager, |manager| existed(manager.leave_loop(PlayId(play))))
-}
-
-/// Fades any play over 250 ms and then plays its decay at full level, as OpenTS's End does. With no decay to come, the
-/// handle is gone at once. Returns TS_OK or TS_STALE. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_end(manager: Handle<TsSound>, play: TsPlay) -> TsResult {
-    call(manager, |manager| existed(manager.end(PlayId(play))))
-}
-
-/// Changes the caller's volume of a play. Returns TS_OK or TS_STALE. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_volume(manager: Handle<TsSound>, play: TsPlay, volume: f32) -> TsResult {
-    call(manager, |manager| existed(manager.set_volume(PlayId(play), finite(volume, "volume")?)))
-}
-
-/// Moves the caller's volume of a play in a straight line over `ms`, tick by tick. Returns TS_OK or TS_STALE. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_glide_volume(manager: Handle<TsSound>, play: TsPlay, volume: f32, ms: u32) -> TsResult {
-    call(manager, |manager| existed(manager.glide_volume(PlayId(play), finite(volume, "volume")?, ms)))
-}
-
-/// Changes the pan of a play, unless it has a place. Returns TS_OK or TS_STALE. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_pan(manager: Handle<TsSound>, play: TsPlay, pan: f32) -> TsResult {
-    call(manager, |manager| existed(manager.set_pan(PlayId(play), finite(pan, "pan")?)))
-}
-
-/// Freezes one play, which keeps its voice, or with 0 lets it go on. Returns TS_OK or TS_STALE. Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_set_play_paused(manager: Handle<TsSound>, play: TsPlay, paused: i32) -> TsResult {
-    call(manager, |manager| existed(manager.set_play_paused(PlayId(play), paused != 0)))
-}
-
-/// Fades a play over `ms` and then freezes it, or with 0 lets it go on and fades it in. Returns TS_OK or TS_STALE.
-/// Any thread.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_fade_play_paused(manager: Handle<TsSound>, play: TsPlay, paused: i32, ms: u32) -> TsResult {
-    call(manager, |manager| existed(manager.fade_play_paused(PlayId(play), paused != 0, ms)))
 }

@@ -1,4 +1,4 @@
-//! Result codes and the last error.
+//! Results and errors
 
 use std::ffi::CStr;
 
@@ -6,56 +6,48 @@ use libc::c_char;
 
 use super::boundary;
 
-/// 0 is success. Above 0 is a normal outcome, in which nothing was played. Below 0 is an error.
+/// What most functions return. TS_OK is success. A positive value is a normal outcome in which nothing was played or
+/// changed: in a battle, many sounds are refused. A negative value is an error.
 pub type TsResult = i32;
 
-/// The version of this interface. It changes only when programs built with an older header must be rebuilt.
-pub const TS_ABI_VERSION: u32 = 2;
-
-/// Values of TsResult.
+/// Success.
 pub const TS_OK: i32 = 0;
-/// The play, emitter or source no longer exists.
+/// The play has ended, or the emitter or source does not exist.
 pub const TS_STALE: i32 = 1;
 /// There is nothing to report.
 pub const TS_EMPTY: i32 = 2;
-/// The sound is at its Limit, and the new copy is no louder than the quietest.
+/// As many copies of the sound are playing as its Limit= allows, and the new copy is no louder than the quietest.
 pub const TS_REFUSED_LIMIT: i32 = 3;
-/// Every voice is held by a play that it cannot displace.
+/// Every voice is in use, and the sound's Priority= is too low to take one.
 pub const TS_REFUSED_PRIORITY: i32 = 4;
-/// Its Volume, the caller's volume or its fade is 0.
+/// Nothing would be heard: the volume is 0, or the sound is out of range or hidden by the shroud.
 pub const TS_REFUSED_INAUDIBLE: i32 = 5;
-/// None of its samples loads, or the sound is TS_SOUND_NONE.
+/// None of the sound's samples could be loaded, or the id is TS_SOUND_NONE.
 pub const TS_REFUSED_NO_SAMPLE: i32 = 6;
-/// 1024 plays are live.
+/// The manager already has 1024 plays, which is the most that it allows.
 pub const TS_REFUSED_FULL: i32 = 7;
 /// The speech line is already playing or queued.
 pub const TS_REFUSED_DUPLICATE: i32 = 8;
 /// Another theme, or TS_THEME_QUIET, is already queued.
 pub const TS_REFUSED_PENDING: i32 = 9;
-/// The speech line or the theme is not listed in its INI file.
+/// The speech line is not listed in EVA.INI, or the theme is TS_THEME_NONE.
 pub const TS_REFUSED_UNLISTED: i32 = 10;
-/// A null pointer, an unknown id, group or flag, NaN, infinity, or a bad struct_size.
+/// An argument is invalid: a NULL pointer, an unknown id, group or flag, NaN, infinity, or a bad struct_size.
 pub const TS_ERR_ARGUMENT: i32 = -1;
-/// A file or a save is not what it should be.
+/// A file or a saved game is damaged, or is not in a supported format.
 pub const TS_ERR_FORMAT: i32 = -2;
-/// A limit was passed.
+/// A size limit was exceeded.
 pub const TS_ERR_TOO_LARGE: i32 = -3;
 /// A file is missing or cannot be read.
 pub const TS_ERR_IO: i32 = -4;
-/// The host could not make a sound buffer, the system could not start a thread, or this build cannot open a device.
+/// A sound buffer or a thread could not be created, or this build cannot open a sound device.
 pub const TS_ERR_HOST: i32 = -5;
-/// A callback called back into its manager.
+/// A callback called a function on its own manager.
 pub const TS_ERR_REENTRANT: i32 = -6;
-/// A fault in the library. The manager answers every later call with this, and can still be destroyed.
+/// The library has hit a bug. Every later call on this manager returns this too. You can still destroy the manager.
 pub const TS_ERR_INTERNAL: i32 = -7;
 
-/// The TS_ABI_VERSION of the library that is loaded.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_abi_version() -> u32 {
-    TS_ABI_VERSION
-}
-
-/// The constant's own name, such as "TS_REFUSED_LIMIT", or "unknown". Never null. Any thread.
+/// Returns the name of a result, such as "TS_REFUSED_LIMIT", or "unknown". The string is static.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_result_name(result: TsResult) -> *const c_char {
     let name: &CStr = match result {
@@ -82,8 +74,19 @@ pub extern "C" fn ts_sound_result_name(result: TsResult) -> *const c_char {
     name.as_ptr()
 }
 
-/// A sentence about this thread's last result other than TS_OK, which stays until its next. Never null. Any thread.
+/// Returns a sentence that explains the most recent error or refusal on the calling thread, from any manager. It is
+/// never NULL. A call that succeeds does not clear it, and the next failure on this thread overwrites it.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_last_error() -> *const c_char {
     boundary::last_error()
+}
+
+/// The version of the binary interface. It changes only when programs built with an older header must be rebuilt.
+pub const TS_ABI_VERSION: u32 = 2;
+
+/// Returns the TS_ABI_VERSION of the library that is loaded. If you load the library at run time, check that the two
+/// are equal before you call anything else.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_abi_version() -> u32 {
+    TS_ABI_VERSION
 }

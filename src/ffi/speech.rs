@@ -1,4 +1,8 @@
-//! EVA's queue.
+//! Speech
+//!
+//! EVA, the game's announcer, speaks one line at a time and queues the others. Without an EVA.INI, a line is named by
+//! its file and the queue works as in OpenTS. With one, lines are named and ranked as it says, as in Vinifera. The
+//! manual's page speech-and-music.md has the rules.
 
 use libc::{c_char, size_t};
 use ts_sound_bank::speech::{Category, Line};
@@ -12,19 +16,9 @@ use super::text::print_to_host;
 use crate::manager::Manager;
 use crate::speech::Urgency;
 
-/// A line's position in EVA.INI's [DialogList], from 0.
-pub type TsLineId = i32;
-
-/// No line.
-pub const TS_LINE_NONE: i32 = -1;
-
-/// A flag of ts_sound_speak. The line goes ahead of all but critical ones; with an EVA.INI it drops them all, and cuts the
-/// one that is speaking.
+/// A flag for ts_sound_speak. Without an EVA.INI, the line goes ahead of all queued lines except critical ones. With an
+/// EVA.INI, it empties the queue and interrupts the line that is playing.
 pub const TS_SPEAK_AT_ONCE: u32 = 1;
-
-/// A line's Category=.
-pub const TS_CATEGORY_SCENARIO: i32 = 0;
-pub const TS_CATEGORY_SYSTEM: i32 = 1;
 
 fn line_of(manager: &Manager, line: TsLineId) -> FfiResult<&Line> {
     let found = usize::try_from(line).ok().and_then(|line| manager.lines().get(line));
@@ -39,10 +33,19 @@ fn line_to_c(line: Option<usize>) -> TsLineId {
     line.map_or(TS_LINE_NONE, |line| line as TsLineId)
 }
 
-/// Asks for a line: a file's name without its extension or, once there is an EVA.INI, the name of one of its lines. Returns
-/// TS_OK if it is heard or waits; TS_REFUSED_INAUDIBLE at level 0 or when muted; TS_REFUSED_LIMIT if it is speaking or waiting
-/// already; TS_REFUSED_PRIORITY if one that waits outranks it; TS_REFUSED_NO_SAMPLE if it is not listed, or is due at once
-/// and has no file; or TS_ERR_HOST if it is due at once and there is no buffer. Any thread.
+/// Queues a line of speech.
+///
+///   line   a file name with no extension or, if an EVA.INI is loaded, a name in its [DialogList]
+///   flags  0 or TS_SPEAK_AT_ONCE
+///
+/// Returns TS_OK if the line is playing or queued, or one of these:
+///
+///   TS_REFUSED_INAUDIBLE  the speech level is 0, or EVA is muted
+///   TS_REFUSED_DUPLICATE  the line is already playing or queued
+///   TS_REFUSED_PRIORITY   a more important line is queued
+///   TS_REFUSED_UNLISTED   EVA.INI does not list the line
+///   TS_REFUSED_NO_SAMPLE  the line should start now, but its file is missing
+///   TS_ERR_HOST           the line should start now, but a sound buffer could not be created
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_speak(manager: Handle<TsSound>, line: In<c_char>, flags: u32) -> TsResult {
     call(manager, |manager| {
@@ -57,34 +60,38 @@ pub extern "C" fn ts_sound_speak(manager: Handle<TsSound>, line: In<c_char>, fla
     })
 }
 
-/// Drops the lines that wait, and cuts the one that is heard. Its file is closed on return. Returns TS_OK. Any thread.
+/// Stops the current line, closes its file and empties the queue. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_speech_stop(manager: Handle<TsSound>) -> TsResult {
     call_void(manager, Manager::stop_speech)
 }
 
-/// Returns 1 while a line is heard or waits, and else 0, also on an error. While ticks come and nothing is paused, it turns
-/// 0 in time whatever becomes of the files or the output. Any thread.
+/// Returns 1 while a line is playing or queued, and 0 otherwise. It is safe to wait for 0 as long as you keep ticking
+/// and nothing is paused, even if a file is missing or the device is lost.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_is_speaking(manager: Handle<TsSound>) -> i32 {
     call_value(manager, 0, |manager| Ok(manager.is_speaking().into()))
 }
 
-/// Refuses new requests for EVA's own files, whose names begin with 00- or 01-. Returns TS_OK. Any thread.
+/// Mutes EVA if `muted` is nonzero: new lines whose file names begin with 00- or 01- are refused. Other speech, and
+/// lines that are already queued, still play. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_speech_set_muted(manager: Handle<TsSound>, muted: i32) -> TsResult {
     call_void(manager, |manager| manager.set_speech_muted(muted != 0))
 }
 
-/// Returns 1 if EVA is muted, which a saved game should store, and else 0. Any thread.
+/// Returns 1 if EVA is muted, and 0 otherwise. Store this in your saved games.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_speech_is_muted(manager: Handle<TsSound>) -> i32 {
     call_value(manager, 0, |manager| Ok(manager.is_speech_muted().into()))
 }
 
-/// Stops speech, and puts the speech archives of `side` in place of the last side's, behind all other sources. `side` is a
-/// position in the rules' [Sides]: 0 is GDI and 1 is Nod. `firestorm` is whether Firestorm is being played. Returns TS_OK.
-/// Any thread.
+/// Stops speech and switches to the archives of another side. They are searched after all other sources.
+///
+///   side       a position in [Sides] of the rules: 0 is GDI and 1 is Nod
+///   firestorm  nonzero if the Firestorm expansion is being played
+///
+/// Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_speech_set_side(manager: Handle<TsSound>, side: i32, firestorm: i32) -> TsResult {
     call(manager, |manager| {
@@ -93,21 +100,31 @@ pub extern "C" fn ts_sound_speech_set_side(manager: Handle<TsSound>, side: i32, 
     })
 }
 
-/// Has the queue set the music group's duck to `level` while it speaks, over `fade_ms` each way. 1, as at first, turns that
-/// off. Returns TS_OK. Any thread.
+/// Ducks the music automatically while a line is playing.
+///
+///   level    the duck of the music group during speech, from 0 to 1. The default is 1, which turns ducking off.
+///   fade_ms  the length of the fade down, and of the fade back up
+///
+/// Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_speech_set_ducking(manager: Handle<TsSound>, level: f32, fade_ms: u32) -> TsResult {
     call(manager, |manager| finite(level, "level").map(|level| manager.set_speech_ducking(level, fade_ms)))
 }
 
-/// Returns the line of EVA.INI that is speaking, or TS_LINE_NONE. Any thread.
+/// Identifies a line of EVA.INI. It is the line's position in [DialogList], counted from 0.
+pub type TsLineId = i32;
+
+/// The id of "no line".
+pub const TS_LINE_NONE: i32 = -1;
+
+/// Returns the id of the line that is playing. Returns TS_LINE_NONE if there is none, or if no EVA.INI is loaded.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_speaking_line(manager: Handle<TsSound>) -> TsLineId {
     call_value(manager, TS_LINE_NONE, |manager| Ok(line_to_c(manager.speaking().and_then(|it| Some(it.listed?.0)))))
 }
 
-/// Copies the name of the line that is speaking, or of its file if there is no EVA.INI, as snprintf would. Returns its full
-/// length, or 0 and an empty string if none is. Any thread.
+/// Copies the name of the line that is playing into `buffer`, and returns its length. The name is empty if no line is
+/// playing. See "Strings" at the top.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_speaking_name(manager: Handle<TsSound>, buffer: Out<c_char>, capacity: size_t) -> size_t {
     let name = |manager: &mut Manager| Ok(manager.speaking().map_or("", |it| it.name).to_owned());
@@ -115,16 +132,15 @@ pub extern "C" fn ts_sound_speaking_name(manager: Handle<TsSound>, buffer: Out<c
     unsafe { print_to_host(buffer, capacity, || manager.enter(name)) }
 }
 
-/// Stops speech, and replaces the table of lines with that of an EVA.INI. With no lines, OpenTS's rules are back. Returns as
-/// ts_sound_load_ini. Any thread.
+/// Stops speech and replaces all lines with those in EVA.INI files in memory. With a count of 0, lines are named by
+/// their files again. The parameters and results are those of ts_sound_load_ini.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_load_speech(manager: Handle<TsSound>, files: In<In<TsIniFile>>, count: size_t) -> TsResult {
     // SAFETY: the host gave the two together.
     call(manager, |manager| unsafe { with_ini_files(&files, count, |files| manager.load_speech(files).map(drop)) })
 }
 
-/// As ts_sound_load_speech, with files that are found by name in the sources. Returns TS_ERR_IO too, if one is missing.
-/// Any thread.
+/// Like ts_sound_load_speech, but reads the files from the sources. Returns TS_ERR_IO if one is missing.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_load_speech_by_name(
     manager: Handle<TsSound>,
@@ -135,19 +151,20 @@ pub extern "C" fn ts_sound_load_speech_by_name(
     call(manager, |manager| unsafe { with_names(&names, count, |names| manager.load_speech_by_name(names)) })
 }
 
-/// Returns the number of lines in EVA.INI, or 0. Any thread.
+/// Returns the number of lines in EVA.INI, or 0 if none is loaded.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_line_count(manager: Handle<TsSound>) -> i32 {
     call_value(manager, 0, |manager| Ok(manager.lines().len() as i32))
 }
 
-/// Returns the line with this name, in any letter case, or TS_LINE_NONE. Any thread.
+/// Returns the id of the line with this name, ignoring letter case, or TS_LINE_NONE if there is none.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_line_find(manager: Handle<TsSound>, name: In<c_char>) -> TsLineId {
     call_value(manager, TS_LINE_NONE, |manager| Ok(line_to_c(manager.find_line(&name.text("name")?))))
 }
 
-/// As ts_sound_name, for a line. A trigger's number becomes a name for ts_sound_speak this way. Any thread.
+/// Copies a line's name into `buffer`, and returns its length. Use it to turn the number in a map's trigger into a name
+/// for ts_sound_speak. See "Strings" at the top.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_line_name(
     manager: Handle<TsSound>,
@@ -160,7 +177,7 @@ pub extern "C" fn ts_sound_line_name(
     unsafe { print_to_host(buffer, capacity, text) }
 }
 
-/// As ts_sound_name, for a line's subtitle, which may be empty. Any thread.
+/// Copies a line's subtitle into `buffer`, and returns its length. It may be empty. See "Strings" at the top.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_line_text(
     manager: Handle<TsSound>,
@@ -173,7 +190,12 @@ pub extern "C" fn ts_sound_line_text(
     unsafe { print_to_host(buffer, capacity, text) }
 }
 
-/// Returns a line's TS_CATEGORY_*, or TS_CATEGORY_SCENARIO on an error. Any thread.
+//> // The values of a line's Category=.
+
+pub const TS_CATEGORY_SCENARIO: i32 = 0;
+pub const TS_CATEGORY_SYSTEM: i32 = 1;
+
+/// Returns a line's TS_CATEGORY_* value, or TS_CATEGORY_SCENARIO on error.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_line_category(manager: Handle<TsSound>, line: TsLineId) -> i32 {
     call_value(manager, TS_CATEGORY_SCENARIO, |manager| {

@@ -1,4 +1,9 @@
-//! Decoding on another thread than the game's.
+//! Decoding in the background
+//!
+//! Without a worker, samples and streams are decoded during your calls, so the first play of a sound can take a few
+//! milliseconds. A worker does that on another thread, and also refills your sound buffers, so music continues while
+//! the game stalls. It does not change which sounds play. It calls your file and buffer callbacks, but never `log` or
+//! `is_revealed`.
 
 use std::time::Duration;
 
@@ -7,10 +12,9 @@ use super::boundary::{self, Failure};
 use super::result::{TS_EMPTY, TsResult};
 use super::shared::TsSound;
 
-/// Starts a thread of the library's, which decodes samples and streams and tops up the host's buffers until the manager is
-/// destroyed. No call then waits for a sample, music plays on while the game stalls, and the decisions stay the same.
-/// The worker calls the buffer callbacks, one thread at a time as ever, and the file callbacks, also while another thread
-/// does so on another file. Returns TS_OK, or TS_ERR_HOST. Any thread.
+/// Starts a worker thread, which runs until the manager is destroyed. Calling it again does nothing.
+///
+/// Returns TS_OK, or TS_ERR_HOST if the thread could not be created.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_start_worker(manager: Handle<TsSound>) -> TsResult {
     boundary::result(|| {
@@ -21,9 +25,14 @@ pub extern "C" fn ts_sound_start_worker(manager: Handle<TsSound>) -> TsResult {
     })
 }
 
-/// As ts_sound_start_worker, on a thread of your own: from the first call on, call it again and again. It does a
-/// millisecond or two of work and returns TS_OK, or finds none, waits for more for up to `wait_ms` or 50 ms, and returns
-/// TS_EMPTY. Any thread but the audio thread.
+/// Does a millisecond or two of the worker's job. Use it instead of ts_sound_start_worker if you want to own the
+/// thread. After the first call the manager relies on it, so keep calling it in a loop.
+///
+///   wait_ms  how long to wait for work if there is none. It never waits for more than 50 ms.
+///
+/// Returns TS_OK if it did some work, or TS_EMPTY if there was none.
+///
+/// Threads: do not call it on the audio thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_work(manager: Handle<TsSound>, wait_ms: u32) -> TsResult {
     boundary::result(|| {
