@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 use super::input::Input;
 use super::{Codec, DecoderPool, Format, Progress, detect, malformed};
 use crate::error::{Error, ErrorKind, Result};
-use crate::reader::FileReader;
+use crate::reader::{FileReader, unreadable};
 
 /// Decodes a file packet by packet, in memory that does not grow with its length.
 ///
@@ -15,6 +15,7 @@ pub struct Decoder {
     codec: Option<Box<dyn Codec>>,
     format: Format,
     frames_hint: Option<u64>,
+    cost_per_value: u32,
     packet: Vec<i16>,
     /// The first packet is decoded ahead, so that a file with nothing to play does not open.
     packet_is_unread: bool,
@@ -39,9 +40,18 @@ impl Decoder {
         let input = Input::new(reader, pool.clone())?;
         let mut packet = Vec::new();
         let codec = start(&input, &mut packet)?;
-        let (format, frames_hint) = (codec.format(), codec.frames_hint());
+        let (format, frames_hint, cost_per_value) = (codec.format(), codec.frames_hint(), codec.cost_per_value());
         let warning = Warning::None;
-        Ok(Self { input, codec: Some(codec), format, frames_hint, packet, packet_is_unread: true, warning })
+        Ok(Self {
+            input,
+            codec: Some(codec),
+            format,
+            frames_hint,
+            cost_per_value,
+            packet,
+            packet_is_unread: true,
+            warning,
+        })
     }
 
     /// The format of every frame.
@@ -55,6 +65,21 @@ impl Decoder {
     /// the real length differ.
     pub fn frames_hint(&self) -> Option<u64> {
         self.frames_hint
+    }
+
+    /// Roughly how many nanoseconds a desktop processor takes to decode one 16-bit value of this file.
+    pub fn cost_per_value(&self) -> u32 {
+        self.cost_per_value
+    }
+
+    /// The size of the file, in bytes.
+    pub fn file_len(&self) -> u64 {
+        self.input.len()
+    }
+
+    /// Reads the whole file into memory and closes it. Decoding continues from the same place.
+    pub fn read_into_memory(&mut self) -> Result<()> {
+        self.input.read_into_memory().map_err(unreadable)
     }
 
     /// The next whole frames, interleaved. Empty at the end.

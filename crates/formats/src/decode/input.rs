@@ -1,4 +1,4 @@
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -44,6 +44,15 @@ impl Input {
             return Ok(Vec::new());
         }
         self.bytes_at(range.start, (range.end - range.start).min(most as u64) as usize)
+    }
+
+    pub fn read_into_memory(&self) -> io::Result<()> {
+        self.watch(|file| {
+            let position = file.stream_position()?;
+            let bytes = file.bytes_at(0, usize::MAX)?;
+            *file = Window::whole(Box::new(Cursor::new(bytes)) as _)?;
+            file.seek(SeekFrom::Start(position)).map(drop)
+        })
     }
 
     pub fn take_failure(&self) -> Option<Error> {

@@ -103,6 +103,11 @@ trait Codec: Send {
 
     fn frames_hint(&self) -> Option<u64>;
 
+    /// See [`Decoder::cost_per_value`]. The default suits Vorbis, MP3 and FLAC.
+    fn cost_per_value(&self) -> u32 {
+        16
+    }
+
     /// Puts the next packet, which may have no frames, into the empty `pcm`. An error ends the sound there.
     fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress>;
 }

@@ -182,6 +182,10 @@ impl Codec for Aud {
         self.frames_hint
     }
 
+    fn cost_per_value(&self) -> u32 {
+        4
+    }
+
     fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
         match self.compression {
             Compression::None => self.next_raw(pcm),

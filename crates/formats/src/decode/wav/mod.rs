@@ -88,6 +88,11 @@ impl Codec for Wav {
         Some(self.frames)
     }
 
+    fn cost_per_value(&self) -> u32 {
+        let is_compressed = self.packet_len < self.packet_frames * self.format.channels.count() as u64;
+        if is_compressed { 4 } else { 2 }
+    }
+
     fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
         if self.frames_left == 0 {
             return if self.is_cut_short { Err(cut_short()) } else { Ok(Progress::End) };
