@@ -145,7 +145,7 @@ imports_only_what_windows_7_has() {
     imports=$(llvm-readobj --coff-imports "$1" | sed -nE 's/^ *(Name|Symbol): ([^ ]*).*/\2/p')
     grep -qix kernel32.dll <<<"$imports"
     if grep -i '\.dll$' <<<"$imports" |
-        grep -vixE '(kernel32|ntdll|msvcrt|advapi32|userenv|ws2_32|ole32|oleaut32|propsys|rpcrt4)\.dll'; then return 1; fi
+        grep -vixE '(kernel32|ntdll|msvcrt|advapi32|userenv|ws2_32|ole32|oleaut32|propsys|rpcrt4|winmm)\.dll'; then return 1; fi
     # What Rust's crates most often want of a later kernel32.dll.
     if grep -xE 'GetSystemTimePreciseAsFileTime|SetThreadDescription|GetTempPath2W|CreateFile2' <<<"$imports"; then return 1; fi
     # What its standard library imports from Windows 8 and later, on other targets.

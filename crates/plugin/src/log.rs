@@ -1,23 +1,23 @@
-//! `ts-sound.log`, which says each thing once.
+//! `ts-sound.log`, in which most lines appear only once.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 static LOG: Mutex<Option<Log<File>>> = Mutex::new(None);
 
-/// Starts the file afresh. Where it cannot be written there is no log, and the game goes on.
-pub fn open(path: &Path) {
+/// Starts a new log at the first path that can be written. If there is none, the game runs without a log.
+pub fn open(paths: impl IntoIterator<Item = PathBuf>) {
     let mut log = LOG.lock().unwrap_or_else(PoisonError::into_inner);
     if log.is_none() {
-        *log = File::create(path).ok().map(Log::new);
+        *log = paths.into_iter().find_map(|path| File::create(path).ok()).map(Log::new);
     }
 }
 
-/// Writes a line that has not been written before.
+/// Writes a line, unless it has been written before.
 pub fn once(message: impl Display) {
     with_log(message.to_string(), Log::once);
 }
@@ -35,12 +35,12 @@ fn with_log(line: String, write: impl FnOnce(&mut Log<File>, String)) {
 
 struct Log<W> {
     file: W,
-    written: HashSet<String>,
+    written: BTreeSet<String>,
 }
 
 impl<W: Write> Log<W> {
     fn new(file: W) -> Self {
-        Self { file, written: HashSet::new() }
+        Self { file, written: BTreeSet::new() }
     }
 
     fn once(&mut self, line: String) {
@@ -50,7 +50,7 @@ impl<W: Write> Log<W> {
         }
     }
 
-    /// Unbuffered, so that a crash loses nothing, and with the line ends that Windows 7's Notepad needs.
+    /// Writes are unbuffered, so a crash loses nothing. Windows 7's Notepad needs the CR.
     fn write(&mut self, line: &str) {
         let _ = self.file.write_all(format!("{line}\r\n").as_bytes());
     }

@@ -12,6 +12,7 @@ use windows_sys::Win32::System::LibraryLoader::{
     GetModuleHandleExW, GetModuleHandleW, GetProcAddress, LoadLibraryW,
 };
 use windows_sys::Win32::System::SystemInformation::GetSystemDirectoryW;
+use windows_sys::{s, w};
 
 /// In UTF-16 units.
 const LONGEST_PATH: usize = 1 << 15;
@@ -54,6 +55,12 @@ pub fn system_dsound(function: &CStr) -> Option<usize> {
     let library = Some(*LIBRARY).filter(|&library| library != 0)?;
     // SAFETY: the library is never freed.
     unsafe { GetProcAddress(library as *mut c_void, function.as_ptr().cast()) }.map(|function| function as usize)
+}
+
+/// Whether the game runs under Wine.
+pub fn is_wine() -> bool {
+    // SAFETY: both names end in a zero, and every process has `ntdll.dll` loaded.
+    unsafe { GetProcAddress(GetModuleHandleW(w!("ntdll.dll")), s!("wine_get_version")).is_some() }
 }
 
 /// `text` as a C string in the system's code page, which is how the game names files.

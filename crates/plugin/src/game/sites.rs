@@ -20,6 +20,7 @@ pub const DRIVER_CONSTRUCTOR: usize = 0x48_7990;
 // The game.
 pub const EFFECTS_SLIDER: Variable<f32> = Variable::at(0x7E_4748);
 pub const IS_QUIET: Variable<u8> = Variable::at(0x7E_4903);
+pub const WINDOW: Variable<usize> = Variable::at(0x86_5040);
 pub const HAS_FOCUS: Variable<u8> = Variable::at(0x7E_4920);
 pub const FRAME: Variable<i32> = Variable::at(0x7E_4924);
 pub const MUSIC_HANDLE: Variable<i32> = Variable::at(0x7E_2248);

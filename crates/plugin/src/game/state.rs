@@ -48,6 +48,11 @@ pub fn device() -> Option<NonNull<c_void>> {
     NonNull::new(variable(sites::DEVICE)).filter(|_| variable(sites::DRIVER_HAS_ENDED) == 0)
 }
 
+/// The handle of the game's main window.
+pub fn window() -> usize {
+    variable(sites::WINDOW)
+}
+
 pub fn primary_buffer() -> Option<NonNull<c_void>> {
     device().and(NonNull::new(variable(sites::PRIMARY_BUFFER)))
 }

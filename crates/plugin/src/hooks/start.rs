@@ -1,9 +1,9 @@
-//! Taking over. The game's creation of its device hooks its reading of the sound list, and that hooks the rest. So
-//! until ts-sound is known to work, the game has lost nothing.
+//! Taking over, in two steps. The first call of `DirectSoundCreate` hooks the game's reading of its sound list, and
+//! that hook installs the rest. So the game keeps its own sound until ts-sound is known to work.
 
 use std::io::ErrorKind;
-use std::sync::{Mutex, Once, PoisonError};
-use std::{fs, panic};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{env, fs, panic};
 
 use windows_sys::core::HRESULT;
 
@@ -16,75 +16,121 @@ use crate::session::Session;
 use crate::settings::{self, Settings};
 use crate::{log, windows};
 
-/// The patch for the next step of the start.
-static PENDING: Mutex<Option<Patch>> = Mutex::new(None);
+const LOG_NAME: &str = "ts-sound.log";
 
-/// Without the proxy, the game's call of `DirectSoundCreate` has to be redirected.
+static STAGE: Mutex<Stage> = Mutex::new(Stage::Inactive);
+
+enum Stage {
+    /// The program is not known to be the game.
+    Inactive,
+    /// An ASI plug-in has to redirect the game's call of `DirectSoundCreate`. As `dsound.dll`, it needs no patch.
+    WaitingForDevice {
+        _patch: Option<Patch>,
+    },
+    WaitingForSoundList {
+        _patch: Patch,
+    },
+    /// The plug-in has taken over, or has logged why not.
+    Decided,
+}
+
+/// Who has called `DirectSoundCreate`.
+#[derive(PartialEq)]
+pub enum Caller {
+    /// The game's sound driver, directly or through a wrapper.
+    Driver,
+    /// Other code in the executable.
+    Program,
+    /// Another DLL. It may be a wrapper that acts for the driver.
+    Library,
+}
+
+pub fn loaded() {
+    if recognise().is_ok() {
+        advance(|| {
+            open_log()?;
+            log::once("Waiting for the game to open its sound device.");
+            Ok(Stage::WaitingForDevice { _patch: None })
+        });
+    }
+}
+
+/// Logs why the plug-in never started, if nothing has said so yet.
+pub fn unloaded() {
+    let cause = match *stage() {
+        Stage::Inactive | Stage::Decided => return,
+        Stage::WaitingForDevice { .. } => {
+            "it never called the plug-in's DirectSoundCreate: its sound is off, or another program has taken that call"
+        }
+        Stage::WaitingForSoundList { .. } => "it never read its sound list: it ended early, or a mod skips that step",
+    };
+    advance(|| recognise().and(Err(cause.into())));
+}
+
 pub fn loaded_as_asi() {
-    guarded(|| {
+    advance(|| {
         open_log()?;
-        wait_at(sites::CREATE_CALL, direct_sound_create as _)
+        Ok(Stage::WaitingForDevice { _patch: Some(wait_at(sites::CREATE_CALL, direct_sound_create as _)?) })
     });
 }
 
-/// The program has called `DirectSoundCreate`, from the game's sound driver or from elsewhere.
-pub fn device_created(is_the_drivers: bool, result: HRESULT) {
-    static FIRST: Once = Once::new();
-    guarded(|| {
-        open_log()?;
-        let mut outcome = Ok(());
-        if is_the_drivers {
-            FIRST.call_once(|| outcome = wait_for_sound_list(result));
-        } else {
-            log::once("note: DirectSoundCreate was called from outside the game's sound driver, and only forwarded");
-        }
-        outcome
-    });
+/// Any caller will do, because a wrapper can hide the driver's call. The next step checks that the game has a device.
+pub fn device_created(caller: Caller, result: HRESULT) {
+    let is_awaited = match *stage() {
+        // A launcher in the game's folder must leave the game's log alone.
+        Stage::Inactive => caller != Caller::Library || recognise().is_ok(),
+        Stage::WaitingForDevice { .. } => true,
+        Stage::WaitingForSoundList { .. } | Stage::Decided => false,
+    };
+    if is_awaited {
+        advance(|| {
+            open_log()?;
+            if caller == Caller::Driver && result < 0 {
+                return Err(format!("there is no sound device: DirectSoundCreate failed with {result:#010X}"));
+            }
+            Ok(Stage::WaitingForSoundList { _patch: wait_at(sites::LIST_CALL, read_sound_list as _)? })
+        });
+    }
+}
+
+/// Runs one step of the start. After a failure, the log has the cause and no other step runs.
+fn advance(step: impl FnOnce() -> Result<Stage, String>) {
+    let next = guarded(step).unwrap_or(Stage::Decided);
+    *stage() = next;
+}
+
+fn stage() -> MutexGuard<'static, Stage> {
+    STAGE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 extern "system" fn direct_sound_create(guid: usize, device: usize, outer: usize) -> HRESULT {
     type Function = extern "system" fn(usize, usize, usize) -> HRESULT;
     // SAFETY: it is the call that the game was making.
     let result = unsafe { call!(sites::DIRECT_SOUND_CREATE, Function, guid, device, outer) };
-    device_created(true, result);
+    device_created(Caller::Driver, result);
     result
 }
 
 extern "fastcall" fn read_sound_list(ini: usize) {
     // SAFETY: it is the call that the game was making.
     unsafe { call!(sites::READ_SOUND_LIST, extern "fastcall" fn(usize), ini) };
-    guarded(|| {
-        set_pending(None);
-        take_over(&read_settings())
-    });
+    *stage() = Stage::Decided;
+    guarded(|| take_over(&read_settings()));
 }
 
 /// Fails in any program but the game.
 fn open_log() -> Result<(), String> {
-    log::open(&windows::beside_plugin("ts-sound.log"));
+    log::open([windows::beside_plugin(LOG_NAME), env::temp_dir().join(LOG_NAME)]);
     panic::set_hook(Box::new(|panic| log::once(format_args!("error: {panic}"))));
     log::once(concat!("ts-sound ", env!("CARGO_PKG_VERSION")));
     log::once(format_args!("Recognised {}.", recognise()?));
     Ok(())
 }
 
-fn wait_for_sound_list(result: HRESULT) -> Result<(), String> {
-    if result < 0 {
-        return Err(format!("there is no sound device: DirectSoundCreate failed with {result:#010X}"));
-    }
-    check(sites::CORE)?;
-    wait_at(sites::LIST_CALL, read_sound_list as _)
-}
-
-fn wait_at(call: Site, hook: *const ()) -> Result<(), String> {
+fn wait_at(call: Site, hook: *const ()) -> Result<Patch, String> {
     check(&[call])?;
-    // SAFETY: it is checked, only the game's thread runs it, and both hooks above have their calls' arguments.
-    set_pending(Some(unsafe { Patch::new(call, hook) }?));
-    Ok(())
-}
-
-fn set_pending(patch: Option<Patch>) {
-    *PENDING.lock().unwrap_or_else(PoisonError::into_inner) = patch;
+    // SAFETY: the site is checked, the game reaches it only later in its start, and the hook has the call's arguments.
+    unsafe { Patch::new(call, hook) }
 }
 
 fn read_settings() -> Settings {

@@ -7,9 +7,11 @@ use std::ptr::{self, NonNull, null_mut};
 use windows_sys::Win32::Media::Audio::{WAVE_FORMAT_PCM, WAVEFORMATEX};
 use windows_sys::core::HRESULT;
 
-use super::SAMPLE_RATE;
-
-pub type Frame = [i16; 2];
+use super::player::Device;
+use super::ring::{self, Cursors};
+use super::{Frame, Frames, SAMPLE_RATE, frames_in};
+use crate::game::state::call;
+use crate::windows;
 
 const FRAME_BYTES: u32 = size_of::<Frame>() as u32;
 
@@ -27,7 +29,10 @@ const DSBCAPS_GETCURRENTPOSITION2: u32 = 0x1_0000;
 const DSBPLAY_LOOPING: u32 = 1;
 const DSBSTATUS_PLAYING: u32 = 1;
 const DSBSTATUS_BUFFERLOST: u32 = 2;
-const DSERR_BUFFERLOST: HRESULT = 0x8878_0096_u32.cast_signed();
+const DSSCL_PRIORITY: u32 = 2;
+
+/// Wine reports a write cursor this far past the play cursor, but has read nothing past the play cursor.
+const WINE_PADDING: Frames = frames_in(10);
 
 /// Each method's place in its interface.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +42,7 @@ enum Method {
     CreateSoundBuffer = 3,
     GetCurrentPosition = 4,
     GetFormat = 5,
+    SetCooperativeLevel = 6,
     GetStatus = 9,
     Lock = 11,
     Play = 12,
@@ -56,13 +62,6 @@ struct BufferDescription<'a> {
 }
 
 pub struct Error(Method, HRESULT);
-
-impl Error {
-    /// Another program has the device for now.
-    pub fn is_lost(&self) -> bool {
-        self.1 == DSERR_BUFFERLOST
-    }
-}
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -106,20 +105,25 @@ impl Drop for Reference {
 }
 
 /// The device's primary buffer. Where its format counts, everything is mixed down to it.
-pub struct PrimaryBuffer(Reference);
+pub struct PrimaryBuffer {
+    buffer: Reference,
+    /// Dropped last, because releasing a device frees its buffers.
+    _device: Reference,
+}
 
 impl PrimaryBuffer {
     /// # Safety
-    /// `primary` is a primary `IDirectSoundBuffer`.
-    pub unsafe fn new(primary: NonNull<c_void>) -> Self {
+    /// `device` is an `IDirectSound`, and `primary` is its primary buffer.
+    pub unsafe fn new(device: NonNull<c_void>, primary: NonNull<c_void>) -> Self {
         // SAFETY: as the caller promises.
-        Self(unsafe { Reference::add(primary) })
+        unsafe { Self { buffer: Reference::add(primary), _device: Reference::add(device) } }
     }
 
     /// Makes it stereo if it is not, and tells whether it now is.
     pub fn make_stereo(&self) -> bool {
         // SAFETY: the buffer is live.
-        self.is_stereo() || unsafe { com!(self.0.0, SetFormat, &STEREO => &WAVEFORMATEX) }.is_ok() && self.is_stereo()
+        self.is_stereo()
+            || unsafe { com!(self.buffer.0, SetFormat, &STEREO => &WAVEFORMATEX) }.is_ok() && self.is_stereo()
     }
 
     fn is_stereo(&self) -> bool {
@@ -127,7 +131,7 @@ impl PrimaryBuffer {
         let mut format = [WAVEFORMATEX::default(); 3];
         let (out, bytes) = (format.as_mut_ptr(), size_of_val(&format));
         // SAFETY: the buffer is live, and the format has the size given.
-        let read = unsafe { com!(self.0.0, GetFormat, out => *mut WAVEFORMATEX, bytes => usize, 0 => usize) };
+        let read = unsafe { com!(self.buffer.0, GetFormat, out => *mut WAVEFORMATEX, bytes => usize, 0 => usize) };
         read.is_ok() && format[0].nChannels >= 2
     }
 }
@@ -135,8 +139,9 @@ impl PrimaryBuffer {
 /// A looping stereo buffer.
 pub struct Buffer {
     buffer: Reference,
-    /// Last, since a device that goes takes its buffers with it.
+    /// Dropped last, because releasing a device frees its buffers.
     _device: Reference,
+    is_under_wine: bool,
 }
 
 impl Buffer {
@@ -144,26 +149,43 @@ impl Buffer {
     ///
     /// # Safety
     /// `device` is an `IDirectSound`.
-    pub unsafe fn new(device: NonNull<c_void>, frames: u32) -> Result<Self, Error> {
+    pub unsafe fn new(device: NonNull<c_void>) -> Result<Self, Error> {
         let description = BufferDescription {
             size: size_of::<BufferDescription>() as u32,
             flags: DSBCAPS_GETCURRENTPOSITION2,
-            bytes: frames * FRAME_BYTES,
+            bytes: ring::FRAMES as u32 * FRAME_BYTES,
             reserved: 0,
             format: &STEREO,
         };
         let mut buffer = NonNull::dangling();
         // SAFETY: as the caller promises. The buffer is used only after a success, when it is not null.
-        unsafe {
+        let mut buffer = unsafe {
             let out = &raw mut buffer;
             com!(device, CreateSoundBuffer,
                 &description => &BufferDescription, out => *mut NonNull<c_void>, 0 => usize)?;
-            Ok(Self { buffer: Reference(buffer), _device: Reference::add(device) })
+            Self { buffer: Reference(buffer), _device: Reference::add(device), is_under_wine: windows::is_wine() }
+        };
+        // DirectSound does not promise that a new buffer is silent. The player deals with a device that fails.
+        let _ = buffer.write(0, &vec![[0; 2]; ring::FRAMES as usize]);
+        Ok(buffer)
+    }
+
+    /// Opens the system's default device anew. The buffer is heard while `window` has the focus.
+    pub fn on_default_device(window: usize) -> Option<Self> {
+        type Create = extern "system" fn(usize, &mut Option<NonNull<c_void>>, usize) -> HRESULT;
+        let create = windows::system_dsound(c"DirectSoundCreate")?;
+        let mut device = None;
+        // SAFETY: that is the function's signature. On success it returns an `IDirectSound` with one reference.
+        unsafe {
+            let result = call!(create, Create, 0, &mut device, 0);
+            let device = Reference(device.filter(|_| result >= 0)?);
+            com!(device.0, SetCooperativeLevel, window => usize, DSSCL_PRIORITY => u32).ok()?;
+            Self::new(device.0).ok()
         }
     }
 
-    /// Restores the buffer if it is lost, and starts it if it stands still.
-    pub fn keep_playing(&mut self) -> Result<(), Error> {
+    /// Restores the buffer if it is lost, and starts it if it has stopped.
+    fn keep_playing(&mut self) -> Result<(), Error> {
         let mut status = 0;
         // SAFETY: the buffer is live.
         unsafe {
@@ -177,22 +199,27 @@ impl Buffer {
         }
         Ok(())
     }
+}
 
-    /// The first frame that may be written.
-    pub fn write_cursor(&mut self) -> Result<u32, Error> {
+impl Device for Buffer {
+    type Error = Error;
+
+    fn cursors(&mut self) -> Result<Cursors, Error> {
+        self.keep_playing()?;
         let (mut play, mut write) = (0, 0);
         // SAFETY: the buffer is live.
         unsafe { com!(self.buffer.0, GetCurrentPosition, &mut play => &mut u32, &mut write => &mut u32) }?;
-        Ok(write / FRAME_BYTES)
+        let [play, write] = [play, write].map(|bytes| Frames::from(bytes / FRAME_BYTES));
+        let is_padded = self.is_under_wine && (write - play).rem_euclid(ring::FRAMES) == WINE_PADDING;
+        Ok(Cursors { play, write: if is_padded { play } else { write } })
     }
 
-    /// Writes from the frame `at` on, wrapping at the end.
-    pub fn write(&mut self, at: u32, frames: &[Frame]) -> Result<(), Error> {
+    fn write(&mut self, offset: Frames, frames: &[Frame]) -> Result<(), Error> {
         let (bytes, source) = (size_of_val(frames), frames.as_ptr().cast::<u8>());
         let (mut first, mut first_bytes, mut second, mut second_bytes) = (null_mut(), 0, null_mut(), 0);
-        // SAFETY: the buffer is live, and each copy is held to what is locked and to what `frames` has.
+        // SAFETY: the buffer is live, and each copy is limited to the locked region and to `frames`.
         unsafe {
-            com!(self.buffer.0, Lock, at * FRAME_BYTES => u32, bytes => usize,
+            com!(self.buffer.0, Lock, offset as u32 * FRAME_BYTES => u32, bytes => usize,
                 &mut first => &mut *mut u8, &mut first_bytes => &mut usize,
                 &mut second => &mut *mut u8, &mut second_bytes => &mut usize, 0 => u32)?;
             let split = first_bytes.min(bytes);

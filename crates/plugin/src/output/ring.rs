@@ -1,94 +1,106 @@
 //! Where in the looping buffer to write next, and how much.
+//!
+//! A device's cursor moves in steps, of 10 ms on most devices and 200 ms on some. Waiting for each step would need a
+//! lead longer than the step. So the clock predicts the cursor between steps, and the lead only covers surprises.
+//!
+//! Positions here keep counting up across laps of the buffer.
 
-use super::SAMPLE_RATE;
+use std::ops::Range;
 
-const fn frames_in(ms: u32) -> u32 {
-    SAMPLE_RATE * ms / 1000
+use super::lead::Lead;
+use super::{Frames, frames_in};
+
+/// The length of the buffer.
+pub const FRAMES: Frames = frames_in(2000);
+
+/// The prediction runs at most this far past a cursor that stands still.
+const LONGEST_STEP: Frames = frames_in(500);
+
+/// Some drivers' cursors jitter. A step back up to this size is not mistaken for almost a whole lap.
+const JITTER: Frames = frames_in(50);
+
+/// Offsets in the buffer.
+#[derive(Clone, Copy)]
+pub struct Cursors {
+    /// Everything before this has been played.
+    pub play: Frames,
+    /// The first frame that may be written.
+    pub write: Frames,
 }
 
-pub const FRAMES: u32 = frames_in(1000);
-
-/// How far the mix runs ahead of the write cursor, which is what it adds to a sound's delay.
-const SHORTEST_LEAD: u32 = frames_in(40);
-const LONGEST_LEAD: u32 = frames_in(160);
-const LEAD_STEP: u32 = frames_in(20);
-
-/// The lead shrinks a step after this long without an underrun.
-const CALM_FRAMES: u32 = frames_in(20_000);
-
-/// From `at` on: frames of the mix, then silence. So a thread that is held up leaves a gap, and no echo.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Write {
-    pub at: u32,
-    pub frames: u32,
-    pub silence: u32,
+/// The work for one poll.
+pub struct Update {
+    /// To be filled with silence, so that a thread that is held up leaves a gap and not an echo.
+    pub played: Range<Frames>,
+    /// To be filled with the next frames of the mix.
+    pub mix: Range<Frames>,
+    /// The device has run past the end of the previous mix.
+    pub is_underrun: bool,
 }
 
 pub struct Ring {
-    /// The write cursor at the last look, once there has been one.
-    cursor: Option<u32>,
-    /// How much of the mix lay beyond it.
-    queued: u32,
-    lead: u32,
-    calm: u32,
+    play: Frames,
+    /// The end of the mix that has been written.
+    end: Frames,
+    /// Where the write cursor was predicted to be at the last poll.
+    predicted: Frames,
+    phase: Phase,
+    lead: Lead,
 }
 
 impl Ring {
-    pub fn new() -> Self {
-        Self { cursor: None, queued: 0, lead: SHORTEST_LEAD, calm: 0 }
+    pub fn new(now: Frames, cursors: Cursors) -> Self {
+        let write = cursors.play + distance(cursors.play, cursors.write);
+        Self { play: cursors.play, end: write, predicted: write, phase: Phase::new(now, write), lead: Lead::new(now) }
     }
 
-    pub fn advance(&mut self, write_cursor: u32) -> Write {
-        let last = self.cursor.unwrap_or(write_cursor);
-        let moved = (write_cursor + FRAMES - last) % FRAMES;
-        // Some drivers' cursors jitter, and a small step back is not nearly a whole lap.
-        let (cursor, moved) = if moved > FRAMES - LEAD_STEP { (last, 0) } else { (write_cursor, moved) };
-        self.calm += moved;
-        if moved > self.queued {
-            (self.lead, self.calm) = ((self.lead + LEAD_STEP).min(LONGEST_LEAD), 0);
-        } else if self.calm > CALM_FRAMES {
-            (self.lead, self.calm) = ((self.lead - LEAD_STEP).max(SHORTEST_LEAD), 0);
-        }
-        let left = self.queued.saturating_sub(moved);
-        let frames = self.lead.saturating_sub(left);
-        (self.cursor, self.queued) = (Some(cursor), left + frames);
-        Write { at: (cursor + left) % FRAMES, frames, silence: FRAMES * 3 / 4 - self.queued }
+    pub fn lead(&self) -> Frames {
+        self.lead.frames()
+    }
+
+    pub fn advance(&mut self, now: Frames, cursors: Cursors) -> Update {
+        let play = self.play + distance(self.play, cursors.play);
+        let write = play + distance(play, cursors.write);
+        let played = self.play..play;
+        self.play = play;
+
+        self.lead.update(now, write - self.predicted);
+        self.predicted = self.phase.predict(now, write).min(write + LONGEST_STEP);
+
+        let is_underrun = write > self.end;
+        let start = self.end.max(write);
+        self.end = (self.predicted + self.lead()).min(play + FRAMES).max(start);
+        Update { played, mix: start..self.end, is_underrun }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// How far forward an offset in the buffer is from a position.
+fn distance(position: Frames, offset: Frames) -> Frames {
+    let forward = (offset - position).rem_euclid(FRAMES);
+    if forward > FRAMES - JITTER { 0 } else { forward }
+}
 
-    /// Moves the cursor by each of `steps_ms`, and gives the milliseconds that were skipped and mixed at each.
-    fn run(steps_ms: impl IntoIterator<Item = i32>) -> Vec<(u32, u32)> {
-        let (mut ring, mut cursor) = (Ring::new(), 0_i32);
-        let mut end = ring.advance(0).frames;
-        let step = |ms: i32| {
-            cursor = (cursor + ms * 441 / 10).rem_euclid(FRAMES as i32);
-            let write = ring.advance(cursor as u32);
-            let skipped = (write.at + FRAMES - end) % FRAMES;
-            end = (write.at + write.frames) % FRAMES;
-            (skipped * 10 / 441, write.frames * 10 / 441)
-        };
-        steps_ms.into_iter().map(step).collect()
+/// The most that the cursor has recently been ahead of the clock, which it is just after a step.
+///
+/// Old readings expire, because the two clocks drift apart and a device can stall.
+struct Phase {
+    current: Frames,
+    previous: Frames,
+    period_start: Frames,
+}
+
+impl Phase {
+    fn new(now: Frames, cursor: Frames) -> Self {
+        Self { current: cursor - now, previous: cursor - now, period_start: now }
     }
 
-    #[test]
-    fn writes_join_up_lap_after_lap() {
-        assert_eq!(run([30; 100]), [(0, 30); 100]);
-    }
-
-    #[test]
-    fn a_cursor_that_steps_back_loses_nothing() {
-        assert_eq!(run([10, -10, 20]), [(0, 10), (0, 0), (0, 10)]);
-    }
-
-    #[test]
-    fn an_underrun_skips_to_the_cursor_and_lengthens_the_lead_for_a_while() {
-        let writes = run([50, 50].into_iter().chain([10; 2100]));
-        assert_eq!(writes[..2], [(10, 60), (0, 50)]);
-        assert!(writes[2..].iter().all(|&(skipped, _)| skipped == 0));
-        assert_eq!(writes[2..].iter().map(|&(_, mixed)| mixed).sum::<u32>(), 21_000 - 20);
+    fn predict(&mut self, now: Frames, cursor: Frames) -> Frames {
+        if now - self.period_start >= LONGEST_STEP {
+            self.previous = self.current;
+            self.current = Frames::MIN;
+            self.period_start = now;
+        }
+        self.current = self.current.max(cursor - now);
+        now + self.current.max(self.previous)
     }
 }

@@ -354,14 +354,68 @@ static BOOL CALLBACK count_device(GUID *guid, const char *description, const cha
     return ++*(int *)count;
 }
 
+/* Another part of the program opens a device, and the game's driver never does. */
 static void stranger(void) {
     int count = 0;
+    IDirectSound *other;
     HRESULT(WINAPI * enumerate)(LPDSENUMCALLBACKA, void *) =
         (void *)GetProcAddress(GetModuleHandleA("dsound.dll"), MAKEINTRESOURCEA(2));
     REQUIRE(SUCCEEDED(enumerate(count_device, &count)) && count > 0);
-    REQUIRE(SUCCEEDED(DirectSoundCreate(NULL, (IDirectSound **)&DEVICE, NULL)));
+    REQUIRE(SUCCEEDED(DirectSoundCreate(NULL, &other, NULL)));
+    IDirectSound_Release(other);
     read_sound_list();
     require_taken_over(NOTHING);
+}
+
+/* Like an overlay, it lies outside the executable, so the return address is not the game's. */
+static void wrapped_create(void) {
+    /* Pushes the three arguments again, calls through EAX, and returns. */
+    uint8_t code[] = "\xFF\x74\x24\x0C\xFF\x74\x24\x0C\xFF\x74\x24\x0C\xB8....\xFF\xD0\xC2\x0C";
+    void *wrapper = VirtualAlloc(NULL, sizeof code, MEM_COMMIT, PAGE_EXECUTE_READWRITE);
+    memcpy(code + 13, &(void *){DirectSoundCreate}, 4);
+    put_jump(0x6B4D9C, memcpy(wrapper, code, sizeof code));
+    start();
+    require_taken_over(ALL);
+}
+
+static HRESULT WINAPI create_as_version_8(const GUID *guid, IDirectSound **out, IUnknown *outer) {
+    HRESULT(WINAPI * create)(const GUID *, IDirectSound **, IUnknown *) =
+        (void *)GetProcAddress(GetModuleHandleA("dsound.dll"), "DirectSoundCreate8");
+    IDirectSound *own_copy;
+    HRESULT result = create(guid, &own_copy, outer);
+    *out = own_copy;
+    return result;
+}
+
+/* This wrapper changes the function and the output pointer too. */
+static void rewritten_create(void) {
+    put_jump(0x6B4D9C, create_as_version_8);
+    start();
+    require_taken_over(ALL);
+}
+
+/* The stand-in is recognised only once it is laid out, so a copy of the DLL is loaded after that. */
+static void never_called(void) {
+    REQUIRE(CopyFileA("dsound.dll", "late.dll", FALSE) && LoadLibraryA("late.dll"));
+}
+
+static void never_called_under_vinifera(void) {
+    never_called();
+    put_code(0x487990, "C3");
+}
+
+static void list_never_read(void) {
+    REQUIRE(SUCCEEDED(create_device()));
+    end_driver();
+}
+
+/* The log is moved back afterwards, for the script to read. */
+static void unwritable_log(void) {
+    char folder[MAX_PATH];
+    REQUIRE(_mkdir("ts-sound.log") == 0 && _fullpath(folder, "side", sizeof folder));
+    REQUIRE(SetEnvironmentVariableA("TMP", folder));
+    start();
+    REQUIRE(_rmdir("ts-sound.log") == 0 && rename("side/ts-sound.log", "ts-sound.log") == 0);
 }
 
 /* It is run without a sound server. */
@@ -381,15 +435,67 @@ static bool is_handed_back(void) {
     return MUSIC_HANDLE == -1;
 }
 
-static void failing_device(void) {
+static void lost_buffer(void) {
     start();
     require_taken_over(ALL);
     device.lost = true;
     sound_effect(BEEP, 1);
     REQUIRE(hears_both(GUN_LEVEL + SPEECH_LEVEL + MUSIC_LEVEL + BEEP_LEVEL));
-    device.position_result = DSERR_NODRIVER;
-    REQUIRE(eventually(is_handed_back) && files.objects == 0);
-    require_taken_over(NOTHING);
+    REQUIRE(device.buffers == 1 && device.priority == THREAD_PRIORITY_TIME_CRITICAL);
+}
+
+/* Windows reports an unplugged device in either of these ways. */
+static void unplugged(void) {
+    const HRESULT results[] = {DSERR_BUFFERLOST, 0x88890004};
+    start();
+    require_taken_over(ALL);
+    for (size_t i = 0; i < COUNT(results); i++) {
+        DWORD unplugged_at = GetTickCount();
+        unplug(results[i]);
+        REQUIRE(hears_both(GUN_LEVEL + SPEECH_LEVEL + MUSIC_LEVEL) && device.buffers == (LONG)i + 2);
+        printf("note: sound was back after %lu ms\n", GetTickCount() - unplugged_at);
+        service_for(300);
+    }
+    end_driver();
+}
+
+static void no_device_for_a_while(void) {
+    write_sample("62-N012.WAV", SPEECH_LEVEL, 1500);
+    start();
+    speak(LINE, 255), play_song("THEME.AUD", 255);
+    device.create_result = DSERR_NODRIVER;
+    unplug(DSERR_NODRIVER);
+    service_for(5000);
+    REQUIRE(!is_speaking() && still_playing());
+    device.create_result = DS_OK;
+    REQUIRE(hears_both(MUSIC_LEVEL));
+    service_for(300);
+}
+
+static void coarse_cursor(void) {
+    device.step_ms = 200;
+    start();
+    require_taken_over(ALL);
+    service_for(3000);
+    REQUIRE(device.buffers == 1);
+    end_driver();
+}
+
+/* Reports how long a new sound would wait. That depends on the machine, so the limit is tested in simulation. */
+static void delay(void) {
+    enum { SAMPLES = 200 };
+    LONG total = 0, most = 0;
+    start();
+    require_taken_over(ALL);
+    service_for(8000);
+    for (int i = 0; i < SAMPLES; i++) {
+        service_for(10);
+        LONG queued = device.queued_frames;
+        total += queued;
+        most = max(most, queued);
+    }
+    printf("note: %.1f ms were queued on average, and %.1f ms at most\n", total / 44.1 / SAMPLES, most / 44.1);
+    end_driver();
 }
 
 static void panic(void) {
@@ -415,7 +521,10 @@ int main(int count, char **arguments) {
         CASE(one_sample_in_a_sides_archive), CASE(settings_saved_as_text),
         CASE(dialog_while_reading), CASE(early_end), CASE(jump_in_core), CASE(jump_in_effects), CASE(jump_in_speech),
         CASE(jump_in_music), CASE(vinifera), CASE(other_program), CASE(stranger), CASE(no_device), CASE(no_buffer),
-        CASE(failing_device), CASE(panic), CASE(code_page),
+        CASE(panic), CASE(code_page),
+        CASE(wrapped_create), CASE(rewritten_create), CASE(never_called), CASE(never_called_under_vinifera),
+        CASE(list_never_read), CASE(unwritable_log), CASE(lost_buffer), CASE(unplugged), CASE(no_device_for_a_while),
+        CASE(coarse_cursor), CASE(delay),
     };
     size_t i = 0;
     while (count == 2 && i < COUNT(cases) && strcmp(arguments[1], cases[i].name) != 0) i++;

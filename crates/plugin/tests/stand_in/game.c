@@ -218,6 +218,7 @@ void lay_out_game(void) {
     MUSIC_HANDLE = -1;
     EFFECTS_SLIDER = 1;
     FOCUS = true;
+    WINDOW = GetDesktopWindow();
     TACTICAL_MAP = map;
     AT(int, 0x74C258) = 600;
     AT(int, 0x74C25C) = 400;
@@ -237,7 +238,7 @@ HRESULT create_device(void) {
     REQUIRE(VirtualProtect((void *)0x407000, 0x6CA000 - 0x407000, PAGE_EXECUTE_READ, &(DWORD){0}));
     HRESULT result = SITE(0x487CA5, HRESULT, __stdcall, void *, volatile void *, void *)(NULL, &DEVICE, NULL);
     if (FAILED(result)) return result;
-    REQUIRE(SUCCEEDED(IDirectSound_SetCooperativeLevel(DEVICE, GetDesktopWindow(), DSSCL_PRIORITY)));
+    REQUIRE(SUCCEEDED(IDirectSound_SetCooperativeLevel(DEVICE, WINDOW, DSSCL_PRIORITY)));
     REQUIRE(SUCCEEDED(IDirectSound_CreateSoundBuffer(DEVICE, &primary, (IDirectSoundBuffer **)&PRIMARY, NULL)));
     set_primary_to_mono();
     listen_to_device();

@@ -27,6 +27,7 @@
 #define FOCUS AT(bool, 0x7E4920)
 #define FRAME AT(int, 0x7E4924)
 #define TACTICAL_MAP AT(int *, 0x74C5F4)
+#define WINDOW AT(HWND, 0x865040)
 #define VIEW_LEFT (TACTICAL_MAP[0x5C / 4])
 
 /* In the stand-in a lepton is a pixel, and the view starts at 1000,1000 and is 600 by 400. */
@@ -77,13 +78,19 @@ void fade_song(void);
 void stop_song(void);
 void set_music_volume(int volume);
 
-/* listener.c sits in the methods of the system's DirectSound. */
+/* listener.c patches the methods of the system's DirectSound. */
 extern struct Device {
-    volatile HRESULT create_result, position_result; /* returned in place of the call, unless 0 */
-    volatile bool lost;                              /* until it is restored */
-    volatile LONG writes;
+    volatile HRESULT create_result; /* returned by CreateSoundBuffer, unless 0 */
+    volatile bool lost;             /* the buffer is lost until it is restored */
+    volatile DWORD step_ms;         /* the cursors move in steps of this size, unless 0 */
+    volatile LONG writes;           /* of the mix; clearing what has been played does not count */
+    volatile LONG buffers;          /* how many the plug-in has made */
+    volatile int priority;          /* of the thread that writes */
+    volatile LONG queued_frames;    /* past the true play cursor, after the last write */
 } device;
 
+/* From now on, calls on the plug-in's current device and buffer fail with `result`, and Restore does not help. */
+void unplug(HRESULT result);
 void listen_to_device(void);
 /* Every sample is one steady level, so a level tells what is playing. They service the game while they wait. */
 bool hears(int left, int right);

@@ -2,5 +2,5 @@
     .text
     .globl _image, _image_end
 _image:
-    .space 0x410000
+    .space 0x470000
 _image_end:

@@ -3,60 +3,100 @@
 
 struct Device device;
 
-enum { PATIENCE_MS = 30000, STEADY_WRITES = 8 };
+enum { PATIENCE_MS = 30000, STEADY_WRITES = 24, FRAME_BYTES = 4, BYTES_A_SECOND = 44100 * FRAME_BYTES };
 
 static IDirectSoundVtbl device_methods;
 static IDirectSoundBufferVtbl buffer_methods;
 
-/* The first frame of the latest write that was not silent, or 0 once several in a row have been. */
+/* The plug-in's latest buffer, and the device that it is on. */
+static IDirectSound *volatile current_device;
+static DWORD buffer_bytes;
+
+static IDirectSound *volatile unplugged_device;
+static volatile HRESULT unplugged_result;
+
+/* The first frame of the latest write of the mix. */
 static volatile LONG heard;
 
+static DWORD locked_at, reported_play;
+
+static HRESULT failure(void) {
+    if (current_device == unplugged_device) return unplugged_result;
+    return device.lost ? DSERR_BUFFERLOST : DS_OK;
+}
+
+static HRESULT WINAPI lock(IDirectSoundBuffer *buffer, DWORD at, DWORD bytes, void **first, DWORD *first_bytes,
+                           void **second, DWORD *second_bytes, DWORD flags) {
+    locked_at = at;
+    return buffer_methods.Lock(buffer, at, bytes, first, first_bytes, second, second_bytes, flags);
+}
+
 static HRESULT WINAPI unlock(IDirectSoundBuffer *buffer, void *first, DWORD first_bytes, void *second, DWORD rest) {
-    static int silent_writes;
-    LONG frame = *(LONG *)first;
-    silent_writes = frame ? 0 : silent_writes + 1;
-    if (frame || silent_writes >= STEADY_WRITES) heard = frame;
-    device.writes++;
+    DWORD end = (locked_at + first_bytes + rest) % buffer_bytes, play;
+    /* A write that ends at the play cursor clears what has been played. */
+    if (end != reported_play && SUCCEEDED(buffer_methods.GetCurrentPosition(buffer, &play, NULL))) {
+        heard = *(LONG *)first;
+        device.queued_frames = (end + buffer_bytes - play) % buffer_bytes / FRAME_BYTES;
+        device.priority = GetThreadPriority(GetCurrentThread());
+        device.writes++;
+    }
     return buffer_methods.Unlock(buffer, first, first_bytes, second, rest);
 }
 
 static HRESULT WINAPI get_position(IDirectSoundBuffer *buffer, DWORD *play, DWORD *write) {
-    if (device.lost) return DSERR_BUFFERLOST;
-    return device.position_result ? device.position_result : buffer_methods.GetCurrentPosition(buffer, play, write);
+    HRESULT result = failure() ? failure() : buffer_methods.GetCurrentPosition(buffer, play, write);
+    if (FAILED(result)) return result;
+    if (device.step_ms) *write = *play -= *play % (BYTES_A_SECOND * device.step_ms / 1000);
+    reported_play = *play;
+    return result;
 }
 
 static HRESULT WINAPI get_status(IDirectSoundBuffer *buffer, DWORD *status) {
-    HRESULT result = buffer_methods.GetStatus(buffer, status);
-    if (device.lost) *status = DSBSTATUS_BUFFERLOST;
-    return result;
+    if (failure() != DSERR_BUFFERLOST) return failure() ? failure() : buffer_methods.GetStatus(buffer, status);
+    *status = DSBSTATUS_BUFFERLOST;
+    return DS_OK;
 }
 
 static HRESULT WINAPI restore(IDirectSoundBuffer *buffer) {
     device.lost = false;
-    return buffer_methods.Stop(buffer);
+    return failure() ? failure() : buffer_methods.Stop(buffer);
 }
 
 static HRESULT WINAPI create(IDirectSound *self, LPCDSBUFFERDESC description, IDirectSoundBuffer **out,
                              IUnknown *outer) {
     static IDirectSoundBufferVtbl methods;
-    HRESULT result = device.create_result ? device.create_result
-                                          : device_methods.CreateSoundBuffer(self, description, out, outer);
+    if (self == unplugged_device) return unplugged_result;
+    if (device.create_result) return device.create_result;
+    HRESULT result = device_methods.CreateSoundBuffer(self, description, out, outer);
     if (FAILED(result)) return result;
     REQUIRE(description->lpwfxFormat->nChannels == 2 && !(description->dwFlags & DSBCAPS_GLOBALFOCUS));
     methods = buffer_methods = *(*out)->lpVtbl;
+    methods.Lock = lock;
     methods.Unlock = unlock;
     methods.GetCurrentPosition = get_position;
     methods.GetStatus = get_status;
     methods.Restore = restore;
     (*out)->lpVtbl = &methods;
+    current_device = self;
+    buffer_bytes = description->dwBufferBytes;
+    reported_play = 0;
+    device.buffers++;
     return result;
 }
 
+/* The shared table is patched, so a device that the plug-in opens by itself is heard too. */
 void listen_to_device(void) {
-    static IDirectSoundVtbl methods;
-    methods = device_methods = *DEVICE->lpVtbl;
-    methods.CreateSoundBuffer = create;
-    DEVICE->lpVtbl = &methods;
+    IDirectSoundVtbl *methods = (IDirectSoundVtbl *)DEVICE->lpVtbl;
+    device_methods = *methods;
+    REQUIRE(VirtualProtect(methods, sizeof *methods, PAGE_EXECUTE_READWRITE, &(DWORD){0}));
+    methods->CreateSoundBuffer = create;
+}
+
+void unplug(HRESULT result) {
+    IDirectSound_AddRef(current_device); /* so that no later device has its address */
+    unplugged_result = result;
+    unplugged_device = current_device;
+    heard = 0;
 }
 
 /* As in the game, there is no service without the focus. */
