@@ -21,7 +21,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod driver;
 mod engine;
 mod ffi;
 mod manager;
@@ -35,11 +34,10 @@ mod streams;
 mod sync;
 pub mod trace;
 
-pub use driver::{Config, Lookup, Worker};
 pub use engine::{
-    Counters, EmitterInfo, Event, EventKind, Group, GroupLevels, Party, Place, PlayId, PlayParams, PlayState, Reason,
+    Counters, EmitterInfo, Event, EventKind, Falloff, Group, GroupLevels, Party, Place, PlayId, PlayParams, PlayState, Reason,
 };
-pub use manager::{Manager, PlayError, Stats};
+pub use manager::{Config, Lookup, Manager, PlayError, Stats, StreamName, Worker};
 pub use music::{Cue, MusicOptions, MusicStatus, Player};
 pub use output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Mixer, Refiller};
 pub use samples::{Repeat, SinkFormat, SinkStatus};

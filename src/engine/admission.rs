@@ -1,11 +1,13 @@
 //! From a request to a voice.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use ts_sound_bank::sounds::{Sound, SoundId};
 
-use super::allocator::{self, Contest};
+use super::allocator::{self, Claim, Contest};
 use super::events::{EventKind, Reason};
+use super::levels::Group;
 use super::params::PlayParams;
 use super::place::{IsRevealed, Spatial};
 use super::play::{Origin, Phase, Play};
@@ -42,13 +44,13 @@ pub(super) enum Buffer {
 /// The samples that a play would begin with. Nothing is changed until it is committed.
 struct Choice {
     sequencer: Sequencer,
-    turn: u32,
+    sequence_index: u32,
     audio: Option<Audio>,
 }
 
 impl Request {
     pub(crate) fn is_inaudible(&self) -> bool {
-        self.params.is_inaudible(&self.sound, self.spatial)
+        self.params.silenced_by(&self.sound, self.spatial).is_some()
     }
 }
 
@@ -62,7 +64,7 @@ impl Engine {
         is_revealed: IsRevealed,
     ) -> Request {
         let spatial = match params.place {
-            Some(place) => Spatial::of(&sound, place, self.view.as_ref(), is_revealed),
+            Some(place) => self.listener.hear(&sound, place, is_revealed),
             None => Spatial::unplaced(params.pan),
         };
         Request { sound, content, params, spatial }
@@ -110,7 +112,7 @@ impl Engine {
         let serial = self.plays.next_serial();
         self.plays.insert(serial, || Play {
             serial,
-            luck: self.rng.splits(),
+            rng_position: self.rng.splits(),
             sequencer: Sequencer::new(&sound, params, self.rng.split()),
             sound,
             listing,
@@ -131,8 +133,8 @@ impl Engine {
     fn receive(&mut self, serial: Serial, resources: &mut impl Resources) -> Result<(), Cause> {
         let live = self.live_plays();
         let play = &mut self.plays[serial];
-        if play.is_inaudible() {
-            Err((Reason::Inaudible, None))
+        if let Some(reason) = play.silenced_by() {
+            Err((reason, None))
         } else if live > MAX_PLAYS {
             Err((if play.has_sample(resources) { Reason::Full } else { Reason::NoSample }, None))
         } else if let Some(left_ms) = play.sequencer.predelay(&play.sound).filter(|_| !play.params.skips_predelay) {
@@ -159,8 +161,8 @@ impl Engine {
         resources: &mut impl Resources,
     ) -> Result<(), Cause> {
         let play = &self.plays[serial];
-        if play.is_inaudible() {
-            return Err((Reason::Inaudible, None));
+        if let Some(reason) = play.silenced_by() {
+            return Err((reason, None));
         }
         let contests = self.contests(play);
         let has_begun = play.sequencer.has_begun();
@@ -211,9 +213,19 @@ impl Engine {
         let for_voice = match at_limit {
             Contest::LosesTo(..) => Contest::Unopposed,
             _ if !play.params.group.shares_channels() => Contest::Unopposed,
-            _ => allocator::contest_voice(claim, self.plays.holders(), at_limit.loser(), self.channels),
+            _ => allocator::contest_voice(claim, &self.rivals_of(claim.group), at_limit.loser(), self.channels),
         };
         [at_limit, for_voice]
+    }
+
+    /// The holders of the voices that a play in `group` competes for. A paused group competes only with itself, so that a
+    /// menu is heard while the battle waits.
+    fn rivals_of(&self, group: Group) -> Cow<'_, [Claim]> {
+        let holders = self.plays.holders();
+        if self.is_group_paused(Group::Effects) == self.is_group_paused(Group::System) {
+            return holders.into();
+        }
+        holders.iter().copied().filter(|holder| holder.group == group).collect()
     }
 
     /// Chooses a play's samples and fetches them. If one then fails to load, the choice is made again without it.
@@ -223,22 +235,22 @@ impl Engine {
         let mut failed = SampleMask::default();
         loop {
             let mut sequencer = play.sequencer.clone();
-            let mut turn = play.name_key().map_or(0, |key| self.registry.turn(key));
+            let mut sequence_index = play.name_key().map_or(0, |key| self.registry.sequence_index(key));
             let loads = |index| !failed.contains(index) && play.loads(index, resources);
-            let wanted = sequencer.begin(&play.sound, &mut turn, loads).ok_or((Reason::NoSample, None))?;
+            let wanted = sequencer.begin(&play.sound, &mut sequence_index, loads).ok_or((Reason::NoSample, None))?;
             match play.listing.map(|(id, _)| resources.fetch(id, &play.sound, wanted)).transpose() {
-                Ok(audio) => return Ok(Choice { sequencer, turn, audio }),
+                Ok(audio) => return Ok(Choice { sequencer, sequence_index, audio }),
                 Err(index) => failed = failed.with(index),
             }
         }
     }
 
-    fn commit(&mut self, serial: Serial, Choice { sequencer, turn, audio }: Choice) {
+    fn commit(&mut self, serial: Serial, Choice { sequencer, sequence_index, audio }: Choice) {
         let play = &mut self.plays[serial];
         play.sequencer = sequencer;
         play.keep(audio);
         if let Some(key) = play.name_key() {
-            self.registry.record(key).turn = turn;
+            self.registry.record(key).sequence_index = sequence_index;
         }
     }
 
@@ -253,10 +265,12 @@ impl Engine {
     /// Sets the number of voices. Plays that no longer fit give way as they would to a newcomer.
     pub(crate) fn set_channels(&mut self, channels: usize) {
         self.channels = channels;
-        while self.plays.voices_in_use() > channels
-            && let Some(holder) = allocator::first_to_give_way(self.plays.holders())
-        {
-            self.conclude(holder.serial, EventKind::Displaced, (Reason::Channels, None), 0);
+        for group in [Group::Effects, Group::System] {
+            while self.rivals_of(group).len() > channels
+                && let Some(holder) = allocator::first_to_give_way(&self.rivals_of(group))
+            {
+                self.conclude(holder.serial, EventKind::Displaced, (Reason::Channels, None), 0);
+            }
         }
     }
 }

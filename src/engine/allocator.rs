@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::events::Reason;
+use super::levels::Group;
 use super::loudness::Loudness;
 use super::plays::Serial;
 
@@ -10,6 +11,7 @@ use super::plays::Serial;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Claim {
     pub(super) serial: Serial,
+    pub(super) group: Group,
     pub(super) priority: u8,
     pub(super) loudness: Loudness,
 }

@@ -10,7 +10,7 @@ use super::admission::Content;
 use super::events::Reason;
 use super::levels::Group;
 use super::params::PlayParams;
-use super::place::{IsRevealed, Place, Spatial};
+use super::place::{IsRevealed, Place};
 use super::play::{Origin, Play};
 use super::plays::PlayId;
 use super::resources::Resources;
@@ -97,12 +97,19 @@ impl Emitters {
         Self(BTreeMap::new())
     }
 
+    /// Gives the emitters of a sound its new definition.
+    pub(super) fn redefine(&mut self, id: SoundId, sound: &Arc<Sound>) {
+        for emitter in self.0.values_mut().filter(|emitter| emitter.id == id) {
+            emitter.sound = Arc::clone(sound);
+        }
+    }
+
     pub(super) fn note_end(&mut self, play: &mut Play, reason: Reason, now_ms: u64) {
         let Some(key) = play.emitter() else { return };
         let Some(emitter) = self.0.get_mut(&key) else { return };
         if !emitter.is_endless() {
             self.0.remove(&key);
-        } else if matches!(reason, Reason::OutOfRange | Reason::Stopped) {
+        } else if matches!(reason, Reason::OutOfRange | Reason::Shrouded | Reason::Stopped) {
             emitter.state = State::READY;
             emitter.was_refused = play.is_retry();
         } else {
@@ -129,7 +136,7 @@ impl Engine {
     }
 
     pub(crate) fn is_out_of_range(&self, emitter: &Emitter) -> bool {
-        self.view.is_some_and(|view| view.fade(&emitter.sound, emitter.place) == 0.0)
+        self.listener.fade(&emitter.sound, emitter.place) == 0.0
     }
 
     /// Adds an emitter that has had its attack, and stays silent for a time.
@@ -148,6 +155,19 @@ impl Engine {
             self.stop(play, 0);
         }
         Some(())
+    }
+
+    /// Removes an emitter, and returns its play, which continues like one that the game requested.
+    pub(crate) fn detach_emitter(&mut self, key: u64) -> Option<Option<PlayId>> {
+        let play = self.emitters.0.remove(&key)?.play();
+        if let Some(serial) = play.and_then(|play| self.serial(play)) {
+            self.plays[serial].origin = Origin::Game;
+        }
+        Some(play)
+    }
+
+    pub(crate) fn play_of_emitter(&self, key: u64) -> Option<PlayId> {
+        self.emitters.0.get(&key)?.play()
     }
 
     pub(crate) fn clear_emitters(&mut self) {
@@ -196,15 +216,16 @@ impl Engine {
         keys: impl std::ops::RangeBounds<u64>,
         is_revealed: IsRevealed,
     ) -> Option<u64> {
-        let (view, now_ms) = (self.view.as_ref()?, self.clock.game_ms());
+        self.listener.view?;
+        let now_ms = self.clock.game_ms();
         for (&key, emitter) in self.emitters.0.range_mut(keys) {
             match emitter.state {
                 State::New => {}
                 State::Silent { until_ms } if until_ms <= now_ms => {}
                 _ => continue,
             }
-            let spatial = Spatial::of(&emitter.sound, emitter.place, Some(view), is_revealed);
-            if !emitter.params.is_inaudible(&emitter.sound, spatial) || !emitter.is_endless() {
+            let spatial = self.listener.hear(&emitter.sound, emitter.place, is_revealed);
+            if emitter.params.silenced_by(&emitter.sound, spatial).is_none() || !emitter.is_endless() {
                 return Some(key);
             }
             emitter.state = State::READY;

@@ -100,7 +100,7 @@ pub enum Reason {
     Interrupt,
     /// Every voice was in use, so `Priority` decided, or loudness between equals.
     Priority,
-    /// Its `Volume`, the caller's volume or its fade was 0.
+    /// The sound's `Volume=` or the caller's volume was 0.
     Inaudible,
     /// None of its samples loads, or the file of a line or a theme does not.
     NoSample,
@@ -114,7 +114,7 @@ pub enum Reason {
     Finished,
     /// The game stopped it.
     Stopped,
-    /// It went out of range, or the shroud changed.
+    /// The play was too far from the view to be heard.
     OutOfRange,
     /// The output stood still for longer than the play had left.
     Stalled,
@@ -144,6 +144,8 @@ pub enum Reason {
     Addon,
     /// The campaign had not reached the theme's `Scenario`.
     Scenario,
+    /// The sound's `Type=` hides it at this cell, because of the shroud.
+    Shrouded,
 }
 
 /// A play, as it was at an event.

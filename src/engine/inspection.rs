@@ -4,9 +4,9 @@ use ts_sound_bank::sounds::{Control, SoundId};
 
 use super::Engine;
 use super::events::{Party, Traced};
-use super::levels::Fader;
+use super::levels::{Fader, Group};
 use super::params::PlayParams;
-use super::place::{IsRevealed, Spatial, View};
+use super::place::{IsRevealed, Listener};
 use super::play::Phase;
 use super::plays::PlayId;
 use super::rng::Rng;
@@ -17,13 +17,13 @@ pub(crate) struct LivePlay {
     pub(crate) party: Party,
     pub(crate) audio: Option<Audio>,
     pub(crate) params: PlayParams,
-    pub(crate) luck: u64,
+    pub(crate) rng_position: u64,
     pub(crate) paused: bool,
 }
 
 impl Engine {
     /// How many draws the manager's generator has made: one for each request.
-    pub(crate) fn luck(&self) -> u64 {
+    pub(crate) fn rng_position(&self) -> u64 {
         self.rng.splits()
     }
 
@@ -31,8 +31,8 @@ impl Engine {
         self.seed
     }
 
-    pub(crate) fn set_luck(&mut self, draws: u64) {
-        if self.luck() != draws {
+    pub(crate) fn set_rng_position(&mut self, draws: u64) {
+        if self.rng_position() != draws {
             self.rng = Rng::after(self.seed, draws);
         }
     }
@@ -58,11 +58,15 @@ impl Engine {
 
     /// Whether a play is paused, by itself or with all the others.
     pub(crate) fn is_frozen(&self, play: PlayId) -> bool {
-        self.is_paused() || self.plays.find(play).is_some_and(|play| play.paused)
+        self.is_paused() || self.plays.find(play).is_some_and(|play| play.paused || self.is_group_paused(play.params.group))
     }
 
-    pub(crate) fn view(&self) -> Option<View> {
-        self.view
+    pub(crate) fn is_group_paused(&self, group: Group) -> bool {
+        self.voices.is_group_paused(group)
+    }
+
+    pub(crate) fn listener(&self) -> &Listener {
+        &self.listener
     }
 
     /// Where a fader is, or is going.
@@ -71,12 +75,12 @@ impl Engine {
     }
 
     /// A sound's place in its `SEQUENTIAL` body.
-    pub(crate) fn turn(&self, sound: SoundId) -> u32 {
-        self.registry.turn(self.registry.key(sound))
+    pub(crate) fn sequence_index(&self, sound: SoundId) -> u32 {
+        self.registry.sequence_index(self.registry.key(sound))
     }
 
-    pub(crate) fn set_turn(&mut self, sound: SoundId, turn: u32) {
-        self.registry.record(self.registry.key(sound)).turn = turn;
+    pub(crate) fn set_sequence_index(&mut self, sound: SoundId, sequence_index: u32) {
+        self.registry.record(self.registry.key(sound)).sequence_index = sequence_index;
     }
 
     /// Oldest first.
@@ -92,7 +96,7 @@ impl Engine {
                 plays_if_silent: play.params.plays_if_silent || play.params.volume == 0.0,
                 ..play.params
             },
-            luck: play.luck,
+            rng_position: play.rng_position,
             paused: play.paused,
         });
         live.collect()
@@ -103,7 +107,7 @@ impl Engine {
         if let Some(play) = self.plays.find(play)
             && let Some(place) = play.params.place
         {
-            Spatial::of(&play.sound, place, self.view.as_ref(), is_revealed);
+            self.listener.hear(&play.sound, place, is_revealed);
         }
     }
 

@@ -6,7 +6,7 @@ mod admission;
 mod allocator;
 mod clock;
 mod commands;
-mod control;
+mod playback;
 mod emitters;
 mod events;
 mod explain;
@@ -31,7 +31,7 @@ use std::sync::Arc;
 pub(crate) use admission::Content;
 pub(crate) use clock::LONGEST_STEP_MS;
 pub(crate) use commands::{Ending, Gain, Progress, VoiceCommand, VoiceId};
-pub(crate) use control::END_FADE_MS;
+pub(crate) use playback::END_FADE_MS;
 pub use emitters::EmitterInfo;
 pub(crate) use emitters::{Emitter, MAX_EMITTERS};
 pub(crate) use events::Traced;
@@ -41,14 +41,14 @@ pub(crate) use levels::Fader;
 pub use levels::{Group, GroupLevels};
 pub use params::PlayParams;
 pub(crate) use params::clamp;
-pub use place::Place;
-pub(crate) use place::View;
+pub use place::{Falloff, Place};
+pub(crate) use place::{Listener, View};
 pub use play::PlayState;
 pub use plays::PlayId;
 pub use registry::Counters;
 pub(crate) use resources::Resources;
 pub(crate) use rng::Rng;
-pub(crate) use sequencer::{Cycles, Plan};
+pub(crate) use sequencer::{Cycles, Plan, longest_play_ms};
 pub(crate) use voices::MAX_VOICES;
 
 use clock::Clock;
@@ -60,7 +60,7 @@ use plays::{MAX_PLAYS, Plays, Serial};
 use registry::SoundRegistry;
 
 use ts_sound_bank::sounds::{Sound, SoundId};
-use voices::{LONGEST_FADE_MS, Voices};
+use voices::{LONGEST_FADE_MS, STOP_FADE_MS, Voices};
 
 pub(crate) struct Engine {
     plays: Plays,
@@ -69,7 +69,7 @@ pub(crate) struct Engine {
     registry: SoundRegistry,
     levels: Levels,
     channels: usize,
-    view: Option<View>,
+    listener: Listener,
     clock: Clock,
     seed: u32,
     rng: Rng,
@@ -90,7 +90,7 @@ impl Engine {
             registry: SoundRegistry::default(),
             levels: Levels::default(),
             channels,
-            view: None,
+            listener: Listener::default(),
             clock: Clock::default(),
             seed,
             rng: Rng::new(seed),
@@ -102,6 +102,12 @@ impl Engine {
     /// Takes the ids of a new table.
     pub(crate) fn register_sounds(&mut self, sounds: &[Arc<Sound>]) {
         self.registry.register_sounds(sounds);
+    }
+
+    /// Takes one sound that has been added to the table, or replaced in it.
+    pub(crate) fn register_sound(&mut self, id: SoundId, sound: &Arc<Sound>) {
+        self.registry.register_sound(id, sound);
+        self.emitters.redefine(id, sound);
     }
 
     pub(crate) fn take_commands(&mut self) -> impl Iterator<Item = (VoiceId, VoiceCommand)> {
@@ -127,6 +133,11 @@ impl Engine {
     /// How long at most a play that has been stopped can still be heard, counted from the stop.
     pub(crate) fn fade_ms(&self, play: PlayId) -> Option<u32> {
         self.voices.fade_ms(play)
+    }
+
+    /// Whether a stopped play is still fading, over a longer time than a stop with `fade_ms` would take.
+    pub(crate) fn fades_longer_than(&self, play: PlayId, fade_ms: u32) -> bool {
+        self.fade_ms(play).is_some_and(|ms| ms > fade_ms.max(STOP_FADE_MS))
     }
 
     pub(crate) fn channels(&self) -> usize {
@@ -176,7 +187,7 @@ impl Engine {
     fn remove(&mut self, serial: Serial, reason: Reason, fade_ms: u32) {
         let play = &mut self.plays[serial];
         if let Some(voice) = play.voice().filter(|&voice| self.voices.play_of(voice) == Some(serial)) {
-            self.voices.fade(voice, fade_ms.min(play.longest_fade_ms()).min(LONGEST_FADE_MS));
+            self.voices.fade(voice, fade_ms.min(LONGEST_FADE_MS));
         }
         self.emitters.note_end(play, reason, self.clock.game_ms());
         self.plays.remove(serial);

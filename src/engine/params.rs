@@ -1,5 +1,6 @@
 use ts_sound_bank::sounds::Sound;
 
+use super::events::Reason;
 use super::levels::Group;
 use super::place::{Place, Spatial};
 
@@ -76,8 +77,10 @@ impl PlayParams {
         Self { plays_if_silent: true, ..self }
     }
 
-    pub(super) fn is_inaudible(&self, sound: &Sound, spatial: Spatial) -> bool {
-        sound.volume == 0.0 || self.volume == 0.0 && !self.plays_if_silent || spatial.fade == 0.0
+    /// Why a play with these parameters cannot be heard, if it cannot.
+    pub(super) fn silenced_by(&self, sound: &Sound, spatial: Spatial) -> Option<Reason> {
+        let has_no_volume = sound.volume == 0.0 || self.volume == 0.0 && !self.plays_if_silent;
+        if has_no_volume { Some(Reason::Inaudible) } else { spatial.silenced_by }
     }
 }
 

@@ -75,7 +75,7 @@ pub(super) struct Play {
     pub(super) spatial: Spatial,
     pub(super) sequencer: Sequencer,
     /// Which of the manager's draws it took.
-    pub(super) luck: u64,
+    pub(super) rng_position: u64,
     pub(super) phase: Phase,
     pub(super) paused: bool,
     /// Why it will have ended, when its audio runs out.
@@ -114,8 +114,8 @@ impl Play {
         if self.insists(Control::INTERRUPT) { TiePolicy::Interrupts } else { TiePolicy::Defers }
     }
 
-    pub(super) fn is_inaudible(&self) -> bool {
-        self.params.is_inaudible(&self.sound, self.spatial)
+    pub(super) fn silenced_by(&self) -> Option<Reason> {
+        self.params.silenced_by(&self.sound, self.spatial)
     }
 
     pub(super) fn loads(&self, index: u8, resources: &mut impl Resources) -> bool {
@@ -137,13 +137,9 @@ impl Play {
         self.sequencer.next_plan(&self.sound)
     }
 
-    /// A stream that is stopped closes its file at once, so its fade cannot outlast what its ring holds.
-    pub(super) fn longest_fade_ms(&self) -> u32 {
-        self.audio.as_ref().map_or(0, |audio| audio.longest_fade_ms(self.params.pitch_percent))
-    }
 
     pub(super) fn claim(&self) -> Claim {
-        Claim { serial: self.serial, priority: self.sound.priority, loudness: self.loudness() }
+        Claim { serial: self.serial, group: self.params.group, priority: self.sound.priority, loudness: self.loudness() }
     }
 
     pub(super) fn signal(&self) -> Signal {

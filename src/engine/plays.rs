@@ -14,18 +14,27 @@ pub(crate) const MAX_PLAYS: usize = 1024;
 /// Twice the plays, so that on average a request passes over at most one slot that is in use.
 const SLOTS: usize = 2 * MAX_PLAYS;
 
-/// The handle of a play. Once the play is gone, its handle names nothing for at least a thousand million requests.
+/// Every handle has this bit set, so that a sound id or another small number is never taken for one. The top bit stays
+/// clear, because some hosts keep handles in an `int` where -1 means none.
+const HANDLE_BIT: u32 = 1 << 30;
+
+/// The handle of a play. Once the play is gone, its handle is not used again for at least 500 million requests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PlayId(pub(crate) u32);
 
 impl PlayId {
     /// Never that of a play.
     pub(crate) const NONE: Self = Self(0);
+
+    /// The short number by which logs and traces call the play.
+    pub(crate) fn number(self) -> u32 {
+        self.0 & !HANDLE_BIT
+    }
 }
 
 impl fmt::Display for PlayId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{}", self.0)
+        write!(f, "#{}", self.number())
     }
 }
 
@@ -34,9 +43,8 @@ impl fmt::Display for PlayId {
 pub(super) struct Serial(u64);
 
 impl Serial {
-    /// The top bit stays clear, because older callers keep handles in an `int` where -1 is none.
     pub(super) fn handle(self) -> PlayId {
-        PlayId(self.0 as u32 & (u32::MAX >> 1))
+        PlayId(self.0 as u32 % HANDLE_BIT + HANDLE_BIT)
     }
 
     fn slot(self) -> usize {
@@ -74,7 +82,7 @@ impl Plays {
         let mut serial = self.last;
         loop {
             serial.0 += 1;
-            if serial.handle().0 != 0 && self.slots[serial.slot()].is_none() {
+            if self.slots[serial.slot()].is_none() {
                 return serial;
             }
         }

@@ -46,7 +46,7 @@ impl Counters {
 /// What is kept for a sound beyond its plays.
 #[derive(Default)]
 pub(super) struct Record {
-    pub(super) turn: u32,
+    pub(super) sequence_index: u32,
     pub(super) counters: Counters,
 }
 
@@ -61,12 +61,22 @@ pub(super) struct SoundRegistry {
 impl SoundRegistry {
     pub(super) fn register_sounds(&mut self, sounds: &[Arc<Sound>]) {
         self.by_name.reserve(sounds.len().saturating_sub(self.by_name.len()));
-        let keys = sounds.iter().map(|sound| {
-            let next = NameKey(self.by_name.len() as u32);
-            *self.by_name.entry(sound.name.to_ascii_uppercase()).or_insert(next)
-        });
-        self.by_id = keys.collect();
-        self.records.resize_with(self.by_name.len(), Record::default);
+        self.by_id = sounds.iter().map(|sound| self.key_for(sound)).collect();
+    }
+
+    /// Takes a sound that has been added at the end of the table. One that was replaced keeps its name and its key.
+    pub(super) fn register_sound(&mut self, id: SoundId, sound: &Sound) {
+        if id.index() == self.by_id.len() {
+            let key = self.key_for(sound);
+            self.by_id.push(key);
+        }
+    }
+
+    fn key_for(&mut self, sound: &Sound) -> NameKey {
+        *self.by_name.entry(sound.name.to_ascii_uppercase()).or_insert_with(|| {
+            self.records.push(Record::default());
+            NameKey(self.records.len() as u32 - 1)
+        })
     }
 
     pub(super) fn key(&self, id: SoundId) -> NameKey {
@@ -77,8 +87,8 @@ impl SoundRegistry {
         &mut self.records[key.0 as usize]
     }
 
-    pub(super) fn turn(&self, key: NameKey) -> u32 {
-        self.records[key.0 as usize].turn
+    pub(super) fn sequence_index(&self, key: NameKey) -> u32 {
+        self.records[key.0 as usize].sequence_index
     }
 
     pub(super) fn counters(&self, id: SoundId) -> Counters {

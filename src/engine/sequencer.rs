@@ -108,12 +108,12 @@ impl Sequencer {
     pub(super) fn begin(
         &mut self,
         sound: &Sound,
-        turn: &mut u32,
+        sequence_index: &mut u32,
         mut loads: impl FnMut(u8) -> bool,
     ) -> Option<SampleMask> {
         let [attacks, body, decays] = sound.parts();
         let attack = if self.skips_attack { None } else { self.draw_one(attacks, &mut loads) };
-        let body = self.choose_body(sound.control, body, turn, &mut loads);
+        let body = self.choose_body(sound.control, body, sequence_index, &mut loads);
         let decay = self.draw_one(decays, &mut loads);
         let cycles = if body.is_empty() { Cycles::LAST } else { Cycles::of(sound) };
         self.to_come = Some(Plan { attack, body, cycles, decay, pitch_shift: self.pitch_shift });
@@ -163,7 +163,7 @@ impl Sequencer {
         &mut self,
         control: Control,
         body: Range<usize>,
-        turn: &mut u32,
+        sequence_index: &mut u32,
         mut loads: impl FnMut(u8) -> bool,
     ) -> SampleMask {
         let count = body.len() as u32;
@@ -172,8 +172,8 @@ impl Sequencer {
         } else if control.contains(Control::RANDOM) {
             self.rng.below(count)
         } else if control.contains(Control::SEQUENTIAL) && count > 0 {
-            let taken = *turn % count;
-            *turn = taken + 1;
+            let taken = *sequence_index % count;
+            *sequence_index = taken + 1;
             taken
         } else {
             0
@@ -188,6 +188,26 @@ impl Sequencer {
         }
         SampleMask::default()
     }
+}
+
+/// The length of the longest play of `sound`, without shifts or rests. Returns `None` for an endless loop. `lengths_ms`
+/// has the length of each sample that loads.
+pub(crate) fn longest_play_ms(sound: &Sound, lengths_ms: &[Option<u32>]) -> Option<u32> {
+    let [attacks, mut body, decays] = sound.parts().map(|part| lengths_ms[part].iter().flatten().map(|&ms| u64::from(ms)));
+    let cycle = if sound.control.contains(Control::ALL) {
+        body.sum()
+    } else if sound.control.intersects(Control::RANDOM | Control::SEQUENTIAL) {
+        body.max().unwrap_or(0)
+    } else {
+        body.next().unwrap_or(0)
+    };
+    let cycles = match Cycles::of(sound) {
+        Cycles::Times(count) => u64::from(count),
+        _ if cycle == 0 => 0,
+        _ => return None,
+    };
+    let ms = attacks.max().unwrap_or(0) + cycles * cycle + decays.max().unwrap_or(0);
+    Some(ms.try_into().unwrap_or(u32::MAX))
 }
 
 fn has_delay(sound: &Sound) -> bool {

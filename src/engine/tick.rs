@@ -87,7 +87,7 @@ impl Engine {
             self.update_signal(serial);
         }
         let play = &mut self.plays[serial];
-        if play.paused {
+        if play.paused || self.voices.is_group_paused(play.params.group) {
             return;
         }
         if play.sequencer.has_begun() {

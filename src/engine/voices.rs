@@ -15,7 +15,7 @@ const MAX_TAILS: usize = 32;
 pub(crate) const MAX_VOICES: usize = MAX_PLAYS + MAX_TAILS;
 
 /// The shortest fade that does not click.
-const STOP_FADE_MS: u32 = 5;
+pub(super) const STOP_FADE_MS: u32 = 5;
 
 /// How much longer than its audio a stall may last before a voice is given up.
 const STALL_GRACE_MS: u64 = 500;
@@ -56,6 +56,7 @@ pub(super) struct Voices {
     tails: VecDeque<VoiceId>,
     /// The whole manager is.
     paused: bool,
+    paused_groups: [bool; Group::ALL.len()],
     pub(super) commands: Vec<(VoiceId, VoiceCommand)>,
 }
 
@@ -66,6 +67,7 @@ impl Voices {
             free: Vec::with_capacity(MAX_VOICES),
             tails: VecDeque::with_capacity(MAX_TAILS + 1),
             paused: false,
+ paused_groups: Default::default(),
             commands: Vec::with_capacity(MAX_VOICES),
         }
     }
@@ -83,7 +85,7 @@ impl Voices {
             pause_envelope: Ramp::default(),
             paused: play.paused,
             gain: Gain { level: 0.0, pan: 0.0 },
-            held: self.paused || play.paused,
+            held: self.paused || self.paused_groups[play.params.group as usize] || play.paused,
             fade_ms: None,
             heard: 0,
             stalled_ms: 0,
@@ -110,6 +112,15 @@ impl Voices {
     pub(super) fn set_paused(&mut self, paused: bool, levels: &Levels) {
         self.paused = paused;
         self.update_all(levels);
+    }
+
+    pub(super) fn set_group_paused(&mut self, group: Group, paused: bool, levels: &Levels) {
+        self.paused_groups[group as usize] = paused;
+        self.update_all(levels);
+    }
+
+    pub(super) fn is_group_paused(&self, group: Group) -> bool {
+        self.paused_groups[group as usize]
     }
 
     /// A voice that is paused with a fade is held once that is over.
@@ -150,7 +161,7 @@ impl Voices {
         if std::mem::replace(&mut state.gain, gain) != gain {
             self.commands.push((voice, VoiceCommand::Gain(gain)));
         }
-        let held = self.paused || state.paused && state.pause_envelope.ms_left() == 0;
+        let held = self.paused || self.paused_groups[state.signal.group as usize] || state.paused && state.pause_envelope.ms_left() == 0;
         if std::mem::replace(&mut state.held, held) != held {
             self.commands.push((voice, VoiceCommand::Hold(held)));
         }

@@ -3,7 +3,7 @@
 use ts_sound_formats::error::Result;
 
 use super::Manager;
-use crate::driver::{Config, SAMPLE_RATES};
+use super::config::{Config, SAMPLE_RATES};
 
 impl Manager {
     /// A manager that plays on the system's default sound device, at that device's rate, with threads of its own.
@@ -18,6 +18,6 @@ impl Manager {
 
     /// The device that a manager made [`with_device`](Self::with_device) is playing on, if there is one.
     pub fn device_name(&mut self) -> Option<String> {
-        self.driver.output().device_name()
+        self.backend.output.device_name()
     }
 }

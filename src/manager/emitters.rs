@@ -5,8 +5,8 @@ use ts_sound_formats::error::Result;
 
 use super::Manager;
 use super::playing::PlayError;
-use crate::driver::{Call, Source};
-use crate::engine::{EmitterInfo, Place, PlayParams, View};
+use super::call::{Call, Playable};
+use crate::engine::{EmitterInfo, Falloff, Place, PlayParams, View, clamp};
 use crate::save::{self, SavedEmitter};
 
 impl Manager {
@@ -16,17 +16,35 @@ impl Manager {
         self.call(Call::View(View::new(left, top, width, height)?)).map(drop)
     }
 
+    /// Sets how far placed sounds are panned, from 0 (mono) to 1. At 1, the default, a sound at the edge of the view is
+    /// heard in one ear only. At 0.75 the far ear is 12 dB down. Live plays follow at the next view.
+    pub fn set_pan_width(&mut self, width: f32) {
+        self.tell(Call::PanWidth(clamp(width, 0.0)));
+    }
+
+    /// Sets how placed sounds fade with distance when the list gives them no `Range=` or `Type=`. Live plays follow at
+    /// the next view.
+    pub fn set_falloff(&mut self, falloff: Falloff) {
+        self.tell(Call::Falloff(falloff));
+    }
+
     /// Keeps a sound at the place in `params`, under a `key` of the host's choice, in place of any emitter that has it.
     ///
     /// An endless loop is added whether or not it is heard. Any other sound plays once, is refused as a play would be,
     /// and then removes itself. Both wait for the first view.
     pub fn add_emitter(&mut self, key: u64, sound: SoundId, params: PlayParams) -> Result<(), PlayError> {
-        self.admit(Source::Emitter { key, sound, wait_ms: None }, params).map(drop)
+        self.ask_for(Call::Request(Playable::Emitter { key, sound, wait_ms: None }, params))
     }
 
     /// Removes an emitter and stops its play.
     pub fn remove_emitter(&mut self, key: u64) -> bool {
         self.tell(Call::RemoveEmitter(key))
+    }
+
+    /// Removes an emitter and lets its play end naturally: a loop goes to its decay at once, and any other sound plays
+    /// to its end. The key is free on return.
+    pub fn release_emitter(&mut self, key: u64) -> bool {
+        self.tell(Call::ReleaseEmitter(key))
     }
 
     /// Removes every emitter and stops their plays.
@@ -46,17 +64,17 @@ impl Manager {
 
     /// The emitter under `key`.
     pub fn emitter(&self, key: u64) -> Option<EmitterInfo> {
-        Some(self.driver.engine().emitters().get(&key)?.info(key))
+        Some(self.engine.emitters().get(&key)?.info(key))
     }
 
     /// All emitters, by rising key.
     pub fn emitters(&self) -> impl ExactSizeIterator<Item = EmitterInfo> {
-        self.driver.engine().emitters().iter().map(|(&key, emitter)| emitter.info(key))
+        self.engine.emitters().iter().map(|(&key, emitter)| emitter.info(key))
     }
 
     /// The emitters of endless loops, for a saved game.
     pub fn save(&self) -> Result<Vec<u8>> {
-        let endless = self.driver.engine().emitters().iter().filter(|(_, emitter)| emitter.is_endless());
+        let endless = self.engine.emitters().iter().filter(|(_, emitter)| emitter.is_endless());
         let saved = endless.map(|(&key, emitter)| {
             let EmitterInfo { sound, place, volume, group, suspended, .. } = emitter.info(key);
             SavedEmitter { key, sound: &self.sounds()[sound.index()].name, place, volume, group, suspended }
@@ -73,7 +91,7 @@ impl Manager {
             match self.find(sound) {
                 Some(id) => {
                     let params = PlayParams::default().volume(volume).group(group).place(place);
-                    self.call(Call::request(Source::Emitter { key, sound: id, wait_ms: Some(0) }, params))?;
+                    self.call(Call::Request(Playable::Emitter { key, sound: id, wait_ms: Some(0) }, params))?;
                     if suspended {
                         self.set_emitter_suspended(key, true);
                     }
@@ -85,6 +103,13 @@ impl Manager {
     }
 
     pub(super) fn warn_of_lost_emitter(&mut self, key: u64, sound: &str) {
-        self.driver.warn(&format!("emitter {key} is dropped, because its sound {sound} is not in [SoundList]"));
+        self.warn(&format!("emitter {key} is dropped, because its sound {sound} is not in [SoundList]"));
+    }
+
+    pub(super) fn warn_of_missing_view(&mut self) {
+        if self.engine.listener().view.is_none() && !self.engine.emitters().is_empty() && !self.has_warned_of_missing_view {
+            self.has_warned_of_missing_view = true;
+            self.warn("emitters are silent because no view has been set; call ts_sound_set_view every frame");
+        }
     }
 }

@@ -3,7 +3,7 @@
 use ts_sound_bank::sounds::CHANNELS;
 
 use super::Manager;
-use crate::driver::Call;
+use super::call::Call;
 use crate::engine::{Fader, Group, GroupLevels, clamp};
 
 /// A play's amplitude is (its loudness x its group's level x its group's duck x the master level) ^ (5/3). Fades move
@@ -26,7 +26,7 @@ impl Manager {
 
     /// The factors that apply to a group now.
     pub fn levels(&self, group: Group) -> GroupLevels {
-        self.driver.engine().levels(group)
+        self.engine.levels(group)
     }
 
     /// Overrides the INI's `Channels`, clamped to 4..32, or with `None` goes back to it. Plays that no longer fit are

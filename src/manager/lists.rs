@@ -34,7 +34,7 @@ impl Manager {
     ) -> Vec<Diagnostic> {
         let names: Vec<_> = names.iter().map(String::as_str).collect();
         read_inis(self.sources(), &names).and_then(|inis| load(self, &as_files(&inis))).unwrap_or_else(|error| {
-            self.driver.warn(&error.to_string());
+            self.warn(&error.to_string());
             load(self, &[]).unwrap_or_default()
         })
     }

@@ -1,12 +1,12 @@
-//! Definitions and samples.
+//! Loading the definitions of sounds.
 
-use ts_sound_bank::sounds::{Bank, Dialect, SoundId};
+use ts_sound_bank::sounds::{Bank, Dialect, Sound, SoundId};
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::Sources;
 use ts_sound_formats::ini::{Diagnostic, IniFile, MAX_INI_BYTES};
 
 use super::Manager;
-use crate::driver::Call;
+use super::call::Call;
 
 type ReadIni<'a> = (&'a str, Vec<u8>);
 
@@ -25,24 +25,38 @@ impl Manager {
         Ok(diagnostics)
     }
 
+    /// Adds a sound to the table, for a host that reads its sound list itself. A sound of the same name is replaced, and
+    /// keeps its id. Numbers are clamped as in SOUND.INI. Live plays keep the definition that they began with.
+    pub fn define_sound(&mut self, sound: Sound) -> Result<SoundId> {
+        let id = self.bank.define(sound)?;
+        let sound = self.bank.sound(id)?;
+        self.backend.cache.set_sound(id, sound);
+        self.engine.register_sound(id, sound);
+        Ok(id)
+    }
+
     fn set_bank(&mut self, bank: Bank) {
         self.generation = self.generation.checked_add(1).unwrap_or(1);
-        self.driver.set_sources(self.rescanned_sources(), |_, _| true);
-        for (key, sound) in self.driver.set_bank(bank) {
+        self.use_sources(self.rescanned_sources(), |_, _| true);
+        self.backend.cache.set_sounds(bank.sounds());
+        self.engine.register_sounds(bank.sounds());
+        self.bank = bank;
+        for (key, sound) in self.engine.rebind_emitters(&self.bank) {
             self.remove_emitter(key);
             self.warn_of_lost_emitter(key, &sound.name);
         }
-        self.tell(Call::Load);
+        // The new table may have another `Channels=`.
+        self.tell(Call::Channels(self.channels));
     }
 
     /// Like [`load_ini`](Self::load_ini), with files that are found by name in the sources. They are read with the same
     /// meanings as the last, so a mounted game can be reloaded.
     pub fn load_ini_by_name(&mut self, names: &[&str]) -> Result<Vec<Diagnostic>> {
-        self.load_read_inis(&self.read_all(names)?, self.driver.bank().dialect())
+        self.load_read_inis(&self.read_all(names)?, self.bank.dialect())
     }
 
     pub(super) fn log_diagnostics(&mut self, diagnostics: &[Diagnostic]) {
-        diagnostics.iter().for_each(|diagnostic| self.driver.log(diagnostic.severity, &diagnostic.to_string()));
+        diagnostics.iter().for_each(|diagnostic| self.log(diagnostic.severity, &diagnostic.to_string()));
     }
 
     /// Fails if one of `names` is missing.
@@ -58,23 +72,8 @@ impl Manager {
         self.load_ini_as(&as_files(inis), dialect)
     }
 
-    /// Decodes the image of an audio file as the sample `name`, which has no extension. It comes before all files.
-    pub fn add_sample(&mut self, name: &str, file: &[u8]) -> Result<()> {
-        if name.is_empty() {
-            return Err(ErrorKind::Argument.because("a sample needs a name"));
-        }
-        self.driver.add_sample(name, file)
-    }
 
-    /// Reads a sound's samples now, so that playing it reads no file. Tells whether any of them loads.
-    pub fn preload(&mut self, sound: SoundId) -> Result<bool> {
-        Ok(!self.driver.preload(sound)?.loaded().is_empty())
-    }
 
-    /// Preloads the sounds in the order of their ids, until the cache is full. Counts those that it got to.
-    pub fn preload_all(&mut self) -> usize {
-        self.driver.preload_all()
-    }
 
     fn rescanned_sources(&self) -> Sources {
         let mut sources = self.sources().clone();

@@ -1,115 +1,155 @@
-//! The safe API. It turns each method into a call for the driver, and shows that to the trace.
+//! The safe API. Each method that changes what is heard makes a [`Call`], so that a trace can record and replay it.
 
+mod apply;
+mod backend;
+mod call;
+mod config;
 mod device;
 mod emitters;
+mod known_files;
 mod levels;
 mod lists;
 mod loading;
 mod music;
 mod playing;
 mod queries;
+mod requests;
+mod samples;
+mod sinks;
 mod sources;
 mod speech;
+mod speech_and_music;
 mod streams;
+mod worker;
 
 use std::path::Path;
+use std::sync::Arc;
 
+pub use call::Lookup;
+pub(crate) use call::{Call, Change, Playable, Reply};
+pub use config::Config;
+pub(crate) use config::IsRevealed;
 pub use playing::PlayError;
 pub use queries::Stats;
+pub use streams::StreamName;
+use ts_sound_bank::sounds::Bank;
 use ts_sound_formats::error::Result;
+use ts_sound_formats::ini::Severity;
+pub use worker::Worker;
 
-use crate::driver::{Call, Config, Driver, Reply, Worker};
+use crate::engine::{Engine, PlayId};
+use crate::music::Playlist;
 use crate::output::{BufferApi, BufferOutput, Mixer, MixerOutput, Output, Refiller};
-use crate::trace::Recorder;
+use crate::samples::{Cache, Images, Sink, Stream};
+use crate::speech::Speech;
+use crate::trace::{Shroud, Tracing};
+use backend::Backend;
+use known_files::KnownFiles;
+use worker::Work;
 
 /// The sound manager, for the game thread.
 ///
-/// Calls on a play or an emitter answer whether it still existed. Volumes, levels and pans are clamped to their ranges,
-/// and NaN counts as 0.
+/// A method that acts on a play or an emitter returns whether it still existed. Volumes, levels and pans are clamped to
+/// their ranges, and NaN counts as 0.
 pub struct Manager {
-    driver: Driver,
+    /// This field is first so that the worker stops before anything that it uses is dropped.
+    work: Option<Work>,
+    pub(crate) bank: Bank,
+    pub(crate) engine: Engine,
+    pub(crate) speech: Speech,
+    pub(crate) playlist: Playlist,
+    pub(crate) backend: Backend,
+    pub(crate) shroud: Shroud,
+    pub(crate) tracing: Tracing,
+    /// The number of voices that the host has chosen. It overrides the INI's `Channels=`.
+    pub(crate) channels: Option<usize>,
+    images: Images,
+    streams: Vec<(PlayId, Arc<Stream>)>,
+    sinks: Vec<(PlayId, Sink)>,
+    files: KnownFiles,
+    refiller: Option<Refiller>,
+    sample_rate: u32,
     generation: u32,
-    /// A game has been mounted, and no side's speech since.
+    /// True from mounting a game until a side's speech archives are mounted.
     lacks_speech_archives: bool,
-    recorder: Option<Box<Recorder>>,
+    has_warned_of_missing_view: bool,
 }
 
 impl Manager {
-    /// A manager that mixes. The [`Mixer`] goes to the audio thread.
+    /// Creates a manager that mixes. Give the [`Mixer`] to the audio thread.
     pub fn with_mixer(config: Config) -> Result<(Self, Mixer)> {
         config.check()?;
         let (output, mixer) = MixerOutput::new(config.sample_rate);
         Ok((Self::new(config, Box::new(output), None), mixer))
     }
 
-    /// A manager that plays each voice in one of the host's buffers. The [`Refiller`] may go to a timer thread.
+    /// Creates a manager that plays each voice in one of the host's buffers. A timer thread may use the [`Refiller`].
     pub fn with_buffers(config: Config, api: Box<dyn BufferApi>) -> Result<(Self, Refiller)> {
         config.check()?;
         let (output, refiller) = BufferOutput::new(api, config.sample_rate, config.buffer_ms);
         Ok((Self::new(config, Box::new(output), Some(refiller.clone())), refiller))
     }
 
-    fn new(config: Config, output: Box<dyn Output>, refiller: Option<Refiller>) -> Self {
+    pub(crate) fn new(config: Config, output: Box<dyn Output>, refiller: Option<Refiller>) -> Self {
+        let Config { sample_rate, seed, cache_bytes, log, is_revealed, .. } = config;
+        let seed = seed.unwrap_or_else(config::fresh_seed);
+        let bank = Bank::default();
         Self {
-            driver: Driver::new(config, output, refiller),
+            work: None,
+            engine: Engine::new(seed, bank.channels()),
+            bank,
+            speech: Speech::default(),
+            playlist: Playlist::new(seed),
+            backend: Backend { cache: Cache::new(cache_bytes), output, log, no_buffer: None },
+            shroud: Shroud::new(is_revealed),
+            tracing: Tracing::default(),
+            channels: None,
+            images: Images::default(),
+            streams: Vec::new(),
+            sinks: Vec::new(),
+            files: KnownFiles::default(),
+            refiller,
+            sample_rate,
             generation: 0,
             lacks_speech_archives: false,
-            recorder: None,
+            has_warned_of_missing_view: false,
         }
     }
 
-    /// Moves time on: frees the voices that have ended, starts plays that were waiting, and feeds streams and buffers.
-    /// Call it every frame with a millisecond clock, which may start anywhere and wrap.
+    /// Advances time: frees the voices that have ended, starts plays that were waiting, and feeds streams and buffers.
+    /// Call it every frame with a millisecond clock. The clock may start at any value, and may wrap.
     pub fn tick(&mut self, now_ms: u32) {
         self.tell(Call::Tick(now_ms));
     }
 
-    /// Releases every buffer, and goes on with those of `api`. With none, plays wait where they are for the next.
+    /// Releases every buffer, and continues with buffers from `api`. With `None`, plays wait for the next `api`.
     pub fn set_buffer_api(&mut self, api: Option<Box<dyn BufferApi>>) -> Result<()> {
-        self.driver.output().set_buffer_api(api)
-    }
-
-    /// Leaves decoding to a [`Worker`] from now on, which the caller must run on a thread of its own. The decisions
-    /// are the same as without one.
-    pub fn worker(&mut self) -> Worker {
-        self.driver.worker()
-    }
-
-    /// Like [`worker`](Self::worker), on a thread of the library's that ends when the manager is dropped.
-    pub fn spawn_worker(&mut self) -> Result<()> {
-        self.driver.spawn_worker()
+        self.backend.output.set_buffer_api(api)
     }
 
     /// Writes every call and decision from now on to a file, which the `ts-sound` command can replay and explain.
-    /// `None` ends the trace, as does another that starts. If the file cannot be made, nothing has changed. If it
-    /// later cannot be written, the trace ends with a warning.
+    ///
+    /// Passing `None` or another path ends the current trace. If the file cannot be created, nothing changes. If a
+    /// later write fails, the trace ends with a warning.
     pub fn trace(&mut self, path: Option<&Path>) -> Result<()> {
-        // Before the same file may be emptied.
-        let flushed = self.recorder.as_deref_mut().map_or(Ok(()), Recorder::flush);
-        self.check_trace(flushed);
-        self.recorder = path.map(|path| Recorder::start(path, &mut self.driver).map(Box::new)).transpose()?;
-        self.driver.keep_journal(self.recorder.is_some());
-        Ok(())
+        self.set_trace(path)
     }
 
-    #[inline(always)]
+    #[inline]
     fn call(&mut self, call: Call) -> Result<Reply> {
-        let Some(recorder) = &mut self.recorder else { return self.driver.apply(&call) };
-        let (reply, written) = recorder.apply(call, &mut self.driver);
-        self.check_trace(written);
-        reply
+        if self.tracing.is_recording() { self.apply_and_record(call) } else { self.apply(&call) }
     }
 
-    /// Makes a call that cannot fail, and tells whether what it was about still existed.
+    /// Makes a call that cannot fail. Returns false if its play or emitter is gone.
     fn tell(&mut self, call: Call) -> bool {
         !matches!(self.call(call), Ok(Reply::Stale))
     }
 
-    fn check_trace(&mut self, written: Result<()>) {
-        if let Err(error) = written {
-            self.recorder = None;
-            self.driver.keep_journal(false);
-            self.driver.warn(&format!("the trace ends here: {error}"));
-        }
+    pub(crate) fn log(&mut self, severity: Severity, message: &str) {
+        (self.backend.log)(severity, message);
+    }
+
+    pub(crate) fn warn(&mut self, message: &str) {
+        self.log(Severity::Warning, message);
     }
 }

@@ -8,10 +8,11 @@ use ts_sound_formats::ini::{Diagnostic, IniFile};
 
 use super::Manager;
 use super::playing::PlayError;
-use crate::driver::Call;
-use crate::engine::Reason;
-use crate::music::{Cue, MusicCall, MusicOptions, MusicStatus, Player};
+use super::call::Call;
+use crate::engine::{Group, Reason};
+use crate::music::{Cue, MusicCall, MusicOptions, MusicStatus, Player, StopFade};
 use crate::sides::Sides;
+use crate::streams::Streams;
 
 /// Themes play in the music group. Nothing plays until it is asked for.
 impl Manager {
@@ -29,12 +30,12 @@ impl Manager {
 
     /// Cuts the current theme, and forgets what was pending, any pause, and the place in the list.
     pub fn stop_music(&mut self) {
-        self.tell(Call::Music(MusicCall::Stop { fades: false }));
+        self.tell(Call::Music(MusicCall::Stop(StopFade::Ms(0))));
     }
 
     /// Like [`stop_music`](Self::stop_music), over THEME.INI's `FadeOut`.
     pub fn fade_music(&mut self) {
-        self.tell(Call::Music(MusicCall::Stop { fades: true }));
+        self.tell(Call::Music(MusicCall::Stop(StopFade::FromList)));
     }
 
     /// Sets shuffle and repeat. Repeat reaches the current theme at once.
@@ -76,36 +77,36 @@ impl Manager {
     /// them when themes are loaded.
     pub fn set_sides(&mut self, names: &[impl AsRef<str>]) {
         let sides = Sides::new(names);
-        if sides != self.driver.playlist().sides {
+        if sides != self.playlist.sides {
             self.tell(Call::Sides(sides));
         }
     }
 
     /// What the playlist was doing at the last tick or call.
     pub fn music(&self) -> MusicStatus {
-        self.driver.music_status()
+        self.playlist.status(self.is_off(Group::Music))
     }
 
     /// Replaces the table of themes with that of `files`, each laid over those before it. The music goes on if its
     /// theme is still listed. The diagnostics also go to the log, and on an error nothing has changed.
     pub fn load_themes(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
-        let (themes, diagnostics) = Themes::load(files, self.driver.playlist().sides.names())?;
+        let (themes, diagnostics) = Themes::load(files, self.playlist.sides.names())?;
         self.log_diagnostics(&diagnostics);
-        if !self.driver.playlist().can_go_on_with(&themes) {
+        if !self.playlist.can_go_on_with(&themes) {
             self.stop_music();
         }
-        self.driver.set_themes(themes);
+        self.playlist.set_themes(themes);
         Ok(diagnostics)
     }
 
     /// The themes, with their titles and lengths.
     pub fn themes(&self) -> &Themes {
-        self.driver.playlist().themes()
+        self.playlist.themes()
     }
 
     /// Why the playlist would pass over a theme, or `None` if it is allowed. An options screen lists those that are.
     pub fn objection_to(&mut self, theme: ThemeId) -> Result<Option<Reason>> {
-        self.driver.objection_to(theme)
+        self.with_playlist(|playlist, manager| Ok(playlist.skip_reason(playlist.themes().theme(theme)?, manager)))
     }
 
     fn theme_name(&self, theme: ThemeId) -> Result<Arc<str>> {

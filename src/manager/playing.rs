@@ -6,8 +6,12 @@ use ts_sound_bank::sounds::SoundId;
 use ts_sound_formats::error::Error;
 
 use super::Manager;
-use crate::driver::{Call, Change, Label, Reply, Source};
-use crate::engine::{Group, Place, PlayId, PlayParams, Reason, clamp};
+use super::call::{Call, Change, Playable, Reply};
+use super::samples::IMAGE_NAME;
+use crate::engine::{Group, Place, PlayId, PlayParams, PlayState, Reason, clamp};
+use crate::music::{MusicCall, StopFade};
+use crate::samples::Repeat;
+use crate::speech::SpeechCall;
 
 /// Why a request gave no play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,31 +45,35 @@ impl Manager {
     /// decoded: now, or by the worker if there is one.
     #[inline]
     pub fn play(&mut self, sound: SoundId, params: PlayParams) -> Result<PlayId, PlayError> {
-        self.request(Source::Sound(sound), params)
+        self.request(Playable::Sound(sound), params)
     }
 
     /// Plays the image of an audio file once, with no `Limit`. The latest images are kept decoded, and known again by
     /// their bytes.
     pub fn play_image(&mut self, file: &[u8], priority: u8, params: PlayParams) -> Result<PlayId, PlayError> {
-        let samples = self.driver.image(file)?;
-        self.request(Source::Image { samples, priority }, params)
+        let samples = self.image(file)?;
+        self.request(Playable::Decoded { name: IMAGE_NAME.into(), samples, repeat: Repeat::Once, priority }, params)
     }
 
-    /// Ends a play without its decay, over `fade_ms` or else 5 ms. Its handle is gone at once. A stream has closed its
-    /// file on return, so it fades for 4 seconds at most.
+    /// Stops a play without its decay. It fades over `fade_ms`, or over 5 ms if that is 0, and its handle is gone at once.
+    ///
+    /// Stopping it again with a shorter time shortens the fade. With 0, a stream has closed its file on return.
     pub fn stop(&mut self, play: PlayId, fade_ms: u32) -> bool {
-        self.change(play, Change::Stop(fade_ms))
+        match self.state(play) {
+            PlayState::Gone => self.engine.fades_longer_than(play, fade_ms) && self.change(play, Change::FadeOut(fade_ms)),
+            _ => self.change(play, Change::Stop(fade_ms)),
+        }
     }
 
-    /// Like [`stop`](Self::stop), over any time: the level falls in a straight line, tick by tick, and a stream reads
-    /// on meanwhile. A play that is fading already gets there sooner, and with 0 a stream has closed its file on
-    /// return. Tells whether the play was live or fading.
-    pub fn fade_out(&mut self, play: PlayId, ms: u32) -> bool {
-        self.change(play, Change::FadeOut(ms))
-    }
 
-    /// Stops every play of a group, and hurries any slower fade in it. Its emitters start again at the next view.
+    /// Stops every play of a group, and shortens any longer fade in it. Stopping the music also stops the playlist, and
+    /// stopping speech also drops the lines that wait. The group's emitters start again at the next view.
     pub fn stop_group(&mut self, group: Group, fade_ms: u32) {
+        if group == Group::Music && !self.playlist.is_idle() {
+            self.tell(Call::Music(MusicCall::Stop(StopFade::Ms(fade_ms))));
+        } else if group == Group::Speech && !self.speech.is_idle() {
+            self.tell(Call::Speech(SpeechCall::Stop { fade_ms }));
+        }
         self.tell(Call::StopGroup(group, fade_ms));
     }
 
@@ -120,23 +128,31 @@ impl Manager {
         self.tell(Call::Pause(paused));
     }
 
+    /// Silences and freezes one group, or resumes it. Plays that are requested in it meanwhile are heard on resume.
+    ///
+    /// A paused group does not compete for voices with the others. So a menu's clicks in [`Group::System`] are heard
+    /// while the effects wait.
+    pub fn set_group_paused(&mut self, group: Group, paused: bool) {
+        self.tell(Call::PauseGroup(group, paused));
+    }
+
     pub(super) fn change(&mut self, play: PlayId, change: Change) -> bool {
-        self.tell(Call::Change(Label::Play(play), change))
+        self.tell(Call::Change(play, change))
     }
 
-    #[inline(always)]
-    pub(super) fn request(&mut self, source: Source, params: PlayParams) -> Result<PlayId, PlayError> {
-        Ok(self.admit(source, params)?.expect("only an emitter is added with no handle"))
+    #[inline]
+    pub(super) fn request(&mut self, playable: Playable, params: PlayParams) -> Result<PlayId, PlayError> {
+        Ok(play_of(self.call(Call::Request(playable, params))?)?.expect("only an emitter is added with no handle"))
     }
 
-    #[inline(always)]
-    pub(super) fn admit(&mut self, source: Source, params: PlayParams) -> Result<Option<PlayId>, PlayError> {
-        play_of(self.call(Call::request(source, params))?)
+    /// Makes a call that the rules may refuse, and that gives no handle.
+    pub(super) fn ask_for(&mut self, call: Call) -> Result<(), PlayError> {
+        play_of(self.call(call)?).map(drop)
     }
 }
 
-#[inline(always)]
-pub(super) fn play_of(reply: Reply) -> Result<Option<PlayId>, PlayError> {
+#[inline]
+fn play_of(reply: Reply) -> Result<Option<PlayId>, PlayError> {
     match reply {
         Reply::Admitted(play) => Ok(Some(play)),
         Reply::Refused(reason) => Err(PlayError::Refused(reason)),

@@ -6,7 +6,8 @@ use ts_sound_bank::sounds::{Sound, SoundId};
 use ts_sound_formats::error::Result;
 
 use super::Manager;
-use crate::engine::{Counters, Event, Party, PlayId, PlayState};
+use super::call::Lookup;
+use crate::engine::{Counters, Event, Party, PlayId, PlayState, longest_play_ms};
 
 /// How busy a manager is. Fading tails count nowhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,17 +28,17 @@ pub struct Stats {
 impl Manager {
     /// The sounds, in the order of their ids.
     pub fn sounds(&self) -> &[Arc<Sound>] {
-        self.driver.bank().sounds()
+        self.bank.sounds()
     }
 
     /// The definition of a sound.
     pub fn sound(&self, sound: SoundId) -> Result<&Sound> {
-        Ok(self.driver.bank().sound(sound)?)
+        Ok(self.bank.sound(sound)?)
     }
 
     /// The sound called `name`, in any letter case.
     pub fn find(&self, name: &str) -> Option<SoundId> {
-        self.driver.bank().find(name)
+        self.bank.find(name)
     }
 
     /// 0 at first, and different after each load of definitions, when ids may have changed.
@@ -47,38 +48,54 @@ impl Manager {
 
     /// What a play was doing at the last tick or request.
     pub fn state(&self, play: PlayId) -> PlayState {
-        self.driver.engine().state(play)
+        self.engine.state(play)
     }
 
     /// The sound of a live play, unless it is a stream, a sink or a file image, or its name is gone from the table.
     pub fn sound_of(&self, play: PlayId) -> Option<SoundId> {
-        self.current_id(&self.driver.engine().party(play)?)
+        self.current_id(&self.engine.party(play)?)
+    }
+
+    /// The length of the longest play of a sound, with its attack, cycles and decay. Pitch shifts and `Delay=` are not
+    /// counted. It is `None` for an endless loop, and 0 if none of the samples loads.
+    pub fn length_ms(&mut self, sound: SoundId) -> Result<Option<u32>> {
+        let sound = Arc::clone(self.bank.sound(sound)?);
+        let lengths: Vec<_> = sound.samples.iter().map(|name| self.stream_length_ms(name, Lookup::Sample).ok().flatten()).collect();
+        Ok(longest_play_ms(&sound, &lengths))
+    }
+
+    /// How long a play has been heard, or `None` if it is gone. Pauses are not counted. The position starts again from 0
+    /// after each rest of a `Delay=`, and after [`leave_loop`](Self::leave_loop).
+    pub fn position_ms(&mut self, play: PlayId) -> Option<u32> {
+        let heard = self.progress(play).map_or(0, |progress| progress.heard);
+        let ms = u32::try_from(heard * 1000 / u64::from(self.sample_rate)).unwrap_or(u32::MAX);
+        (self.state(play) != PlayState::Gone).then_some(ms)
     }
 
     /// Whether a play has a voice, or has been stopped and is still fading.
     pub fn is_sounding(&self, play: PlayId) -> bool {
-        self.state(play) == PlayState::Playing || self.driver.engine().fade_ms(play).is_some()
+        self.state(play) == PlayState::Playing || self.engine.fade_ms(play).is_some()
     }
 
     /// How busy the manager is.
     pub fn stats(&self) -> Stats {
         Stats {
-            channels: self.driver.engine().channels(),
-            voices_in_use: self.driver.engine().voices_in_use(),
-            live_plays: self.driver.engine().live_plays(),
-            emitters: self.driver.engine().emitters().len(),
-            cache_bytes: self.driver.cache_bytes(),
+            channels: self.engine.channels(),
+            voices_in_use: self.engine.voices_in_use(),
+            live_plays: self.engine.live_plays(),
+            emitters: self.engine.emitters().len(),
+            cache_bytes: self.backend.cache.bytes(),
         }
     }
 
     /// What became of the requests for a sound, under any table that has had its name.
     pub fn counters(&self, sound: SoundId) -> Result<Counters> {
-        self.driver.bank().sound(sound).map(|_| self.driver.engine().counters(sound))
+        self.bank.sound(sound).map(|_| self.engine.counters(sound))
     }
 
     /// The oldest event that has not been polled. The log keeps the last 2,048.
     pub fn poll_event(&mut self) -> Option<Event> {
-        let mut event = self.driver.poll_event()?;
+        let mut event = self.engine.poll_event()?;
         for party in std::iter::once(&mut event.subject).chain(&mut event.other) {
             party.sound = self.current_id(party);
         }

@@ -16,14 +16,14 @@ use super::loading::read_inis;
 impl Manager {
     /// Where files are looked for.
     pub fn sources(&self) -> &Sources {
-        self.driver.sources()
+        self.backend.cache.sources()
     }
 
     /// Looks for files in `sources` from now on, in place of all that were added.
     pub fn set_sources(&mut self, sources: Sources) {
         let replaced: Vec<_> = self.sources().iter().map(|source| source.id).collect();
-        self.driver.set_sources(sources, |_, _| true);
-        self.driver.finish_loads(&replaced);
+        self.use_sources(sources, |_, _| true);
+        self.finish_loads(&replaced);
     }
 
     /// Adds a folder, whose files are found in any letter case.
@@ -52,7 +52,7 @@ impl Manager {
         let mut sources = self.sources().clone();
         let game = sources.mount_game(folder.as_ref())?;
         for warning in &game.warnings {
-            self.driver.warn(warning);
+            self.warn(warning);
         }
         let names: Vec<_> = game.inis.sound.iter().map(String::as_str).collect();
         let inis = read_inis(&sources, &names)?;
@@ -86,7 +86,7 @@ impl Manager {
     fn add_source(&mut self, add: impl FnOnce(&mut Sources) -> Result<SourceId>) -> Result<()> {
         let mut sources = self.sources().clone();
         let added = add(&mut sources)?;
-        self.driver.set_sources(sources.clone(), |name, from| from == added || sources.provides(added, name));
+        self.use_sources(sources.clone(), |name, from| from == added || sources.provides(added, name));
         Ok(())
     }
 
@@ -98,13 +98,26 @@ impl Manager {
 
     /// Takes `sources`, which differ from the present ones by `removed` and `added`.
     pub(super) fn replace_sources(&mut self, sources: Sources, removed: &[SourceId], added: &[SourceId]) {
-        for play in self.driver.streams_from(removed) {
-            _ = self.stop(play, 0) || self.fade_out(play, 0);
+        for play in self.streams_from(removed) {
+            self.stop(play, 0);
         }
         let is_overridden = |name: &str| added.iter().any(|&source| sources.provides(source, name));
-        self.driver.set_sources(sources.clone(), |name, from| removed.contains(&from) || is_overridden(name));
+        self.use_sources(sources.clone(), |name, from| removed.contains(&from) || is_overridden(name));
         if !removed.is_empty() {
-            self.driver.finish_loads(removed);
+            self.finish_loads(removed);
+        }
+    }
+
+    /// Switches to `sources`. Forgets every miss, and each sample for which `is_outdated(name, source)` is true.
+    pub(crate) fn use_sources(&mut self, sources: Sources, is_outdated: impl Fn(&str, SourceId) -> bool) {
+        self.backend.cache.set_sources(sources, is_outdated);
+        self.files.forget();
+    }
+
+    /// Waits until the worker reads from none of the `removed` sources.
+    fn finish_loads(&mut self, removed: &[SourceId]) {
+        if let Some(loader) = self.backend.cache.loader_if_any() {
+            loader.finish_loads(removed);
         }
     }
 }

@@ -5,10 +5,11 @@ use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Diagnostic, IniFile};
 
 use super::Manager;
-use super::playing::{PlayError, play_of};
-use crate::driver::Call;
+use super::playing::PlayError;
+use super::call::Call;
 use crate::engine::clamp;
 use crate::speech::{Speaking, SpeechCall, SpeechSide, Urgency};
+use crate::streams::Streams;
 
 /// One line is heard at a time, in the speech group. The rules are OpenTS's, or Vinifera's once there is an EVA.INI.
 impl Manager {
@@ -23,17 +24,17 @@ impl Manager {
 
     /// Drops the lines that wait, and cuts the one that is heard. Its file is closed on return.
     pub fn stop_speech(&mut self) {
-        self.tell(Call::Speech(SpeechCall::Stop));
+        self.tell(Call::Speech(SpeechCall::Stop { fade_ms: 0 }));
     }
 
     /// Whether a line is heard or waits. It turns false in time whatever becomes of the files or the output.
     pub fn is_speaking(&self) -> bool {
-        self.driver.is_speaking()
+        self.speech.is_speaking(|play| self.is_live(play))
     }
 
     /// The line that is heard, or is in its `Delay`.
     pub fn speaking(&self) -> Option<Speaking<'_>> {
-        self.driver.speaking()
+        self.speech.speaking(|play| self.is_live(play))
     }
 
     /// Refuses new requests for EVA's own files, whose names begin with `00-` or `01-`.
@@ -43,7 +44,7 @@ impl Manager {
 
     /// Whether EVA is muted, which a saved game should store.
     pub fn is_speech_muted(&self) -> bool {
-        self.driver.speech().is_muted()
+        self.speech.is_muted()
     }
 
     /// Stops speech, and puts the speech archives of `side` in place of the last side's, behind all other sources.
@@ -54,11 +55,11 @@ impl Manager {
     }
 
     fn mount_speech(&mut self) {
-        let SpeechSide { index, firestorm } = self.driver.speech().side();
+        let SpeechSide { index, firestorm } = self.speech.side();
         self.lacks_speech_archives = false;
         let mut sources = self.sources().clone();
         let change = sources.mount_speech(index, firestorm);
-        change.warnings.iter().for_each(|warning| self.driver.warn(warning));
+        change.warnings.iter().for_each(|warning| self.warn(warning));
         self.replace_sources(sources, &change.removed, &change.added);
     }
 
@@ -75,23 +76,19 @@ impl Manager {
         let has_lines = !lines.lines().is_empty();
         if has_lines || !self.lines().is_empty() {
             self.tell(Call::Speech(SpeechCall::UseList(has_lines)));
-            self.driver.set_lines(lines);
+            self.speech.lines = lines;
         }
         Ok(diagnostics)
     }
 
     /// The lines of EVA.INI, in the order of their ids.
     pub fn lines(&self) -> &[Line] {
-        self.driver.speech().lines.lines()
+        self.speech.lines.lines()
     }
 
     /// The id of the line called `name`, in any letter case.
     pub fn find_line(&self, name: &str) -> Option<usize> {
-        self.driver.speech().lines.find(name)
+        self.speech.lines.find(name)
     }
 
-    /// Makes a call that the rules of speech or music may turn away.
-    pub(super) fn ask_for(&mut self, call: Call) -> Result<(), PlayError> {
-        play_of(self.call(call)?).map(drop)
-    }
 }

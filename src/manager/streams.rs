@@ -1,66 +1,183 @@
-//! Plays that are fed as they go: streams from files, and sinks for the host's PCM.
+//! Streams: plays whose files are decoded as they go.
 
-use ts_sound_formats::error::Result;
+use std::sync::Arc;
+
+use ts_sound_formats::decode::Decoder;
+use ts_sound_formats::error::{ErrorKind, Result};
+use ts_sound_formats::files::{Opened, SourceId};
 
 use super::Manager;
+use super::backend::warner;
+use super::call::{Change, Lookup, Playable, Reply};
 use super::playing::PlayError;
-use crate::driver::{Call, Change, Lookup, Source};
-use crate::engine::{PlayId, PlayParams};
-use crate::samples::{Repeat, SinkFormat, SinkStatus};
+use crate::engine::{PlayId, PlayParams, PlayState, Reason};
+use crate::samples::{Audio, PcmRing, Problem, Repeat, SampleSet, Stream};
+
+/// Each holds seconds of audio, and a stream an open file too.
+const MAX_STREAMS_AND_SINKS: usize = 32;
+
+/// How far the output may get between a stop and the start of its fade.
+const FADE_MARGIN_MS: u32 = 250;
+
+/// With a worker, the game thread decodes only what keeps a stream from depending on the worker's timing.
+const LOW_WATER_MS: u32 = 300;
+
+/// The name of a file to stream, and how to look it up.
+#[derive(Clone, Copy, Debug)]
+pub struct StreamName<'a> {
+    name: &'a str,
+    lookup: Lookup,
+}
+
+impl<'a> StreamName<'a> {
+    /// Pairs a name with a way to look it up.
+    pub fn new(name: &'a str, lookup: Lookup) -> Self {
+        Self { name, lookup }
+    }
+}
+
+impl<'a, T: AsRef<str> + ?Sized> From<&'a T> for StreamName<'a> {
+    fn from(name: &'a T) -> Self {
+        Self::new(name.as_ref(), Lookup::Sample)
+    }
+}
 
 impl Manager {
-    /// Plays the file `name` from the sources, decoding it as it goes. The name is looked up as a sample's is.
-    pub fn stream(&mut self, name: &str, repeat: Repeat, params: PlayParams) -> Result<PlayId, PlayError> {
-        self.stream_by(name, Lookup::Sample, repeat, params)
+    /// Plays a file from the sources, and decodes it as it goes. A plain name is looked up as a sample's is.
+    pub fn stream<'a>(&mut self, name: impl Into<StreamName<'a>>, repeat: Repeat, params: PlayParams) -> Result<PlayId, PlayError> {
+        let StreamName { name, lookup } = name.into();
+        self.request(Playable::Stream { name: name.into(), lookup, repeat }, params)
     }
 
-    /// Like [`stream`](Self::stream), with a choice of how the name is looked up.
-    pub fn stream_by(
+    /// Makes a stream or a file image loop until it is stopped or finished. This also undoes a [`finish`](Self::finish).
+    /// It is an error for a sound of the list, whose `Control=` decides whether it loops.
+    pub fn start_looping(&mut self, play: PlayId) -> Result<bool> {
+        if let Some(party) = self.engine.party(play).filter(|party| party.sound.is_some()) {
+            let cause = format!("{party} is not a stream; to loop a sound, add LOOP to its Control= line");
+            return Err(ErrorKind::Argument.because(cause));
+        }
+        Ok(self.change(play, Change::Loop))
+    }
+
+    pub(super) fn start_stream(
         &mut self,
         name: &str,
         lookup: Lookup,
         repeat: Repeat,
         params: PlayParams,
-    ) -> Result<PlayId, PlayError> {
-        self.request(Source::Stream { name: name.into(), lookup, repeat, length_ms: 0 }, params)
+    ) -> Result<Reply> {
+        if let Some(clip) = self.backend.cache.added(name) {
+            return Ok(self.admit_unlisted(name, u8::MAX, repeat, Audio::Samples(SampleSet::of(clip)), params));
+        }
+        self.check_room_for_ring()?;
+        let ahead_ms = self.stream_ahead_ms();
+        let mut stream =
+            self.open_file(name, lookup, |file| Stream::open(file, repeat, params.pitch_percent, ahead_ms))?;
+        stream.is_named_exactly = lookup == Lookup::Exact;
+        let reply = self.admit_unlisted(name, u8::MAX, repeat, Audio::Ring(Arc::clone(&stream.ring)), params);
+        if let Reply::Admitted(play) = reply {
+            self.keep_stream(play, stream);
+        }
+        Ok(reply)
+    }
+
+    pub(super) fn keep_stream(&mut self, play: PlayId, stream: Stream) {
+        let stream = Arc::new(stream);
+        self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.add_stream(&stream));
+        self.streams.push((play, stream));
     }
 
     /// The length of what a stream of this name would play, or `None` if its file does not state one. A file that is
-    /// not there, or does not decode, gives the error that streaming it would.
+    /// missing or does not decode gives the same error as streaming it would.
     pub fn stream_length_ms(&mut self, name: &str, lookup: Lookup) -> Result<Option<u32>> {
-        self.driver.stream_length_ms(name, lookup)
+        let (frames, format) = match self.backend.cache.added(name) {
+            Some(clip) => (Some(clip.frames), clip.format),
+            None => self
+                .open_file(name, lookup, |file| Decoder::open(file.reader).map(|it| (it.frames_hint(), it.format())))?,
+        };
+        Ok(frames.and_then(|frames| (frames.checked_mul(1000)? / u64::from(format.rate)).try_into().ok()))
     }
 
-    /// Has a stream or a file image loop until it is stopped or finished, also after a [`finish`](Self::finish). Other
-    /// plays are left alone.
-    pub fn start_looping(&mut self, play: PlayId) -> bool {
-        self.change(play, Change::Loop)
+    /// The streams that read from one of `sources`, also those that are fading out.
+    pub(crate) fn streams_from(&self, sources: &[SourceId]) -> Vec<PlayId> {
+        self.streams.iter().filter(|(_, stream)| sources.contains(&stream.source)).map(|&(play, _)| play).collect()
     }
 
-    /// Starts a play that sounds whatever is written to it, and waits in silence when it has nothing. It holds five
-    /// seconds. [`finish`](Self::finish) ends it after what it holds.
-    pub fn open_sink(&mut self, format: SinkFormat, params: PlayParams) -> Result<PlayId, PlayError> {
-        self.request(Source::Sink(format), params.pitch(1.0))
+    /// How a play's file was found, if it is a stream.
+    pub(crate) fn lookup_of(&self, play: PlayId) -> Option<Lookup> {
+        let (_, stream) = self.streams.iter().find(|&&(own, _)| own == play)?;
+        Some(if stream.is_named_exactly { Lookup::Exact } else { Lookup::Sample })
     }
 
-    /// Gives a sink as much of `pcm`, which must be whole frames, as it has room for, and counts those bytes. `None` if
-    /// `play` is gone. The last two frames are held back until more follow or the sink is finished.
-    pub fn write_sink(&mut self, play: PlayId, pcm: &[u8]) -> Result<Option<usize>> {
-        self.driver.write_sink(play, pcm)
+    pub(super) fn loop_stream(&mut self, play: PlayId) {
+        let is_live = |&&(own, _): &&(PlayId, _)| own == play && self.engine.state(play) != PlayState::Gone;
+        if let Some((_, stream)) = self.streams.iter().find(is_live) {
+            stream.start_looping();
+            stream.fill(self.stream_ahead_ms());
+        }
     }
 
-    /// A sink's progress and room, as of this moment. `None` if `play` is gone.
-    pub fn sink_status(&mut self, play: PlayId) -> Result<Option<SinkStatus>> {
-        self.tell(Call::Look);
-        self.driver.sink_status(play)
+    pub(super) fn fill_streams(&mut self) {
+        let ahead_ms = self.stream_ahead_ms();
+        for (play, stream) in &self.streams {
+            stream.fill(ahead_ms);
+            for problem in stream.take_problems() {
+                if let Problem::Failure(_) = problem {
+                    self.engine.note_early_end(*play, Reason::ReadFailed);
+                }
+                warner(&mut self.backend.log)(problem.into_message());
+            }
+        }
     }
 
-    /// A movie's clock, in the sink's frames. `None` if `play` is gone.
-    ///
-    /// It follows the sound. Once some has been heard, it runs on by `now_ms` whenever the sound stands still, as when
-    /// the track is short or the device is lost, and returns to the sound when that moves. A pause does not count.
-    pub fn sink_clock(&mut self, play: PlayId, now_ms: u32) -> Result<Option<u64>> {
-        self.tell(Call::Look);
-        self.driver.sink_clock(play, now_ms)
+    /// Closes the files of streams that are gone, once their rings can hold what is left of their fades.
+    pub(super) fn close_stopped_streams(&mut self) {
+        let is_gone = |play| self.engine.state(play) == PlayState::Gone;
+        let needs_no_file =
+            |play| is_gone(play) && self.engine.fade_ms(play).is_none_or(|ms| ms <= PcmRing::LONGEST_FADE_MS);
+        for (play, stream) in self.streams.extract_if(.., |(play, _)| needs_no_file(*play)) {
+            self.engine.fade_ms(play).into_iter().for_each(|fade_ms| stream.fill(fade_ms + FADE_MARGIN_MS));
+            stream.close();
+            stream.take_problems().into_iter().map(Problem::into_message).for_each(warner(&mut self.backend.log));
+        }
+    }
+
+
+
+
+
+
+
+    pub(super) fn open_file<T>(
+        &mut self,
+        name: &str,
+        lookup: Lookup,
+        mut open: impl FnMut(Opened) -> Result<T>,
+    ) -> Result<T> {
+        let sources = self.backend.cache.sources();
+        match lookup {
+            Lookup::Sample => sources.first_decoded(name, &mut warner(&mut self.backend.log), open),
+            Lookup::Exact => {
+                let missing = || ErrorKind::NotFound.because("no source has this file").about(name);
+                let file = sources.copies(name).next().ok_or_else(missing)??;
+                let label = file.label.clone();
+                open(file).map_err(|error| error.about(label))
+            }
+        }
+    }
+
+    pub(super) fn stream_ahead_ms(&self) -> u32 {
+        if self.backend.cache.loader_if_any().is_some() { LOW_WATER_MS } else { Stream::AHEAD_MS }
+    }
+
+    pub(super) fn check_room_for_ring(&mut self) -> Result<()> {
+        if self.streams.len() + self.sinks.len() >= MAX_STREAMS_AND_SINKS {
+            self.reap_finished_voices();
+        }
+        if self.streams.len() + self.sinks.len() >= MAX_STREAMS_AND_SINKS {
+            let limit = format_args!("the limit of {MAX_STREAMS_AND_SINKS} streams and sinks is reached");
+            return Err(ErrorKind::TooLarge.because(limit));
+        }
+        Ok(())
     }
 }

@@ -10,9 +10,7 @@ use super::choice::Player;
 pub(crate) enum MusicCall {
     Play(Cue<Arc<str>>),
     Queue(Cue<Arc<str>>),
-    Stop {
-        fades: bool,
-    },
+    Stop(StopFade),
     Options(MusicOptions),
     Pause(bool),
     Loading(bool),
@@ -30,6 +28,14 @@ pub(crate) enum MusicCall {
     RestoreWaits(Waits),
     /// The fading theme has come to the end of its file.
     RanOut,
+}
+
+/// How long the current theme fades when the music is stopped.
+#[derive(Clone, Copy)]
+pub(crate) enum StopFade {
+    Ms(u32),
+    /// THEME.INI's `FadeOut=`.
+    FromList,
 }
 
 /// The theme that was current when a trace began.

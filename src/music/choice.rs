@@ -22,7 +22,7 @@ pub struct Player {
 
 impl Playlist {
     /// Why a theme may not be picked. Its file is asked for last, since that may be slow.
-    pub(crate) fn objection(&self, theme: &Theme, streams: &mut impl Streams) -> Option<Reason> {
+    pub(crate) fn skip_reason(&self, theme: &Theme, streams: &mut impl Streams) -> Option<Reason> {
         let Player { side, mission, firestorm } = self.player;
         if !theme.is_normal {
             Some(Reason::NotNormal)
@@ -67,7 +67,7 @@ impl Playlist {
 
     /// Tells of a theme that is passed over, but not again at each try while none is allowed.
     fn admits(&self, theme: &Theme, streams: &mut impl Streams) -> bool {
-        let Some(reason) = self.objection(theme, streams) else { return true };
+        let Some(reason) = self.skip_reason(theme, streams) else { return true };
         if !self.has_found_none {
             report(theme, EventKind::Refused, reason, streams);
         }

@@ -6,7 +6,7 @@ mod choice;
 mod snapshot;
 
 pub use call::{Cue, MusicOptions};
-pub(crate) use call::{Current, MusicCall, Position, Waits};
+pub(crate) use call::{Current, MusicCall, Position, StopFade, Waits};
 pub use choice::Player;
 use ts_sound_bank::themes::{Theme, ThemeId, Themes};
 use ts_sound_formats::error::Result as Checked;
@@ -110,7 +110,8 @@ impl Playlist {
             MusicCall::Queue(ref cue) => return Ok(self.queue(cue.try_map(|name| self.themes.lookup(name))?, streams)),
             MusicCall::Interrupt(Some(ref name)) => return Ok(self.interrupt(self.themes.lookup(name)?, streams)),
             MusicCall::Interrupt(None) => self.end_interruption(streams),
-            MusicCall::Stop { fades } => self.stop(if fades { self.themes.fades().fade_out_ms } else { 0 }, streams),
+            MusicCall::Stop(StopFade::Ms(ms)) => self.stop(ms, streams),
+            MusicCall::Stop(StopFade::FromList) => self.stop(self.themes.fades().fade_out_ms, streams),
             MusicCall::Options(options) => self.set_options(options, streams),
             MusicCall::Pause(paused) => self.set_paused(paused, streams),
             MusicCall::Loading(is_loading) => self.is_loading = is_loading,

@@ -70,6 +70,20 @@ impl Cache {
         self.catalog.loader.iter().for_each(|loader| loader.scan(sounds.into()));
     }
 
+    /// Takes one sound that has been added to the table, or replaced in it.
+    pub(crate) fn set_sound(&mut self, id: SoundId, sound: &Arc<Sound>) {
+        let none = SampleMask::default();
+        let slot = Slot { sound: Arc::clone(sound), probed: none, loads: none, set: None, current: none };
+        match self.slots.get_mut(id.index()) {
+            Some(old) => {
+                if std::mem::replace(old, slot).set.is_some() {
+                    self.lru.remove(id.index());
+                }
+            }
+            None => self.slots.push(slot),
+        }
+    }
+
     /// Takes a table for a replay. The samples are kept if its sounds name the same, and the same is kept of them.
     #[cfg(feature = "scenes")]
     pub(crate) fn edit_sounds(&mut self, sounds: &[Arc<Sound>], keeps: super::catalog::Keeps) {

@@ -41,11 +41,4 @@ impl Audio {
         matches!(self, Self::Samples(samples) if among.iter().any(|index| samples.sample(index).has_failed()))
     }
 
-    /// The longest fade that needs no more than a ring can hold.
-    pub(crate) fn longest_fade_ms(&self, pitch_percent: u8) -> u32 {
-        match self {
-            Self::Samples(_) => u32::MAX,
-            Self::Ring(_) => PcmRing::LONGEST_FADE_MS * 100 / u32::from(pitch_percent.max(100)),
-        }
-    }
 }

@@ -5,6 +5,9 @@ use ts_sound_formats::error::{ErrorKind, Result};
 
 use super::ring::PcmRing;
 
+/// How long a movie's clock waits for the device to start.
+const START_GRACE_MS: u64 = 500;
+
 /// The PCM that a sink takes: unsigned if 8-bit, signed and little-endian if 16-bit, left first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SinkFormat {
@@ -88,10 +91,11 @@ impl Sink {
     pub(crate) fn clock(&mut self, frames_heard: u64, now_ms: Option<u32>) -> u64 {
         let MovieClock { frames_heard: before, standing_ms, read_at_ms } = self.clock;
         let elapsed_ms = now_ms.zip(read_at_ms).map_or(0, |(now, then)| now.wrapping_sub(then).cast_signed().max(0));
-        let is_standing = frames_heard == before && frames_heard > 0;
+        let is_standing = frames_heard == before && self.ring.written() > 0;
         let standing_ms = if is_standing { standing_ms + u64::from(elapsed_ms.unsigned_abs()) } else { 0 };
         self.clock = MovieClock { frames_heard, standing_ms, read_at_ms: now_ms };
-        frames_heard + standing_ms * u64::from(self.format.format.rate) / 1000
+        let ahead_ms = if frames_heard == 0 { standing_ms.saturating_sub(START_GRACE_MS) } else { standing_ms };
+        frames_heard + ahead_ms * u64::from(self.format.format.rate) / 1000
     }
 
     /// Keeps a pause out of the clock, even if that is not read meanwhile.

@@ -4,7 +4,9 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub(crate) enum SpeechCall {
     Speak(Arc<str>, Urgency),
-    Stop,
+    Stop {
+ fade_ms: u32,
+ },
     Mute(bool),
     /// Stops speech too. The archives are the caller's to mount.
     Side(SpeechSide),

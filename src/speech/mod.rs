@@ -62,10 +62,10 @@ impl Speech {
         let mut outcome = Ok(());
         match *call {
             SpeechCall::Speak(ref name, urgency) => outcome = self.speak(name, urgency, streams),
-            SpeechCall::Stop => self.stop(streams),
+            SpeechCall::Stop { fade_ms } => self.stop(fade_ms, streams),
             SpeechCall::Mute(muted) => self.muted = muted,
             SpeechCall::Side(side) => {
-                self.stop(streams);
+                self.stop(0, streams);
                 self.side = side;
             }
             SpeechCall::Duck(level, fade_ms) => {
@@ -73,7 +73,7 @@ impl Speech {
                 self.duck = (level < 1.0).then_some((level, fade_ms));
             }
             SpeechCall::UseList(uses_list) => {
-                self.stop(streams);
+                self.stop(0, streams);
                 self.uses_list = uses_list;
             }
             SpeechCall::RestoreLine(ref name, stage) => outcome = self.restore(name, stage, streams),
@@ -159,7 +159,7 @@ impl Speech {
             return Err(Reason::Unlisted);
         }
         let request = self.request(name, urgency).ok_or_else(|| refuse(name, Reason::Unlisted, None, streams))?;
-        if let Some(reason) = self.objection(&request, streams) {
+        if let Some(reason) = self.skip_reason(&request, streams) {
             if reason == Reason::Duplicate && urgency == Urgency::AtOnce {
                 self.settle_ms = 0;
             }
@@ -181,7 +181,7 @@ impl Speech {
         }
     }
 
-    fn objection(&self, request: &Request, streams: &impl Streams) -> Option<Reason> {
+    fn skip_reason(&self, request: &Request, streams: &impl Streams) -> Option<Reason> {
         let mut others = self.current(|play| streams.is_live(play)).into_iter().chain(&self.waiting.0);
         if streams.is_off(Group::Speech) {
             Some(Reason::LevelZero)
@@ -233,9 +233,9 @@ impl Speech {
         self.take_turn(request, streams)
     }
 
-    fn stop(&mut self, streams: &mut impl Streams) {
+    fn stop(&mut self, fade_ms: u32, streams: &mut impl Streams) {
         let heard = self.clear(Reason::Stopped, None, streams);
-        heard.into_iter().chain(self.interrupted.take()).for_each(|play| streams.fade_out(play, 0));
+        heard.into_iter().chain(self.interrupted.take()).for_each(|play| streams.fade_out(play, fade_ms));
         (self.settle_ms, self.gap_ms) = (0, 0);
     }
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::driver::Label;
-use crate::engine::{Cycles, EventKind, Party, Reason, Traced};
+use super::action::Label;
+use crate::engine::{Cycles, Event, EventKind, Party, Reason, Traced};
 use crate::samples::Audio;
 
 /// An event, less what a replay works out for itself.
@@ -21,7 +21,7 @@ pub(super) struct Decision {
 impl Decision {
     pub(super) fn of(traced @ Traced { event, .. }: &Traced, label: Label) -> Self {
         let (sound, other) = (name(&event.subject), event.other.as_ref().map(name));
-        Self { kind: event.kind, label, sound, reason: event.reason, other, plan: checksum(traced) }
+        Self { kind: event.kind, label, sound, reason: recorded_reason(event), other, plan: checksum(traced) }
     }
 
     /// Says that the play just requested has in truth had its voice for some time.
@@ -34,6 +34,15 @@ impl Decision {
             other: None,
             plan: None,
         }
+    }
+}
+
+/// The trace format has one reason for a play that could not be heard, and one for a play that no longer can.
+fn recorded_reason(event: &Event) -> Option<Reason> {
+    match event.reason? {
+        Reason::OutOfRange | Reason::Shrouded if event.kind == EventKind::Ended => Some(Reason::OutOfRange),
+        Reason::OutOfRange | Reason::Shrouded => Some(Reason::Inaudible),
+        reason => Some(reason),
     }
 }
 

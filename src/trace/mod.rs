@@ -3,7 +3,9 @@
 //! Decisions follow from the calls, the random draws, the shroud and what the output reports, so a trace holds all four.
 //! [`Manager::trace`](crate::Manager::trace) writes one. Reading and replaying need the feature `scenes`.
 
+mod action;
 mod decision;
+mod journal;
 #[cfg(feature = "scenes")]
 mod read;
 mod recorder;
@@ -14,7 +16,7 @@ mod scene;
 mod snapshot;
 mod text;
 
-pub(crate) use recorder::Recorder;
+pub(crate) use journal::{Finding, ReplayMode, Shroud, Tracing, silence};
 #[cfg(feature = "scenes")]
 pub use {
     read::parse_time,

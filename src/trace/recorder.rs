@@ -7,14 +7,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ts_sound_bank::sounds::Control;
 use ts_sound_formats::error::{Error, ErrorKind, Result};
 
+use super::action::{Action, Label, Request, Requested, repeat_of};
 use super::decision::Decision;
+use super::journal::{Finding, Journal};
 use super::snapshot;
 use super::text::{self, MAX_BYTES, MAX_LINES, MAX_MS, VERSION};
-use crate::driver::{Call, Driver, Journal, Label, Reply, Source};
 use crate::engine::{Party, Traced};
+use crate::manager::{Call, Manager, Playable, Reply};
+use crate::music::MusicCall;
 use crate::samples::{Audio, Repeat};
 
 /// A longer wait between two ticks decides nothing that the trace does not hold anyway.
@@ -23,7 +25,7 @@ const LONGEST_GAP_MS: u32 = 10_000;
 /// What is held back for a host that never ticks.
 const MAX_UNWRITTEN: usize = 64 << 10;
 
-pub(crate) struct Recorder {
+pub(super) struct Recorder {
     path: PathBuf,
     file: File,
     unwritten: String,
@@ -36,13 +38,52 @@ pub(crate) struct Recorder {
     files: HashMap<Arc<str>, Option<u32>>,
 }
 
+impl Manager {
+    pub(crate) fn set_trace(&mut self, path: Option<&Path>) -> Result<()> {
+        // The new trace may have the same path, so the old one is written out first.
+        self.with_recorder(|recorder, _| recorder.flush());
+        self.tracing.recorder = path.map(|path| Recorder::start(path, self).map(Box::new)).transpose()?;
+        Journal::keep(self, path.is_some());
+        Ok(())
+    }
+
+    /// Applies a call, and writes it to the trace with its decisions.
+    pub(crate) fn apply_and_record(&mut self, call: Call) -> Result<Reply> {
+        // Each tick writes out the frame before it, so a crash loses one frame at most.
+        let is_tick = matches!(call, Call::Tick(_));
+        self.with_recorder(|recorder, _| if is_tick || recorder.unwritten.len() > MAX_UNWRITTEN { recorder.flush() } else { Ok(()) });
+        let action = action_for(call.clone(), self);
+        let reply = self.apply(&call);
+        self.with_recorder(|recorder, manager| recorder.write_outcome(action, &reply, manager));
+        reply
+    }
+
+    /// Frees the voices that have ended, outside any call.
+    pub(crate) fn reap_and_record(&mut self) {
+        self.reap_finished_voices();
+        self.with_recorder(|recorder, manager| recorder.write_outcome(Action::Reap, &Ok(Reply::Done), manager));
+    }
+
+    /// Runs `write` if a trace is being recorded. An error ends the trace.
+    fn with_recorder(&mut self, write: impl FnOnce(&mut Recorder, &mut Self) -> Result<()>) {
+        let Some(mut recorder) = self.tracing.recorder.take() else { return };
+        match write(&mut recorder, self) {
+            Ok(()) => self.tracing.recorder = Some(recorder),
+            Err(error) => {
+                Journal::keep(self, false);
+                self.warn(&format!("the trace ends here: {error}"));
+            }
+        }
+    }
+}
+
 impl Recorder {
-    /// Makes the file, and tells it how things stand.
-    pub(crate) fn start(path: &Path, driver: &mut Driver) -> Result<Self> {
+    /// Creates the file, and writes the manager's current state to it.
+    fn start(path: &Path, manager: &mut Manager) -> Result<Self> {
         let mut recorder = Self {
             path: path.into(),
             file: File::create(path).map_err(|error| ErrorKind::Io.because(error).about(path.display()))?,
-            unwritten: format!("trace {VERSION}\nseed {}\n", driver.engine().seed()),
+            unwritten: format!("trace {VERSION}\nseed {}\n", manager.engine.seed()),
             bytes: 0,
             lines: 2,
             now_ms: 0,
@@ -50,31 +91,14 @@ impl Recorder {
             files: HashMap::new(),
         };
         recorder.flush()?;
-        driver.keep_journal(true);
-        recorder.write_snapshot(driver);
+        Journal::keep(manager, true);
+        recorder.write_snapshot(manager);
         Ok(recorder)
     }
 
-    /// Has `driver` carry out a call, and writes it down with what came of it. Gives the reply, and whether the trace
-    /// can go on. Each tick writes the frame before it, so a crash loses one frame at most.
-    pub(crate) fn apply(&mut self, mut call: Call, driver: &mut Driver) -> (Result<Reply>, Result<()>) {
-        let is_due = matches!(call, Call::Tick(_)) || self.unwritten.len() > MAX_UNWRITTEN;
-        let flushed = if is_due { self.flush() } else { Ok(()) };
-        match &mut call {
-            Call::Request(request) => request.luck = Some(driver.engine().luck()),
-            Call::Change(label @ Label::Play(_), _) => {
-                let party = driver.play_of(*label).and_then(|play| driver.engine().party(play));
-                *label = party.as_ref().map_or(*label, Label::of);
-            }
-            _ => {}
-        }
-        let reply = driver.apply(&call);
-        let written = flushed.and_then(|()| self.write_outcome(call, &reply, driver));
-        (reply, written)
-    }
 
     /// What fails to be written is not tried again, so that no line comes twice.
-    pub(crate) fn flush(&mut self) -> Result<()> {
+    fn flush(&mut self) -> Result<()> {
         self.bytes += self.unwritten.len();
         let written = if self.bytes > MAX_BYTES {
             Err(self.past_limit(format_args!("{} MiB", MAX_BYTES >> 20)))
@@ -88,71 +112,83 @@ impl Recorder {
         written
     }
 
-    fn write_outcome(&mut self, mut call: Call, reply: &Result<Reply>, driver: &mut Driver) -> Result<()> {
-        if let Call::Tick(_) = call {
-            self.now_ms += driver.engine().elapsed_ms().min(LONGEST_GAP_MS);
+    fn write_outcome(&mut self, mut action: Action, reply: &Result<Reply>, manager: &mut Manager) -> Result<()> {
+        let is_tick = matches!(action, Action::Call(Call::Tick(_)));
+        if is_tick {
+            self.now_ms += manager.engine.elapsed_ms().min(LONGEST_GAP_MS);
             if self.now_ms > MAX_MS {
                 return Err(self.past_limit(format_args!("{} hours", MAX_MS / 3_600_000)));
             }
         }
         let mut journal = Journal::default();
-        driver.take_journal(&mut journal);
-        let (looked, decided) = journal.events.split_at(if let Call::Tick(_) = call { 0 } else { journal.looked });
-        if !looked.is_empty() {
-            self.write(text::call(&Call::Look, driver.bank()));
-            self.write_decisions(looked);
+        journal.take_from(manager);
+        let (reaped, decided) = journal.events.split_at(if is_tick { 0 } else { journal.reaped });
+        if !reaped.is_empty() {
+            self.write_action(&Action::Reap, manager);
+            self.write_decisions(reaped);
         }
-        match (&mut call, reply, decided.last()) {
-            (Call::Look, ..) | (_, Err(_) | Ok(Reply::Became(None)), _) => return Ok(()),
-            (Call::Change(_, change), Ok(Reply::Became(Some(instead))), _) => *change = *instead,
-            (_, _, Some(Traced { event, audio, .. })) => describe(&mut call, &event.subject, audio.as_ref()),
+        match (&mut action, reply, decided.last()) {
+            (Action::Reap, ..) | (_, Err(_) | Ok(Reply::Became(None)), _) => return Ok(()),
+            (Action::Change(_, change), Ok(Reply::Became(Some(instead))), _) => *change = *instead,
+            (Action::Request(request), _, Some(Traced { event, audio, .. })) => {
+                describe(request, &event.subject, audio.as_ref());
+            }
             _ => {}
         }
-        self.write_findings(&journal, driver);
+        for finding in &journal.findings {
+            let action = match finding {
+                Finding::File(name, length_ms) => Action::File(Arc::clone(name), *length_ms),
+                Finding::ThemeRanOut => Action::Call(Call::Music(MusicCall::RanOut)),
+            };
+            self.write_action(&action, manager);
+        }
         self.write_shroud(&journal);
-        self.write(text::call(&call, driver.bank()));
+        self.write_action(&action, manager);
         self.write_decisions(decided);
         Ok(())
     }
 
-    fn write_snapshot(&mut self, driver: &mut Driver) {
-        snapshot::settings(driver).iter().for_each(|call| self.write(text::call(call, driver.bank())));
+    fn write_snapshot(&mut self, manager: &mut Manager) {
+        for call in snapshot::settings(manager) {
+            self.write_action(&Action::Call(call), manager);
+        }
         let mut journal = Journal::default();
-        let speech_and_music = snapshot::speech_and_music(driver);
+        let speech_and_music = snapshot::speech_and_music(manager);
         let is_theirs = |play| speech_and_music.iter().any(|(_, started)| *started == Some(play));
-        for play in driver.engine().live().into_iter().filter(|play| !is_theirs(play.party.play)) {
-            let has_voice = driver.engine().voice_of(play.party.play).is_some();
-            let Some((mut request, then)) = snapshot::restart(&play, driver).filter(|_| has_voice) else { continue };
-            // A replay asks about its cell, and must find it as it is.
-            driver.ask_about_shroud(play.party.play);
-            driver.take_journal(&mut journal);
+        for play in manager.engine.live().into_iter().filter(|play| !is_theirs(play.party.play)) {
+            let has_voice = manager.engine.voice_of(play.party.play).is_some();
+            let Some((mut request, then)) = snapshot::restart(&play, manager).filter(|_| has_voice) else { continue };
+            // A replay asks about the play's cell, and must get the answer that the game would.
+            manager.engine.ask_about_shroud(play.party.play, &mut |cell| manager.shroud.is_revealed(cell));
+            journal.take_from(manager);
             self.write_shroud(&journal);
             describe(&mut request, &play.party, play.audio.as_ref());
-            self.write(text::call(&request, driver.bank()));
+            self.write_action(&Action::Request(request), manager);
             self.write(Decision::under_way(&play.party));
-            then.iter().for_each(|call| self.write(text::call(call, driver.bank())));
-        }
-        for (call, started) in &speech_and_music {
-            match call {
-                Call::File(..) => self.write_finding(call, driver),
-                _ => self.write(text::call(call, driver.bank())),
+            if let Some(action) = then {
+                self.write_action(&action, manager);
             }
-            let started = started.and_then(|play| driver.engine().party(play));
-            started.iter().for_each(|play| self.write(Decision::under_way(play)));
         }
-        snapshot::the_rest(driver).iter().for_each(|call| self.write(text::call(call, driver.bank())));
+        for (action, started) in &speech_and_music {
+            self.write_action(action, manager);
+            if let Some(play) = started.and_then(|play| manager.engine.party(play)) {
+                self.write(Decision::under_way(&play));
+            }
+        }
+        for action in snapshot::the_rest(manager) {
+            self.write_action(&action, manager);
+        }
     }
 
-    fn write_findings(&mut self, journal: &Journal, driver: &Driver) {
-        journal.findings.iter().for_each(|finding| self.write_finding(finding, driver));
-    }
 
-    /// What is known of a file is written once.
-    fn write_finding(&mut self, finding: &Call, driver: &Driver) {
-        if !matches!(finding, Call::File(name, length) if self.files.insert(Arc::clone(name), *length) == Some(*length))
+    /// A file's length is written only when it is new or has changed.
+    fn write_action(&mut self, action: &Action, manager: &Manager) {
+        if let Action::File(name, length_ms) = action
+            && self.files.insert(Arc::clone(name), *length_ms) == Some(*length_ms)
         {
-            self.write(text::call(finding, driver.bank()));
+            return;
         }
+        self.write(text::action(action, &manager.bank));
     }
 
     fn write_shroud(&mut self, journal: &Journal) {
@@ -184,23 +220,44 @@ impl Drop for Recorder {
     }
 }
 
-/// Adds to a request what is known once its play is made. Silence stands in for audio that only the game has.
-fn describe(call: &mut Call, play: &Party, audio: Option<&Audio>) {
-    let Call::Request(request) = call else { return };
+/// The line for a call that is about to be applied.
+fn action_for(call: Call, manager: &Manager) -> Action {
+    let engine = &manager.engine;
+    match call {
+        Call::Request(playable, params) => {
+            let what = match playable {
+                Playable::Sound(sound) => Requested::Sound(sound),
+                Playable::Emitter { key, sound, wait_ms } => Requested::Emitter { key, sound, wait_ms },
+                Playable::Stream { name, lookup, repeat } => Requested::Stream { name, lookup, repeat, length_ms: 0 },
+                // `describe` fills this in once the play exists.
+                Playable::Decoded { .. } | Playable::Sink(_) => {
+                    Requested::Silence { name: Arc::default(), repeat: Repeat::Once, length_ms: 0, priority: 0 }
+                }
+            };
+            Action::Request(Request { what, params, label: None, rng_position: Some(engine.rng_position()) })
+        }
+        Call::Change(play, change) => Action::Change(engine.party(play).as_ref().map_or(Label::Play(play), Label::of), change),
+        Call::ReleaseEmitter(key) => Action::ReleaseEmitter(key, engine.play_of_emitter(key)),
+        call => Action::Call(call),
+    }
+}
+
+/// Adds to a request what is known only once its play exists.
+fn describe(request: &mut Request, play: &Party, audio: Option<&Audio>) {
     let (frames, rate) = match audio.filter(|_| play.sound.is_none()) {
         Some(Audio::Samples(samples)) => (samples.sample(0).frames, samples.sample(0).format.rate),
         Some(Audio::Ring(ring)) => (ring.likely_end(0), ring.format().rate),
         None => (0, 1),
     };
     let length = (frames.saturating_mul(1000) / u64::from(rate)).min(MAX_MS.into()) as u32;
-    match &mut request.source {
-        Source::Emitter { .. } => return,
-        Source::Sound(_) => {}
-        Source::Stream { length_ms, .. } | Source::Silence { length_ms, .. } => *length_ms = length,
-        source @ (Source::Image { .. } | Source::Sink(_)) => {
-            let (name, priority) = (play.definition.name.as_str().into(), play.definition.priority);
-            let repeat = if play.definition.control.contains(Control::LOOP) { Repeat::Forever } else { Repeat::Once };
-            *source = Source::Silence { name, repeat, length_ms: length, priority };
+    let sound = &play.definition;
+    match &mut request.what {
+        Requested::Emitter { .. } => return,
+        Requested::Sound(_) => {}
+        Requested::Stream { length_ms, .. } => *length_ms = length,
+        silence @ Requested::Silence { .. } => {
+            let name = sound.name.as_str().into();
+            *silence = Requested::Silence { name, repeat: repeat_of(sound), length_ms: length, priority: sound.priority };
         }
     }
     request.label = Some(play.play);

@@ -9,7 +9,8 @@ use ts_sound_bank::themes::Themes;
 
 use super::decision::Decision;
 use super::text::{MAX_BYTES, MAX_MS};
-use crate::driver::{Call, Label, Request, Source};
+use super::action::{Action, Label, Request, Requested};
+use crate::manager::Call;
 use crate::engine::{EventKind, PlayParams};
 use crate::music::MusicCall;
 use crate::speech::SpeechCall;
@@ -51,7 +52,7 @@ pub(super) struct Step {
 /// What a timed line says.
 #[derive(Clone)]
 pub(super) enum Line {
-    Call(Arc<Call>),
+    Action(Arc<Action>),
     /// Kept apart from the other calls to be small, since most of a trace is ticks.
     Tick,
     /// What the host answers about a cell from here on.
@@ -61,8 +62,8 @@ pub(super) enum Line {
 }
 
 impl Step {
-    pub(super) fn call(&self) -> Option<&Call> {
-        if let Line::Call(call) = &self.line { Some(call) } else { None }
+    pub(super) fn action(&self) -> Option<&Action> {
+        if let Line::Action(action) = &self.line { Some(action) } else { None }
     }
 
     pub(super) fn decision(&self) -> Option<&Decision> {
@@ -89,7 +90,8 @@ impl Scene {
 
     /// One play of `sound`.
     pub fn of_sound(name: &str, sound: SoundId) -> Self {
-        let line = Line::Call(Arc::new(Call::request(Source::Sound(sound), PlayParams::default())));
+        let request = Request { what: Requested::Sound(sound), params: PlayParams::default(), label: None, rng_position: None };
+        let line = Line::Action(Arc::new(Action::Request(request)));
         Self { steps: vec![Step { ms: 0, number: 1, line }], ..Self::new(name) }
     }
 
@@ -100,11 +102,8 @@ impl Scene {
 
     /// Whether it asks for any play.
     pub fn has_requests(&self) -> bool {
-        self.calls().any(|call| {
-            matches!(
-                call,
-                Call::Request(_)
-                    | Call::Speech(SpeechCall::Speak(..))
+        self.requested().next().is_some() || self.calls().any(|call| {
+ matches!(call, Call::Speech(SpeechCall::Speak(..))
                     | Call::Music(MusicCall::Play(_) | MusicCall::Queue(_) | MusicCall::Interrupt(_))
             )
         })
@@ -135,7 +134,7 @@ impl Scene {
     pub fn decisions(&self) -> impl Iterator<Item = (&str, EventKind)> {
         let mut refused = HashSet::new();
         self.steps.iter().filter_map(move |step| {
-            if let Some(Call::Request(Request { source: Source::Emitter { key, .. }, .. })) = step.call() {
+            if let Some(Action::Request(Request { what: Requested::Emitter { key, .. }, .. })) = step.action() {
                 refused.remove(key);
             }
             let decision = step.decision()?;
@@ -150,9 +149,9 @@ impl Scene {
 
     /// The name of each file that it may stream.
     pub fn streams(&self) -> impl Iterator<Item = &str> {
-        let asked = self.calls().filter_map(|call| match call {
-            Call::Request(Request { source: Source::Stream { name, .. }, .. })
-            | Call::Speech(SpeechCall::Speak(name, _)) => Some(&**name),
+        let asked = self.actions().filter_map(|action| match action {
+            Action::Request(Request { what: Requested::Stream { name, .. }, .. })
+            | Action::Call(Call::Speech(SpeechCall::Speak(name, _))) => Some(&**name),
             _ => None,
         });
         let lines = self.lines.lines().iter();
@@ -162,15 +161,18 @@ impl Scene {
 
     /// The sound of each emitter that it adds.
     pub fn emitters(&self) -> impl Iterator<Item = SoundId> {
-        self.sources().filter_map(|source| if let Source::Emitter { sound, .. } = source { Some(*sound) } else { None })
+        self.requested().filter_map(|what| if let Requested::Emitter { sound, .. } = what { Some(*sound) } else { None })
+    }
+
+    pub(super) fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.steps.iter().filter_map(Step::action)
     }
 
     pub(super) fn calls(&self) -> impl Iterator<Item = &Call> {
-        self.steps.iter().filter_map(Step::call)
+        self.actions().filter_map(|action| if let Action::Call(call) = action { Some(call) } else { None })
     }
 
-    fn sources(&self) -> impl Iterator<Item = &Source> {
-        self.calls()
-            .filter_map(|call| if let Call::Request(Request { source, .. }) = call { Some(source) } else { None })
+    fn requested(&self) -> impl Iterator<Item = &Requested> {
+        self.actions().filter_map(|action| if let Action::Request(request) = action { Some(&request.what) } else { None })
     }
 }

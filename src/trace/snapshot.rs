@@ -1,81 +1,83 @@
-//! How things stand in mid-game, as the calls that would bring a new manager there.
+//! The state of a manager in mid-game, as the lines that would bring a new manager to that state.
 
-use ts_sound_bank::sounds::{Control, SoundId};
-
-use crate::driver::{Call, Change, Driver, Label, Request, Source};
-use crate::engine::{Engine, Fader, Group, LivePlay, PlayId, PlayState};
-use crate::samples::Repeat;
+use super::action::{Action, Label, Request, Requested, repeat_of};
+use crate::engine::{Engine, Fader, Group, Listener, LivePlay, PlayId, PlayState};
+use crate::manager::{Call, Change, Manager};
 use crate::sides::Sides;
 
 /// Everything that comes before the plays.
-pub(super) fn settings(driver: &Driver) -> Vec<Call> {
-    let engine = driver.engine();
-    // Starts the replay's clock, which here may be running already.
+pub(super) fn settings(manager: &Manager) -> Vec<Call> {
+    let engine = &manager.engine;
+    // This starts the replay's clock. The game's clock may be running already.
     let mut calls = vec![Call::Tick(0)];
-    calls.extend(driver.channels().map(|channels| Call::Channels(Some(channels))));
+    calls.extend(manager.channels.map(|channels| Call::Channels(Some(channels))));
     let faders = Group::ALL.into_iter().flat_map(|group| [Fader::Level(group), Fader::Duck(group)]);
     let levels = faders.chain([Fader::Master]).map(|fader| (fader, engine.target_level(fader)));
     calls.extend(levels.filter(|&(_, level)| level != 1.0).map(|(fader, level)| Call::Level(fader, level, 0)));
-    calls.extend(engine.view().map(Call::View));
+    calls.extend(Group::ALL.into_iter().filter(|&group| engine.is_group_paused(group)).map(|group| Call::PauseGroup(group, true)));
+    let (listener, default) = (engine.listener(), Listener::default());
+    calls.extend((listener.pan_width != default.pan_width).then_some(Call::PanWidth(listener.pan_width)));
+    calls.extend((listener.falloff != default.falloff).then_some(Call::Falloff(listener.falloff)));
+    calls.extend(listener.view.map(Call::View));
     calls
 }
 
-/// The request that starts a play over, and what follows it. Nothing if its sound is no longer listed.
-pub(super) fn restart(play: &LivePlay, driver: &Driver) -> Option<(Call, Option<Call>)> {
-    let LivePlay { party, params, luck, paused, .. } = play;
-    let (definition, listed) = (&party.definition, || driver.bank().find(&party.definition.name));
-    let (name, priority) = (definition.name.as_str().into(), definition.priority);
-    let repeat = if definition.control.contains(Control::LOOP) { Repeat::Forever } else { Repeat::Once };
-    let source = match (party.emitter, party.sound) {
-        (Some(key), _) => Source::Emitter { key, sound: listed()?, wait_ms: None },
-        (None, Some(_)) => Source::Sound(listed()?),
-        _ if let Some(lookup) = driver.lookup_of(party.play) => Source::Stream { name, lookup, repeat, length_ms: 0 },
-        _ => Source::Silence { name, repeat, length_ms: 0, priority },
+/// The request that starts a play again, and any line that follows it. Returns `None` if the sound is no longer listed.
+pub(super) fn restart(play: &LivePlay, manager: &Manager) -> Option<(Request, Option<Action>)> {
+    let LivePlay { party, params, rng_position, paused, .. } = play;
+    let sound = &party.definition;
+    let listed = || manager.bank.find(&sound.name);
+    let (name, repeat) = (sound.name.as_str().into(), repeat_of(sound));
+    let what = match (party.emitter, party.sound, manager.lookup_of(party.play)) {
+        (Some(key), ..) => Requested::Emitter { key, sound: listed()?, wait_ms: None },
+        (None, Some(_), _) => Requested::Sound(listed()?),
+        (None, None, Some(lookup)) => Requested::Stream { name, lookup, repeat, length_ms: 0 },
+        (None, None, None) => Requested::Silence { name, repeat, length_ms: 0, priority: sound.priority },
     };
-    let request = Call::Request(Request { source, params: *params, label: None, luck: Some(*luck) });
-    Some((request, paused.then(|| Call::Change(Label::of(party), Change::Pause(true, 0)))))
+    let request = Request { what, params: *params, label: None, rng_position: Some(*rng_position) };
+    Some((request, paused.then(|| Action::Change(Label::of(party), Change::Pause(true, 0)))))
 }
 
-/// The speech queue and the playlist, each call with any play that it starts over.
-pub(super) fn speech_and_music(driver: &Driver) -> Vec<(Call, Option<PlayId>)> {
-    let (speech, playlist) = (driver.speech(), driver.playlist());
-    let is_live = |play| driver.engine().state(play) != PlayState::Gone;
+/// The speech queue and the playlist. Each line comes with any play that it starts again.
+pub(super) fn speech_and_music(manager: &Manager) -> Vec<(Action, Option<PlayId>)> {
+    let Manager { speech, playlist, engine, .. } = manager;
+    let is_live = |play| engine.state(play) != PlayState::Gone;
     let speech = speech.snapshot(is_live).into_iter().map(|(call, started)| (Call::Speech(call), started));
     let music = playlist.snapshot(is_live).into_iter().map(|(call, started)| (Call::Music(call), started));
-    let mut calls = Vec::new();
-    calls.extend((playlist.sides != Sides::default()).then(|| (Call::Sides(playlist.sides.clone()), None)));
-    for (call, started) in speech.chain(music) {
-        calls.extend(started.map(|(_, file)| (Call::File(file.into(), Some(driver.last_known_length_ms(file))), None)));
-        calls.push((call, started.map(|(play, _)| play)));
+    let mut actions = Vec::new();
+    if playlist.sides != Sides::default() {
+        actions.push((Action::Call(Call::Sides(playlist.sides.clone())), None));
     }
-    calls
+    for (call, started) in speech.chain(music) {
+        if let Some((_, file)) = started {
+            actions.push((Action::File(file.into(), Some(manager.last_known_length_ms(file))), None));
+        }
+        actions.push((Action::Call(call), started.map(|(play, _)| play)));
+    }
+    actions
 }
 
 /// Everything that comes after the plays.
-pub(super) fn the_rest(driver: &Driver) -> Vec<Call> {
-    let engine = driver.engine();
-    let mut calls = silent_emitters(engine);
-    let sounds = (0..=u16::MAX).take(driver.bank().sounds().len()).map(SoundId::new);
-    calls.extend(sounds.filter(|&sound| engine.turn(sound) > 0).map(|sound| Call::Turn(sound, engine.turn(sound))));
-    calls.push(Call::Luck(engine.luck()));
-    calls.extend(engine.is_paused().then_some(Call::Pause(true)));
-    calls
+pub(super) fn the_rest(manager: &Manager) -> Vec<Action> {
+    let engine = &manager.engine;
+    let mut actions = silent_emitters(engine);
+    let indices = manager.bank.ids().map(|sound| (sound, engine.sequence_index(sound)));
+    actions.extend(indices.filter(|&(_, index)| index > 0).map(|(sound, index)| Action::SequenceIndex(sound, index)));
+    actions.push(Action::RngPosition(engine.rng_position()));
+    actions.extend(engine.is_paused().then_some(Action::Call(Call::Pause(true))));
+    actions
 }
 
-fn silent_emitters(engine: &Engine) -> Vec<Call> {
-    let mut calls = Vec::new();
+fn silent_emitters(engine: &Engine) -> Vec<Action> {
+    let mut actions = Vec::new();
     for (&key, emitter) in engine.emitters() {
         let info = emitter.info(key);
         if info.play.is_none_or(|play| engine.state(play) != PlayState::Playing) {
-            let source = Source::Emitter { key, sound: info.sound, wait_ms: engine.emitter_wait_ms(emitter) };
-            calls.push(Call::Request(Request {
-                source,
-                params: emitter.params(),
-                label: None,
-                luck: Some(engine.luck()),
-            }));
-            calls.extend(info.suspended.then_some(Call::SuspendEmitter(key, true)));
+            let what = Requested::Emitter { key, sound: info.sound, wait_ms: engine.emitter_wait_ms(emitter) };
+            let rng_position = Some(engine.rng_position());
+            actions.push(Action::Request(Request { what, params: emitter.params(), label: None, rng_position }));
+            actions.extend(info.suspended.then_some(Action::Call(Call::SuspendEmitter(key, true))));
         }
     }
-    calls
+    actions
 }

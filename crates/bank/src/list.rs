@@ -8,7 +8,7 @@ use ts_sound_formats::ini::{Document, Entry, Number, Quoted, Report, Section, Va
 
 use crate::kinds;
 
-const MAX_LISTED: usize = 65_535;
+pub const MAX_LISTED: usize = 65_535;
 
 /// The entries of the list called `name` that give a `noun` its id.
 pub fn listed<'a>(list: Option<Section<'a>>, name: &str, noun: &str, report: &mut Report) -> Result<Vec<Entry<'a>>> {

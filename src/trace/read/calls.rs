@@ -7,17 +7,18 @@ use ts_sound_bank::sounds::{Bank, CHANNELS, SoundId};
 use ts_sound_formats::ini::{Quoted, fold};
 
 use super::speech_and_music;
-use super::words::{Read, Words, level, one_of, pan, pitch, place, time, unknown, whole};
-use crate::driver::{Call, Change, Label, Lookup, Request, Source};
+use super::words::{Read, Words, fade, level, one_of, pan, pitch, place, time, unknown, whole};
+use crate::manager::{Call, Change, Lookup};
+use crate::trace::action::{Action, Label, Request, Requested};
 use crate::engine::{EventKind, Fader, Group, PlayId, PlayParams, View};
 use crate::samples::Repeat;
 use crate::trace::decision::Decision;
 use crate::trace::scene::{Kind, Line};
-use crate::trace::text::{GROUPS, MAX_MS, REASONS};
+use crate::trace::text::{FALLOFFS, GROUPS, MAX_MS, REASONS};
 
 const VERBS: &str = "play stream silence emitter stop fade-out finish loop leave-loop end-play \
-    volume pan move pause resume stop-group level \
-    duck master channels view shroud reveal remove-emitter move-emitter suspend-emitter resume-emitter \
+    volume pan move pause resume stop-group pause-group resume-group level \
+    duck master channels view pan-width falloff shroud reveal remove-emitter release-emitter move-emitter suspend-emitter resume-emitter \
     clear-emitters speak speech music player sides luck turn end";
 
 /// Reads calls, and numbers the names that they give to plays.
@@ -46,78 +47,88 @@ impl<'a> Calls<'a> {
             "tick" => Line::Tick,
             "saw" => Line::Saw(Arc::new(self.decision(words)?)),
             "shroud" | "reveal" => Line::Reveal(words.next("the cell", whole)?, verb == "reveal"),
-            _ => Line::Call(Arc::new(self.call(verb, words)?)),
+            _ => Line::Action(Arc::new(self.action(verb, words)?)),
         })
     }
 
-    /// A call about a sound that the table lacks does nothing.
-    fn call(&mut self, verb: &str, words: &mut Words) -> Read<Call> {
-        let key = |words: &mut Words| words.next("the emitter's number", whole);
-        let group = |words: &mut Words| words.next("the group", |word| one_of(word, &GROUPS));
-        let a_level = |words: &mut Words| words.next("the level", level);
-        let a_place = |words: &mut Words| words.next("the place", place);
-        let fade = |words: &mut Words| words.option("fade", time).map(Option::unwrap_or_default);
+    /// A line about a sound that the table lacks does nothing.
+    fn action(&mut self, verb: &str, words: &mut Words) -> Read<Action> {
         let mut play = |words: &mut Words| words.next("the play's name", |word| self.label(word));
         Ok(match verb {
-            "play" | "stream" | "silence" | "emitter" => self.request(verb, words)?.map_or(Call::Look, Call::Request),
-            "stop" => Call::Change(play(words)?, Change::Stop(fade(words)?)),
-            "fade-out" => Call::Change(play(words)?, Change::FadeOut(fade(words)?)),
-            "loop" => Call::Change(play(words)?, Change::Loop),
-            "end-play" => Call::Change(play(words)?, Change::End),
-            "finish" => Call::Change(play(words)?, Change::Finish),
-            "leave-loop" => Call::Change(play(words)?, Change::LeaveLoop),
-            "volume" => Call::Change(play(words)?, Change::Volume(a_level(words)?, fade(words)?)),
-            "pan" => Call::Change(play(words)?, Change::Pan(words.next("the pan", pan)?)),
-            "move" => Call::Change(play(words)?, Change::Move(a_place(words)?)),
+            "play" | "stream" | "silence" | "emitter" => self.request(verb, words)?.map_or(Action::Reap, Action::Request),
+            "stop" => Action::Change(play(words)?, Change::Stop(fade(words)?)),
+            "fade-out" => Action::Change(play(words)?, Change::FadeOut(fade(words)?)),
+            "loop" => Action::Change(play(words)?, Change::Loop),
+            "end-play" => Action::Change(play(words)?, Change::End),
+            "finish" => Action::Change(play(words)?, Change::Finish),
+            "leave-loop" => Action::Change(play(words)?, Change::LeaveLoop),
+            "volume" => Action::Change(play(words)?, Change::Volume(words.next("the level", level)?, fade(words)?)),
+            "pan" => Action::Change(play(words)?, Change::Pan(words.next("the pan", pan)?)),
+            "move" => Action::Change(play(words)?, Change::Move(words.next("the place", place)?)),
             "pause" | "resume" => match words.next_if_any(|word| self.label(word))? {
-                Some(label) => Call::Change(label, Change::Pause(verb == "pause", fade(words)?)),
-                None => Call::Pause(verb == "pause"),
+                Some(label) => Action::Change(label, Change::Pause(verb == "pause", fade(words)?)),
+                None => Action::Call(Call::Pause(verb == "pause")),
             },
+            "release-emitter" => Action::ReleaseEmitter(key(words)?, words.option("as", |word| self.number(word))?),
+            "luck" => Action::RngPosition(words.next("the number of draws", whole)?),
+            "turn" => {
+                let (sound, index) = (words.next("the sound", name)?, words.next("the turn", whole)?);
+                self.bank.find(&sound).map_or(Action::Reap, |sound| Action::SequenceIndex(sound, index))
+            }
+            "file" if self.kind == Kind::Traced => {
+                Action::File(words.next("the file", name)?, words.option("length", time)?.map(|ms| ms.min(MAX_MS)))
+            }
+            // A replay has one table from start to end, so a load only frees the voices that have ended.
+            "look" | "load" => Action::Reap,
+            _ => Action::Call(self.call(verb, words)?),
+        })
+    }
+
+    fn call(&self, verb: &str, words: &mut Words) -> Read<Call> {
+        let group = |words: &mut Words| words.next("the group", |word| one_of(word, &GROUPS));
+        let a_level = |words: &mut Words| words.next("the level", level);
+        Ok(match verb {
             "stop-group" => Call::StopGroup(group(words)?, fade(words)?),
+            "pause-group" | "resume-group" => Call::PauseGroup(group(words)?, verb == "pause-group"),
             "level" => Call::Level(Fader::Level(group(words)?), a_level(words)?, 0),
             "duck" => Call::Level(Fader::Duck(group(words)?), a_level(words)?, fade(words)?),
             "master" => Call::Level(Fader::Master, a_level(words)?, fade(words)?),
             "channels" => Call::Channels(words.next_if_any(channels)?),
             "view" => Call::View(view(words)?),
+            "pan-width" => Call::PanWidth(words.next("the width", level)?),
+            "falloff" => Call::Falloff(words.next("the falloff", |word| one_of(word, &FALLOFFS))?),
             "remove-emitter" => Call::RemoveEmitter(key(words)?),
-            "move-emitter" => Call::MoveEmitter(key(words)?, a_place(words)?),
+            "move-emitter" => Call::MoveEmitter(key(words)?, words.next("the place", place)?),
             "suspend-emitter" | "resume-emitter" => Call::SuspendEmitter(key(words)?, verb == "suspend-emitter"),
             "clear-emitters" => Call::ClearEmitters,
-            "luck" => Call::Luck(words.next("the number of draws", whole)?),
-            "turn" => {
-                let (sound, turn) = (words.next("the sound", name)?, words.next("the turn", whole)?);
-                self.bank.find(&sound).map_or(Call::Look, |sound| Call::Turn(sound, turn))
-            }
-            "look" => Call::Look,
-            "load" => Call::Load,
             _ => speech_and_music::call(verb, words, self.kind)?
                 .ok_or_else(|| unknown("something that a scene can do", verb, VERBS.split(' ')))?,
         })
     }
 
     fn request(&mut self, verb: &str, words: &mut Words) -> Read<Option<Request>> {
-        let key = (verb == "emitter").then(|| words.next("the emitter's number", whole)).transpose()?;
+        let key = (verb == "emitter").then(|| key(words)).transpose()?;
         let name = words.next("the sound", name)?;
         let length = |words: &mut Words| words.option("length", time).map(|ms| ms.unwrap_or(0).min(MAX_MS));
         let repeat = |words: &mut Words| if words.flag("loop") { Repeat::Forever } else { Repeat::Once };
-        let source = match (verb, key) {
+        let what = match (verb, key) {
             (_, Some(key)) => {
                 let wait_ms = words.option("wait", time)?;
-                self.sound(&name).map(|sound| Source::Emitter { key, sound, wait_ms })
+                self.sound(&name).map(|sound| Requested::Emitter { key, sound, wait_ms })
             }
-            ("stream", _) => Some(Source::Stream {
+            ("stream", _) => Some(Requested::Stream {
                 name: Arc::clone(&name),
                 lookup: if words.flag("exact") { Lookup::Exact } else { Lookup::Sample },
                 repeat: repeat(words),
                 length_ms: length(words)?,
             }),
-            ("silence", _) => Some(Source::Silence {
+            ("silence", _) => Some(Requested::Silence {
                 name: Arc::clone(&name),
                 repeat: repeat(words),
                 length_ms: length(words)?,
                 priority: words.option("priority", whole)?.unwrap_or(u8::MAX),
             }),
-            _ => self.sound(&name).map(Source::Sound),
+            _ => self.sound(&name).map(Requested::Sound),
         };
         let mut usual = PlayParams::default().pitch(words.option("pitch", pitch)?.unwrap_or(1.0));
         if verb == "stream" && self.kind == Kind::Written {
@@ -142,8 +153,8 @@ impl<'a> Calls<'a> {
                 given => given,
             },
         };
-        let luck = words.option("luck", whole)?;
-        Ok(source.map(|source| Request { source, params, label, luck }))
+        let rng_position = words.option("luck", whole)?;
+        Ok(what.map(|what| Request { what, params, label, rng_position }))
     }
 
     fn sound(&mut self, name: &Arc<str>) -> Option<SoundId> {
@@ -177,6 +188,10 @@ impl<'a> Calls<'a> {
             Kind::Written => Ok(*self.names.entry(fold(name)).or_insert(next)),
         }
     }
+}
+
+fn key(words: &mut Words) -> Read<u64> {
+    words.next("the emitter's number", whole)
 }
 
 fn name(word: &str) -> Read<Arc<str>> {

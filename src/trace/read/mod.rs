@@ -14,7 +14,8 @@ pub use words::time as parse_time;
 
 use super::scene::{Kind, Scene, Step};
 use super::text::{MAX_BYTES, MAX_LINES, MAX_MS, VERSION};
-use crate::driver::{Call, Change, Label, Source};
+use super::action::{Action, Label, Requested};
+use crate::manager::{Call, Change};
 use calls::Calls;
 use words::{Read, Words, time, whole};
 
@@ -192,31 +193,35 @@ impl Reader<'_> {
 
     /// Finds the lines that would do nothing.
     fn check_order(&mut self, steps: &[Step]) {
-        let first_view = steps.iter().position(|step| matches!(step.call(), Some(Call::View(_))));
+        let first_view = steps.iter().position(|step| matches!(step.action(), Some(Action::Call(Call::View(_)))));
         let mut known = HashSet::new();
         for (at, step) in steps.iter().enumerate() {
-            let Some(call) = step.call() else { continue };
-            let lacks_view = match call {
-                // An emitter waits for it.
-                Call::Request(request) if matches!(request.source, Source::Emitter { .. }) => first_view.is_none(),
-                Call::Request(request) if request.params.place.is_none() => false,
-                Call::Request(_) | Call::Change(_, Change::Move(_)) => first_view.is_none_or(|view| view > at),
+            let Some(action) = step.action() else { continue };
+            let lacks_view = match action {
+                // An emitter waits for the first view.
+                Action::Request(request) if matches!(request.what, Requested::Emitter { .. }) => first_view.is_none(),
+                Action::Request(request) if request.params.place.is_none() => false,
+                Action::Request(_) | Action::Change(_, Change::Move(_)) => first_view.is_none_or(|view| view > at),
                 _ => false,
             };
             if lacks_view {
                 let mistake = "a place is heard from a view; put a line such as `0 view 0 0 640 400` before this one";
                 return self.report(Severity::Error, step.number, mistake.into());
             }
-            let needed = match *call {
-                Call::Request(ref request) => {
+            let needed = match *action {
+                Action::Request(ref request) => {
                     known.extend(request.label.map(Label::Play));
-                    if let Source::Emitter { key, .. } = request.source {
+                    if let Requested::Emitter { key, .. } = request.what {
                         known.insert(Label::Emitter(key));
                     }
                     continue;
                 }
-                Call::Change(label, _) => label,
-                Call::RemoveEmitter(key) | Call::MoveEmitter(key, _) | Call::SuspendEmitter(key, _) => {
+                Action::Change(label, _) => label,
+                Action::ReleaseEmitter(key, label) => {
+                    known.extend(label.map(Label::Play));
+                    Label::Emitter(key)
+                }
+                Action::Call(Call::RemoveEmitter(key) | Call::MoveEmitter(key, _) | Call::SuspendEmitter(key, _)) => {
                     Label::Emitter(key)
                 }
                 _ => continue,

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::words::{Read, Words, level, one_of, time, unknown, whole};
-use crate::driver::Call;
-use crate::music::{Cue, Current, MusicCall, MusicOptions, Player, Position, Waits};
+use super::words::{Read, Words, fade, level, one_of, time, unknown, whole};
+use crate::manager::Call;
+use crate::music::{Cue, Current, MusicCall, MusicOptions, Player, Position, StopFade, Waits};
 use crate::sides::Sides;
 use crate::speech::{SpeechCall, SpeechSide, Stage, Urgency};
 use crate::trace::scene::Kind;
@@ -28,9 +28,6 @@ pub fn call(verb: &str, words: &mut Words, kind: Kind) -> Read<Option<Call>> {
             let names = std::iter::from_fn(|| words.next_if_any(name).transpose()).collect::<Read<Vec<_>>>()?;
             Call::Sides(Sides::new(&names))
         }
-        "file" if kind == Kind::Traced => {
-            Call::File(words.next("the file", name)?, words.option("length", time)?.map(|ms| ms.min(MAX_MS)))
-        }
         _ => return Ok(None),
     }))
 }
@@ -38,7 +35,7 @@ pub fn call(verb: &str, words: &mut Words, kind: Kind) -> Read<Option<Call>> {
 fn speech(words: &mut Words, kind: Kind) -> Read<SpeechCall> {
     let verb = words.next("what speech does", |word| Ok(word.to_ascii_lowercase()))?;
     Ok(match (verb.as_str(), kind) {
-        ("stop", _) => SpeechCall::Stop,
+        ("stop", _) => SpeechCall::Stop { fade_ms: fade(words)? },
         ("mute", _) => SpeechCall::Mute(switch(words)?),
         ("side", _) => SpeechCall::Side(SpeechSide {
             index: words.next("the side's number", whole)?,
@@ -66,7 +63,8 @@ fn music(words: &mut Words, kind: Kind) -> Read<MusicCall> {
     Ok(match (verb.as_str(), kind) {
         ("play", _) => MusicCall::Play(cue(words)?),
         ("queue", _) => MusicCall::Queue(cue(words)?),
-        ("stop", _) => MusicCall::Stop { fades: words.flag("fade") },
+        ("stop", _) if words.flag("fade") => MusicCall::Stop(StopFade::FromList),
+        ("stop", _) => MusicCall::Stop(StopFade::Ms(fade(words)?)),
         ("options", _) => {
             MusicCall::Options(MusicOptions { shuffle: words.flag("shuffle"), repeat: words.flag("repeat") })
         }

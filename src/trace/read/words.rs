@@ -136,6 +136,11 @@ pub fn time(word: &str) -> Read<u32> {
     ms.ok_or_else(|| format!("{} is not a time; write milliseconds as `1500`, or seconds as `1.5s`", Quoted(word)))
 }
 
+/// The `fade=` option, or 0.
+pub fn fade(words: &mut Words) -> Read<u32> {
+    words.option("fade", time).map(Option::unwrap_or_default)
+}
+
 pub fn pitch(word: &str) -> Read<f32> {
     let factor = word.parse().ok().filter(|factor| (0.1..=2.0).contains(factor));
     factor.ok_or_else(|| format!("{} is not a pitch from 0.1 to 2", Quoted(word)))

@@ -1,4 +1,4 @@
-//! Replaying a scene, through the same driver as a game.
+//! Replaying a scene, through the same manager as a game.
 
 mod run;
 mod script;
@@ -8,13 +8,14 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 pub use run::{Divergence, LINGER_MS, Listener};
-use ts_sound_bank::sounds::{Bank, SoundId};
+use ts_sound_bank::sounds::Bank;
 use ts_sound_formats::error::Result;
 use ts_sound_formats::files::Sources;
 use ts_sound_formats::ini::Severity;
 
+use super::journal::Journal;
 use super::scene::Scene;
-use crate::driver::{Config, Driver};
+use crate::manager::{Config, Manager};
 use crate::engine::{Counters, Event};
 use crate::output::{DryOutput, MixerOutput};
 use crate::samples::Keeps;
@@ -24,7 +25,7 @@ const CACHE_BYTES: usize = 512 << 20;
 
 /// Replays scenes, and keeps the samples that it has read from one to the next.
 pub struct Replayer {
-    driver: Driver,
+    manager: Manager,
     rate: u32,
     log: fn(Severity, &str),
 }
@@ -47,9 +48,9 @@ impl Replayer {
         // A recording that had to decode its samples again would be slow, and no game needs the memory.
         let config = Config::default().sample_rate(rate).cache_bytes(CACHE_BYTES);
         config.check()?;
-        let mut driver = Driver::new(config, Box::new(DryOutput::new(rate, None)), None);
-        driver.set_sources(sources, |_, _| true);
-        Ok(Self { driver, rate, log })
+        let mut manager = Manager::new(config, Box::new(DryOutput::new(rate, None)), None);
+        manager.use_sources(sources, |_, _| true);
+        Ok(Self { manager, rate, log })
     }
 
     /// Makes the decisions, and no sound.
@@ -72,14 +73,26 @@ impl Replayer {
         let (output, mixer) = listener.is_some().then(|| MixerOutput::new(self.rate)).unzip();
         let hidden = Arc::new(Mutex::new(HashSet::new()));
         let shroud = Arc::clone(&hidden);
-        let config = Config::default().sample_rate(self.rate).seed(scene.seed).log(self.log);
-        let config = config.is_revealed(move |cell| !shroud.lock().contains(&cell));
-        let (rate, sounds) = (self.rate, (0..=u16::MAX).take(bank.sounds().len()).map(SoundId::new));
+        let config = Config::default().sample_rate(self.rate).log(self.log);
+        let mut config = config.is_revealed(move |cell| !shroud.lock().contains(&cell));
+        // In a scene, 0 is a seed like any other.
+        config.seed = Some(scene.seed);
+        let (rate, sounds) = (self.rate, bank.ids());
         let keeps = if listener.is_some() { Keeps::Audio } else { Keeps::Length };
-        let driver = self.driver.for_replay(config, bank, keeps, Box::new(DryOutput::new(rate, output)));
+
+        // Each replay has a new manager, which takes over the sources and the decoded samples of the last one.
+        let manager = &mut self.manager;
+        let old = std::mem::replace(manager, Manager::new(config, Box::new(DryOutput::new(rate, output)), None));
+        manager.backend.cache = old.backend.cache;
+        manager.backend.cache.edit_sounds(bank.sounds(), keeps);
+        manager.engine.register_sounds(bank.sounds());
+        manager.engine.set_channels(bank.channels());
+        manager.bank = bank;
+        Journal::keep(manager, true);
+
         let listener = mixer.zip(listener.map(|listener| listener as _));
-        let (end_ms, divergence) = Run::new(Setup { driver, scene, rate, hidden, on_event, listener }).run()?;
-        let counters = sounds.map(|sound| self.driver.engine().counters(sound)).collect();
+        let (end_ms, divergence) = Run::new(Setup { manager, scene, rate, hidden, on_event, listener }).run()?;
+        let counters = sounds.map(|sound| self.engine.counters(sound)).collect();
         Ok(Replayed { end_ms, counters, divergence })
     }
 }

@@ -1,4 +1,4 @@
-//! Takes a driver through a scene, from its first line to its end.
+//! Takes a manager through a scene, from its first line to its end.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -7,9 +7,11 @@ use parking_lot::Mutex;
 use ts_sound_formats::error::Result;
 
 use super::script::{Decaying, Script, dry_output};
-use crate::driver::{Call, Change, Driver, Evidence, Journal, Label, Request, Source};
-use crate::engine::{Event, Traced, View};
-use crate::music::MusicCall;
+use crate::manager::{Call, Change, Manager, Playable};
+use crate::trace::action::{Action, Label, Request, Requested};
+use crate::trace::journal::{Journal, ReplayMode, silence};
+use crate::engine::{Event, Group, Traced, View};
+use crate::music::{MusicCall, StopFade};
 use crate::output::Mixer;
 use crate::speech::{SpeechCall, SpeechSide};
 use crate::trace::decision::Decision;
@@ -41,10 +43,10 @@ pub struct Divergence {
 
 /// What a replay is given.
 pub(super) struct Setup<'a> {
-    pub(super) driver: &'a mut Driver,
+    pub(super) manager: &'a mut Manager,
     pub(super) scene: &'a Scene,
     pub(super) rate: u32,
-    /// The cells that the driver is told are shrouded.
+    /// The cells that the manager is told are shrouded.
     pub(super) hidden: Arc<Mutex<HashSet<u32>>>,
     pub(super) on_event: &'a mut dyn FnMut(&Event),
     pub(super) listener: Option<(Mixer, Listener<'a>)>,
@@ -57,8 +59,8 @@ pub(super) struct Run<'a> {
     journal: Journal,
     view: Option<View>,
     /// Whether the live plays may sound otherwise under the same view.
-    has_shroud_changed: bool,
-    /// How many requests there have been, unless the scene sets the luck itself.
+    needs_new_view: bool,
+    /// How many requests there have been, unless the scene sets the position of the random generator itself.
     requests: Option<u64>,
     now_ms: u32,
     divergence: Option<Divergence>,
@@ -67,15 +69,15 @@ pub(super) struct Run<'a> {
 impl<'a> Run<'a> {
     pub(super) fn new(given: Setup<'a>) -> Self {
         let (script, decaying, journal) = Default::default();
-        let sets_luck = given.scene.is_trace() || given.scene.calls().any(|call| matches!(call, Call::Luck(_)));
-        let requests = (!sets_luck).then_some(0);
+        let sets_rng = given.scene.is_trace() || given.scene.actions().any(|action| matches!(action, Action::RngPosition(_)));
+        let requests = (!sets_rng).then_some(0);
         Self {
             given,
             script,
             decaying,
             journal,
             view: None,
-            has_shroud_changed: false,
+            needs_new_view: false,
             requests,
             now_ms: 0,
             divergence: None,
@@ -87,7 +89,7 @@ impl<'a> Run<'a> {
         let Scene { steps, end_ms, cut_ms, kind, .. } = self.given.scene;
         self.prepare_speech_and_music()?;
         if *kind == Kind::Written {
-            self.given.driver.apply(&Call::Tick(0))?;
+            self.given.manager.apply(&Call::Tick(0))?;
         }
         let last_ms = end_ms.unwrap_or(*cut_ms).min(*cut_ms);
         let mut calls = steps.chunk_by(|_, next| matches!(next.line, Line::Saw(_))).peekable();
@@ -104,28 +106,28 @@ impl<'a> Run<'a> {
 
     /// A trace says when its game had an EVA.INI. A written scene has one if it is given one.
     fn prepare_speech_and_music(&mut self) -> Result<()> {
-        let Setup { driver, scene, listener, .. } = &mut self.given;
+        let Setup { manager, scene, listener, .. } = &mut self.given;
         if !scene.has_speech_or_music() {
             return Ok(());
         }
-        driver.set_themes(scene.themes.clone());
-        driver.set_lines(scene.lines.clone());
+        manager.playlist.set_themes(scene.themes.clone());
+        manager.speech.lines = scene.lines.clone();
         let has = |is_it: fn(&Call) -> bool| scene.calls().any(is_it);
         if scene.lines.lines().is_empty() && has(|call| matches!(call, Call::Speech(SpeechCall::UseList(true)))) {
-            driver.warn("the scene needs an EVA.INI and is given none, so no line is listed");
+            manager.warn("the scene needs an EVA.INI and is given none, so no line is listed");
         }
         if scene.themes.themes().is_empty()
             && has(|call| matches!(call, Call::Music(MusicCall::Play(_) | MusicCall::Queue(_))))
         {
-            driver.warn("the scene needs a THEME.INI and is given none, so no theme is listed");
+            manager.warn("the scene needs a THEME.INI and is given none, so no theme is listed");
         }
-        mount_speech(driver, SpeechSide::default());
+        mount_speech(manager, SpeechSide::default());
         match (scene.kind, listener) {
             (Kind::Written, _) => {
-                _ = driver.apply(&Call::Speech(SpeechCall::UseList(!scene.lines.lines().is_empty())))?
+                _ = manager.apply(&Call::Speech(SpeechCall::UseList(!scene.lines.lines().is_empty())))?
             }
-            (Kind::Traced, None) => driver.set_evidence(Evidence::Trace),
-            (Kind::Traced, Some(_)) => driver.set_evidence(Evidence::TraceAndFiles),
+            (Kind::Traced, None) => manager.tracing.replay_mode = ReplayMode::Silent,
+            (Kind::Traced, Some(_)) => manager.tracing.replay_mode = ReplayMode::Audible,
         }
         Ok(())
     }
@@ -134,39 +136,39 @@ impl<'a> Run<'a> {
     fn take_step(&mut self, steps: &[Step], is_last: bool) -> Result<()> {
         let scene = self.given.scene;
         let seen: Vec<_> = steps[1..].iter().filter_map(Step::decision).collect();
-        let tick = Call::Tick(self.now_ms);
-        let call = match &steps[0].line {
-            Line::Call(call) => call,
+        let tick = Action::Call(Call::Tick(self.now_ms));
+        let action = match &steps[0].line {
+            Line::Action(action) => action,
             Line::Tick => &tick,
             &Line::Reveal(cell, is_revealed) => {
                 let mut hidden = self.given.hidden.lock();
-                self.has_shroud_changed |= if is_revealed { hidden.remove(&cell) } else { hidden.insert(cell) };
+                self.needs_new_view |= if is_revealed { hidden.remove(&cell) } else { hidden.insert(cell) };
                 return Ok(());
             }
             Line::Saw(_) => return Ok(()),
         };
-        if let Call::Tick(_) | Call::Look = call {
-            self.script.cue_endings(&seen, self.given.driver);
+        if let Action::Call(Call::Tick(_)) | Action::Reap = action {
+            self.script.cue_endings(&seen, self.given.manager);
         }
-        Script::cue_buffers(&seen, self.given.driver);
-        match self.call(call) {
+        Script::cue_buffers(&seen, self.given.manager);
+        match self.act(action) {
             Err(error) if scene.kind == Kind::Written => {
                 return Err(error.about(format_args!("{}:{}", scene.name, steps[0].number)));
             }
             // A game goes on after an error, and the decisions tell of the difference.
-            _ => self.given.driver.take_journal(&mut self.journal),
+            _ => self.journal.take_from(self.given.manager),
         }
-        if let Call::Request(Request { label: Some(label), .. }) = call
-            && let Some(own) = self.journal.events[self.journal.looked..].last()
+        if let Action::Request(Request { label: Some(label), .. }) = action
+            && let Some(own) = self.journal.events[self.journal.reaped..].last()
         {
             self.script.name(own.event.subject.play, *label);
         }
         if scene.kind == Kind::Traced {
-            if let Call::Tick(_) | Call::Speech(_) | Call::Music(_) = call {
+            if let Action::Call(Call::Tick(_) | Call::Speech(_) | Call::Music(_)) = action {
                 self.script.name_speech_and_music(&seen, &self.journal.events);
             }
-            self.decaying.follow(self.given.driver);
-            self.script.follow(&seen, &self.journal.events, self.given.driver);
+            self.decaying.follow(self.given.manager);
+            self.script.follow(&seen, &self.journal.events, self.given.manager);
             // A crash may have cut the last call's decisions short.
             let count = if is_last { seen.len() } else { seen.len().max(self.journal.events.len()) };
             self.divergence = self.divergence.take().or_else(|| self.compare(steps, &seen, count));
@@ -175,54 +177,92 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    fn act(&mut self, action: &Action) -> Result<()> {
+        let manager = &mut *self.given.manager;
+        match *action {
+            Action::Call(ref call) => self.call(call)?,
+            Action::Request(ref request) => self.request(request)?,
+            Action::Change(label, change) => {
+                if let Some(play) = self.script.play(label, manager) {
+                    if let Change::LeaveLoop | Change::End = change {
+                        self.decaying.watch(play, manager);
+                    }
+                    manager.apply(&Call::Change(play, change))?;
+                }
+            }
+            Action::ReleaseEmitter(key, label) => {
+                if let Some(play) = manager.engine.play_of_emitter(key) {
+                    self.decaying.watch(play, manager);
+                    if let Some(label) = label {
+                        self.script.name(play, label);
+                    }
+                }
+                manager.apply(&Call::ReleaseEmitter(key))?;
+            }
+            Action::Reap => manager.reap_finished_voices(),
+            Action::File(ref name, length_ms) => _ = manager.tracing.recorded_lengths.insert(Arc::clone(name), length_ms),
+            Action::RngPosition(draws) => manager.engine.set_rng_position(draws),
+            Action::SequenceIndex(sound, index) => manager.engine.set_sequence_index(sound, index),
+        }
+        Ok(())
+    }
+
+    fn request(&mut self, request: &Request) -> Result<()> {
+        let manager = &mut *self.given.manager;
+        // An edit may restart emitters more or less often. That must not change what the other requests draw.
+        if let Some(number) = &mut self.requests {
+            manager.engine.set_rng_position(*number << 32);
+            *number += 1;
+        }
+        if let Some(draws) = request.rng_position {
+            manager.engine.set_rng_position(draws);
+        }
+        let stand_in = |name, repeat, length_ms, priority| Playable::Decoded { name, samples: silence(length_ms), repeat, priority };
+        let playable = match request.what.clone() {
+            Requested::Sound(sound) => Playable::Sound(sound),
+            Requested::Emitter { key, sound, wait_ms } => Playable::Emitter { key, sound, wait_ms },
+            Requested::Silence { name, repeat, length_ms, priority } => stand_in(name, repeat, length_ms, priority),
+            Requested::Stream { name, lookup, repeat, .. } if self.given.scene.kind == Kind::Written => {
+                Playable::Stream { name, lookup, repeat }
+            }
+            Requested::Stream { name, lookup, repeat, length_ms } => {
+                // A trace's streams are decoded only if someone listens.
+                if self.given.listener.is_some() {
+                    let stream = Playable::Stream { name: Arc::clone(&name), lookup, repeat };
+                    match manager.apply(&Call::Request(stream, request.params)) {
+                        Ok(_) => return Ok(()),
+                        Err(error) => manager.warn(&format!("silence stands in for {name}: {error}")),
+                    }
+                }
+                stand_in(name, repeat, length_ms, u8::MAX)
+            }
+        };
+        manager.apply(&Call::Request(playable, request.params)).map(drop)
+    }
+
     fn call(&mut self, call: &Call) -> Result<()> {
-        let (driver, kind) = (&mut *self.given.driver, self.given.scene.kind);
+        let manager = &mut *self.given.manager;
         match *call {
-            Call::Change(label, change) => {
-                let Some(play) = self.script.play(label, driver) else { return Ok(()) };
-                if let Change::LeaveLoop | Change::End = change {
-                    self.decaying.watch(play, driver);
-                }
-                return driver.apply(&Call::Change(Label::Play(play), change)).map(drop);
-            }
-            Call::Request(ref request @ Request { source: Source::Stream { ref name, repeat, length_ms, .. }, .. })
-                if kind == Kind::Traced =>
-            {
-                // Only a listener needs a trace's streams decoded.
-                match self.given.listener.as_ref().map(|_| driver.apply(call)) {
-                    Some(Ok(_)) => return Ok(()),
-                    Some(Err(error)) => driver.warn(&format!("silence stands in for {name}: {error}")),
-                    None => {}
-                }
-                let source = Source::Silence { name: Arc::clone(name), repeat, length_ms, priority: u8::MAX };
-                return driver.apply(&Call::Request(Request { source, ..*request })).map(drop);
-            }
             Call::View(view) => return self.show(view),
-            Call::Request(_) => {
-                // An edit may restart emitters more or less often. That must not change what the other requests draw.
-                if let Some(number) = &mut self.requests {
-                    driver.apply(&Call::Luck(*number << 32))?;
-                    *number += 1;
-                }
-            }
-            Call::Speech(SpeechCall::Side(side)) => mount_speech(driver, side),
+            Call::PanWidth(_) | Call::Falloff(_) => self.needs_new_view = true,
+            Call::Speech(SpeechCall::Side(side)) => mount_speech(manager, side),
             _ => {}
         }
-        driver.apply(call)?;
-        if let (Call::Pause(false), Kind::Written) = (call, kind) {
+        manager.apply(call)?;
+        if let (Call::Pause(false), Kind::Written) = (call, self.given.scene.kind) {
             // The clock runs again from the next tick.
-            driver.apply(&Call::Tick(self.now_ms))?;
+            manager.apply(&Call::Tick(self.now_ms))?;
         }
         Ok(())
     }
 
     /// Most views are the last one again, which only emitters need to hear of.
     fn show(&mut self, view: View) -> Result<()> {
-        let has_changed = (self.view.replace(view) != Some(view)) | std::mem::take(&mut self.has_shroud_changed);
+        let has_changed = (self.view.replace(view) != Some(view)) | std::mem::take(&mut self.needs_new_view);
         if has_changed {
-            self.given.driver.apply(&Call::View(view))?;
+            self.given.manager.apply(&Call::View(view))?;
         } else {
-            self.given.driver.repeat_view();
+            self.given.manager.repeat_view();
         }
         Ok(())
     }
@@ -242,7 +282,7 @@ impl<'a> Run<'a> {
             event.time_ms = self.now_ms;
             (self.given.on_event)(event);
         }
-        self.script.forget_old_plays(self.given.driver);
+        self.script.forget_old_plays(self.given.manager);
     }
 
     fn wait_until(&mut self, ms: u32) -> Result<()> {
@@ -251,9 +291,9 @@ impl<'a> Run<'a> {
         }
         while self.now_ms < ms {
             self.pass_time(ms.min((self.now_ms + 1).next_multiple_of(FRAME_MS)))?;
-            self.given.driver.apply(&Call::Tick(self.now_ms))?;
+            self.given.manager.apply(&Call::Tick(self.now_ms))?;
             self.view.map(|view| self.show(view)).transpose()?;
-            self.given.driver.take_journal(&mut self.journal);
+            self.journal.take_from(self.given.manager);
             self.tell();
         }
         Ok(())
@@ -264,7 +304,7 @@ impl<'a> Run<'a> {
         let frames = frame_at(until_ms) - frame_at(std::mem::replace(&mut self.now_ms, until_ms));
         if frames > 0 {
             self.given.listener.iter_mut().try_for_each(|(mixer, listener)| listener(mixer, frames))?;
-            dry_output(self.given.driver).pass(frames);
+            dry_output(self.given.manager).pass(frames);
         }
         Ok(())
     }
@@ -276,14 +316,15 @@ impl<'a> Run<'a> {
             return Ok(());
         }
         let mut calls = vec![Call::Pause(false), Call::ClearEmitters];
-        calls.extend(self.given.driver.playlist().is_endless().then_some(Call::Music(MusicCall::Stop { fades: true })));
-        for play in self.given.driver.engine().live() {
-            let label = Label::Play(play.party.play);
-            calls.push(Call::Change(label, Change::Pause(false, 0)));
-            calls.extend(play.party.definition.is_endless().then_some(Call::Change(label, Change::Finish)));
+        calls.extend(Group::ALL.map(|group| Call::PauseGroup(group, false)));
+        calls.extend(self.given.manager.playlist.is_endless().then_some(Call::Music(MusicCall::Stop(StopFade::FromList))));
+        for play in self.given.manager.engine.live() {
+            let id = play.party.play;
+            calls.push(Call::Change(id, Change::Pause(false, 0)));
+            calls.extend(play.party.definition.is_endless().then_some(Call::Change(id, Change::Finish)));
         }
-        calls.iter().try_for_each(|call| self.given.driver.apply(call).map(drop))?;
-        self.given.driver.take_journal(&mut self.journal);
+        calls.iter().try_for_each(|call| self.given.manager.apply(call).map(drop))?;
+        self.journal.take_from(self.given.manager);
         self.tell();
         self.wait_for_quiet(MAX_MS)
     }
@@ -297,19 +338,19 @@ impl<'a> Run<'a> {
     }
 
     fn is_quiet(&mut self) -> bool {
-        let driver = &mut *self.given.driver;
-        let has_more = driver.is_speaking() || driver.playlist().has_more();
-        driver.engine().live_plays() + driver.engine().emitters().len() == 0
+        let manager = &mut *self.given.manager;
+        let has_more = manager.is_speaking() || manager.playlist.has_more();
+        manager.engine.live_plays() + manager.engine.emitters().len() == 0
             && !has_more
-            && dry_output(driver).is_silent()
+            && dry_output(manager).is_silent()
     }
 }
 
-fn mount_speech(driver: &mut Driver, SpeechSide { index, firestorm }: SpeechSide) {
-    let mut sources = driver.sources().clone();
+fn mount_speech(manager: &mut Manager, SpeechSide { index, firestorm }: SpeechSide) {
+    let mut sources = manager.sources().clone();
     let change = sources.mount_speech(index, firestorm);
-    change.warnings.iter().for_each(|warning| driver.warn(warning));
-    driver.set_sources(sources, |_, from| change.removed.contains(&from));
+    change.warnings.iter().for_each(|warning| manager.warn(warning));
+    manager.use_sources(sources, |_, from| change.removed.contains(&from));
 }
 
 /// "GUN #12 refused (limit, against GUN)".

@@ -6,7 +6,8 @@
 use std::any::Any;
 use std::collections::HashMap;
 
-use crate::driver::{Driver, Label};
+use crate::manager::Manager;
+use crate::trace::action::Label;
 use crate::engine::{Ending, EventKind, PlayId, Reason, Traced, VoiceId};
 use crate::output::DryOutput;
 use crate::trace::decision::{Decision, checksum};
@@ -18,8 +19,8 @@ pub(super) struct Script {
     labels: HashMap<PlayId, PlayId>,
 }
 
-pub(super) fn dry_output(driver: &mut Driver) -> &mut DryOutput {
-    (driver.output() as &mut dyn Any).downcast_mut().expect("a replay has a dry output")
+pub(super) fn dry_output(manager: &mut Manager) -> &mut DryOutput {
+    (&mut *manager.backend.output as &mut dyn Any).downcast_mut().expect("a replay has a dry output")
 }
 
 impl Script {
@@ -45,8 +46,8 @@ impl Script {
     }
 
     /// Forgets the plays that can no longer be heard, once there are enough of them to be worth it.
-    pub(super) fn forget_old_plays(&mut self, driver: &Driver) {
-        let engine = driver.engine();
+    pub(super) fn forget_old_plays(&mut self, manager: &Manager) {
+        let engine = &manager.engine;
         if self.labels.len() > 2 * engine.live_plays() + 256 {
             let is_needed = |play| engine.party(play).is_some() || engine.fade_ms(play).is_some();
             self.labels.retain(|&play, _| is_needed(play));
@@ -55,10 +56,10 @@ impl Script {
     }
 
     /// The replay's play for a label of the scene.
-    pub(super) fn play(&self, label: Label, driver: &Driver) -> Option<PlayId> {
+    pub(super) fn play(&self, label: Label, manager: &Manager) -> Option<PlayId> {
         match label {
             Label::Play(label) => self.plays.get(&label).copied(),
-            Label::Emitter(_) => driver.play_of(label),
+            Label::Emitter(key) => manager.engine.play_of_emitter(key),
         }
     }
 
@@ -69,45 +70,45 @@ impl Script {
     }
 
     /// Before a tick or a look: has the voices end that did in the game.
-    pub(super) fn cue_endings(&self, seen: &[&Decision], driver: &mut Driver) {
+    pub(super) fn cue_endings(&self, seen: &[&Decision], manager: &mut Manager) {
         for decision in seen {
             let ending = match (decision.kind, decision.reason) {
                 (EventKind::Ended, Some(Reason::Finished | Reason::Stalled | Reason::ReadFailed)) => Ending::Complete,
                 (EventKind::Resting, _) => Ending::BeforeRest,
                 _ => continue,
             };
-            if let Some((play, voice)) = self.voice(decision.label, driver)
-                && dry_output(driver).is_scripted(voice)
+            if let Some((play, voice)) = self.voice(decision.label, manager)
+                && dry_output(manager).is_scripted(voice)
             {
-                driver.note_early_end(play, decision.reason.unwrap_or(Reason::Finished));
-                dry_output(driver).end_at_next_look(voice, ending);
+                manager.engine.note_early_end(play, decision.reason.unwrap_or(Reason::Finished));
+                dry_output(manager).end_at_next_look(voice, ending);
             }
         }
     }
 
     /// Before any call: each play that wins asks for a buffer once, and gets the answer that the game's did.
-    pub(super) fn cue_buffers(seen: &[&Decision], driver: &mut Driver) {
+    pub(super) fn cue_buffers(seen: &[&Decision], manager: &mut Manager) {
         let winners =
             seen.iter().filter(|seen| seen.kind == EventKind::Started || seen.reason == Some(Reason::NoBuffer));
-        dry_output(driver).answer_reservations(winners.map(|seen| seen.kind == EventKind::Started));
+        dry_output(manager).answer_reservations(winners.map(|seen| seen.kind == EventKind::Started));
     }
 
     /// After a call: scripts the voices that started as in the game, and frees those that only the game has lost.
-    pub(super) fn follow(&self, seen: &[&Decision], events: &[Traced], driver: &mut Driver) {
+    pub(super) fn follow(&self, seen: &[&Decision], events: &[Traced], manager: &mut Manager) {
         for decision in seen {
-            let Some((play, voice)) = self.voice(decision.label, driver) else { continue };
+            let Some((play, voice)) = self.voice(decision.label, manager) else { continue };
             let start = events.iter().find(|start| start.event.subject.play == play && start.event.kind.gives_voice());
             let is_alike = |start: &Traced| {
                 // No edit reaches a stream, and what stands in for one has another checksum.
                 start.event.subject.sound.is_none() || decision.plan.is_none_or(|plan| Some(plan) == checksum(start))
             };
-            dry_output(driver).set_scripted(voice, decision.kind.gives_voice() && start.is_some_and(is_alike));
+            dry_output(manager).set_scripted(voice, decision.kind.gives_voice() && start.is_some_and(is_alike));
         }
     }
 
-    fn voice(&self, label: Label, driver: &Driver) -> Option<(PlayId, VoiceId)> {
-        let play = self.play(label, driver)?;
-        Some((play, driver.engine().voice_of(play)?))
+    fn voice(&self, label: Label, manager: &Manager) -> Option<(PlayId, VoiceId)> {
+        let play = self.play(label, manager)?;
+        Some((play, manager.engine.voice_of(play)?))
     }
 }
 
@@ -117,15 +118,17 @@ impl Script {
 pub(super) struct Decaying(Vec<(PlayId, VoiceId)>);
 
 impl Decaying {
-    pub(super) fn watch(&mut self, play: PlayId, driver: &mut Driver) {
-        let voice = driver.engine().voice_of(play).filter(|&voice| dry_output(driver).is_scripted(voice));
+    pub(super) fn watch(&mut self, play: PlayId, manager: &mut Manager) {
+        let voice = manager.engine.voice_of(play).filter(|&voice| dry_output(manager).is_scripted(voice));
         self.0.extend(voice.map(|voice| (play, voice)));
     }
 
-    pub(super) fn follow(&mut self, driver: &mut Driver) {
+    pub(super) fn follow(&mut self, manager: &mut Manager) {
         self.0.retain(|&(play, old)| {
-            let voice = driver.engine().voice_of(play);
-            voice.into_iter().for_each(|voice| dry_output(driver).set_scripted(voice, true));
+            let voice = manager.engine.voice_of(play);
+            if let Some(voice) = voice {
+ dry_output(manager).set_scripted(voice, true);
+ }
             voice == Some(old)
         });
     }

@@ -9,8 +9,9 @@ use std::fmt::{self, Display, Formatter, Write};
 use ts_sound_bank::sounds::{Bank, SoundId};
 
 use super::decision::Decision;
-use crate::driver::{Call, Change, Label, Lookup, Request, Source};
-use crate::engine::{Fader, Group, Place, PlayParams, Reason};
+use super::action::{Action, Label, Request, Requested};
+use crate::manager::{Call, Change, Lookup};
+use crate::engine::{Fader, Falloff, Group, Place, PlayParams, Reason};
 use crate::samples::Repeat;
 
 /// The version of the scene format that is written, and the latest that is read.
@@ -28,6 +29,8 @@ pub(super) const GROUPS: [(&str, Group); 5] = [
     ("music", Group::Music),
     ("movie", Group::Movie),
 ];
+
+pub(super) const FALLOFFS: [(&str, Falloff); 2] = [("range", Falloff::Range), ("original", Falloff::Original)];
 
 pub(super) const REASONS: [(&str, Reason); 25] = [
     ("limit", Reason::Limit),
@@ -79,10 +82,11 @@ impl Display for Word<'_> {
     }
 }
 
-pub(super) fn call(call: &Call, bank: &Bank) -> impl Display {
-    fmt::from_fn(move |f| match *call {
-        Call::Request(ref asked) => request(f, asked, bank),
-        Call::Change(label, change) => match change {
+pub(super) fn action(action: &Action, bank: &Bank) -> impl Display {
+    fmt::from_fn(move |f| match *action {
+        Action::Call(ref it) => call(f, it),
+        Action::Request(ref it) => request(f, it, bank),
+        Action::Change(label, change) => match change {
             Change::Stop(ms) => write!(f, "stop {label}{}", fade(ms)),
             Change::FadeOut(ms) => write!(f, "fade-out {label}{}", fade(ms)),
             Change::Finish => write!(f, "finish {label}"),
@@ -95,6 +99,21 @@ pub(super) fn call(call: &Call, bank: &Bank) -> impl Display {
             Change::Pause(true, ms) => write!(f, "pause {label}{}", fade(ms)),
             Change::Pause(false, ms) => write!(f, "resume {label}{}", fade(ms)),
         },
+        Action::ReleaseEmitter(key, label) => write!(f, "release-emitter {key}{}", option("as", label.map(Label::Play))),
+        Action::Reap => f.write_str("look"),
+        Action::File(ref name, length_ms) => write!(f, "file {}{}", Word(name), option("length", length_ms)),
+        Action::RngPosition(draws) => write!(f, "luck {draws}"),
+        Action::SequenceIndex(sound, index) => write!(f, "turn {} {index}", name(sound, bank)),
+    })
+}
+
+fn call(f: &mut Formatter<'_>, call: &Call) -> fmt::Result {
+    match *call {
+        Call::Request(..) | Call::Change(..) | Call::ReleaseEmitter(_) => unreachable!("these calls have their own actions"),
+        Call::PauseGroup(group, true) => write!(f, "pause-group {}", word_for(group, &GROUPS)),
+        Call::PauseGroup(group, false) => write!(f, "resume-group {}", word_for(group, &GROUPS)),
+        Call::PanWidth(width) => write!(f, "pan-width {width}"),
+        Call::Falloff(falloff) => write!(f, "falloff {}", word_for(falloff, &FALLOFFS)),
         Call::StopGroup(group, ms) => write!(f, "stop-group {}{}", word_for(group, &GROUPS), fade(ms)),
         Call::Pause(true) => f.write_str("pause"),
         Call::Pause(false) => f.write_str("resume"),
@@ -120,13 +139,8 @@ pub(super) fn call(call: &Call, bank: &Bank) -> impl Display {
             f.write_str("sides")?;
             sides.names().iter().try_for_each(|side| write!(f, " {}", Word(side)))
         }
-        Call::File(ref name, length_ms) => write!(f, "file {}{}", Word(name), option("length", length_ms)),
-        Call::Luck(draws) => write!(f, "luck {draws}"),
-        Call::Turn(sound, turn) => write!(f, "turn {} {turn}", name(sound, bank)),
         Call::Tick(_) => f.write_str("tick"),
-        Call::Look => f.write_str("look"),
-        Call::Load => f.write_str("load"),
-    })
+    }
 }
 
 pub(super) fn shroud(cell: u32, is_revealed: bool) -> impl Display {
@@ -135,12 +149,12 @@ pub(super) fn shroud(cell: u32, is_revealed: bool) -> impl Display {
 
 fn request(f: &mut Formatter<'_>, request: &Request, bank: &Bank) -> fmt::Result {
     let loops = |repeat| flag("loop", repeat == Repeat::Forever);
-    match request.source {
-        Source::Sound(sound) => write!(f, "play {}", name(sound, bank)),
-        Source::Emitter { key, sound, wait_ms } => {
+    match request.what {
+        Requested::Sound(sound) => write!(f, "play {}", name(sound, bank)),
+        Requested::Emitter { key, sound, wait_ms } => {
             write!(f, "emitter {key} {}{}", name(sound, bank), option("wait", wait_ms))
         }
-        Source::Stream { ref name, lookup, repeat, length_ms } => {
+        Requested::Stream { ref name, lookup, repeat, length_ms } => {
             write!(
                 f,
                 "stream {} length={length_ms}{}{}",
@@ -149,10 +163,9 @@ fn request(f: &mut Formatter<'_>, request: &Request, bank: &Bank) -> fmt::Result
                 flag("exact", lookup == Lookup::Exact)
             )
         }
-        Source::Silence { ref name, repeat, length_ms, priority } => {
+        Requested::Silence { ref name, repeat, length_ms, priority } => {
             write!(f, "silence {} length={length_ms} priority={priority}{}", Word(name), loops(repeat))
         }
-        Source::Image { .. } | Source::Sink(_) => unreachable!("the recorder puts silence in their place"),
     }?;
     let PlayParams {
         volume,
@@ -176,7 +189,7 @@ fn request(f: &mut Formatter<'_>, request: &Request, bank: &Bank) -> fmt::Result
         &flag("skip-predelay", skips_predelay),
         &flag("even-if-silent", plays_if_silent),
         &option("as", request.label.map(Label::Play)),
-        &option("luck", request.luck),
+        &option("luck", request.rng_position),
     ];
     options.iter().try_for_each(|option| option.fmt(f))
 }
@@ -188,7 +201,7 @@ fn name(sound: SoundId, bank: &Bank) -> Word<'_> {
 impl Display for Label {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Play(play) => write!(f, "{}", play.0),
+            Self::Play(play) => write!(f, "{}", play.number()),
             Self::Emitter(key) => write!(f, "@{key}"),
         }
     }

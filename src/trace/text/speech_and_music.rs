@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
 use super::{Word, fade, flag, option};
-use crate::music::{Cue, MusicCall, MusicOptions, Player, Position, Waits};
+use crate::music::{Cue, MusicCall, MusicOptions, Player, Position, StopFade, Waits};
 use crate::speech::{SpeechCall, Stage, Urgency};
 
 pub(in crate::trace) const SWITCH: [(&str, bool); 2] = [("on", true), ("off", false)];
@@ -15,7 +15,7 @@ pub(super) fn speech(f: &mut Formatter<'_>, call: &SpeechCall) -> fmt::Result {
     let at_once = |urgency| flag("at-once", urgency == Urgency::AtOnce);
     match *call {
         SpeechCall::Speak(ref line, urgency) => write!(f, "speak {}{}", Word(line), at_once(urgency)),
-        SpeechCall::Stop => f.write_str("speech stop"),
+        SpeechCall::Stop { fade_ms } => write!(f, "speech stop{}", fade(fade_ms)),
         SpeechCall::Mute(muted) => write!(f, "speech mute {}", switch(muted)),
         SpeechCall::Side(side) => write!(f, "speech side {}{}", side.index, flag("firestorm", side.firestorm)),
         SpeechCall::Duck(level, ms) => write!(f, "speech duck {level}{}", fade(ms)),
@@ -36,7 +36,8 @@ pub(super) fn music(f: &mut Formatter<'_>, call: &MusicCall) -> fmt::Result {
     match *call {
         MusicCall::Play(ref asked) => write!(f, "music play {}", cue(asked)),
         MusicCall::Queue(ref asked) => write!(f, "music queue {}", cue(asked)),
-        MusicCall::Stop { fades } => write!(f, "music stop{}", flag("fade", fades)),
+        MusicCall::Stop(StopFade::FromList) => f.write_str("music stop fade"),
+        MusicCall::Stop(StopFade::Ms(ms)) => write!(f, "music stop{}", fade(ms)),
         MusicCall::Options(MusicOptions { shuffle, repeat }) => {
             write!(f, "music options{}{}", flag("shuffle", shuffle), flag("repeat", repeat))
         }

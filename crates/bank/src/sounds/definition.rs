@@ -10,7 +10,8 @@ use crate::list::report_unknown_keys;
 
 /// The highest `Limit=`.
 pub const MAX_LIMIT: i32 = 128;
-const MAX_LOOPS: i32 = 100_000;
+pub(super) const MAX_LOOPS: i32 = 100_000;
+pub(super) const MAX_RANGE: i32 = 1000;
 
 /// Declares `Key`, whose variants are spelt as the keys are.
 macro_rules! keys {
@@ -104,12 +105,13 @@ impl Reader<'_, '_> {
     /// Reads the keys that `[Defaults]` may have too.
     fn shared_keys(&mut self, sound: &mut Sound, dialect: Dialect) {
         report_unknown_keys(self.section, Key::NAMES, self.report);
-        self.read(Key::Range, &mut sound.range, |value| values::up_to(value, 1000));
+        self.read(Key::Range, &mut sound.range, |value| values::up_to(value, MAX_RANGE));
         self.read(Key::Limit, &mut sound.limit, |value| values::up_to(value, MAX_LIMIT));
         match dialect {
             Dialect::OpenTs => self.opents_keys(sound),
             Dialect::YurisRevenge => self.yuris_revenge_keys(sound),
         }
+        sound.states_falloff = [Key::Range, Key::Type].iter().any(|&key| self.entries[key as usize].is_some());
     }
 
     fn opents_keys(&mut self, sound: &mut Sound) {

@@ -11,6 +11,7 @@
 //! # Ok::<(), ts_sound_formats::error::Error>(())
 //! ```
 
+mod clamping;
 mod definition;
 mod dialect;
 #[cfg(test)]
@@ -141,6 +142,23 @@ impl Bank {
     /// A sound to change in this table alone. Panics for an id past the end.
     pub fn edit(&mut self, id: SoundId) -> &mut Sound {
         Arc::make_mut(&mut self.sounds[id.index()])
+    }
+
+    /// Adds a sound at the end of the table, or replaces the one of the same name. Numbers are clamped as in SOUND.INI.
+    pub fn define(&mut self, sound: Sound) -> Result<SoundId> {
+        let sound = Arc::new(clamping::checked(sound)?);
+        if let Some(id) = self.find(&sound.name) {
+            self.sounds[id.index()] = sound;
+            return Ok(id);
+        }
+        if self.sounds.len() >= list::MAX_LISTED {
+            return Err(ErrorKind::TooLarge.because("the limit of 65,535 sounds is reached"));
+        }
+        let id = SoundId::new(self.sounds.len() as u16);
+        self.sounds.push(sound);
+        let hash = |id: &SoundId| self.hasher.hash_one(fold(&self.sounds[id.index()].name));
+        self.ids.insert_unique(hash(&id), id, hash);
+        Ok(id)
     }
 
     /// Replaces the number that the files gave.

@@ -2,6 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
+const DEFAULT_RANGE: u32 = 28;
+
 /// A sound's position in `[SoundList]`, counted from 0. Maps store these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SoundId(u16);
@@ -96,6 +98,8 @@ pub struct Sound {
     pub attack_count: u8,
     /// How many of the last samples are decays.
     pub decay_count: u8,
+    /// Whether the list gives it a `Range=` or a `Type=`, even with the default value.
+    pub states_falloff: bool,
 }
 
 impl Sound {
@@ -107,7 +111,7 @@ impl Sound {
             priority: 10,
             volume: 1.0,
             min_volume: 0.0,
-            range: 28,
+            range: DEFAULT_RANGE,
             cell_pixels: 48,
             limit: 3,
             loop_count: 0,
@@ -118,12 +122,18 @@ impl Sound {
             sound_type: SoundType::SCREEN,
             attack_count: 0,
             decay_count: 0,
+            states_falloff: false,
         }
     }
 
     /// The pixels over which it fades out. A `Range` of 0 counts as one cell.
     pub fn range_pixels(&self) -> u32 {
         self.range.max(1).saturating_mul(self.cell_pixels)
+    }
+
+    /// Whether its `Range=` and `Type=` decide how it fades with distance, whatever falloff the host has chosen.
+    pub fn has_own_falloff(&self) -> bool {
+        self.states_falloff || self.range != DEFAULT_RANGE || self.sound_type != SoundType::SCREEN
     }
 
     /// Whether a play of it goes on until it is finished or stopped.

@@ -1,3 +1,4 @@
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::ops::RangeInclusive;
 
@@ -10,13 +11,14 @@ pub(crate) const SAMPLE_RATES: RangeInclusive<u32> = 8000..=192_000;
 const BUFFER_MS: RangeInclusive<u32> = 600..=2500;
 
 pub(super) type Log = Box<dyn FnMut(Severity, &str) + Send>;
-pub(super) type IsRevealed = Box<dyn FnMut(u32) -> bool + Send>;
+pub(crate) type IsRevealed = Box<dyn FnMut(u32) -> bool + Send>;
 
 /// How a [`Manager`](crate::Manager) is set up.
 #[must_use]
 pub struct Config {
     pub(crate) sample_rate: u32,
-    pub(super) seed: u32,
+    /// `None` asks for a fresh seed.
+    pub(crate) seed: Option<u32>,
     pub(super) cache_bytes: usize,
     pub(crate) buffer_ms: u32,
     pub(super) log: Log,
@@ -27,7 +29,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             sample_rate: 48_000,
-            seed: 0,
+            seed: None,
             cache_bytes: 64 << 20,
             buffer_ms: 1000,
             // A game with no console has nowhere to report that it has none.
@@ -43,9 +45,10 @@ impl Config {
         Self { sample_rate, ..self }
     }
 
-    /// The same seed and the same calls give the same choices. The default is 0.
+    /// Seeds the random choices: the same seed and the same calls give the same choices. The default is 0, which takes a
+    /// fresh seed for each manager. A trace records the seed that was used.
     pub fn seed(self, seed: u32) -> Self {
-        Self { seed, ..self }
+        Self { seed: (seed != 0).then_some(seed), ..self }
     }
 
     /// How much decoded audio is kept. The default is 64 MiB.
@@ -73,6 +76,11 @@ impl Config {
         within("sample_rate", self.sample_rate, SAMPLE_RATES)?;
         within("buffer_ms", self.buffer_ms, BUFFER_MS)
     }
+}
+
+/// The standard library seeds its hashers from the system's random numbers.
+pub(super) fn fresh_seed() -> u32 {
+    (RandomState::new().hash_one(()) as u32).max(1)
 }
 
 fn within(name: &str, value: u32, range: RangeInclusive<u32>) -> Result<()> {

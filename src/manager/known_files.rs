@@ -7,8 +7,9 @@ use ts_sound_formats::decode::Decoder;
 use ts_sound_formats::error::{Error, ErrorKind, Result};
 use ts_sound_formats::files::Opened;
 
-use super::Driver;
-use super::call::{Call, Lookup};
+use super::Manager;
+use super::call::Lookup;
+use crate::trace::Finding;
 
 /// By name: its length, which is 0 if it states none, or nothing if it does not decode.
 type Lengths = HashMap<Arc<str>, Option<u32>>;
@@ -18,8 +19,6 @@ pub(super) struct KnownFiles {
     found: Lengths,
     /// The disk or the host has failed on these, and may not the next time.
     unreadable: HashSet<Arc<str>>,
-    /// What a trace says that its game found.
-    pub(super) told: Lengths,
 }
 
 impl KnownFiles {
@@ -29,10 +28,10 @@ impl KnownFiles {
     }
 }
 
-impl Driver {
+impl Manager {
     /// The length of a file, if it decodes.
     pub(super) fn known_length_ms(&mut self, file: &str) -> Option<u32> {
-        let known = self.files.told.get(file).or_else(|| self.files.found.get(file)).copied();
+        let known = self.tracing.recorded_length_ms(file).or_else(|| self.files.found.get(file).copied());
         let length_ms = known.unwrap_or_else(|| match self.try_file(file) {
             Ok(length_ms) => *self.files.found.entry(file.into()).or_insert(Some(length_ms)),
             Err(error) => {
@@ -40,7 +39,7 @@ impl Driver {
                 None
             }
         });
-        self.note_finding(|| Call::File(file.into(), length_ms));
+        self.tracing.note(|| Finding::File(file.into(), length_ms));
         length_ms
     }
 
@@ -60,7 +59,7 @@ impl Driver {
         if is_news {
             self.warn(&error.to_string());
         }
-        self.note_finding(|| Call::File(file.into(), None));
+        self.tracing.note(|| Finding::File(file.into(), None));
     }
 
     fn try_file(&mut self, file: &str) -> Result<u32> {

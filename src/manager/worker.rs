@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ts_sound_formats::error::{ErrorKind, Result};
 
-use super::Driver;
+use super::Manager;
 use crate::output::Refiller;
 use crate::samples::Loader;
 
@@ -62,12 +62,15 @@ impl Drop for Work {
     }
 }
 
-impl Driver {
-    pub(crate) fn worker(&mut self) -> Worker {
+impl Manager {
+    /// Leaves decoding to a [`Worker`] from now on. The caller must run the worker on a thread of its own. The
+    /// manager makes the same decisions as without one.
+    pub fn worker(&mut self) -> Worker {
         self.work().worker.clone()
     }
 
-    pub(crate) fn spawn_worker(&mut self) -> Result<()> {
+    /// Like [`worker`](Self::worker), but the library starts the thread. It ends when the manager is dropped.
+    pub fn spawn_worker(&mut self) -> Result<()> {
         let Work { worker, thread } = self.work();
         if thread.is_none() {
             let worker = worker.clone();

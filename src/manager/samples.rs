@@ -1,60 +1,52 @@
-//! The table, the sources and the samples. A trace holds none of these: a replay is given its own.
+//! Samples from memory, and loading samples before they are played.
 
 use std::io::Cursor;
 use std::sync::Arc;
 
-use ts_sound_bank::sounds::{Bank, Sound, SoundId};
+use ts_sound_bank::sounds::SoundId;
 use ts_sound_formats::decode::Sample;
 use ts_sound_formats::error::{ErrorKind, Result};
-use ts_sound_formats::files::{SourceId, Sources};
 
-use super::Driver;
+use super::Manager;
 use super::backend::{Backend, warner};
 use crate::samples::{Decoding, SampleMask, SampleSet};
+
+/// What events call an audio file that is played from memory.
+pub(super) const IMAGE_NAME: &str = "(file image)";
 
 /// An image is copied to be decoded. No sample within its own limit needs a larger one.
 const MAX_IMAGE_MIB: usize = 64;
 
-impl Driver {
-    /// Takes a new table, whose samples are read afresh. Gives the emitters whose sounds it lacks, to be removed.
-    pub(crate) fn set_bank(&mut self, bank: Bank) -> Vec<(u64, Arc<Sound>)> {
-        self.backend.cache.set_sounds(bank.sounds());
-        self.engine.register_sounds(bank.sounds());
-        self.bank = bank;
-        self.engine.rebind_emitters(&self.bank)
-    }
+impl Manager {
 
-    pub(crate) fn sources(&self) -> &Sources {
-        self.backend.cache.sources()
-    }
 
-    /// Takes new sources. Misses are forgotten, and the samples for which `is_outdated` holds, given name and source.
-    pub(crate) fn set_sources(&mut self, sources: Sources, is_outdated: impl Fn(&str, SourceId) -> bool) {
-        self.backend.cache.set_sources(sources, is_outdated);
-        self.files.forget();
-    }
 
-    /// On return the worker reads from none of the `removed` sources.
-    pub(crate) fn finish_loads(&mut self, removed: &[SourceId]) {
-        self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.finish_loads(removed));
-    }
 
-    pub(crate) fn add_sample(&mut self, name: &str, file: &[u8]) -> Result<()> {
+    /// Decodes an audio file from memory as the sample `name`, which has no extension. It overrides any file of that name.
+    pub fn add_sample(&mut self, name: &str, file: &[u8]) -> Result<()> {
+        if name.is_empty() {
+            return Err(ErrorKind::Argument.because("a sample needs a name"));
+        }
         let sample = self.decode_image(name, file)?;
         self.backend.cache.add(name, sample);
         self.files.forget();
         Ok(())
     }
 
-    pub(crate) fn image(&mut self, file: &[u8]) -> Result<Arc<SampleSet>> {
+    pub(super) fn image(&mut self, file: &[u8]) -> Result<Arc<SampleSet>> {
         match self.images.find(file) {
             Some(samples) => Ok(samples),
-            None => self.decode_image("(file image)", file).map(|sample| self.images.keep(file, sample)),
+            None => self.decode_image(IMAGE_NAME, file).map(|sample| self.images.keep(file, sample)),
         }
     }
 
+    /// Reads a sound's samples now, so that playing it reads no file. Returns whether any of them loads.
+    pub fn preload(&mut self, sound: SoundId) -> Result<bool> {
+        Ok(!self.decode_all(sound)?.loaded().is_empty())
+    }
+
     /// Decodes all of a sound's samples that load, on this thread. They stay while the answer is held.
-    pub(crate) fn preload(&mut self, id: SoundId) -> Result<Arc<SampleSet>> {
+    fn decode_all(&mut self, id: SoundId) -> Result<Arc<SampleSet>> {
         let (sound, Backend { cache, log, .. }) = (self.bank.sound(id)?, &mut self.backend);
         let mut wanted = SampleMask::of(0..sound.samples.len(), |_| true);
         loop {
@@ -66,10 +58,10 @@ impl Driver {
     }
 
     /// Preloads the sounds in the order of their ids, until the cache is full. Counts those that it got to.
-    pub(crate) fn preload_all(&mut self) -> usize {
+    pub fn preload_all(&mut self) -> usize {
         let mut kept = Vec::new();
         for id in (0..=u16::MAX).map(SoundId::new) {
-            match self.preload(id) {
+            match self.decode_all(id) {
                 Ok(samples) if !self.backend.cache.is_over_budget() => kept.push(samples),
                 _ => break,
             }
@@ -78,9 +70,6 @@ impl Driver {
         kept.len()
     }
 
-    pub(crate) fn cache_bytes(&self) -> usize {
-        self.backend.cache.bytes()
-    }
 
     fn decode_image(&mut self, name: &str, file: &[u8]) -> Result<Sample> {
         if file.len() > MAX_IMAGE_MIB << 20 {

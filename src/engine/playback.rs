@@ -8,7 +8,7 @@ use super::Engine;
 use super::commands::{VoiceCommand, VoiceId};
 use super::events::{EventKind, Reason};
 use super::levels::{Fader, Group};
-use super::place::{IsRevealed, Place, Spatial, View};
+use super::place::{Falloff, IsRevealed, Place, View};
 use super::play::{Phase, Play};
 use super::plays::{PlayId, Serial};
 use super::ramp::Ramp;
@@ -142,8 +142,16 @@ impl Engine {
     }
 
     pub(crate) fn set_view(&mut self, view: View, is_revealed: IsRevealed) {
-        self.view = Some(view);
+        self.listener.view = Some(view);
         self.for_each_play(|engine, serial| engine.spatialize(serial, is_revealed));
+    }
+
+    pub(crate) fn set_pan_width(&mut self, width: f32) {
+        self.listener.pan_width = width;
+    }
+
+    pub(crate) fn set_falloff(&mut self, falloff: Falloff) {
+        self.listener.falloff = falloff;
     }
 
     pub(crate) fn set_level(&mut self, fader: Fader, level: f32, fade_ms: u32) {
@@ -154,6 +162,12 @@ impl Engine {
     pub(crate) fn set_paused(&mut self, paused: bool) {
         self.clock.set_paused(paused);
         self.voices.set_paused(paused, &self.levels);
+    }
+
+    pub(crate) fn set_group_paused(&mut self, group: Group, paused: bool) {
+        self.voices.set_group_paused(group, paused, &self.levels);
+        // Two groups that share the voices again may hold too many between them.
+        self.set_channels(self.channels);
     }
 
     /// Has a play's voice and claim follow a change of its loudness or pan.
@@ -168,9 +182,9 @@ impl Engine {
     fn spatialize(&mut self, serial: Serial, is_revealed: IsRevealed) {
         let play = &mut self.plays[serial];
         let Some(place) = play.params.place else { return };
-        let spatial = Spatial::of(&play.sound, place, self.view.as_ref(), is_revealed);
-        if spatial.fade == 0.0 {
-            self.end(serial, Reason::OutOfRange);
+        let spatial = self.listener.hear(&play.sound, place, is_revealed);
+        if let Some(reason) = spatial.silenced_by {
+            self.end(serial, reason);
         } else if std::mem::replace(&mut play.spatial, spatial) != spatial {
             self.update_signal(serial);
         }
@@ -183,7 +197,7 @@ impl Engine {
         Some(())
     }
 
-    fn serial(&self, play: PlayId) -> Option<Serial> {
+    pub(super) fn serial(&self, play: PlayId) -> Option<Serial> {
         Some(self.plays.find(play)?.serial)
     }
 }

@@ -9,9 +9,9 @@ use crate::engine::Resources;
 use crate::output::Output;
 use crate::samples::{Audio, Cache, Decoding, SampleMask};
 
-pub(super) struct Backend {
-    pub(super) cache: Cache,
-    pub(super) output: Box<dyn Output>,
+pub(crate) struct Backend {
+    pub(crate) cache: Cache,
+    pub(crate) output: Box<dyn Output>,
     pub(super) log: Log,
     /// Why the last voice could not be reserved.
     pub(super) no_buffer: Option<Error>,
