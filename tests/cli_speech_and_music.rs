@@ -32,7 +32,7 @@ fn why_tells_of_each_line_and_theme_that_was_not_heard() {
 #[test]
 fn a_trace_may_begin_with_no_theme_allowed_and_the_music_ducked_between_two_lines() {
     let desk = game("").with("game/THEME.INI", "[Themes]\n0=GONE");
-    let (mut manager, mut mixer) = Manager::with_mixer(Config::default().log(|_, _| {})).unwrap();
+    let (mut manager, mut mixer) = Manager::with_mixer(Config::default().seed(1).log(|_, _| {})).unwrap();
     manager.mount_game(desk.path("game")).unwrap();
     manager.stream("SONG", Repeat::Forever, PlayParams::default().group(Group::Music)).unwrap();
     manager.queue_music(Cue::Next).unwrap();

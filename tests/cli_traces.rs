@@ -35,7 +35,7 @@ type Move = (u8, u8, u8);
 
 /// Plays a game whose sound card runs at an uneven pace, and traces it into `a.trace`.
 fn trace_a_game(desk: &Desk, moves: &[Move]) {
-    let config = Config::default().seed(moves.len() as u32).log(|_, _| {}).is_revealed(|cell| cell % 5 > 0);
+    let config = Config::default().seed(1).seed(moves.len() as u32).log(|_, _| {}).is_revealed(|cell| cell % 5 > 0);
     let (mut manager, mut mixer) = Manager::with_mixer(config).unwrap();
     manager.mount_game(desk.path("")).unwrap();
     manager.trace(Some(&desk.path("a.trace"))).unwrap();
@@ -68,7 +68,7 @@ fn trace_a_game(desk: &Desk, moves: &[Move]) {
                 _ => manager.set_group_level(Group::Effects, level),
             },
             (10, Some(play)) if a < 128 => match a % 5 {
-                0 => _ = manager.fade_out(play, b.into()),
+                0 => _ = manager.stop(play, b.into()),
                 1 => _ = manager.end(play),
                 2 => _ = manager.start_looping(play),
                 3 => _ = manager.glide_volume(play, level, a.into()),
@@ -107,7 +107,7 @@ fn any_game_replays_with_the_same_decisions() {
 #[test]
 fn a_trace_that_begins_in_mid_game_says_how_things_stand_and_replays() {
     let desk = desk();
-    let (mut manager, mut mixer) = Manager::with_mixer(Config::default().log(|_, _| {})).unwrap();
+    let (mut manager, mut mixer) = Manager::with_mixer(Config::default().seed(1).log(|_, _| {})).unwrap();
     manager.mount_game(desk.path("")).unwrap();
     let [gun, bertha, engine, bird, chat] = [0, 1, 2, 3, 4].map(SoundId::new);
     let at = |x| PlayParams::default().place(Place::new(x, 250, 7));
@@ -164,7 +164,7 @@ fn a_trace_that_begins_in_mid_game_says_how_things_stand_and_replays() {
 fn a_trace_that_begins_in_a_pause_tells_of_it_and_of_the_shroud_and_of_rests() {
     static IS_REVEALED: AtomicBool = AtomicBool::new(true);
     let desk = desk().with("SOUND.INI", SOUND_INI.replace("Delay=50 90", "Delay=70"));
-    let config = Config::default().is_revealed(|_| IS_REVEALED.load(Ordering::Relaxed));
+    let config = Config::default().seed(1).is_revealed(|_| IS_REVEALED.load(Ordering::Relaxed));
     let (mut manager, _mixer) = Manager::with_mixer(config).unwrap();
     manager.mount_game(desk.path("")).unwrap();
     manager.set_view(0, 0, 640, 400).unwrap();
@@ -185,7 +185,7 @@ fn a_trace_that_begins_in_a_pause_tells_of_it_and_of_the_shroud_and_of_rests() {
 #[test]
 fn a_play_past_its_predelay_or_turned_down_to_0_keeps_its_voice_in_a_replay() {
     let desk = desk();
-    let (mut manager, _mixer) = Manager::with_mixer(Config::default()).unwrap();
+    let (mut manager, _mixer) = Manager::with_mixer(Config::default().seed(1)).unwrap();
     manager.mount_game(desk.path("")).unwrap();
     let plays =
         ["STEP", "ENGINE"].map(|name| manager.play(manager.find(name).unwrap(), PlayParams::default()).unwrap());

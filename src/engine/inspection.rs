@@ -58,7 +58,8 @@ impl Engine {
 
     /// Whether a play is paused, by itself or with all the others.
     pub(crate) fn is_frozen(&self, play: PlayId) -> bool {
-        self.is_paused() || self.plays.find(play).is_some_and(|play| play.paused || self.is_group_paused(play.params.group))
+        self.is_paused()
+            || self.plays.find(play).is_some_and(|play| play.paused || self.is_group_paused(play.params.group))
     }
 
     pub(crate) fn is_group_paused(&self, group: Group) -> bool {

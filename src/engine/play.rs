@@ -137,9 +137,13 @@ impl Play {
         self.sequencer.next_plan(&self.sound)
     }
 
-
     pub(super) fn claim(&self) -> Claim {
-        Claim { serial: self.serial, group: self.params.group, priority: self.sound.priority, loudness: self.loudness() }
+        Claim {
+            serial: self.serial,
+            group: self.params.group,
+            priority: self.sound.priority,
+            loudness: self.loudness(),
+        }
     }
 
     pub(super) fn signal(&self) -> Signal {

@@ -193,7 +193,8 @@ impl Sequencer {
 /// The length of the longest play of `sound`, without shifts or rests. Returns `None` for an endless loop. `lengths_ms`
 /// has the length of each sample that loads.
 pub(crate) fn longest_play_ms(sound: &Sound, lengths_ms: &[Option<u32>]) -> Option<u32> {
-    let [attacks, mut body, decays] = sound.parts().map(|part| lengths_ms[part].iter().flatten().map(|&ms| u64::from(ms)));
+    let [attacks, mut body, decays] =
+        sound.parts().map(|part| lengths_ms[part].iter().flatten().map(|&ms| u64::from(ms)));
     let cycle = if sound.control.contains(Control::ALL) {
         body.sum()
     } else if sound.control.intersects(Control::RANDOM | Control::SEQUENTIAL) {

@@ -67,7 +67,7 @@ impl Voices {
             free: Vec::with_capacity(MAX_VOICES),
             tails: VecDeque::with_capacity(MAX_TAILS + 1),
             paused: false,
- paused_groups: Default::default(),
+            paused_groups: Default::default(),
             commands: Vec::with_capacity(MAX_VOICES),
         }
     }
@@ -161,7 +161,9 @@ impl Voices {
         if std::mem::replace(&mut state.gain, gain) != gain {
             self.commands.push((voice, VoiceCommand::Gain(gain)));
         }
-        let held = self.paused || self.paused_groups[state.signal.group as usize] || state.paused && state.pause_envelope.ms_left() == 0;
+        let held = self.paused
+            || self.paused_groups[state.signal.group as usize]
+            || state.paused && state.pause_envelope.ms_left() == 0;
         if std::mem::replace(&mut state.held, held) != held {
             self.commands.push((voice, VoiceCommand::Hold(held)));
         }

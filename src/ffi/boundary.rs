@@ -58,7 +58,9 @@ impl Failure {
                 Reason::Duplicate => TS_REFUSED_DUPLICATE,
                 Reason::Pending => TS_REFUSED_PENDING,
                 Reason::Unlisted => TS_REFUSED_UNLISTED,
-                Reason::Inaudible | Reason::LevelZero | Reason::Muted => TS_REFUSED_INAUDIBLE,
+                Reason::Inaudible | Reason::OutOfRange | Reason::Shrouded | Reason::LevelZero | Reason::Muted => {
+                    TS_REFUSED_INAUDIBLE
+                }
                 Reason::NoSample => TS_REFUSED_NO_SAMPLE,
                 Reason::Full => TS_REFUSED_FULL,
                 _ => TS_REFUSED_PRIORITY,

@@ -168,7 +168,7 @@ pub(super) fn reason_code(reason: Reason) -> i32 {
         Reason::Limit => TS_REASON_LIMIT,
         Reason::Interrupt => TS_REASON_INTERRUPT,
         Reason::Priority => TS_REASON_PRIORITY,
-        Reason::Inaudible => TS_REASON_INAUDIBLE,
+        Reason::Inaudible | Reason::Shrouded => TS_REASON_INAUDIBLE,
         Reason::NoSample => TS_REASON_NO_SAMPLE,
         Reason::Full => TS_REASON_FULL,
         Reason::NoBuffer => TS_REASON_NO_BUFFER,

@@ -10,7 +10,7 @@ use super::host_buffers::{HostBuffers, TsBufferApi};
 use super::log;
 use super::result::TsResult;
 use super::shared::{Gate, OutputHandle, TsSound, call_void};
-use crate::driver::Config;
+use crate::manager::Config;
 use crate::manager::Manager;
 
 //> // A sound manager. You can create several, and they are independent of each other.

@@ -13,8 +13,8 @@ use try_lock::TryLock;
 use super::arguments::{Handle, Opaque};
 use super::boundary::{self, Failure, FfiResult};
 use super::result::{TS_ERR_ARGUMENT, TS_ERR_INTERNAL, TS_ERR_REENTRANT, TsResult};
-use crate::driver::Worker;
 use crate::manager::Manager;
+use crate::manager::Worker;
 use crate::output::{Mixer, Refiller};
 
 /// The sound manager.

@@ -12,9 +12,8 @@ use super::levels::TS_GROUP_MUSIC;
 use super::plays::{TS_PLAY_EXACT_NAME, TS_PLAY_LOOP, TsPlay, TsPlayParams, start};
 use super::result::{TS_EMPTY, TsResult};
 use super::shared::{TsSound, call};
-use crate::driver::Lookup;
 use crate::engine::PlayId;
-use crate::manager::Manager;
+use crate::manager::{Lookup, Manager, StreamName};
 use crate::samples::Repeat;
 
 /// Streams a file from the sources.
@@ -36,9 +35,8 @@ pub extern "C" fn ts_sound_stream(
     start(manager, out, |manager| {
         let params = params.or_default(TS_GROUP_MUSIC)?;
         let repeat = if params.flags & TS_PLAY_LOOP == 0 { Repeat::Once } else { Repeat::Forever };
-        Ok(manager.stream_by(
-            &name.text("name")?,
-            lookup(params.flags),
+        Ok(manager.stream(
+            StreamName::new(&name.text("name")?, lookup(params.flags)),
             repeat,
             params.checked(TS_PLAY_LOOP | TS_PLAY_EXACT_NAME)?,
         )?)
@@ -80,5 +78,5 @@ pub extern "C" fn ts_sound_stream_length(
 /// Returns TS_OK, TS_STALE, or TS_ERR_ARGUMENT for a sound from SOUND.INI, where Control=LOOP decides.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_start_looping(manager: Handle<TsSound>, play: TsPlay) -> TsResult {
-    call(manager, |manager| existed(manager.start_looping(PlayId(play))))
+    call(manager, |manager| existed(manager.start_looping(PlayId(play))?))
 }

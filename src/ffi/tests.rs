@@ -16,8 +16,8 @@ use super::plays::{ts_sound_finish, ts_sound_play, ts_sound_set_volume, ts_sound
 use super::result::*;
 use super::shared::{Gate, OutputHandle, TsSound, call_void};
 use super::sounds::ts_sound_count;
-use crate::driver::Config;
 use crate::engine::{Group, PlayParams};
+use crate::manager::Config;
 use crate::manager::Manager;
 use crate::output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors};
 use crate::samples::SinkFormat;

@@ -50,7 +50,9 @@ impl Manager {
                 }
             }
             Call::RemoveEmitter(key) => self.engine.remove_emitter(key)?,
-            Call::MoveEmitter(key, place) => self.engine.move_emitter(key, place, &mut |cell| self.shroud.is_revealed(cell))?,
+            Call::MoveEmitter(key, place) => {
+                self.engine.move_emitter(key, place, &mut |cell| self.shroud.is_revealed(cell))?
+            }
             Call::SuspendEmitter(key, suspended) => self.engine.set_emitter_suspended(key, suspended)?,
             Call::ClearEmitters => self.engine.clear_emitters(),
             Call::Tick(now_ms) => self.apply_tick(now_ms),
@@ -93,8 +95,6 @@ impl Manager {
         }?;
         Some(Reply::Done)
     }
-
-
 
     fn apply_tick(&mut self, now_ms: u32) {
         let elapsed_ms = self.engine.begin_tick(now_ms);

@@ -41,10 +41,23 @@ pub(crate) enum Call {
 pub(crate) enum Playable {
     Sound(SoundId),
     /// With `wait_ms`, the emitter is being restored: it starts at the first view after that time, without its attack.
-    Emitter { key: u64, sound: SoundId, wait_ms: Option<u32> },
-    Stream { name: Arc<str>, lookup: Lookup, repeat: Repeat },
+    Emitter {
+        key: u64,
+        sound: SoundId,
+        wait_ms: Option<u32>,
+    },
+    Stream {
+        name: Arc<str>,
+        lookup: Lookup,
+        repeat: Repeat,
+    },
     /// Audio that is already decoded, and that no INI lists.
-    Decoded { name: Arc<str>, samples: Arc<SampleSet>, repeat: Repeat, priority: u8 },
+    Decoded {
+        name: Arc<str>,
+        samples: Arc<SampleSet>,
+        repeat: Repeat,
+        priority: u8,
+    },
     Sink(SinkFormat),
 }
 

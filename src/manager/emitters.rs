@@ -4,8 +4,8 @@ use ts_sound_bank::sounds::SoundId;
 use ts_sound_formats::error::Result;
 
 use super::Manager;
-use super::playing::PlayError;
 use super::call::{Call, Playable};
+use super::playing::PlayError;
 use crate::engine::{EmitterInfo, Falloff, Place, PlayParams, View, clamp};
 use crate::save::{self, SavedEmitter};
 
@@ -107,7 +107,10 @@ impl Manager {
     }
 
     pub(super) fn warn_of_missing_view(&mut self) {
-        if self.engine.listener().view.is_none() && !self.engine.emitters().is_empty() && !self.has_warned_of_missing_view {
+        if self.engine.listener().view.is_none()
+            && !self.engine.emitters().is_empty()
+            && !self.has_warned_of_missing_view
+        {
             self.has_warned_of_missing_view = true;
             self.warn("emitters are silent because no view has been set; call ts_sound_set_view every frame");
         }

@@ -72,9 +72,6 @@ impl Manager {
         self.load_ini_as(&as_files(inis), dialect)
     }
 
-
-
-
     fn rescanned_sources(&self) -> Sources {
         let mut sources = self.sources().clone();
         sources.rescan();

@@ -7,8 +7,8 @@ use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Diagnostic, IniFile};
 
 use super::Manager;
-use super::playing::PlayError;
 use super::call::Call;
+use super::playing::PlayError;
 use crate::engine::{Group, Reason};
 use crate::music::{Cue, MusicCall, MusicOptions, MusicStatus, Player, StopFade};
 use crate::sides::Sides;

@@ -60,11 +60,12 @@ impl Manager {
     /// Stopping it again with a shorter time shortens the fade. With 0, a stream has closed its file on return.
     pub fn stop(&mut self, play: PlayId, fade_ms: u32) -> bool {
         match self.state(play) {
-            PlayState::Gone => self.engine.fades_longer_than(play, fade_ms) && self.change(play, Change::FadeOut(fade_ms)),
+            PlayState::Gone => {
+                self.engine.fades_longer_than(play, fade_ms) && self.change(play, Change::FadeOut(fade_ms))
+            }
             _ => self.change(play, Change::Stop(fade_ms)),
         }
     }
-
 
     /// Stops every play of a group, and shortens any longer fade in it. Stopping the music also stops the playlist, and
     /// stopping speech also drops the lines that wait. The group's emitters start again at the next view.

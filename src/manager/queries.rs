@@ -60,7 +60,8 @@ impl Manager {
     /// counted. It is `None` for an endless loop, and 0 if none of the samples loads.
     pub fn length_ms(&mut self, sound: SoundId) -> Result<Option<u32>> {
         let sound = Arc::clone(self.bank.sound(sound)?);
-        let lengths: Vec<_> = sound.samples.iter().map(|name| self.stream_length_ms(name, Lookup::Sample).ok().flatten()).collect();
+        let lengths: Vec<_> =
+            sound.samples.iter().map(|name| self.stream_length_ms(name, Lookup::Sample).ok().flatten()).collect();
         Ok(longest_play_ms(&sound, &lengths))
     }
 

@@ -54,7 +54,8 @@ impl Manager {
 
     fn start_due_emitters(&mut self) {
         let mut after = Bound::Unbounded;
-        while let Some(key) = self.engine.next_due_emitter((after, Bound::Unbounded), &mut |cell| self.shroud.is_revealed(cell))
+        while let Some(key) =
+            self.engine.next_due_emitter((after, Bound::Unbounded), &mut |cell| self.shroud.is_revealed(cell))
         {
             // The event log tells of those that do not start.
             self.start_emitter(key);

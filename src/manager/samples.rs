@@ -18,10 +18,6 @@ pub(super) const IMAGE_NAME: &str = "(file image)";
 const MAX_IMAGE_MIB: usize = 64;
 
 impl Manager {
-
-
-
-
     /// Decodes an audio file from memory as the sample `name`, which has no extension. It overrides any file of that name.
     pub fn add_sample(&mut self, name: &str, file: &[u8]) -> Result<()> {
         if name.is_empty() {
@@ -69,7 +65,6 @@ impl Manager {
         self.backend.cache.trim();
         kept.len()
     }
-
 
     fn decode_image(&mut self, name: &str, file: &[u8]) -> Result<Sample> {
         if file.len() > MAX_IMAGE_MIB << 20 {

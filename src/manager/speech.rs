@@ -5,8 +5,8 @@ use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Diagnostic, IniFile};
 
 use super::Manager;
-use super::playing::PlayError;
 use super::call::Call;
+use super::playing::PlayError;
 use crate::engine::clamp;
 use crate::speech::{Speaking, SpeechCall, SpeechSide, Urgency};
 use crate::streams::Streams;
@@ -90,5 +90,4 @@ impl Manager {
     pub fn find_line(&self, name: &str) -> Option<usize> {
         self.speech.lines.find(name)
     }
-
 }

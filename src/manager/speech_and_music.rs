@@ -17,15 +17,6 @@ use crate::streams::{Streams, Subject};
 use crate::trace::{Finding, ReplayMode, silence};
 
 impl Manager {
-
-
-
-
-
-
-
-
-
     pub(super) fn apply_sides(&mut self, sides: &Sides) {
         self.speech.sides = sides.clone();
         self.playlist.sides = sides.clone();
@@ -111,13 +102,14 @@ impl Streams for Manager {
         self.flush();
         // When a line or a theme starts must not change what the effects draw.
         let rng_position = self.engine.rng_position();
-        let request = self.engine.prepare(unlisted_sound(name, u8::MAX, repeat), Content::Unlisted(audio), params, &mut |_| true);
+        let request =
+            self.engine.prepare(unlisted_sound(name, u8::MAX, repeat), Content::Unlisted(audio), params, &mut |_| true);
         let started = self.engine.request(request, &mut self.backend);
         self.engine.set_rng_position(rng_position);
         let play = started?;
         if let Some(stream) = stream {
- self.keep_stream(play, stream);
- }
+            self.keep_stream(play, stream);
+        }
         Ok(play)
     }
 

@@ -44,7 +44,12 @@ impl<'a, T: AsRef<str> + ?Sized> From<&'a T> for StreamName<'a> {
 
 impl Manager {
     /// Plays a file from the sources, and decodes it as it goes. A plain name is looked up as a sample's is.
-    pub fn stream<'a>(&mut self, name: impl Into<StreamName<'a>>, repeat: Repeat, params: PlayParams) -> Result<PlayId, PlayError> {
+    pub fn stream<'a>(
+        &mut self,
+        name: impl Into<StreamName<'a>>,
+        repeat: Repeat,
+        params: PlayParams,
+    ) -> Result<PlayId, PlayError> {
         let StreamName { name, lookup } = name.into();
         self.request(Playable::Stream { name: name.into(), lookup, repeat }, params)
     }
@@ -141,12 +146,6 @@ impl Manager {
             stream.take_problems().into_iter().map(Problem::into_message).for_each(warner(&mut self.backend.log));
         }
     }
-
-
-
-
-
-
 
     pub(super) fn open_file<T>(
         &mut self,

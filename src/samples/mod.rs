@@ -40,5 +40,4 @@ impl Audio {
     pub(crate) fn has_failed(&self, among: SampleMask) -> bool {
         matches!(self, Self::Samples(samples) if among.iter().any(|index| samples.sample(index).has_failed()))
     }
-
 }

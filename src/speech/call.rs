@@ -5,8 +5,8 @@ use std::sync::Arc;
 pub(crate) enum SpeechCall {
     Speak(Arc<str>, Urgency),
     Stop {
- fade_ms: u32,
- },
+        fade_ms: u32,
+    },
     Mute(bool),
     /// Stops speech too. The archives are the caller's to mount.
     Side(SpeechSide),

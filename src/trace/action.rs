@@ -39,11 +39,25 @@ pub(super) struct Request {
 #[derive(Clone)]
 pub(super) enum Requested {
     Sound(SoundId),
-    Emitter { key: u64, sound: SoundId, wait_ms: Option<u32> },
+    Emitter {
+        key: u64,
+        sound: SoundId,
+        wait_ms: Option<u32>,
+    },
     /// The length is for a replay that lacks the file.
-    Stream { name: Arc<str>, lookup: Lookup, repeat: Repeat, length_ms: u32 },
+    Stream {
+        name: Arc<str>,
+        lookup: Lookup,
+        repeat: Repeat,
+        length_ms: u32,
+    },
     /// Stands in for audio that only the game had.
-    Silence { name: Arc<str>, repeat: Repeat, length_ms: u32, priority: u8 },
+    Silence {
+        name: Arc<str>,
+        repeat: Repeat,
+        length_ms: u32,
+        priority: u8,
+    },
 }
 
 /// How a line names a play.

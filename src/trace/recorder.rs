@@ -51,7 +51,9 @@ impl Manager {
     pub(crate) fn apply_and_record(&mut self, call: Call) -> Result<Reply> {
         // Each tick writes out the frame before it, so a crash loses one frame at most.
         let is_tick = matches!(call, Call::Tick(_));
-        self.with_recorder(|recorder, _| if is_tick || recorder.unwritten.len() > MAX_UNWRITTEN { recorder.flush() } else { Ok(()) });
+        self.with_recorder(
+            |recorder, _| if is_tick || recorder.unwritten.len() > MAX_UNWRITTEN { recorder.flush() } else { Ok(()) },
+        );
         let action = action_for(call.clone(), self);
         let reply = self.apply(&call);
         self.with_recorder(|recorder, manager| recorder.write_outcome(action, &reply, manager));
@@ -95,7 +97,6 @@ impl Recorder {
         recorder.write_snapshot(manager);
         Ok(recorder)
     }
-
 
     /// What fails to be written is not tried again, so that no line comes twice.
     fn flush(&mut self) -> Result<()> {
@@ -180,7 +181,6 @@ impl Recorder {
         }
     }
 
-
     /// A file's length is written only when it is new or has changed.
     fn write_action(&mut self, action: &Action, manager: &Manager) {
         if let Action::File(name, length_ms) = action
@@ -236,7 +236,9 @@ fn action_for(call: Call, manager: &Manager) -> Action {
             };
             Action::Request(Request { what, params, label: None, rng_position: Some(engine.rng_position()) })
         }
-        Call::Change(play, change) => Action::Change(engine.party(play).as_ref().map_or(Label::Play(play), Label::of), change),
+        Call::Change(play, change) => {
+            Action::Change(engine.party(play).as_ref().map_or(Label::Play(play), Label::of), change)
+        }
         Call::ReleaseEmitter(key) => Action::ReleaseEmitter(key, engine.play_of_emitter(key)),
         call => Action::Call(call),
     }
@@ -257,7 +259,8 @@ fn describe(request: &mut Request, play: &Party, audio: Option<&Audio>) {
         Requested::Stream { length_ms, .. } => *length_ms = length,
         silence @ Requested::Silence { .. } => {
             let name = sound.name.as_str().into();
-            *silence = Requested::Silence { name, repeat: repeat_of(sound), length_ms: length, priority: sound.priority };
+            *silence =
+                Requested::Silence { name, repeat: repeat_of(sound), length_ms: length, priority: sound.priority };
         }
     }
     request.label = Some(play.play);

@@ -7,11 +7,11 @@ use ts_sound_bank::sounds::SoundId;
 use ts_sound_bank::speech::Lines;
 use ts_sound_bank::themes::Themes;
 
+use super::action::{Action, Label, Request, Requested};
 use super::decision::Decision;
 use super::text::{MAX_BYTES, MAX_MS};
-use super::action::{Action, Label, Request, Requested};
-use crate::manager::Call;
 use crate::engine::{EventKind, PlayParams};
+use crate::manager::Call;
 use crate::music::MusicCall;
 use crate::speech::SpeechCall;
 
@@ -90,7 +90,8 @@ impl Scene {
 
     /// One play of `sound`.
     pub fn of_sound(name: &str, sound: SoundId) -> Self {
-        let request = Request { what: Requested::Sound(sound), params: PlayParams::default(), label: None, rng_position: None };
+        let request =
+            Request { what: Requested::Sound(sound), params: PlayParams::default(), label: None, rng_position: None };
         let line = Line::Action(Arc::new(Action::Request(request)));
         Self { steps: vec![Step { ms: 0, number: 1, line }], ..Self::new(name) }
     }
@@ -102,11 +103,14 @@ impl Scene {
 
     /// Whether it asks for any play.
     pub fn has_requests(&self) -> bool {
-        self.requested().next().is_some() || self.calls().any(|call| {
- matches!(call, Call::Speech(SpeechCall::Speak(..))
-                    | Call::Music(MusicCall::Play(_) | MusicCall::Queue(_) | MusicCall::Interrupt(_))
-            )
-        })
+        self.requested().next().is_some()
+            || self.calls().any(|call| {
+                matches!(
+                    call,
+                    Call::Speech(SpeechCall::Speak(..))
+                        | Call::Music(MusicCall::Play(_) | MusicCall::Queue(_) | MusicCall::Interrupt(_))
+                )
+            })
     }
 
     /// Whether it has a call for the speech queue or the playlist, and so needs [`set_lists`](Self::set_lists).
@@ -161,7 +165,8 @@ impl Scene {
 
     /// The sound of each emitter that it adds.
     pub fn emitters(&self) -> impl Iterator<Item = SoundId> {
-        self.requested().filter_map(|what| if let Requested::Emitter { sound, .. } = what { Some(*sound) } else { None })
+        self.requested()
+            .filter_map(|what| if let Requested::Emitter { sound, .. } = what { Some(*sound) } else { None })
     }
 
     pub(super) fn actions(&self) -> impl Iterator<Item = &Action> {
@@ -173,6 +178,7 @@ impl Scene {
     }
 
     fn requested(&self) -> impl Iterator<Item = &Requested> {
-        self.actions().filter_map(|action| if let Action::Request(request) = action { Some(&request.what) } else { None })
+        self.actions()
+            .filter_map(|action| if let Action::Request(request) = action { Some(&request.what) } else { None })
     }
 }

@@ -14,7 +14,12 @@ pub(super) fn settings(manager: &Manager) -> Vec<Call> {
     let faders = Group::ALL.into_iter().flat_map(|group| [Fader::Level(group), Fader::Duck(group)]);
     let levels = faders.chain([Fader::Master]).map(|fader| (fader, engine.target_level(fader)));
     calls.extend(levels.filter(|&(_, level)| level != 1.0).map(|(fader, level)| Call::Level(fader, level, 0)));
-    calls.extend(Group::ALL.into_iter().filter(|&group| engine.is_group_paused(group)).map(|group| Call::PauseGroup(group, true)));
+    calls.extend(
+        Group::ALL
+            .into_iter()
+            .filter(|&group| engine.is_group_paused(group))
+            .map(|group| Call::PauseGroup(group, true)),
+    );
     let (listener, default) = (engine.listener(), Listener::default());
     calls.extend((listener.pan_width != default.pan_width).then_some(Call::PanWidth(listener.pan_width)));
     calls.extend((listener.falloff != default.falloff).then_some(Call::Falloff(listener.falloff)));

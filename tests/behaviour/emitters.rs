@@ -156,7 +156,7 @@ fn adding_any_other_sound_answers_as_a_play_would() {
         rig.look_at(0, 0);
         rig.emit(1, "S", at(0, 0));
         for (sound, x, reason) in
-            [("S", FAR, Reason::Inaudible), ("S", 0, Reason::Limit), ("NONE", 0, Reason::NoSample)]
+            [("S", FAR, Reason::OutOfRange), ("S", 0, Reason::Limit), ("NONE", 0, Reason::NoSample)]
         {
             let sound = rig.id(sound);
             assert_eq!((rig.add_emitter(2, sound, at(x, 0)), keys(&rig)), (Err(PlayError::Refused(reason)), vec![1]));

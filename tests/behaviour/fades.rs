@@ -1,7 +1,7 @@
 //! Fades and glides of any length, and what else a host can do to a play or a stream.
 
 use ts_sound::Repeat::{Forever, Once};
-use ts_sound::{Lookup, SinkFormat};
+use ts_sound::{Lookup, SinkFormat, StreamName};
 
 use crate::rig::*;
 
@@ -56,31 +56,31 @@ fn a_stream_fades_out_over_any_time_and_then_closes_its_file() {
     for mut rig in both("") {
         let play = rig.stream("FLAT", Forever, group(Group::Music)).unwrap();
         rig.run(100);
-        assert!(rig.fade_out(play, 20_000));
+        assert!(rig.stop(play, 20_000));
         rig.run(19_900);
         assert_eq!((rig.state(play), rig.is_sounding(play), rig.disk.state().open_now), (Gone, true, 1));
         rig.run(200);
         assert_eq!((rig.is_sounding(play), rig.disk.state().open_now), (false, 0));
-        [5100, 10_100, 19_000].into_iter().for_each(|ms| assert_level(&rig, ms, |ms| 1.0 - (ms - 100.0) / 20_000.0));
-        assert!(!rig.fade_out(play, 0));
+        [5100, 10_100, 19_000]
+            .into_iter()
+            .for_each(|ms| assert_near(rig.gains_at(ms), [1.0 - (ms - 100 - rig.lead_ms()) as f32 / 20_000.0; 2]));
+        assert!(!rig.stop(play, 0));
     }
 }
 
 #[test]
 fn one_fading_play_can_be_hurried_and_never_slowed() {
-    for slow in [|rig: &mut Rig, play| rig.fade_out(play, 3000), |rig: &mut Rig, play| rig.stop(play, 3000)] {
-        for mut rig in both("") {
-            let plays = [(); 3].map(|()| rig.stream("FLAT", Forever, group(Group::Music)).unwrap());
-            rig.run(100);
-            plays.into_iter().for_each(|play| assert!(slow(&mut rig, play)));
-            assert!(rig.fade_out(plays[0], 0) && rig.fade_out(plays[1], 100) && rig.fade_out(plays[2], 9000));
-            let mut sounding = |ms| {
-                rig.run(ms);
-                plays.map(|play| rig.is_sounding(play))
-            };
-            let expected = [[false, true, true], [false, false, true], [false, false, true], [false; 3]];
-            assert_eq!([50, 100, 2800, 100].map(&mut sounding), expected);
-        }
+    for mut rig in both("") {
+        let plays = [(); 3].map(|()| rig.stream("FLAT", Forever, group(Group::Music)).unwrap());
+        rig.run(100);
+        plays.into_iter().for_each(|play| assert!(rig.stop(play, 3000)));
+        assert!(rig.stop(plays[0], 0) && rig.stop(plays[1], 100) && !rig.stop(plays[2], 9000));
+        let mut sounding = |ms| {
+            rig.run(ms);
+            plays.map(|play| rig.is_sounding(play))
+        };
+        let expected = [[false, true, true], [false, false, true], [false, false, true], [false; 3]];
+        assert_eq!([50, 100, 2800, 100].map(&mut sounding), expected);
     }
 }
 
@@ -89,7 +89,7 @@ fn removing_a_source_closes_the_file_of_a_stream_that_is_fading_out() {
     for mut rig in both("") {
         let play = rig.stream("FLAT", Forever, group(Group::Music)).unwrap();
         rig.run(100);
-        rig.fade_out(play, 9000);
+        rig.stop(play, 9000);
         rig.remove_source("disk");
         assert_eq!(rig.disk.state().open_now, 0);
     }
@@ -149,7 +149,7 @@ fn a_streams_loop_can_be_turned_on_also_after_it_was_turned_off() {
             let play = rig.stream(name, repeat, group(Group::Music)).unwrap();
             rig.finish(play);
             rig.run(50);
-            assert!(rig.start_looping(play));
+            assert!(rig.start_looping(play).unwrap());
             rig.run(200);
             rig.finish(play);
             assert_eq!(rig.story_after(500), "A A A");
@@ -190,7 +190,7 @@ fn a_file_is_found_and_measured_by_a_samples_name_or_by_its_own() {
         assert_eq!([length("FLAT", Lookup::Sample), length("AOI.VAR", Lookup::Exact)], [Ok(Some(1000)), Ok(Some(100))]);
         assert_eq!([length("NONE", Lookup::Sample), length("FLAT", Lookup::Exact)], [Err(ErrorKind::NotFound); 2]);
         assert_eq!(length("JUNK", Lookup::Sample), Err(ErrorKind::Format));
-        rig.stream_by("AOI.VAR", Lookup::Exact, Once, volume(1.0)).unwrap();
+        rig.stream(StreamName::new("AOI.VAR", Lookup::Exact), Once, volume(1.0)).unwrap();
         assert_eq!(rig.story_after(200), "D");
     }
 }

@@ -12,7 +12,10 @@ fn opened(rig: &Rig) -> Vec<String> {
 fn a_request_that_cannot_be_heard_opens_no_file() {
     for mut rig in both("[S]") {
         rig.look_at(0, 0);
-        assert_eq!([at(9000, 0), volume(0.0)].map(|params| rig.ask("S", params)), [Err(Reason::Inaudible); 2]);
+        assert_eq!(
+            [at(9000, 0), volume(0.0)].map(|params| rig.ask("S", params)),
+            [Err(Reason::OutOfRange), Err(Reason::Inaudible)]
+        );
         assert_eq!(opened(&rig), [""; 0]);
     }
 }

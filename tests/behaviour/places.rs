@@ -12,7 +12,7 @@ fn assert_fades(keys: &str, cases: &[(i32, i32, f32)]) {
         rig.look_at(-1000, 2000);
         for &(x, y, fade) in cases {
             let answer = rig.ask("S", at(x - 1000, y + 2000));
-            assert_eq!(answer.err(), (fade == 0.0).then_some(Reason::Inaudible), "at {x}, {y}");
+            assert_eq!(answer.err(), (fade == 0.0).then_some(Reason::OutOfRange), "at {x}, {y}");
             let [left, right] = rig.settled_gains();
             assert_near([left.max(right), rig.events()[0].subject.loudness], [amplitude(fade), fade]);
             rig.stop_group(Group::Effects, 0);
@@ -62,7 +62,7 @@ fn only_a_global_sound_stays_at_its_min_volume() {
 fn the_far_corners_of_the_map_do_not_overflow() {
     for mut rig in both("[S]") {
         rig.set_view(i32::MAX, i32::MAX, i32::MAX, i32::MAX).unwrap();
-        assert_eq!(rig.ask("S", at(i32::MIN, i32::MIN)), Err(Reason::Inaudible));
+        assert_eq!(rig.ask("S", at(i32::MIN, i32::MIN)), Err(Reason::OutOfRange));
         assert!(rig.ask("S", at(i32::MAX, i32::MAX)).is_ok());
     }
 }

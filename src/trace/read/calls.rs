@@ -8,10 +8,10 @@ use ts_sound_formats::ini::{Quoted, fold};
 
 use super::speech_and_music;
 use super::words::{Read, Words, fade, level, one_of, pan, pitch, place, time, unknown, whole};
-use crate::manager::{Call, Change, Lookup};
-use crate::trace::action::{Action, Label, Request, Requested};
 use crate::engine::{EventKind, Fader, Group, PlayId, PlayParams, View};
+use crate::manager::{Call, Change, Lookup};
 use crate::samples::Repeat;
+use crate::trace::action::{Action, Label, Request, Requested};
 use crate::trace::decision::Decision;
 use crate::trace::scene::{Kind, Line};
 use crate::trace::text::{FALLOFFS, GROUPS, MAX_MS, REASONS};
@@ -55,7 +55,9 @@ impl<'a> Calls<'a> {
     fn action(&mut self, verb: &str, words: &mut Words) -> Read<Action> {
         let mut play = |words: &mut Words| words.next("the play's name", |word| self.label(word));
         Ok(match verb {
-            "play" | "stream" | "silence" | "emitter" => self.request(verb, words)?.map_or(Action::Reap, Action::Request),
+            "play" | "stream" | "silence" | "emitter" => {
+                self.request(verb, words)?.map_or(Action::Reap, Action::Request)
+            }
             "stop" => Action::Change(play(words)?, Change::Stop(fade(words)?)),
             "fade-out" => Action::Change(play(words)?, Change::FadeOut(fade(words)?)),
             "loop" => Action::Change(play(words)?, Change::Loop),

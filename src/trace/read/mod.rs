@@ -12,9 +12,9 @@ use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::ini::{self, Diagnostic, IniFile, Quoted, Severity, fold};
 pub use words::time as parse_time;
 
+use super::action::{Action, Label, Requested};
 use super::scene::{Kind, Scene, Step};
 use super::text::{MAX_BYTES, MAX_LINES, MAX_MS, VERSION};
-use super::action::{Action, Label, Requested};
 use crate::manager::{Call, Change};
 use calls::Calls;
 use words::{Read, Words, time, whole};

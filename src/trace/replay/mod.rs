@@ -15,8 +15,8 @@ use ts_sound_formats::ini::Severity;
 
 use super::journal::Journal;
 use super::scene::Scene;
-use crate::manager::{Config, Manager};
 use crate::engine::{Counters, Event};
+use crate::manager::{Config, Manager};
 use crate::output::{DryOutput, MixerOutput};
 use crate::samples::Keeps;
 use run::{Run, Setup};
@@ -92,7 +92,7 @@ impl Replayer {
 
         let listener = mixer.zip(listener.map(|listener| listener as _));
         let (end_ms, divergence) = Run::new(Setup { manager, scene, rate, hidden, on_event, listener }).run()?;
-        let counters = sounds.map(|sound| self.engine.counters(sound)).collect();
+        let counters = sounds.map(|sound| self.manager.engine.counters(sound)).collect();
         Ok(Replayed { end_ms, counters, divergence })
     }
 }

@@ -7,14 +7,14 @@ use parking_lot::Mutex;
 use ts_sound_formats::error::Result;
 
 use super::script::{Decaying, Script, dry_output};
-use crate::manager::{Call, Change, Manager, Playable};
-use crate::trace::action::{Action, Label, Request, Requested};
-use crate::trace::journal::{Journal, ReplayMode, silence};
 use crate::engine::{Event, Group, Traced, View};
+use crate::manager::{Call, Change, Manager, Playable};
 use crate::music::{MusicCall, StopFade};
 use crate::output::Mixer;
 use crate::speech::{SpeechCall, SpeechSide};
+use crate::trace::action::{Action, Label, Request, Requested};
 use crate::trace::decision::Decision;
+use crate::trace::journal::{Journal, ReplayMode, silence};
 use crate::trace::scene::{Kind, Line, Scene, Step};
 use crate::trace::text::{MAX_MS, REASONS, word_for};
 
@@ -69,7 +69,8 @@ pub(super) struct Run<'a> {
 impl<'a> Run<'a> {
     pub(super) fn new(given: Setup<'a>) -> Self {
         let (script, decaying, journal) = Default::default();
-        let sets_rng = given.scene.is_trace() || given.scene.actions().any(|action| matches!(action, Action::RngPosition(_)));
+        let sets_rng =
+            given.scene.is_trace() || given.scene.actions().any(|action| matches!(action, Action::RngPosition(_)));
         let requests = (!sets_rng).then_some(0);
         Self {
             given,
@@ -200,7 +201,9 @@ impl<'a> Run<'a> {
                 manager.apply(&Call::ReleaseEmitter(key))?;
             }
             Action::Reap => manager.reap_finished_voices(),
-            Action::File(ref name, length_ms) => _ = manager.tracing.recorded_lengths.insert(Arc::clone(name), length_ms),
+            Action::File(ref name, length_ms) => {
+                _ = manager.tracing.recorded_lengths.insert(Arc::clone(name), length_ms)
+            }
             Action::RngPosition(draws) => manager.engine.set_rng_position(draws),
             Action::SequenceIndex(sound, index) => manager.engine.set_sequence_index(sound, index),
         }
@@ -217,7 +220,12 @@ impl<'a> Run<'a> {
         if let Some(draws) = request.rng_position {
             manager.engine.set_rng_position(draws);
         }
-        let stand_in = |name, repeat, length_ms, priority| Playable::Decoded { name, samples: silence(length_ms), repeat, priority };
+        let stand_in = |name, repeat, length_ms, priority| Playable::Decoded {
+            name,
+            samples: silence(length_ms),
+            repeat,
+            priority,
+        };
         let playable = match request.what.clone() {
             Requested::Sound(sound) => Playable::Sound(sound),
             Requested::Emitter { key, sound, wait_ms } => Playable::Emitter { key, sound, wait_ms },
@@ -317,7 +325,9 @@ impl<'a> Run<'a> {
         }
         let mut calls = vec![Call::Pause(false), Call::ClearEmitters];
         calls.extend(Group::ALL.map(|group| Call::PauseGroup(group, false)));
-        calls.extend(self.given.manager.playlist.is_endless().then_some(Call::Music(MusicCall::Stop(StopFade::FromList))));
+        calls.extend(
+            self.given.manager.playlist.is_endless().then_some(Call::Music(MusicCall::Stop(StopFade::FromList))),
+        );
         for play in self.given.manager.engine.live() {
             let id = play.party.play;
             calls.push(Call::Change(id, Change::Pause(false, 0)));

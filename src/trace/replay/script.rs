@@ -6,10 +6,10 @@
 use std::any::Any;
 use std::collections::HashMap;
 
-use crate::manager::Manager;
-use crate::trace::action::Label;
 use crate::engine::{Ending, EventKind, PlayId, Reason, Traced, VoiceId};
+use crate::manager::Manager;
 use crate::output::DryOutput;
+use crate::trace::action::Label;
 use crate::trace::decision::{Decision, checksum};
 
 /// Which of the replay's live plays goes by which of the scene's labels.
@@ -127,8 +127,8 @@ impl Decaying {
         self.0.retain(|&(play, old)| {
             let voice = manager.engine.voice_of(play);
             if let Some(voice) = voice {
- dry_output(manager).set_scripted(voice, true);
- }
+                dry_output(manager).set_scripted(voice, true);
+            }
             voice == Some(old)
         });
     }

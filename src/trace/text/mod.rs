@@ -8,10 +8,10 @@ use std::fmt::{self, Display, Formatter, Write};
 
 use ts_sound_bank::sounds::{Bank, SoundId};
 
-use super::decision::Decision;
 use super::action::{Action, Label, Request, Requested};
-use crate::manager::{Call, Change, Lookup};
+use super::decision::Decision;
 use crate::engine::{Fader, Falloff, Group, Place, PlayParams, Reason};
+use crate::manager::{Call, Change, Lookup};
 use crate::samples::Repeat;
 
 /// The version of the scene format that is written, and the latest that is read.
@@ -99,7 +99,9 @@ pub(super) fn action(action: &Action, bank: &Bank) -> impl Display {
             Change::Pause(true, ms) => write!(f, "pause {label}{}", fade(ms)),
             Change::Pause(false, ms) => write!(f, "resume {label}{}", fade(ms)),
         },
-        Action::ReleaseEmitter(key, label) => write!(f, "release-emitter {key}{}", option("as", label.map(Label::Play))),
+        Action::ReleaseEmitter(key, label) => {
+            write!(f, "release-emitter {key}{}", option("as", label.map(Label::Play)))
+        }
         Action::Reap => f.write_str("look"),
         Action::File(ref name, length_ms) => write!(f, "file {}{}", Word(name), option("length", length_ms)),
         Action::RngPosition(draws) => write!(f, "luck {draws}"),
@@ -109,7 +111,9 @@ pub(super) fn action(action: &Action, bank: &Bank) -> impl Display {
 
 fn call(f: &mut Formatter<'_>, call: &Call) -> fmt::Result {
     match *call {
-        Call::Request(..) | Call::Change(..) | Call::ReleaseEmitter(_) => unreachable!("these calls have their own actions"),
+        Call::Request(..) | Call::Change(..) | Call::ReleaseEmitter(_) => {
+            unreachable!("these calls have their own actions")
+        }
         Call::PauseGroup(group, true) => write!(f, "pause-group {}", word_for(group, &GROUPS)),
         Call::PauseGroup(group, false) => write!(f, "resume-group {}", word_for(group, &GROUPS)),
         Call::PanWidth(width) => write!(f, "pan-width {width}"),

@@ -82,7 +82,8 @@ impl Rig {
     pub fn new(output: Output, configure: impl FnOnce(Config) -> Config, ini: &str) -> Self {
         let (device, disk, log) = (Device::default(), Disk::default(), Arc::new(Mutex::new(Vec::new())));
         let lines = Arc::clone(&log);
-        let config = configure(Config::default().sample_rate(RATE).log(move |_, line| lines.lock().push(line.into())));
+        let config =
+            configure(Config::default().sample_rate(RATE).seed(1).log(move |_, line| lines.lock().push(line.into())));
         let (mut manager, mixer, refiller) = match output {
             Output::Mixer => Manager::with_mixer(config).map(|(manager, mixer)| (manager, Some(mixer), None)),
             Output::Buffers => Manager::with_buffers(config, Box::new(device.clone()))
