@@ -140,7 +140,37 @@ fn a_file_that_is_there_is_replaced_only_by_force_and_an_input_never() {
     assert_eq!(fs::read(desk.path("out/horn.wav")).unwrap(), b"edited");
     desk.run("extract game/horn.wav -o out --force").says("Wrote 1 sample");
     assert_eq!(fs::read(desk.path("out/horn.wav")).unwrap(), wav(&[3; 80]));
-    assert!(desk.run("extract game/horn.wav -o game --force").err.contains("written over itself"));
+    assert!(desk.run("extract game/horn.wav -o game --force").err.contains("a file that is being read"));
+
+    // The archive's copy wins over the damaged one, which is an input all the same.
+    let desk = desk.with("game/horn.wav", "damaged");
+    assert_eq!(desk.run("extract game -o game --force --sample horn").status, 1);
+    assert_eq!(names_in(&desk, "game"), ["SOUND.INI", "SOUNDS.MIX", "horn.wav"]);
+    assert_eq!(fs::read(desk.path("game/horn.wav")).unwrap(), b"damaged");
+}
+
+#[test]
+fn samples_are_chosen_by_pattern_and_by_sound() {
+    let list =
+        "[SoundList]\n0=Rifle\n1=Riot\n2=Lost\n[Rifle]\nSounds=gun1 GUN2\n[Riot]\nSounds=mob\n[Lost]\nSounds=mob gone";
+    let desk = with_bag(Desk::new(), &["gun1", "gun2", "gun10", "mob"]).with("SOUND.INI", list);
+    for (at, (options, status, written)) in [
+        ("--sample GUN?", 0, &["gun1.wav", "gun2.wav"][..]),
+        ("--sample *1* --sample mob.wav", 0, &["gun1.wav", "gun10.wav", "mob.wav"]),
+        ("--sound rifle", 0, &["gun1.wav", "gun2.wav"]),
+        ("--sound Ri* --sample gun10", 0, &["gun1.wav", "gun10.wav", "gun2.wav", "mob.wav"]),
+        ("--sound Lost", 1, &["mob.wav"]),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let run = desk.run(&format!("extract audio.bag -o out{at} {options}"));
+        assert_eq!((run.status, run.err.contains("`gone` was not found")), (status, status == 1), "{run:?}");
+        assert_eq!(names_in(&desk, &format!("out{at}")), written);
+    }
+    desk.run("extract audio.bag -o out --sound Rifel").fails("there is no sound `Rifel`; did you mean `Rifle`?");
+    desk.run("extract audio.bag -o out --sample Rifle").fails("give a sound's name with --sound");
+    desk.run("extract audio.bag -o out --sample x*").fails("there is no sample `x*`");
 }
 
 #[test]

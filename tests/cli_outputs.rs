@@ -13,7 +13,7 @@ fn desk() -> Desk {
     Desk::new()
         .with("SOUND.INI", "[SoundList]\n0=HUM\n[HUM]\nControl=LOOP\n")
         .with("HUM.WAV", wav(&[8192; 8000]))
-        .with("long.scene", "0 play HUM\n20000s end\n")
+        .with("long.scene", "0 play HUM\n2000s end\n")
         .with("out/old.wav", "precious")
 }
 
@@ -45,6 +45,35 @@ fn two_outputs_of_one_name_are_refused_before_either_is_written() {
 }
 
 #[test]
+fn no_file_of_a_mod_is_written_over() {
+    let files = [
+        ("THEME.INI", &b"[Themes]\n0=SONG\n"[..]),
+        ("EVA.INI", b"[DialogList]\n0=HELLO\n"),
+        ("RULES.INI", b"[General]\nName=Mine\n"),
+        ("INI/included.txt", b"[HUM]\nLimit=1\n"),
+        ("audio.idx", b"GABA\x02\0\0\0\0\0\0\0"),
+        ("SPEECH01.MIX", &[0; 10]),
+        ("SONG.WAV", &wav(&[1; 8])),
+        ("HELLO.WAV", &wav(&[2; 8])),
+    ];
+    let desk = files.iter().fold(desk(), |desk, (name, contents)| desk.with(name, contents));
+    for (name, contents) in files {
+        for option in ["-o", "--timeline"] {
+            desk.run(&format!("render HUM . {option} {name}")).fails("name another file to write");
+        }
+        assert_eq!(fs::read(desk.path(name)).unwrap(), contents);
+    }
+}
+
+#[test]
+fn an_earlier_output_or_an_empty_file_is_replaced_whatever_its_name() {
+    let desk = desk().with("heard", "").with("drawn", "");
+    for _ in 0..2 {
+        assert_eq!(desk.run("render HUM SOUND.INI -o heard --timeline drawn --to 1s").status, 0);
+    }
+}
+
+#[test]
 fn a_closed_pipe_does_not_hide_a_failure() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
@@ -65,34 +94,68 @@ fn a_folder_with_no_command_is_checked() {
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    use std::process::Command;
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Child, Command};
     use std::time::Duration;
 
     use super::cli_support::Run;
     use super::*;
 
-    #[test]
-    fn ctrl_c_leaves_the_file_that_was_there_and_no_other() {
-        let desk = desk();
-        let mut child =
-            desk.command().args(["render", "long.scene", "SOUND.INI", "-o", "out/old.wav"]).spawn().unwrap();
-        while names_in_out(&desk).len() == 1 && child.try_wait().unwrap().is_none() {
+    /// Starts a long render through `launcher`, and waits until its draft is there.
+    fn rendering(desk: &Desk, launcher: &str) -> Child {
+        let mut command = Command::new(launcher);
+        command.arg(desk.command().get_program()).args(["render", "long.scene", "SOUND.INI", "-o", "out/old.wav"]);
+        let mut child = command.current_dir(desk.path("")).stdout(Stdio::null()).spawn().unwrap();
+        while names_in_out(desk).len() == 1 && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(1));
         }
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-        assert_eq!(child.wait().unwrap().code(), Some(130));
+        child
+    }
+
+    fn send(signal: i32, child: &Child) {
+        Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
+    }
+
+    #[test]
+    fn a_signal_leaves_the_file_that_was_there_and_no_other() {
+        let desk = desk();
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+            if signal == libc::SIGHUP && hangups_are_ignored() {
+                continue;
+            }
+            let mut child = rendering(&desk, "env");
+            send(signal, &child);
+            assert_eq!(child.wait().unwrap().signal(), Some(signal));
+            assert_untouched(&desk);
+        }
+    }
+
+    /// Whether the tests themselves run under `nohup`, which their children inherit.
+    fn hangups_are_ignored() -> bool {
+        Command::new("sh").args(["-c", "kill -HUP $$"]).status().unwrap().success()
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn nohup_still_protects_from_a_hangup() {
+        let desk = desk();
+        let mut child = rendering(&desk, "nohup");
+        send(libc::SIGHUP, &child);
+        std::thread::sleep(Duration::from_millis(200));
+        send(libc::SIGTERM, &child);
+        assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGTERM));
         assert_untouched(&desk);
     }
 
     #[test]
     fn a_full_disk_leaves_the_file_that_was_there_and_no_other() {
         let desk = desk();
-        for option in ["-o", "--timeline"] {
+        for (option, file) in [("-o", "out/old.wav"), ("--timeline", "out/new.svg")] {
             // A limit on the size of files fails a write as a full disk does.
-            let script = format!(r#"trap "" XFSZ; ulimit -f 1; exec "$0" render HUM SOUND.INI {option} out/old.wav"#);
+            let script = format!(r#"trap "" XFSZ; ulimit -f 1; exec "$0" render HUM SOUND.INI {option} {file}"#);
             let mut shell = Command::new("sh");
             shell.args(["-c", &script]).arg(desk.command().get_program()).current_dir(desk.path(""));
-            Run::of(&mut shell).fails("out/old.wav: File too large");
+            Run::of(&mut shell).fails(&format!("{file}: File too large"));
             assert_untouched(&desk);
         }
     }
@@ -110,6 +173,7 @@ mod unix {
     fn a_pipe_gets_the_file_and_nothing_else() {
         let desk = desk();
         for (option, pipe) in [("-o", "/dev/stdout"), ("-o", "-"), ("--timeline", "/dev/stdout")] {
+            _ = fs::remove_file(desk.path("file"));
             assert_eq!(desk.run(&format!("render HUM SOUND.INI {option} file")).status, 0);
             let piped = desk.command().args(["render", "HUM", "SOUND.INI", option, pipe]).output().unwrap();
             assert!(piped.status.success() && piped.stdout == fs::read(desk.path("file")).unwrap(), "{option}");

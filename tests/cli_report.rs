@@ -4,7 +4,9 @@
 
 mod cli_support;
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::path::PathBuf;
 
 use cli_support::{Desk, wav};
 
@@ -67,22 +69,48 @@ fn what_is_not_heard_has_no_take() {
     }
 }
 
-#[test]
-fn a_second_report_removes_only_its_own_old_takes() {
-    let desk = desk("Sounds=A B C\nControl=RANDOM").with("out/takes/mine.wav", "");
-    let files = || fs::read_dir(desk.path("out/takes")).unwrap().count();
-    page(&desk);
-    assert_eq!(files(), 4);
-    fs::write(desk.path("mod/SOUND.INI"), "[SoundList]\n0=A\n").unwrap();
-    page(&desk);
-    assert!(files() == 2 && desk.path("out/takes/mine.wav").exists());
+fn files_in_takes(desk: &Desk) -> Vec<PathBuf> {
+    fs::read_dir(desk.path("out/takes")).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
 #[test]
-fn a_page_of_the_users_own_is_kept() {
-    let desk = desk("").with("out/index.html", "mine");
-    desk.run("report mod -o out").fails("is not a report of ts-sound");
-    assert_eq!(fs::read(desk.path("out/index.html")).unwrap(), b"mine");
+fn a_second_report_removes_only_old_takes_that_are_still_its_own() {
+    let desk = desk("Sounds=A B C\nControl=RANDOM");
+    page(&desk);
+    let edited = files_in_takes(&desk).pop().unwrap();
+    fs::write(&edited, wav(&[7; 10])).unwrap();
+    let desk =
+        desk.with("out/takes/2024010112304500.wav", wav(&[9; 10])).with("mod/SOUND.INI", "[SoundList]\n0=GONE\n");
+    page(&desk);
+    let kept: BTreeSet<_> = files_in_takes(&desk).into_iter().collect();
+    assert_eq!(kept, [edited, desk.path("out/takes").join("2024010112304500.wav")].into());
+}
+
+#[test]
+fn a_damaged_take_is_written_again() {
+    let desk = desk("Sounds=A");
+    page(&desk);
+    let take = files_in_takes(&desk).pop().unwrap();
+    let whole = fs::read(&take).unwrap();
+    fs::write(&take, vec![0; whole.len()]).unwrap();
+    page(&desk);
+    assert_eq!(fs::read(&take).unwrap(), whole);
+}
+
+#[test]
+fn a_page_that_the_user_wrote_or_edited_is_kept() {
+    let desk = desk("");
+    let edited = page(&desk) + "<p>My notes";
+    for mine in ["", "See the ts-sound report", r#"<meta name="generator" content="ts-sound report">"#, &edited] {
+        fs::write(desk.path("out/index.html"), mine).unwrap();
+        desk.run("report mod -o out").fails("was not written by this `ts-sound report`");
+        assert_eq!(fs::read_to_string(desk.path("out/index.html")).unwrap(), mine);
+    }
+}
+
+#[test]
+fn takes_are_not_written_among_the_samples() {
+    desk("").with("out/takes/A.WAV", "").run("report mod --source out/takes -o out").fails("is one of the inputs");
 }
 
 #[test]

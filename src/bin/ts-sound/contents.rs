@@ -61,11 +61,18 @@ pub struct Audio {
 }
 
 impl Places {
-    /// In the order in which the game searches them.
-    pub fn open(&self) -> Outcome<Vec<Container>> {
+    /// The folders and INI files in which to look for the sound list. An archive stands for the folder around it.
+    pub fn of_the_list(&self) -> Vec<PathBuf> {
+        let is_part = |path: &&PathBuf| path.is_dir() || has_extension(path, &[".INI"]);
+        let parts: Vec<_> = self.paths.iter().filter(is_part).cloned().collect();
+        if parts.is_empty() { vec![folder_of(&self.paths[0]).into()] } else { parts }
+    }
+
+    /// In the order in which the game searches them. `samples` are further names to look for in MIX archives.
+    pub fn open(&self, samples: &[String]) -> Outcome<Vec<Container>> {
         let (inis, mut paths): (Vec<_>, Vec<_>) =
             self.paths.iter().map(PathBuf::as_path).partition(|path| has_extension(path, &[".INI"]));
-        let mut names = Names::default();
+        let mut names = Names(samples.iter().flat_map(|name| sample_file_names(name)).collect());
         for ini in &inis {
             let mut data = Vec::new();
             let read = File::open(ini).and_then(|file| file.take(MAX_INI_BYTES as u64).read_to_end(&mut data));
@@ -108,7 +115,7 @@ fn open_path(path: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
     Ok(vec![Container::read(&sources, id, &name, names)?])
 }
 
-/// As `AOI.VAR` is. A MIX archive has no signature, and may well decode as an uncompressed AUD.
+/// Whether a file such as `AOI.VAR` has an audio signature. Decoding is no test: a MIX archive may decode as a raw AUD.
 fn is_audio_by_another_name(path: &Path) -> bool {
     let mut head = [0; 20];
     File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok() && has_audio_signature(&head)
@@ -180,7 +187,7 @@ impl Container {
         Ok(container)
     }
 
-    /// Goes by the name where there is one, as the game does.
+    /// Tells audio by the file's extension, as the game does, or by its signature if the name is unknown.
     fn probe(&self, member: &Member) -> Option<Result<Audio, Error>> {
         let is_audio = match &member.name {
             Some(name) => extension_rank(name).is_some(),
@@ -190,10 +197,10 @@ impl Container {
     }
 
     fn audio(&self, member: &Member) -> Result<Audio, Error> {
-        self.decoder(member).map(|(decoder, _)| Audio { format: decoder.format(), frames: decoder.frames_hint() })
+        self.decoder(member).map(|decoder| Audio { format: decoder.format(), frames: decoder.frames_hint() })
     }
 
-    /// That a file decodes is not enough: much art would, as an uncompressed AUD.
+    /// Looks for a signature, because many art files would decode as an uncompressed AUD.
     fn is_marked_as_audio(&self, member: &Member) -> bool {
         let mut head = [0; 20];
         let is_read =
@@ -201,10 +208,14 @@ impl Container {
         is_read && (has_audio_signature(&head) || aud_file_len(&head).is_some_and(|len| len as u64 == member.size))
     }
 
-    /// With what messages call the file, which for a loose one is its path.
-    pub fn decoder(&self, member: &Member) -> Result<(Decoder, String), Error> {
-        let file = self.sources.open_member(self.id, member)?;
-        Ok((Decoder::open(file.reader)?, file.label))
+    pub fn decoder(&self, member: &Member) -> Result<Decoder, Error> {
+        Decoder::open(self.sources.open_member(self.id, member)?.reader)
+    }
+
+    /// The paths of its files, if they are loose ones.
+    pub fn loose_files(&self) -> impl Iterator<Item = PathBuf> {
+        let folder = self.sources.iter().find(|source| source.id == self.id && source.kind == SourceKind::Folder);
+        self.items.iter().filter_map(move |item| Some(Path::new(folder?.name).join(item.name())))
     }
 }
 
@@ -228,7 +239,6 @@ impl Item {
 }
 
 /// File names that a MIX archive may hold.
-#[derive(Default)]
 struct Names(BTreeSet<String>);
 
 impl Names {
@@ -268,11 +278,12 @@ fn stock_line_names() -> impl Iterator<Item = String> {
     (0..100_000).flat_map(move |number| ['I', 'N'].map(|kind| name(kind, number)))
 }
 
-fn extension_rank(name: &str) -> Option<usize> {
+/// Where the extension of `name` comes in the game's search, if it is that of an audio file.
+pub fn extension_rank(name: &str) -> Option<usize> {
     EXTENSIONS.iter().position(|extension| name.to_ascii_uppercase().ends_with(extension))
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     !path.is_dir()
         && path.extension().is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(&other[1..])))
 }

@@ -25,7 +25,7 @@ pub struct List {
 
 impl List {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
-        let containers = self.places.open()?;
+        let containers = self.places.open(&[])?;
         for (at, container) in containers.iter().enumerate() {
             if at > 0 {
                 writeln!(out)?;

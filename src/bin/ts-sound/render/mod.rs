@@ -5,7 +5,8 @@ mod notes;
 mod svg;
 mod timeline;
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -78,11 +79,12 @@ impl Render {
         let opened = self.inputs.open(sound)?.warned();
         let bank = opened.bank()?;
         let scene = self.scene(sound, &opened, &bank)?;
-        if let Some(input) = self.output_among_inputs(&opened, &bank, &scene) {
+        if let Some(input) = self.output_among_inputs(&opened, &bank, &scene)? {
             return Err(format!("{} is one of the inputs; name another file to write", input.display()).into());
         }
 
         self.check_names()?;
+        self.check_old_files()?;
         let drawn = self.sounds.iter().map(|name| bank.lookup(name)).collect::<Result<_, _>>()?;
         let mut stderr = terminal::stderr();
         let out = if self.outputs().any(output::is_stdout) { &mut stderr } else { out };
@@ -112,7 +114,7 @@ impl Render {
             audio::write(path, self.rate, span.clone(), |listener| replayer.record(&scene, bank.clone(), listener))?;
             writeln!(out, "Wrote {} to {}", seconds(span.end - span.start), printable(path.display()))?;
         }
-        if let Some(sample) = self.output_among_inputs(&opened, &bank, &scene) {
+        if let Some(sample) = self.output_among_inputs(&opened, &bank, &scene)? {
             let sample = sample.display();
             complain(Severity::Warning, format_args!("{sample} has the name of a sample, and will be played as one"));
         }
@@ -141,6 +143,23 @@ impl Render {
         }
     }
 
+    /// A mod has too many kinds of file to list them all, so an output may replace only a file of its own kind.
+    fn check_old_files(&self) -> Outcome<()> {
+        for (path, kind, signature) in [(&self.output, "wav", b"RIFF"), (&self.timeline, "svg", b"<svg")] {
+            let Some(path) = path.as_ref().filter(|path| path.is_file() && !output::is_stdout(path)) else { continue };
+            let mut head = Vec::new();
+            let read = File::open(path).and_then(|file| file.take(4).read_to_end(&mut head));
+            read.map_err(|error| output::about(path, error))?;
+            // The real name counts, and not that of a link to the file.
+            let is_named_so = path.canonicalize()?.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
+            if !(head.is_empty() || head == signature || is_named_so) {
+                let (path, kind) = (path.display(), kind.to_uppercase());
+                return Err(format!("{path} exists and is not in {kind} format; name another file to write").into());
+            }
+        }
+        Ok(())
+    }
+
     fn scene(&self, sound: Option<&str>, opened: &Mod, bank: &Bank) -> Outcome<Scene> {
         let mut scene = match sound {
             Some(name) => {
@@ -156,10 +175,17 @@ impl Render {
         Ok(scene)
     }
 
-    fn output_among_inputs(&self, opened: &Mod, bank: &Bank, scene: &Scene) -> Option<&Path> {
-        let samples = bank.sounds().iter().flat_map(|sound| &sound.samples).map(String::as_str);
-        let mut inputs = opened.files(samples.chain(scene.streams()));
+    fn output_among_inputs(&self, opened: &Mod, bank: &Bank, scene: &Scene) -> Outcome<Option<&Path>> {
+        if !self.outputs().any(Path::is_file) {
+            return Ok(None);
+        }
+        let (themes, lines) = opened.themes_and_lines()?;
+        let samples = bank.sounds().iter().flat_map(|sound| &sound.samples);
+        let music = themes.themes().iter().map(|theme| &theme.file);
+        let speech =
+            lines.lines().iter().flat_map(|line| line.side_files.iter().map(|(_, file)| file).chain([&line.sound]));
+        let mut inputs = opened.files(samples.chain(music).chain(speech).map(String::as_str).chain(scene.streams()));
         inputs.push(self.subject.clone());
-        self.outputs().find(|output| output.is_file() && inputs.iter().any(|input| output::is_same(input, output)))
+        Ok(self.outputs().find(|output| output.is_file() && inputs.iter().any(|input| output::is_same(input, output))))
     }
 }

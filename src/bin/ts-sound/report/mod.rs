@@ -39,7 +39,7 @@ impl Report {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
         let opened = self.inputs.open(None)?;
         let checked = opened.checked(&Options::default())?;
-        let site = Site::create(&self.output)?;
+        let site = Site::create(&self.output, opened.sources.iter().map(|source| source.name.as_ref()))?;
 
         let ids: Vec<_> = checked.bank.ids().collect();
         let progress = progress("Rendering sounds", ids.len() as u64);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt::Display;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 use ts_sound::{Diagnostic, ErrorKind, Severity, Sound};
 use ts_sound_lint::{Checked, Use};
 
@@ -59,7 +59,6 @@ pub fn write(title: &str, checked: &Checked, entries: &[Entry]) -> String {
     };
     let rows: Vec<_> = entries.iter().map(row).collect();
     html! {
-        (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";

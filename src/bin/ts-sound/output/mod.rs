@@ -1,31 +1,45 @@
-//! Writing what a command makes, so that a failure or Ctrl+C loses nothing that was there.
+//! Writing a command's output files, so that a failure or a signal leaves the old files as they were.
 
+mod draft;
+mod signals;
+
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
 
-use parking_lot::Mutex;
+use draft::Draft;
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
-/// The status by which a shell knows Ctrl+C.
-const INTERRUPTED: i32 = 130;
-
-/// The files that Ctrl+C must not leave behind.
-static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-/// Has `fill` write a file, which takes the place of the one at `path` only when it is whole. A pipe or a device is
-/// written to as it is.
+/// Calls `fill` to write a file, which replaces `path` only when it is complete. A pipe or a device is written directly.
 pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let written = if is_stdout(path) {
-        write_through(IgnoreClosedPipe(io::stdout()), fill)
+    let about_path = |error| about(path, error);
+    if is_stdout(path) {
+        write_through(IgnoreClosedPipe(io::stdout()), fill).map_err(about_path)
     } else if path.metadata().is_ok_and(|found| !found.is_file()) {
-        File::create(path).and_then(|file| write_through(file, fill))
+        File::create(path).and_then(|file| write_through(file, fill)).map_err(about_path)
     } else {
-        replace(&link_target(path), fill)
-    };
-    written.map_err(|error| about(path, error))
+        draft::commit(vec![Draft::write(path, fill).map_err(about_path)?])
+    }
+}
+
+/// The files that a command reads, and so must not write.
+pub struct InputFiles(HashSet<PathBuf>);
+
+impl InputFiles {
+    pub fn new(paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        // Both a link and its target count.
+        Self(paths.into_iter().flat_map(|path| [Self::key(&link_target(&path)), Self::key(&path)]).flatten().collect())
+    }
+
+    /// Whether writing `path` would replace one of them. Letter case is ignored, as the game ignores it.
+    pub fn contains(&self, path: &Path) -> bool {
+        Self::key(&link_target(path)).is_some_and(|key| self.0.contains(&key))
+    }
+
+    fn key(path: &Path) -> Option<PathBuf> {
+        Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?.to_ascii_uppercase()))
+    }
 }
 
 pub fn create_folder(path: &Path) -> io::Result<()> {
@@ -38,7 +52,7 @@ pub fn is_stdout(path: &Path) -> bool {
         return true;
     }
     cfg_select! {
-        // Without opening it, which for a named pipe waits for a writer.
+        // The path is not opened, because opening a named pipe would block.
         unix => {
             use std::os::unix::fs::MetadataExt;
             let pair = path.metadata().ok().zip(Handle::stdout().ok());
@@ -48,7 +62,7 @@ pub fn is_stdout(path: &Path) -> bool {
     }
 }
 
-/// Whether both are one regular file, or would be.
+/// Whether both paths lead to one regular file, or would once it is created.
 pub fn is_same(a: &Path, b: &Path) -> bool {
     let place = |path: &Path| {
         let path = link_target(path);
@@ -60,7 +74,7 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
     }
 }
 
-/// Drops what a reader such as `head` has stopped waiting for, so that the command goes on to its own exit status.
+/// Discards output once a reader such as `head` has closed the pipe, so that the command keeps its own exit status.
 pub struct IgnoreClosedPipe<W>(pub W);
 
 impl<W: Write> Write for IgnoreClosedPipe<W> {
@@ -83,44 +97,6 @@ fn write_through(file: impl Write, fill: impl FnOnce(&mut dyn Write) -> io::Resu
     buffered.flush()
 }
 
-fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    // A rename alone would replace a read-only file too.
-    let old = match File::options().write(true).open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        old => Some(old?.metadata()?),
-    };
-    let draft = draft_in(folder_of(path))?;
-    let draft_path = draft.path().to_owned();
-    let replaced = write_through(draft.as_file(), fill).and_then(|()| {
-        if let Some(old) = old {
-            // Not every file system has permissions.
-            _ = draft.as_file().set_permissions(old.permissions());
-            draft.as_file().sync_all()?;
-        }
-        draft.persist(path)?;
-        Ok(())
-    });
-    DRAFTS.lock().retain(|other| *other != draft_path);
-    replaced
-}
-
-fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
-    static HANDLER: Once = Once::new();
-    // Without the handler a draft may stay behind, which harms nothing.
-    HANDLER.call_once(|| _ = ctrlc::set_handler(remove_drafts_and_exit));
-    let mut drafts = DRAFTS.lock();
-    // Made as any other file is: `tempfile`'s own are private to their owner.
-    let draft = tempfile::Builder::new().prefix(".ts-sound-").make_in(folder, |path| File::create_new(path))?;
-    drafts.push(draft.path().to_owned());
-    Ok(draft)
-}
-
-fn remove_drafts_and_exit() {
-    let drafts = DRAFTS.lock();
-    drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
-    std::process::exit(INTERRUPTED);
-}
-
 /// Where symbolic links lead, even if nothing is there yet.
 fn link_target(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
@@ -132,6 +108,7 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn about(path: &Path, error: io::Error) -> io::Error {
+/// `error`, with the path in its message.
+pub fn about(path: &Path, error: io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }
