@@ -51,14 +51,12 @@ bench: build
 	@LD_LIBRARY_PATH="$(STAGE)/lib" target/bench
 	@printf '%-58s %9d KiB\n' 'the stripped library' $$(($$(wc -c <"$(STAGE)/lib/libts_sound.so") / 1024))
 
-DEMO_SOURCES = $(wildcard examples/skirmish/*.c) c_tests/fake_dsound.c c_tests/wave.c
-
 .PHONY: demo
 demo:
 	$(CARGO) build --locked --lib
 	mkdir -p target/skirmish
-	cp examples/skirmish/SOUND.INI target/skirmish/
-	$(CC) -std=c99 -O2 -Wall -Wextra -Werror -Iinclude -Ic_tests $(DEMO_SOURCES) \
+	cp examples/skirmish/*.INI target/skirmish/
+	$(CC) -std=c99 -O2 -Wall -Wextra -Werror -Iinclude examples/skirmish/*.c \
 		"$(TARGET_DIR)/debug/libts_sound.a" -lm -ldl -pthread -o target/skirmish-demo
 	@target/skirmish-demo $(if $(MIXER),--mixer) $(if $(GAME),"$(GAME)")
 

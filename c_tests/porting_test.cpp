@@ -45,6 +45,35 @@ static void a_kept_handle_is_updated_or_replaced(Rig *rig) {
     CHECK_TONES(rig, "3");
 }
 
+static void a_play_is_not_finished_during_a_delay_or_a_fade(Rig *rig) {
+    start(rig, "[A]\nControl=LOOP\nLoop=2\nDelay=300\n[T1]\nControl=LOOP");
+    const TsPlay twice = Sound_Effect(0);
+    for (int ms = 0; ms < 2000 && !Is_Finished(twice); ms += STEP_MS) run(rig, STEP_MS);
+    CHECK(Is_Finished(twice));
+    CHECK_HEARD(rig, "A _ A");
+
+    const TsPlay tone = Sound_Effect(1);
+    run(rig, 50);
+    CHECK_OK(ts_sound_stop(Sound, tone, 200));
+    run(rig, 100);
+    CHECK(!Is_Finished(tone));
+    run(rig, 200);
+    CHECK(Is_Finished(tone));
+}
+
+static void a_cell_holds_several_sounds_with_one_tag(Rig *rig) {
+    const TsPlace here = {sizeof here, 320, 200, 7}, there = {sizeof there, 320, 200, 8};
+    start(rig, "[Defaults]\nControl=LOOP\n[T1]\n[T2]\n[T3]\n[T4]");
+    CHECK_OK(ts_sound_set_view(Sound, 0, 0, 640, 400));
+    Static_Sound(0, here, 1);
+    Static_Sound(1, here, 1);
+    Static_Sound(2, here, 2);
+    Static_Sound(3, there, 1);
+    CHECK_TONES(rig, "1234");
+    Static_Sounds_Stop(here.cell, 1);
+    CHECK_TONES(rig, "34");
+}
+
 static void lines_are_spoken_in_turn_and_a_missing_one_is_skipped(Rig *rig) {
     start(rig, "");
     for (const char *name : {"FIRST", "ABSENT", "SECOND"}) Speak(name);
@@ -95,6 +124,8 @@ int TS_CALL main() {
     for (Output output : {HOST_BUFFERS, MIXER}) {
         rig_init(&rig, output);
         a_kept_handle_is_updated_or_replaced(&rig);
+        a_play_is_not_finished_during_a_delay_or_a_fade(&rig);
+        a_cell_holds_several_sounds_with_one_tag(&rig);
         lines_are_spoken_in_turn_and_a_missing_one_is_skipped(&rig);
         a_queued_song_waits_for_the_fade(&rig);
         in_a_game_the_music_goes_on_after_a_played_song(&rig);

@@ -1,13 +1,12 @@
-// The game's own sound functions, written on top of ts-sound. docs/porting.md has the whole map.
-//
-// The game keeps its table from speech numbers to file names. All else is a call or two.
+// The sound functions of OpenTS, written on top of ts-sound. docs/porting.md maps all the others.
+#include <vector>
+
 #include "ts_sound.h"
 
-TsSound *Sound; // Null if there is no device. Every call then does nothing.
+TsSound *Sound; // NULL if there is no device. Every call then does nothing.
 
 static TsPlayParams In_Group(uint32_t group, float volume = 1) {
-    TsPlayParams params = {};
-    params.struct_size = sizeof params;
+    TsPlayParams params = TS_PLAY_PARAMS_INIT;
     params.volume = volume;
     params.group = group;
     return params;
@@ -15,7 +14,7 @@ static TsPlayParams In_Group(uint32_t group, float volume = 1) {
 
 // ---- Effects
 
-// A caller that keeps a handle has one play at a time: it goes on if it is of the same sound, and stops if not.
+// A caller that keeps a handle has one play at a time. The play continues if it is the same sound, and otherwise stops.
 static bool Goes_On(TsPlay *handle, TsSoundId voc) {
     if (!handle) return false;
     if (voc != TS_SOUND_NONE && ts_sound_sound_of(Sound, *handle) == voc) return true;
@@ -53,9 +52,36 @@ TsPlay Voice_Sound_Effect(TsSoundId voc, float volume = 1) {
     return Start(voc, In_Group(TS_GROUP_SYSTEM, volume), nullptr);
 }
 
+// A play that is waiting for its Delay= makes no sound, and a stopped one may still be fading, so both tests are needed.
+bool Is_Finished(TsPlay play) {
+    return ts_sound_state(Sound, play) == TS_STATE_GONE && !ts_sound_is_sounding(Sound, play);
+}
+
+// ---- Sounds that stay in a cell
+
+// A key is the cell, then 16 bits of tag, then a 16-bit number that tells apart the sounds with the same cell and tag.
+// The number comes from the emitters that exist, and not from a counter, so it is still unique after loading a game.
+void Static_Sound(TsSoundId voc, const TsPlace &place, uint16_t tag) {
+    uint64_t key = static_cast<uint64_t>(place.cell) << 32 | static_cast<uint64_t>(tag) << 16;
+    TsEmitterInfo existing = {};
+    existing.struct_size = sizeof existing;
+    while (ts_sound_emitter_describe(Sound, key, &existing) == TS_OK) key++;
+
+    TsPlayParams params = In_Group(TS_GROUP_EFFECTS);
+    params.place = &place;
+    ts_sound_emitter_add(Sound, key, voc, &params);
+}
+
+void Static_Sounds_Stop(uint32_t cell, uint16_t tag_mask) {
+    std::vector<uint64_t> keys(ts_sound_emitter_list(Sound, nullptr, 0));
+    ts_sound_emitter_list(Sound, keys.data(), keys.size());
+    for (uint64_t key : keys)
+        if (key >> 32 == cell && (key >> 16 & tag_mask)) ts_sound_emitter_remove(Sound, key);
+}
+
 // ---- Speech
 
-// A line at once goes ahead of those that wait, but cuts none.
+// The game keeps its table from speech numbers to file names. `at_once` puts the line ahead of the queued ones.
 void Speak(const char *file, bool at_once = false) {
     ts_sound_speak(Sound, file, at_once ? TS_SPEAK_AT_ONCE : 0);
 }
@@ -79,7 +105,10 @@ static TsMusicStatus Music_Status() {
 }
 
 void Play_Song(TsThemeId theme) {
-    ts_sound_music_play(Sound, theme);
+    if (theme == TS_THEME_NONE)
+        ts_sound_music_stop(Sound, 0);
+    else
+        ts_sound_music_play(Sound, theme);
 }
 
 void Queue_Song(TsThemeId theme) {

@@ -36,14 +36,36 @@ fn the_library_can_be_loaded_and_unloaded() {
     output_of(Program::new().compile(sources).link(&[]).command().arg(shared_library()).arg("20"));
 }
 
-#[test]
-fn the_library_exports_what_the_header_declares_and_nothing_else() {
-    let symbols = output_of(Command::new("nm").args(["-D", "--defined-only"]).arg(shared_library()));
-    let exported: BTreeSet<_> = symbols.lines().filter_map(|line| line.rsplit(' ').next()).collect();
+/// The symbols that `nm` lists with these options.
+fn symbols(options: &[&str], file: &Path) -> BTreeSet<String> {
+    let listing = output_of(Command::new("nm").args(options).arg(file));
+    listing.lines().filter_map(|line| line.rsplit(' ').next()).map(String::from).collect()
+}
+
+fn declared_functions() -> BTreeSet<String> {
     let header = fs::read_to_string(project("include/ts_sound.h")).unwrap();
     let marked = header.split("TS_CALL ").filter_map(|rest| rest.split('(').next());
-    assert_eq!(exported, marked.filter(|name| name.starts_with("ts_")).collect());
-    assert!(exported.contains("ts_sound_play"));
+    let functions: BTreeSet<_> = marked.filter(|name| name.starts_with("ts_")).map(String::from).collect();
+    assert!(functions.contains("ts_sound_play"));
+    functions
+}
+
+#[test]
+fn the_library_exports_what_the_header_declares_and_nothing_else() {
+    assert_eq!(symbols(&["-D", "--defined-only"], &shared_library()), declared_functions());
+}
+
+/// The program names no C function itself, so each one that it imports is reached through the wrapper.
+#[test]
+fn the_cpp_wrapper_works_and_leaves_no_function_unwrapped() {
+    let source = project("c_tests/wrapper/wrapper.cpp");
+    let text = fs::read_to_string(&source).unwrap();
+    assert!(declared_functions().iter().all(|function| !text.contains(function)));
+
+    let program = Program::new().compile([source]).link_shared();
+    let imported = symbols(&["-D", "--undefined-only"], &program.folder().join("program"));
+    assert_eq!(declared_functions().difference(&imported).collect::<Vec<_>>(), Vec::<&String>::new());
+    output_of(&mut program.command());
 }
 
 #[test]
@@ -53,7 +75,7 @@ fn the_porting_example_behaves_as_the_game_expects() {
 }
 
 fn skirmish() -> Program {
-    Program::new().compile(files_in("examples/skirmish", "c")).compile(support(&["fake_dsound", "wave"])).link_static()
+    Program::new().compile(files_in("examples/skirmish", "c")).link_static()
 }
 
 /// The demo's recording, as 44,100 Hz stereo.
@@ -71,7 +93,9 @@ fn rms(frames: &[[f32; 2]]) -> f32 {
 fn skirmish_with_its_ini() -> Program {
     let demo = skirmish();
     fs::create_dir(demo.folder().join("skirmish")).unwrap();
-    fs::copy(project("examples/skirmish/SOUND.INI"), demo.folder().join("skirmish/SOUND.INI")).unwrap();
+    for ini in files_in("examples/skirmish", "INI") {
+        fs::copy(&ini, demo.folder().join("skirmish").join(ini.file_name().unwrap())).unwrap();
+    }
     demo
 }
 
@@ -153,25 +177,43 @@ fn the_demo_plays_the_stock_game() {
     assert!(rms(&heard[..2 * 22_946]) > 0.02);
 }
 
+/// Writes a game whose sound `Ramp` plays one sample twice, and returns the stereo that should be heard.
+fn write_ramp_game(folder: &Path) -> Vec<i16> {
+    // An uncompressed AUD at the examples' rate, with no frame of silence. Played twice, it outlasts a host buffer.
+    let pcm: Vec<i16> = (1..=28_000).collect();
+    let size = (2 * pcm.len() as u32).to_le_bytes();
+    let mut aud = [&48_000u16.to_le_bytes()[..], &size, &size, &[2, 0]].concat();
+    aud.extend(pcm.iter().flat_map(|value| value.to_le_bytes()));
+    fs::write(folder.join("ramp.aud"), aud).unwrap();
+    fs::write(folder.join("sound.ini"), "[SoundList]\n0=Ramp\n[Ramp]\nControl=LOOP\nLoop=2").unwrap();
+    pcm.iter().flat_map(|&value| [value; 2]).collect::<Vec<_>>().repeat(2)
+}
+
+fn without_silence(values: impl Iterator<Item = i16>) -> Vec<i16> {
+    values.skip_while(|&value| value == 0).take_while(|&value| value != 0).collect()
+}
+
+#[test]
+fn the_short_host_plays_a_sound_on_its_own_buffers() {
+    let host = Program::new().compile([project("examples/host.c")]).link_shared();
+    let expected = write_ramp_game(host.folder());
+    let output = host.command().args([".", "Ramp"]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let heard = without_silence(output.stdout.as_chunks().0.iter().map(|&value| i16::from_ne_bytes(value)));
+    assert!(heard == expected, "{} values", heard.len());
+}
+
 #[test]
 #[cfg_attr(not(sdl2), ignore = "needs SDL2")]
 fn the_sdl2_example_plays_a_sound_to_its_end() {
     let flags = output_of(Command::new("sdl2-config").args(["--cflags", "--libs"]));
     let player = Program::with_flags(&flags).compile([project("examples/sdl2.c")]).link_shared();
-
-    // An uncompressed AUD at the example's rate, with no frame of silence.
-    let pcm: Vec<i16> = (1..=6000).collect();
-    let size = (2 * pcm.len() as u32).to_le_bytes();
-    let mut aud = [&48_000u16.to_le_bytes()[..], &size, &size, &[2, 0]].concat();
-    aud.extend(pcm.iter().flat_map(|value| value.to_le_bytes()));
-    fs::write(player.folder().join("ramp.aud"), aud).unwrap();
-    fs::write(player.folder().join("sound.ini"), "[SoundList]\n0=Ramp\n[Ramp]\nControl=LOOP\nLoop=2").unwrap();
-
+    let expected = write_ramp_game(player.folder());
     output_of(player.command().args([".", "Ramp"]).env("SDL_AUDIODRIVER", "disk").env("SDL_DISKAUDIOFILE", "out.raw"));
     let written = fs::read(player.folder().join("out.raw")).unwrap();
     let values = written.as_chunks().0.iter().map(|&value| (f32::from_ne_bytes(value) * 32768.0).round() as i16);
-    let heard: Vec<_> = values.skip_while(|&value| value == 0).take_while(|&value| value != 0).collect();
-    assert!(heard == pcm.iter().flat_map(|&value| [value; 2]).collect::<Vec<_>>().repeat(2), "{} values", heard.len());
+    let heard = without_silence(values);
+    assert!(heard == expected, "{} values", heard.len());
 }
 
 #[test]

@@ -43,9 +43,8 @@ int __cdecl main() {
     TsPlace place = {sizeof place, 480, 200, 0xC0FFEE};
     auto params = ts_sound::sized<TsPlayParams>();
     params.place = &place;
-    TsPlay hum;
     IDirectSoundBuffer *mixer_clock = start_clock(device, FAINT);
-    REQUIRE(sound.play_ex(sound.find("HUM"), params, hum) == TS_OK);
+    REQUIRE(sound.play_ex(sound.find("HUM"), params) == TS_OK);
     REQUIRE(calls.cell == 0xC0FFEE);
     expect(4000, 8000);
     for (; clock_ms(mixer_clock) < 1500; Sleep(15)) REQUIRE(sound.tick(clock_ms(mixer_clock)) == TS_OK);

@@ -37,16 +37,13 @@ static TsPlace on_road(int32_t x) {
 }
 
 static TsPlay play_at(const char *name, int32_t x) {
-    const TsPlace place = on_road(x);
-    const TsPlayParams params = {.struct_size = sizeof params, .volume = 1, .place = &place};
-    TsPlay play;
-    must(ts_sound_play_ex(sound, ts_sound_find(sound, name), &params, &play));
-    return play;
+    return ts_sound_play_at(sound, ts_sound_find(sound, name), 1, x, ROAD, 0);
 }
 
 static void add_ambience(const char *name, int32_t x) {
     const TsPlace place = on_road(x);
-    const TsPlayParams params = {.struct_size = sizeof params, .volume = 1, .place = &place};
+    TsPlayParams params = TS_PLAY_PARAMS_INIT;
+    params.place = &place;
     must(ts_sound_emitter_add(sound, (uint64_t)x, ts_sound_find(sound, name), &params));
 }
 
@@ -74,7 +71,8 @@ static void start_engines(void) {
 }
 
 static void warn(void) {
-    const TsPlayParams params = {.struct_size = sizeof params, .volume = 1, .group = TS_GROUP_SPEECH};
+    TsPlayParams params = TS_PLAY_PARAMS_INIT;
+    params.group = TS_GROUP_SPEECH;
     must(ts_sound_play_ex(sound, ts_sound_find(sound, "Warning"), &params, &warning));
     must(ts_sound_set_duck(sound, TS_GROUP_MUSIC, 0.35f, 200));
 }

@@ -1,6 +1,6 @@
 /* A small game that has nothing but sound. `make demo` builds and runs it.
  *
- * With no game folder it makes one, OUT/skirmish, from the SOUND.INI that is there and samples of its own, and fights
+ * With no game folder it makes one, OUT/skirmish, from the INI files that are there and samples of its own, and fights
  * a battle. With one, it plays that game's first sounds in turn. Either way it records OUT/skirmish.wav, and
  * OUT/skirmish.trace for `ts-sound why`. */
 #include "battle.h"

@@ -1,7 +1,7 @@
 #include "stage.h"
 
-#include "fake_dsound.h" /* A real game fills its TsBufferApi with ts_sound_dsound.h. */
-#include "wave.h"
+#include "card.h"
+#include "wav.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -12,7 +12,6 @@ enum { RATE = 44100, FRAMES = RATE * FRAME_MS / 1000 };
 TsSound *sound;
 uint32_t now_ms;
 
-static FakeDevice device;
 static int has_mixer, messages;
 static int16_t *recording;
 static size_t recorded;
@@ -39,9 +38,8 @@ static void TS_CALL on_log(void *user, int32_t level, const char *message) {
 
 int stage_open(const char *game_folder, int use_mixer) {
     TsSoundConfig config = {.struct_size = sizeof config, .sample_rate = RATE, .seed = 1999, .log = on_log};
-    fake_open(&device, RATE);
     has_mixer = use_mixer;
-    config.buffers = use_mixer ? NULL : &device.api;
+    config.buffers = use_mixer ? NULL : &card_buffers;
     must(ts_sound_create(&config, &sound));
     must(ts_sound_mount_game(sound, game_folder));
     must(ts_sound_tick(sound, now_ms));
@@ -53,7 +51,7 @@ void stage_frame(void) {
     if (has_mixer)
         must(ts_sound_render(sound, stereo, FRAMES));
     else
-        fake_play(&device, stereo, FRAMES);
+        card_play(stereo, FRAMES);
     recording = realloc(recording, (recorded + 2 * FRAMES) * sizeof *recording);
     if (!recording) fail("out of memory");
     for (int i = 0; i < 2 * FRAMES; i++) recording[recorded++] = (int16_t)fmax(-32768, fmin(stereo[i] * 32768, 32767));
@@ -64,12 +62,7 @@ void stage_frame(void) {
 
 void stage_close(const char *wav_path) {
     ts_sound_destroy(sound);
-    fake_close(&device);
-    if (device.violations) fail(device.first_violation);
-
-    Image wav = wave_image(recording, recorded / 2, 2, RATE);
-    if (!image_save(wav, wav_path)) perror(wav_path), exit(EXIT_FAILURE);
+    if (!save_wav(wav_path, recording, recorded / 2, 2, RATE)) exit(EXIT_FAILURE);
     printf("\nWrote %.1f seconds to %s\n", now_ms / 1000.0, wav_path);
-    free(wav.data);
     free(recording);
 }

@@ -1,6 +1,6 @@
 #include "synth.h"
 
-#include "wave.h"
+#include "wav.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -210,7 +210,8 @@ static const Recipe recipes[] = {
     {"WARNING", warning, 0, 1.4, 0, 0},    {"SECURE", secure, 0, 1.25, 0, 0},     {"DUSK", dusk, 4, 8, 4, 0},
 };
 
-static Image render(const Recipe *recipe) {
+static int save_sample(const Recipe *recipe, const char *folder) {
+    char path[FILENAME_MAX];
     uint32_t from = (uint32_t)lround(recipe->from * RATE), to = (uint32_t)lround(recipe->to * RATE);
     Take take = {.noise_period = recipe->period ? (uint32_t)(recipe->period * RATE) : to, .variant = recipe->variant};
     int16_t *pcm = malloc(to * sizeof *pcm);
@@ -218,28 +219,14 @@ static Image render(const Recipe *recipe) {
         double t = (double)take.frame / RATE, ending = recipe->period ? 1 : 1 - ramp(t, 0.9 * recipe->to, recipe->to);
         pcm[take.frame] = (int16_t)(29000 * tanh(recipe->sound(&take, t)) * ending);
     }
-    Image image = wave_image(pcm + from, to - from, 1, RATE);
+    snprintf(path, sizeof path, "%s/%s.WAV", folder, recipe->name);
+    int saved = save_wav(path, pcm + from, to - from, 1, RATE);
     free(pcm);
-    return image;
-}
-
-static int save_in(const char *folder, const char *name, const char *extension, Image image) {
-    char path[FILENAME_MAX];
-    snprintf(path, sizeof path, "%s/%s.%s", folder, name, extension);
-    int saved = image_save(image, path);
-    if (!saved) perror(path);
     return saved;
 }
 
 int synthesise_samples(const char *folder) {
-    static unsigned char themes[] = "[General]\nCrossFade=2\n\n[Themes]\n0=MARCH\n1=DUSK\n\n"
-                                    "[MARCH]\nName=March\nRepeat=yes\nVolume=50\n\n"
-                                    "[DUSK]\nName=Dusk\nRepeat=yes\nVolume=50\n";
-    for (size_t i = 0; i < sizeof recipes / sizeof *recipes; i++) {
-        Image image = render(&recipes[i]);
-        int saved = save_in(folder, recipes[i].name, "WAV", image);
-        free(image.data);
-        if (!saved) return 0;
-    }
-    return save_in(folder, "THEME", "INI", (Image){themes, sizeof themes - 1});
+    for (size_t i = 0; i < sizeof recipes / sizeof *recipes; i++)
+        if (!save_sample(&recipes[i], folder)) return 0;
+    return 1;
 }

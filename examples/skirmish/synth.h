@@ -2,7 +2,7 @@
 #ifndef SYNTH_H
 #define SYNTH_H
 
-/* Writes each sample as a WAV file in `folder`, and a THEME.INI for the music. Returns 0 on failure, having said why. */
+/* Writes each sample as a WAV file in `folder`. On failure it prints the cause and returns 0. */
 int synthesise_samples(const char *folder);
 
 #endif

@@ -51,7 +51,7 @@ fn compiler(cpp: bool) -> Command {
     let mut build = cc::Build::new();
     build.cargo_metadata(false).host(env!("TS_SOUND_TARGET")).target(env!("TS_SOUND_TARGET")).opt_level(1).debug(true);
     build.cpp(cpp).std(if cpp { "c++11" } else { "c99" }).warnings_into_errors(true).flag("-pedantic");
-    build.includes([project("include"), project("c_tests")]).out_dir(env!("CARGO_TARGET_TMPDIR"));
+    build.include(project("include")).out_dir(env!("CARGO_TARGET_TMPDIR"));
     build.get_compiler().to_command()
 }
 
@@ -82,7 +82,12 @@ impl Program {
         for source in sources {
             let cpp = source.extension() == Some("cpp".as_ref());
             let object = self.folder().join(format!("{}.o", self.objects.len()));
-            output_of(compiler(cpp).args(&self.flags).arg("-c").arg(source).arg("-o").arg(&object));
+            let mut command = compiler(cpp);
+            // An example must build without the harnesses' headers.
+            if source.starts_with(project("c_tests")) {
+                command.arg("-I").arg(project("c_tests"));
+            }
+            output_of(command.args(&self.flags).arg("-c").arg(source).arg("-o").arg(&object));
             self.objects.push(object);
             self.has_cpp |= cpp;
         }
