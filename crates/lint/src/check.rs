@@ -7,10 +7,11 @@ use std::sync::Arc;
 use ts_sound_bank::sounds::{Bank, NO_SOUND, SoundId, Table};
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::{Engine, Title};
-use ts_sound_formats::ini::{Diagnostic, Document, IniFile, Quoted, Report, Severity, fold};
+use ts_sound_formats::ini::{Document, IniFile, Quoted, Report, Severity, fold};
+use ts_sound_formats::kinds::{TOO_MANY_DIAGNOSTICS, UNREADABLE_FILE};
 
 use crate::finding::{Finding, MAX_DIAGNOSTICS, counted};
-use crate::ids::{Comparison, Ids};
+use crate::ids::{Audio, Comparison, Ids};
 use crate::layout::{Feature, Layout};
 use crate::list;
 use crate::open::Mod;
@@ -20,6 +21,7 @@ use crate::streams::Streams;
 use crate::target::Target;
 use crate::text::Text;
 use crate::uses::{Advice, Scanner, Use, Uses};
+use crate::{encoding, kinds};
 
 /// The sounds that Tiberian Sun and OpenTS ask for by a fixed name.
 const BUILT_IN: [&str; 2] = ["Notify", "IONSTORM"];
@@ -29,6 +31,8 @@ const BUILT_IN: [&str; 2] = ["Notify", "IONSTORM"];
 pub struct Options {
     /// Do not look for the samples.
     pub skip_samples: bool,
+    /// Look only for the samples of the sound with this name.
+    pub only_sound: Option<String>,
     /// The folder or files of an older sound list, whose ids maps may still use.
     pub older: Vec<PathBuf>,
 }
@@ -41,6 +45,10 @@ pub struct Checked {
     pub findings: Vec<Finding>,
     /// Whether the rules and the art were there. If not, a sound with no known use may well have one.
     pub knows_all_uses: bool,
+    /// Whether the main rules file was there.
+    pub has_rules: bool,
+    /// Whether the main art file was there.
+    pub has_art: bool,
     /// False if a sample that is not found may be in the game's own archives.
     pub has_stock_samples: bool,
     uses: Vec<Vec<Use>>,
@@ -79,107 +87,113 @@ impl Checked {
 impl Mod {
     /// Finds the mod's mistakes, and who uses each sound.
     pub fn check(&self, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<Checked> {
-        let mut findings: Vec<_> = self.warnings.iter().map(|text| Finding::general(Severity::Warning, text)).collect();
-        // The lines of the sound list go to `report`, and all others straight to `findings`.
-        let mut report = Report::with_room(MAX_DIAGNOSTICS);
-        let document = Document::read(&self.ini_files(), &mut report)?;
-        let table = Table::read_as(&document, self.dialect(), &mut report)?;
-        let bank = self.load()?.0;
-        list::check(self, &document, &table, &mut report, &mut findings)?;
+        check(self, options, progress)
+    }
+}
 
-        let streams = Streams::read(self)?;
-        let ids = Ids::in_game(self)?;
-        let unread = self.unread.as_ref().map(|part| Ids::of_sounds(&[part.text.as_ini()])).transpose()?;
-        let unread_name = self.unread.as_ref().map(|part| part.text.file_name());
-        let advice = Advice::new(&ids, &bank, &document, &self.sources, unread.as_ref().zip(unread_name));
-        let playable = streams.playable();
-        let scanner = Scanner::new(self, &ids, advice, playable.each_ref().map(Option::as_ref));
-        let mut uses = scanner.scan(progress)?;
-        findings.append(&mut uses.findings);
-        let unused = unused(&table, &ids, &uses, &mut report);
-        let comparison = Comparison {
-            ids: &ids,
-            table: &table,
-            numbered: &uses.numbered,
-            report: &mut report,
-            findings: &mut findings,
-        };
-        self.compare_ids(options, comparison)?;
+/// Finds the mod's mistakes, and who uses each sound.
+pub fn check(opened: &Mod, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<Checked> {
+    let mut findings: Vec<_> =
+        opened.warnings.iter().map(|text| Finding::general(Severity::Warning, UNREADABLE_FILE, text)).collect();
+    // Diagnostics about the sound list go to `report`, and all others straight to `findings`.
+    let mut report = Report::with_room(MAX_DIAGNOSTICS);
+    let document = Document::read(&opened.ini_files(), &mut report)?;
+    let table = Table::read_as(&document, opened.dialect(), &mut report)?;
+    let bank = opened.load()?.0;
+    list::check(opened, &document, &table, &mut report, &mut findings)?;
 
-        let mut samples = (!options.skip_samples).then(|| Samples::new(self, &table, streams.file_names()));
-        if let Some(samples) = &mut samples {
-            samples.check(&table, &mut report, progress);
-        }
-        findings.extend(streams.check(&uses.sides, samples.as_mut())?);
+    let streams = Streams::read(opened)?;
+    let ids = Ids::in_game(opened)?;
+    let unread = opened.unread.as_ref().map(|part| Ids::of_sounds(&[part.text.as_ini()])).transpose()?;
+    let unread_name = opened.unread.as_ref().map(|part| part.text.file_name());
+    let advice = Advice::new(&ids, &bank, &document, &opened.sources, unread.as_ref().zip(unread_name));
+    let playable = streams.playable();
+    let mut uses = Scanner::new(opened, &ids, &bank, advice, playable.each_ref().map(Option::as_ref)).scan(progress)?;
+    findings.append(&mut uses.findings);
+    let unused = unused(&table, &bank, &uses, &mut report);
 
-        findings.extend(self.tie_to_sounds(report, &document, &table, &bank));
-        let mut texts: Vec<_> = self.list.written().chain(streams.texts()).chain(&uses.texts).cloned().collect();
-        let summary = self.summary(&texts, &uses);
-        texts.extend(self.unread.iter().flat_map(|part| part.written.clone()));
-        texts.append(&mut uses.map_texts);
-        findings.extend(
-            texts
-                .iter()
-                .filter(|text| !Layout::is_for_client(text))
-                .filter_map(|text| unreadable_for(self.target?, text)),
-        );
-        put_in_order(&mut findings, &texts);
-        findings.extend(samples.and_then(|samples| stock_note(samples.perhaps_stock)));
-        Ok(Checked {
-            findings,
-            knows_all_uses: uses.is_complete,
-            has_stock_samples: !self.lacks_stock(),
-            uses: by_sound(uses.found, &ids, &bank),
-            unused,
-            bank,
-            texts,
-            summary,
-        })
+    let listings = Audio::Sound.listings(&document, &opened.list);
+    let sounds = Comparison { audio: Audio::Sound, ids: &ids, listings, numbered: &uses.numbered, bank: &bank };
+    findings.extend(compare_engines(opened, &sounds)?);
+    if !options.older.is_empty() {
+        findings.extend(compare_with_older(opened, &options.older, &sounds, &streams)?);
     }
 
-    fn compare_ids(&self, options: &Options, mut comparison: Comparison) -> Result<()> {
-        if !options.older.is_empty() {
-            let older = Self::open(&options.older, &[], self.target)?;
-            let ids = Ids::in_game(&older)?;
-            if ids.names().is_empty() {
-                return Err(ErrorKind::Argument
-                    .because("the older list has no sounds")
-                    .about(options.older[0].display()));
-            }
-            let document = Document::read(&older.ini_files(), &mut Report::with_room(0))?;
-            if !older.is_whole() && document.section("INISystem").is_some_and(|system| system.get("BasedOn").is_some())
-            {
-                let note =
-                    Finding::general(Severity::Note, "the older list is read as it stands, without its `BasedOn=`");
-                comparison.findings.push(note.fix("give the older mod's folder"));
-            }
-            comparison.with_older(&ids);
-        }
-        let mut files = self.ini_files();
-        match (self.target, self.both_lists(), &self.unread) {
-            (Some(target @ (Target::OpenTs | Target::Vinifera)), Some([base, _]), _) => {
-                files.remove(base);
-                comparison.with_original(&Ids::of_sounds(&files)?, target);
-            }
-            (Some(target), _, Some(unread)) if self.position_of("SOUND01.INI").is_some() => {
-                files.insert(0, unread.text.as_ini());
-                comparison.with_both_lists(&Ids::of_sounds(&files)?, target);
-            }
-            _ => {}
-        }
-        Ok(())
+    let mut samples = (!options.skip_samples).then(|| Samples::new(opened, &table, streams.file_names()));
+    if let Some(samples) = &mut samples {
+        samples.check(&table, options.only_sound.as_deref(), &mut report, progress);
     }
+    let all_samples = samples.as_mut().filter(|_| options.only_sound.is_none());
+    findings.extend(streams.check(&uses.sides, all_samples)?);
+    findings.extend(tie_to_sounds(opened, report, &list::Affected::new(&document, &table, &bank)));
 
-    /// The diagnostics of the sound list, each at the line where it was written.
-    fn tie_to_sounds(&self, report: Report, document: &Document, table: &Table, bank: &Bank) -> Vec<Finding> {
-        let affected = list::Affected::new(document, table, bank);
-        let tie = |diagnostic| Finding {
-            sounds: self.list.origin(&diagnostic).map(|line| affected.by(line)).unwrap_or_default(),
-            diagnostic: self.list.relocate(diagnostic),
-        };
-        report.finish(&self.ini_files()).into_iter().map(tie).collect()
+    let mut texts: Vec<_> = opened.list.written().chain(streams.texts()).cloned().collect();
+    if let Some(engine) = opened.engine {
+        findings.extend(texts.iter().flat_map(|text| encoding::check(engine, text)));
     }
+    texts.extend(uses.texts.iter().cloned());
+    let summary = opened.summary(&texts, &uses);
+    texts.extend(opened.unread.iter().flat_map(|part| part.written.clone()));
+    texts.append(&mut uses.map_texts);
+    put_in_order(&mut findings, &texts);
+    findings.extend(samples.and_then(Samples::stock_note));
+    Ok(Checked {
+        findings,
+        knows_all_uses: uses.has_rules && uses.has_art,
+        has_rules: uses.has_rules,
+        has_art: uses.has_art,
+        has_stock_samples: !opened.lacks_stock(),
+        uses: by_sound(uses.found, &bank),
+        unused,
+        bank,
+        texts,
+        summary,
+    })
+}
 
+fn compare_with_older(opened: &Mod, paths: &[PathBuf], sounds: &Comparison, streams: &Streams) -> Result<Vec<Finding>> {
+    let older = Mod::open(paths, &[], opened.target)?;
+    let (older_sounds, older_streams) = (Ids::in_game(&older)?, Streams::read(&older)?);
+    if older_sounds.names().is_empty() && older_streams.playable().iter().all(Option::is_none) {
+        return Err(ErrorKind::Argument.because("the older list has no sounds").about(paths[0].display()));
+    }
+    let mut findings = sounds.with_older(&older_sounds);
+    findings.extend(streams.compare_with(&older_streams, sounds));
+    let document = Document::read(&older.ini_files(), &mut Report::with_room(0))?;
+    if !older.is_whole() && document.section("INISystem").is_some_and(|system| system.get("BasedOn").is_some()) {
+        let message = "the older list is read as it stands, without its `BasedOn=`";
+        let note = Finding::general(Severity::Note, kinds::PARTIAL_COMPARISON, message);
+        findings.push(note.fix("give the older mod's folder"));
+    }
+    Ok(findings)
+}
+
+/// Engines differ in which of SOUND.INI and SOUND01.INI they read, and so in their ids.
+fn compare_engines(opened: &Mod, sounds: &Comparison) -> Result<Vec<Finding>> {
+    let mut files = opened.ini_files();
+    Ok(match (opened.target, opened.both_lists(), &opened.unread) {
+        (Some(engine @ (Target::OpenTs | Target::Vinifera)), Some([base, _]), _) => {
+            files.remove(base);
+            sounds.with_original(&Ids::of_sounds(&files)?, engine)
+        }
+        (Some(engine), _, Some(unread)) if opened.position_of("SOUND01.INI").is_some() => {
+            files.insert(0, unread.text.as_ini());
+            sounds.with_both_lists(&Ids::of_sounds(&files)?, engine).into_iter().collect()
+        }
+        _ => Vec::new(),
+    })
+}
+
+/// The diagnostics of the sound list, each at the line where it was written.
+fn tie_to_sounds(opened: &Mod, report: Report, affected: &list::Affected) -> Vec<Finding> {
+    let tie = |diagnostic| Finding {
+        sounds: opened.list.origin(&diagnostic).map(|line| affected.by(line)).unwrap_or_default(),
+        ..opened.list.relocate(diagnostic).into()
+    };
+    report.finish(&opened.ini_files()).into_iter().map(tie).collect()
+}
+
+impl Mod {
     fn summary(&self, texts: &[Text], uses: &Uses) -> String {
         const NAMED: usize = 12;
         if !self.is_whole() {
@@ -210,49 +224,28 @@ impl Mod {
     }
 }
 
-/// Notes each sound that nothing plays, and gives their positions.
-fn unused(table: &Table, ids: &Ids, uses: &Uses, report: &mut Report) -> HashSet<usize> {
+/// Notes each sound that nothing plays, and returns their positions.
+fn unused(table: &Table, bank: &Bank, uses: &Uses, report: &mut Report) -> HashSet<usize> {
     let mut unused = HashSet::new();
-    if !uses.is_complete {
+    if !uses.has_rules || !uses.has_art {
         return unused;
     }
-    let used = uses.found.iter().map(|(id, _)| &*ids.names()[*id]);
+    let used = uses.found.iter().map(|(id, _)| &*bank.sounds()[id.index()].name);
     let used: HashSet<_> = used.chain(BUILT_IN).chain([NO_SOUND]).map(fold).collect();
     for (at, (listing, _)) in table.sounds.iter().enumerate() {
         let name = fold(listing.value);
         if !used.contains(&name) && !uses.mentioned.contains(&name) {
             unused.insert(at);
             let name = Quoted(listing.value);
+            let message = format_args!("{name} is unused: no rules, art, map or team script here plays it");
             report
-                .note(
-                    crate::finding::MISTAKE,
-                    listing.origin,
-                    format_args!("{name} is unused: no rules, art, map or team script here plays it"),
-                )
+                .note(kinds::UNUSED_SOUND, listing.origin, message)
+                .in_value_of(*listing)
+                .about(listing.value)
                 .fix("maps from elsewhere may; taking it out of [SoundList] shifts the ids after it");
         }
     }
     unused
-}
-
-/// The games take an INI file byte by byte.
-fn unreadable_for(target: Target, text: &Text) -> Option<Finding> {
-    let is_utf_16 = matches!(*text.data, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-    let message = format_args!("this file is saved as UTF-16, so {target} finds nothing in it");
-    is_utf_16.then(|| {
-        Finding::from(Diagnostic::warning(crate::finding::MISTAKE, message).at(&text.place(1))).fix("save it as UTF-8")
-    })
-}
-
-fn stock_note(names: Vec<String>) -> Option<Finding> {
-    let names = Ids::new(names);
-    let first: Vec<_> = names.names().iter().take(3).map(|name| Quoted(name).to_string()).collect();
-    let (files, more) =
-        (counted(names.names().len(), "audio file"), if names.names().len() > 3 { ", ..." } else { "" });
-    let cause = "the game's own archives are not here, so a missing file cannot be told from a stock one";
-    let note =
-        Finding::general(Severity::Note, format_args!("{cause}: {files} not found ({}{more})", first.join(", ")));
-    (!first.is_empty()).then(|| note.fix("give the game's folder as --source"))
 }
 
 /// A line that many sections inherit, or that many maps bring up, is reported once.
@@ -274,18 +267,15 @@ fn put_in_order(findings: &mut Vec<Finding>, texts: &[Text]) {
     if findings.len() > MAX_DIAGNOSTICS + 1 {
         let left_out = findings.drain(MAX_DIAGNOSTICS..).count();
         let message = format_args!("only {MAX_DIAGNOSTICS} diagnostics are kept: {left_out} more are left out");
-        findings.push(Finding::general(Severity::Warning, message));
+        findings.push(Finding::general(Severity::Warning, TOO_MANY_DIAGNOSTICS, message));
     }
 }
 
-/// From the game's ids to the bank's.
-fn by_sound(found: Vec<(usize, Use)>, ids: &Ids, bank: &Bank) -> Vec<Vec<Use>> {
+fn by_sound(found: Vec<(SoundId, Use)>, bank: &Bank) -> Vec<Vec<Use>> {
     let mut uses = vec![Vec::new(); bank.sounds().len()];
     let mut seen = HashSet::new();
-    for (id, found) in found.into_iter().filter(|found| seen.insert(found.clone())) {
-        if let Some(sound) = bank.find(&ids.names()[id]) {
-            uses[sound.index()].push(found);
-        }
+    for (sound, found) in found.into_iter().filter(|found| seen.insert(found.clone())) {
+        uses[sound.index()].push(found);
     }
     uses
 }

@@ -12,8 +12,11 @@
 //! ```
 
 mod check;
+mod differences;
+mod encoding;
 mod finding;
 mod ids;
+pub mod kinds;
 mod layout;
 mod list;
 mod open;
@@ -26,7 +29,7 @@ mod text;
 mod uses;
 
 pub use check::{Checked, Options};
-pub use finding::Finding;
+pub use finding::{Finding, Stream};
 pub use layout::List;
 pub use open::Mod;
 pub use progress::Progress;

@@ -45,7 +45,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
-        let options = Options { skip_samples: self.no_samples, older: self.against.clone() };
+        let options = Options { skip_samples: self.no_samples, older: self.against.clone(), only_sound: None };
         let checked = self.inputs.open(None).and_then(|opened| opened.checked(&options));
         let checked = match checked {
             Err(error) if self.json => {

@@ -30,6 +30,11 @@ impl Target {
         matches!(self, Self::YurisRevenge | Self::Ares)
     }
 
+    /// Whether it runs Westwood's Tiberian Sun 2.03 with no extension that changes how INI files are read.
+    pub fn is_retail(self) -> bool {
+        matches!(self, Self::Original | Self::Plugin)
+    }
+
     /// Whether SOUND01.INI takes the place of SOUND.INI, rather than being laid over it.
     pub fn reads_one_list(self) -> bool {
         matches!(self, Self::Original | Self::Plugin)

@@ -60,6 +60,12 @@ pub struct Entry {
     pub place: Place,
 }
 
+impl Entry {
+    pub fn place_of(&self, _word: &str) -> Place {
+        self.place.clone()
+    }
+}
+
 pub struct Section {
     pub name: Rc<str>,
     pub place: Place,

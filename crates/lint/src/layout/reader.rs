@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ts_sound_formats::files::Sources;
 use ts_sound_formats::ini::Quoted;
+use ts_sound_formats::kinds;
 
 use super::ini::{Entry, Ini, Line, for_each_line};
 use super::{Feature, Joined, Layout};
@@ -70,11 +71,17 @@ impl<'a> Reader<'a> {
             Ok(None) => {
                 let outcome =
                     if feature == Feature::PhobosInclude { "the game will not start" } else { "it is skipped" };
-                let missing = entry.place.warn(format_args!("the include {name} is missing, so {outcome}"));
+                let missing = entry
+                    .place
+                    .warn(kinds::MISSING_INCLUDE, format_args!("the include {name} is missing, so {outcome}"));
                 self.joined.findings.push(missing.fix(fix_for_path(entry, "its path starts at the game's folder")));
             }
             Err(error) => {
-                self.joined.findings.push(entry.place.warn(format_args!("the include {name} cannot be read: {error}")));
+                self.joined.findings.push(
+                    entry
+                        .place
+                        .warn(kinds::UNREADABLE_INCLUDE, format_args!("the include {name} cannot be read: {error}")),
+                );
             }
         }
     }
@@ -98,10 +105,16 @@ impl<'a> Reader<'a> {
             Some(Ok(text)) if self.is_circular(&text, &entry, "base") => {}
             Some(Ok(text)) => base = self.based_on(text),
             Some(Err(error)) => {
-                self.joined.findings.push(entry.place.warn(format_args!("the base {name} cannot be read: {error}")));
+                self.joined.findings.push(
+                    entry
+                        .place
+                        .warn(kinds::UNREADABLE_INCLUDE, format_args!("the base {name} cannot be read: {error}")),
+                );
             }
             None => {
-                let missing = entry.place.warn(format_args!("the base {name} is missing, so it counts as empty"));
+                let missing = entry
+                    .place
+                    .warn(kinds::MISSING_INCLUDE, format_args!("the base {name} is missing, so it counts as empty"));
                 self.joined.findings.push(missing.fix(fix_for_path(&entry, "its path starts at this file's folder")));
             }
         }
@@ -115,9 +128,14 @@ impl<'a> Reader<'a> {
         let (name, own) = (Quoted(&entry.value), identity(text));
         let finding = if let Some(start) = self.chain.iter().position(|earlier| identity(earlier) == own) {
             let circle: Vec<_> = self.chain[start..].iter().chain([text]).map(Text::file_name).collect();
-            entry.place.warn(format_args!("the {noun} {name} is circular: {}", circle.join(" > ")))
+            entry
+                .place
+                .warn(kinds::CIRCULAR_INCLUDE, format_args!("the {noun} {name} is circular: {}", circle.join(" > ")))
         } else if self.chain.len() >= MAX_DEPTH {
-            entry.place.warn(format_args!("the {noun} {name} is more than {MAX_DEPTH} files deep, and is not read"))
+            entry.place.warn(
+                kinds::CIRCULAR_INCLUDE,
+                format_args!("the {noun} {name} is more than {MAX_DEPTH} files deep, and is not read"),
+            )
         } else {
             return false;
         };
@@ -169,7 +187,8 @@ impl<'a> Reader<'a> {
             while let Some(parent) = waiting.pop() {
                 if parent == position {
                     let name = Quoted(format_args!("[{}]", section.name));
-                    let circular = place.warn(format_args!("the inheritance of {name} is circular"));
+                    let circular =
+                        place.warn(kinds::CIRCULAR_INHERITANCE, format_args!("the inheritance of {name} is circular"));
                     self.joined.findings.push(circular.fix("remove one of the lines that lead back to it"));
                 } else if seen.insert(parent) && self.has_room_for(ini.sections[parent].entries.len(), place) {
                     let lacking = ini.sections[parent].in_force().into_iter().filter(|entry| keys.insert(&entry.key));
@@ -190,7 +209,9 @@ impl<'a> Reader<'a> {
             Some(position) => self.joined.parents.extend([ini.sections[position].name.clone()]),
             None => {
                 let header = Quoted(format_args!("[{name}]"));
-                self.joined.findings.push(place.warn(format_args!("there is no section {header} to inherit from")));
+                self.joined.findings.push(
+                    place.warn(kinds::MISSING_PARENT, format_args!("there is no section {header} to inherit from")),
+                );
             }
         }
         position
@@ -201,7 +222,7 @@ impl<'a> Reader<'a> {
         self.inherited = self.inherited.saturating_add(keys);
         if had_room && self.inherited > MAX_INHERITED {
             let limit = format_args!("over {MAX_INHERITED} keys are inherited, and from here on none is checked");
-            self.joined.findings.push(place.warn(limit));
+            self.joined.findings.push(place.warn(kinds::TOO_MANY_DIAGNOSTICS, limit));
         }
         self.inherited <= MAX_INHERITED
     }
@@ -211,7 +232,10 @@ impl<'a> Reader<'a> {
         let why_off = if feature == Feature::BaseSection { None } else { self.layout.why_off(feature) };
         match &why_off {
             Some(why) => {
-                self.joined.findings.push(place.warn(format_args!("`{}` has no effect: {why}", feature.spelling())));
+                self.joined.findings.push(
+                    place
+                        .warn(kinds::INACTIVE_DIRECTIVE, format_args!("`{}` has no effect: {why}", feature.spelling())),
+                );
             }
             None => self.joined.features.extend([feature]),
         }

@@ -11,14 +11,14 @@ use ts_sound_bank::sounds::{SOUND_LIST, Table};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Document, Quoted, Report, Severity};
 
-use crate::finding::Reporting;
-use crate::finding::{Finding, MAX_DIAGNOSTICS};
+use crate::finding::{Finding, MAX_DIAGNOSTICS, Reporting};
 use crate::ids::Ids;
+use crate::kinds;
 use crate::layout::Part;
 use crate::open::Mod;
 use crate::target::Target;
 
-/// What is about the lines of `document` goes to `report`, and the rest to `findings`.
+/// Diagnostics about the lines of `document` go to `report`, and the rest to `findings`.
 pub fn check(
     opened: &Mod,
     document: &Document,
@@ -29,17 +29,20 @@ pub fn check(
     if opened.list.parts.is_empty() {
         return Ok(());
     }
-    sections::check(document, table, &opened.list, report);
-    sounds::check(document, table, report);
-    if opened.target == Some(Target::Vinifera) {
+    // The original game ignores all the keys that these checks are about.
+    if opened.engine != Some(Target::Original) {
+        sounds::check(document, table, opened.dialect(), report);
+    }
+    if opened.engine == Some(Target::Vinifera) {
         vinifera::check(document, table, report);
     }
+    if let Some(engine) = opened.engine {
+        engines::check(engine, document, table, report);
+        findings.extend(never_read(opened, engine)?);
+    }
+    sections::check(document, table, &opened.list, report);
     for part in &opened.list.parts {
         findings.extend(as_written(part)?);
-    }
-    if let Some(target) = opened.engine {
-        engines::check(target, document, table, report);
-        findings.extend(never_read(opened, target)?);
     }
     Ok(())
 }
@@ -63,7 +66,8 @@ fn never_read(opened: &Mod, target: Target) -> Result<Vec<Finding>> {
         let has_firestorm = opened.game.as_ref().is_some_and(|game| game.has_firestorm);
         let is_lost = target.reads_one_list() && has_firestorm && opened.position_of("SOUND01.INI").is_none();
         let message = format_args!("with Firestorm installed {target} reads SOUND01.INI alone, and never SOUND.INI");
-        let warning = Finding::general(Severity::Warning, message).fix("name the list SOUND01.INI");
+        let warning =
+            Finding::general(Severity::Warning, kinds::IGNORED_FILE, message).fix("name the list SOUND01.INI");
         return Ok(opened.position_of("SOUND.INI").filter(|_| is_lost).map(|_| warning).into_iter().collect());
     };
     let read = Ids::of_sounds(&opened.ini_files())?;
@@ -73,7 +77,8 @@ fn never_read(opened: &Mod, target: Target) -> Result<Vec<Finding>> {
         let (name, file) = (Quoted(listing.value), unread.text.file_name());
         unread
             .place(listing.origin.line)
-            .warn(format_args!("{name} is listed only in {file}, which {target} does not read"))
+            .warn(kinds::IGNORED_FILE, format_args!("{name} is listed only in {file}, which {target} does not read"))
+            .about(listing.value)
             .fix("it reads SOUND01.INI alone if Firestorm is installed, and else SOUND.INI alone")
     });
     Ok(lost.collect())

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use ts_sound_bank::sounds::{OWN_SECTIONS, SOUND_LIST, Table};
 use ts_sound_formats::ini::{Document, Entry, Origin, Quoted, Report, Section, Value, closest, fold};
 
+use crate::kinds;
 use crate::layout::{DIRECTIVES, List};
 
 /// How many pairs of letters may be compared in search of misspellings, so that a huge list stays quick.
@@ -14,14 +15,12 @@ pub fn check(document: &Document, table: &Table, list: &List, report: &mut Repor
     if table.sounds.is_empty() {
         let start = document.section(SOUND_LIST).map_or(Origin { file: 0, line: 1, column: 1 }, |list| list.origin);
         report
-            .warn(crate::finding::MISTAKE, start, "no sound is listed")
+            .warn(kinds::NO_SOUNDS, start, "no sound is listed")
             .fix("list each sound under [SoundList], as in `1=GUN`");
     }
     for (entry, _) in table.sounds.iter().filter(|(entry, _)| entry.key.starts_with("//") || entry.key.starts_with('#'))
     {
-        Value::new(*entry, report)
-            .warn(crate::finding::MISTAKE, "still lists its sound")
-            .fix("only `;` starts a comment");
+        Value::new(*entry, report).warn(kinds::FALSE_COMMENT, "still lists its sound").fix("only `;` starts a comment");
     }
 
     let names = || OWN_SECTIONS.into_iter().chain(table.sounds.iter().map(|(entry, _)| entry.value));
@@ -42,11 +41,8 @@ fn unlisted(sections: &[Section], without_section: &[&str], report: &mut Report)
     for (count, section) in (0..).zip(sections) {
         let header = Quoted(format_args!("[{}]", section.name));
         let meant = (count < searches).then(|| closest(section.name, without_section.iter().copied())).flatten();
-        let warning = report.warn(
-            crate::finding::MISTAKE,
-            section.origin,
-            format_args!("{header} is not in [SoundList], so it defines nothing"),
-        );
+        let message = format_args!("{header} is not in [SoundList], so it defines nothing");
+        let warning = report.warn(kinds::UNLISTED_SECTION, section.origin, message).about(section.name);
         match meant {
             Some(meant) => {
                 warning.fix(format_args!("did you mean {}, which has no section?", Quoted(meant)));
@@ -59,7 +55,7 @@ fn unlisted(sections: &[Section], without_section: &[&str], report: &mut Report)
     }
 }
 
-/// A later file is meant to replace values. Within one file it is a slip.
+/// A later file is meant to replace values. Within one file a repeated key is a mistake.
 pub fn repeated_keys(section: Section, report: &mut Report, counts: impl Fn(&Entry) -> bool) {
     if section.name.eq_ignore_ascii_case(SOUND_LIST) {
         return;
@@ -69,12 +65,9 @@ pub fn repeated_keys(section: Section, report: &mut Report, counts: impl Fn(&Ent
         if let Some(earlier) = seen.insert((entry.origin.file, fold(entry.key)), entry)
             && !earlier.value.eq_ignore_ascii_case(entry.value)
         {
-            Value::new(earlier, report)
-                .warn(
-                    crate::finding::MISTAKE,
-                    format_args!("has no effect: line {} replaces it with {}", entry.origin.line, entry.quoted()),
-                )
-                .fix("keep one of the two");
+            let (line, later) = (entry.origin.line, entry.quoted());
+            let message = format_args!("{} has no effect: line {line} replaces it with {later}", earlier.quoted());
+            report.warn(kinds::REPEATED_KEY, earlier.origin, message).fix("keep one of the two");
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Definitions that load, but do not do what they seem to.
 
-use ts_sound_bank::sounds::{Control, DEFAULTS, Definition, Key, SoundType, Table};
+use ts_sound_bank::sounds::{Control, DEFAULTS, Definition, Dialect, Key, SoundType, Table};
 use ts_sound_formats::ini::{Document, Entry, Number, Quoted, Report, Section, Value};
 
-pub fn check(document: &Document, table: &Table, report: &mut Report) {
+use crate::kinds;
+
+pub fn check(document: &Document, table: &Table, dialect: Dialect, report: &mut Report) {
     if let Some(defaults) = document.section(DEFAULTS) {
-        volumes(defaults, report);
+        volumes(defaults, dialect, report);
     }
     for (listing, definition) in &table.sounds {
         let section = document.section(listing.value);
@@ -14,7 +16,7 @@ pub fn check(document: &Document, table: &Table, report: &mut Report) {
         idle_flags(own, report);
         body(own, *listing, report);
         if let Some(section) = section {
-            volumes(section, report);
+            volumes(section, dialect, report);
         }
     }
 }
@@ -34,7 +36,7 @@ impl<'a> Own<'a> {
     }
 }
 
-pub fn volumes(section: Section, report: &mut Report) {
+pub fn volumes(section: Section, dialect: Dialect, report: &mut Report) {
     for entry in [Key::Volume, Key::MinVolume].iter().filter_map(|key| section.get(key.name())) {
         let text = entry.value.replace(',', ".");
         // From 10 up, a fraction is more likely a fine percentage than a factor.
@@ -42,12 +44,17 @@ pub fn volumes(section: Section, report: &mut Report) {
             && value > 1.0
             && value < 10.0
         {
+            // OpenTS ignores a volume with a `%`, and Yuri's Revenge has no fractions.
+            let fix = match dialect {
+                Dialect::OpenTs => "full volume is 1, and nothing is louder; for less, write a fraction such as 0.8",
+                _ => "full volume is 100; write a whole percentage",
+            };
             Value::new(entry, report)
                 .warn(
-                    crate::finding::MISTAKE,
+                    kinds::TINY_VOLUME,
                     format_args!("means {value} %, which is next to silent: a number above 1 is a percentage"),
                 )
-                .fix("write 100 for the loudest there is, or add a `%` if you do mean it");
+                .fix(fix);
         }
     }
 }
@@ -57,7 +64,7 @@ fn idle_keys(own: Own, report: &mut Report) {
     let mut idle = |key, is_idle: bool, needs: &str, line: &str| {
         if let Some(entry) = own.entry(key).filter(|_| is_idle) {
             Value::new(entry, report)
-                .warn(crate::finding::MISTAKE, format_args!("has no effect without {needs}"))
+                .warn(kinds::INEFFECTIVE_KEY, format_args!("has no effect without {needs}"))
                 .fix(format_args!("add {needs} to `{line}=`, or remove this line"));
         }
     };
@@ -71,12 +78,12 @@ fn idle_keys(own: Own, report: &mut Report) {
         && limit.value != count.value
     {
         Value::new(limit, report)
-            .warn(crate::finding::MISTAKE, format_args!("has no effect beside {}", count.quoted()))
+            .warn(kinds::INEFFECTIVE_KEY, format_args!("has no effect beside {}", count.quoted()))
             .fix("keep one of the two");
     }
     if let Some(entry) = own.entry(Key::Volume).filter(|_| sound.volume == 0.0) {
         report.note(
-            crate::finding::MISTAKE,
+            kinds::ZERO_VOLUME,
             entry.origin,
             format_args!("with {} the sound is never played", entry.quoted()),
         );
@@ -84,7 +91,7 @@ fn idle_keys(own: Own, report: &mut Report) {
     if let Some(entry) = own.entry(Key::Delay).filter(|_| rests && (1..10).contains(sound.delay_ms.end())) {
         report
             .note(
-                crate::finding::MISTAKE,
+                kinds::SHORT_DELAY,
                 entry.origin,
                 format_args!("{} is in milliseconds, and too short to hear", entry.quoted()),
             )
@@ -97,11 +104,8 @@ fn idle_flags(own: Own, report: &mut Report) {
     if let Some(entry) = own.entry(Key::Control) {
         let mut idle = |is_idle: bool, flag: &str, reason: &str| {
             if is_idle {
-                report.note(
-                    crate::finding::MISTAKE,
-                    entry.origin,
-                    format_args!("{flag} has no effect in {}: {reason}", entry.quoted()),
-                );
+                let message = format_args!("{flag} has no effect in {}: {reason}", entry.quoted());
+                report.note(kinds::INEFFECTIVE_FLAG, entry.origin, message).in_value_of(entry).about(flag);
             }
         };
         let has = |flags| sound.control.contains(flags);
@@ -118,7 +122,7 @@ fn idle_flags(own: Own, report: &mut Report) {
         && sound.sound_type.contains(SoundType::SHROUDED | SoundType::UNSHROUDED)
     {
         Value::new(entry, report)
-            .warn(crate::finding::MISTAKE, "is heard nowhere: no cell is both revealed and shrouded")
+            .warn(kinds::HEARD_NOWHERE, "is heard nowhere: no cell is both revealed and shrouded")
             .fix("SHROUD and UNSHROUDED mean revealed cells, SHROUDED the others; keep one");
     }
 }
@@ -132,12 +136,9 @@ fn body(own: Own, listing: Entry, report: &mut Report) {
         let line = lines.min_by_key(|entry| entry.has_key(Key::Control.name())).or(own.entry(Key::Sounds));
         let name = Quoted(format_args!("[{}]", sound.name));
         let counts = format_args!("{} attack and {} decay samples", sound.attack_count, sound.decay_count);
+        let message = format_args!("{counts} leave {name} no body, so it gets neither");
         report
-            .warn(
-                crate::finding::MISTAKE,
-                line.unwrap_or(listing).origin,
-                format_args!("{counts} leave {name} no body, so it gets neither"),
-            )
+            .warn(kinds::NO_BODY, line.unwrap_or(listing).origin, message)
             .fix(format_args!("together they must be fewer than its samples, of which it has {}", body.len()));
     }
     if let Some(entry) = own.entry(Key::Sounds)
@@ -145,12 +146,10 @@ fn body(own: Own, listing: Entry, report: &mut Report) {
         && !sound.control.intersects(Control::ALL | Control::RANDOM | Control::SEQUENTIAL)
     {
         let first = Quoted(&sound.samples[body.start]);
+        let message = format_args!("of these {} body samples only {first} is ever played", body.len());
         report
-            .warn(
-                crate::finding::MISTAKE,
-                entry.origin,
-                format_args!("of these {} body samples only {first} is ever played", body.len()),
-            )
+            .warn(kinds::UNPLAYED_SAMPLES, entry.origin, message)
+            .in_value_of(entry)
             .fix("add RANDOM, SEQUENTIAL or ALL to `Control=`");
     }
 }

@@ -13,6 +13,26 @@ const CACHED: [&str; 5] = ["PCACHE", "CACHE", "CONQUER", "SOUNDS", "SOUNDS01"];
 /// The original game refills a voice with this many bytes, unless the whole sample is under three refills.
 const REFILL: u32 = 8192;
 
+pub const PACK_IT: &str =
+    "put it as an AUD in one of ECACHE00.MIX to ECACHE99.MIX: `ts-sound pack FOLDER -o ECACHE01.MIX`";
+
+/// The kinds of file that `engine` plays, to follow "add it as".
+pub fn formats(engine: Option<Target>) -> &'static str {
+    match engine {
+        Some(Target::Original) => "an AUD file",
+        Some(Target::YurisRevenge | Target::Ares) => "a WAV file",
+        _ => "a WAV, OGG, FLAC, MP3 or AUD file",
+    }
+}
+
+/// The first AUD for the sample `name` that is in an archive, with that archive's name.
+pub fn archived_aud<'s>(name: &str, sources: &'s Sources) -> Option<(&'s str, Opened)> {
+    sources.copies(&format!("{name}.AUD")).flatten().find_map(|copy| {
+        let archive = sources.iter().find(|source| source.id == copy.source && source.kind == SourceKind::Mix)?;
+        Some((archive.name, copy))
+    })
+}
+
 /// What follows "the sample `X`", and the fix.
 pub type Fault = (Severity, String, &'static str);
 
@@ -22,17 +42,14 @@ pub fn fault(target: Target, name: &str, file: &str, sources: &Sources) -> Optio
     let is_in = |copy: &Opened, kind| source(copy).is_some_and(|source| source.kind == kind);
     let not_found = |why: &str, fix| Some((Severity::Warning, format!("is not found by {target}, {why}"), fix));
     match target {
-        Target::Original => {
-            let aud = format!("{name}.AUD");
-            let cached = "put it in an archive from ECACHE00.MIX to ECACHE99.MIX";
-            let archived = sources.copies(&aud).flatten().find(|copy| is_in(copy, SourceKind::Mix));
-            match archived {
-                Some(copy) if is_cached(source(&copy)?.name) => aud_fault(copy),
-                Some(copy) => not_found(&format!("which does not hold `{}` in memory", source(&copy)?.name), cached),
-                None if sources.copies(&aud).next().is_some() => not_found("which plays no loose effect", cached),
-                None => not_found(&format!("which plays only AUD files, and not `{file}`"), "convert it to AUD"),
+        Target::Original => match archived_aud(name, sources) {
+            Some((archive, copy)) if is_cached(archive) => aud_fault(copy),
+            Some((archive, _)) => not_found(&format!("which does not hold `{archive}` in memory"), PACK_IT),
+            None if sources.copies(&format!("{name}.AUD")).next().is_some() => {
+                not_found("which plays no loose effect", PACK_IT)
             }
-        }
+            None => not_found(&format!("which plays only AUD files, and not `{file}`"), PACK_IT),
+        },
         Target::YurisRevenge | Target::Ares => {
             let copies: Vec<_> = sources.copies(&format!("{name}.WAV")).flatten().collect();
             match target {
@@ -43,7 +60,7 @@ pub fn fault(target: Target, name: &str, file: &str, sources: &Sources) -> Optio
                 }
                 _ => not_found(
                     "which looks only in audio.bag, and so the whole sound is silent",
-                    "add it to the bag under a name of at most 15 characters, or use Ares (--target ares)",
+                    "add it to the bag with `ts-sound pack`, or use Ares (--target ares)",
                 ),
             }
         }
@@ -64,7 +81,7 @@ fn aud_fault(mut copy: Opened) -> Option<Fault> {
         |at: usize, len: usize| head[at..at + len].iter().rev().fold(0, |sum, &byte| sum << 8 | u32::from(byte));
     let (rate, decoded_len, codec, chunk_len) = (field(0, 2), field(6, 4), head[11], field(14, 2));
     let is_chunked = field(16, 4) == CHUNK_MARK;
-    let again = "save it again as an AUD with IMA ADPCM (codec 99)";
+    let again = "convert it to IMA ADPCM (codec 99), as `ts-sound pack` does";
     let fault = |severity, problem: &str, fix| Some((severity, format!("{problem} in the original game"), fix));
     if [&b"RIFF"[..], b"OggS", b"fLaC", b"ID3"].iter().any(|mark| head.starts_with(mark)) {
         fault(Severity::Warning, "is no AUD, whatever its name, and is noise", again)
@@ -72,7 +89,7 @@ fn aud_fault(mut copy: Opened) -> Option<Fault> {
         fault(Severity::Warning, "has codec 1, which is noise", again)
     } else if is_chunked && codec == 99 && decoded_len >= 3 * REFILL && !REFILL.is_multiple_of(chunk_len) {
         let problem = format!("has chunks of {chunk_len} bytes, which do not divide {REFILL}, so it ends early");
-        fault(Severity::Warning, &problem, "save it again with chunks of 2048 bytes")
+        fault(Severity::Warning, &problem, "convert it again with `ts-sound pack`")
     } else if (20_001..24_000).contains(&rate) && rate != 22_050 {
         fault(Severity::Note, &format!("has a rate of {rate} Hz, but plays at 22050"), "resample it to 22050 Hz")
     } else {

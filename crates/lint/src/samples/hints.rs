@@ -1,6 +1,6 @@
 //! Where a missing sample most likely went.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use ts_sound_formats::decode::EXTENSIONS;
@@ -26,33 +26,38 @@ pub struct Hints {
     spare: Vec<String>,
     /// Those of them whose words are each taken for a sample, by each folded word.
     split: HashMap<Box<str>, String>,
+    unwanted: BTreeSet<(String, PathBuf)>,
+    /// The kinds of file that the engine plays.
+    formats: &'static str,
     comparisons: usize,
 }
 
 impl Hints {
     /// `wanted` are the folded names of all samples and streams.
-    pub fn new(sources: &Sources, wanted: &HashSet<Box<str>>) -> Self {
+    pub fn new(sources: &Sources, wanted: &HashSet<Box<str>>, formats: &'static str) -> Self {
         let folders = sources.iter().filter(|source| source.kind == SourceKind::Folder);
         let searched: Vec<PathBuf> = folders.map(|source| PathBuf::from(&source.name)).collect();
-        let (mut files, mut spare) = (HashMap::new(), Vec::new());
+        let (mut files, mut spare, mut unwanted) = (HashMap::new(), Vec::new(), BTreeSet::new());
         for path in
             searched.iter().flat_map(|folder| files_under(folder, DEPTH).take(MAX_FILES)).filter(|path| is_audio(path))
         {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             let stem = stem(&name);
-            if !wanted.contains(&fold(stem)) && searched.iter().any(|folder| path.parent() == Some(folder)) {
-                spare.push(stem.to_owned());
+            if !wanted.contains(&fold(stem)) {
+                if searched.iter().any(|folder| path.parent() == Some(folder)) {
+                    spare.push(stem.to_owned());
+                }
+                unwanted.insert((stem.to_owned(), path.clone()));
             }
             files.entry(fold(stem)).or_insert(path);
         }
         let split = spare.iter().filter(|name| name.split(' ').all(|word| wanted.contains(&fold(word))));
         let split = split.flat_map(|name| name.split(' ').map(|word| (fold(word), name.clone()))).collect();
-        Self { files, searched, spare, split, comparisons: 0 }
+        Self { files, searched, spare, split, unwanted, formats, comparisons: 0 }
     }
 
-    /// The fix for the missing sample `name`, if the files show one. If it `may_be_stock`, a file of a like name
-    /// must be very like it.
-    pub fn on(&mut self, name: &str, may_be_stock: bool) -> Option<String> {
+    /// The fix for the missing sample `name`, if the files show why it is not found.
+    pub fn cause(&self, name: &str) -> Option<String> {
         if name.contains('"') || name.starts_with('\'') || name.ends_with('\'') {
             return Some("remove the quotes, which count as a part of the name; a name cannot hold a space".into());
         }
@@ -65,14 +70,14 @@ impl Hints {
             return Some("write its name alone, and move the file to a folder that is searched".into());
         }
         if let Some(file) = self.split.get(&fold(name)) {
-            return Some(format!("rename {}: a space parts one sample's name from the next", Quoted(file)));
+            return Some(format!("rename {}: a space separates one sample's name from the next", Quoted(file)));
         }
-        let Some(path) = self.files.get(&fold(stem(name))) else { return self.misspelt(name, may_be_stock) };
+        let path = self.files.get(&fold(stem(name)))?;
         let (file, folder) = (path.file_name()?.to_string_lossy(), path.parent()?);
         let (found, extension) = (Quoted(&file), path.extension()?.to_string_lossy());
         Some(if has_extension(path, &FOREIGN) {
-            format!("convert {found} to WAV, OGG, FLAC, MP3 or AUD")
-        } else if !self.searched.iter().any(|searched| searched == folder) {
+            format!("convert {found} to {}", self.formats)
+        } else if !self.is_searched(path) {
             format!(
                 "{found} is in {}, which is not searched: move it, or give that folder as --source",
                 folder.display()
@@ -85,11 +90,21 @@ impl Hints {
         })
     }
 
-    fn misspelt(&mut self, name: &str, may_be_stock: bool) -> Option<String> {
+    /// The spare file whose name is nearest to `name`. If `name` may be a stock one, it must be very near.
+    pub fn misspelt(&mut self, name: &str, may_be_stock: bool) -> Option<&str> {
         self.comparisons += self.spare.len();
         let spare = self.spare.iter().map(String::as_str).filter(|spare| !may_be_stock || !may_be_sibling(name, spare));
-        let meant = (self.comparisons <= MAX_COMPARISONS).then(|| closest(name, spare))??;
-        Some(format!("did you mean {}, a file that no sound plays?", Quoted(meant)))
+        (self.comparisons <= MAX_COMPARISONS).then(|| closest(name, spare))?
+    }
+
+    /// The files that no list names, each with its name less the extension.
+    pub fn unwanted(&self) -> impl Iterator<Item = (&str, &Path)> {
+        self.unwanted.iter().map(|(stem, path)| (&**stem, &**path))
+    }
+
+    /// Whether `file` is directly in a folder that is searched.
+    pub fn is_searched(&self, file: &Path) -> bool {
+        self.searched.iter().any(|folder| file.parent() == Some(folder))
     }
 }
 

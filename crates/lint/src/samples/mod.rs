@@ -2,28 +2,29 @@
 
 mod engines;
 mod hints;
+mod loose;
+mod named;
 pub mod probe;
 mod quality;
 
 use std::collections::{HashMap, HashSet};
 
-use hints::{Hints, is_lfs_pointer};
+use hints::Hints;
+use named::Named;
 use probe::Probe;
 use quality::Quality;
 use ts_sound_bank::sounds::{Control, Key, NO_SOUND, Sound, Table};
 use ts_sound_formats::decode::Decoder;
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::Sources;
-use ts_sound_formats::ini::{Origin, Quoted, Report, Severity, fold};
+use ts_sound_formats::ini::{Entry, Origin, Quoted, Report, Severity, fold};
 
+use crate::finding::{Finding, counted, first_few};
+use crate::ids::Ids;
+use crate::kinds;
 use crate::open::Mod;
 use crate::progress::Progress;
-use crate::role::Role;
 use crate::target::Target;
-use crate::text::LFS_FIX;
-
-const ADD_IT: &str =
-    "add it as a WAV, OGG, FLAC, MP3 or AUD file, or say where it is with --source (--no-samples skips this)";
 
 pub struct Samples<'a> {
     opened: &'a Mod,
@@ -32,7 +33,7 @@ pub struct Samples<'a> {
     probes: HashMap<Box<str>, (Probe, Option<Quality>)>,
     hints: Option<Hints>,
     /// The files that are not found, and may be the game's own, each as often as it is named.
-    pub perhaps_stock: Vec<String>,
+    perhaps_stock: Vec<String>,
 }
 
 impl<'a> Samples<'a> {
@@ -43,153 +44,159 @@ impl<'a> Samples<'a> {
         Self { opened, wanted, probes: HashMap::new(), hints: None, perhaps_stock: Vec::new() }
     }
 
-    pub fn check(&mut self, table: &Table, report: &mut Report, progress: &mut dyn FnMut(Progress)) {
+    /// Checks the samples of every sound, or of the `only` one.
+    pub fn check(
+        &mut self,
+        table: &Table,
+        only: Option<&str>,
+        report: &mut Report,
+        progress: &mut dyn FnMut(Progress),
+    ) {
         for (done, (listing, definition)) in table.sounds.iter().enumerate() {
             progress(Progress { stage: "Reading samples", done, steps: table.sounds.len() });
             let sound = &definition.sound;
-            if sound.name.eq_ignore_ascii_case(NO_SOUND) {
+            if sound.name.eq_ignore_ascii_case(NO_SOUND) || only.is_some_and(|it| !it.eq_ignore_ascii_case(&sound.name))
+            {
                 continue;
             }
-            if self.opened.target == Some(Target::Original) {
-                self.sample(&sound.name, listing.origin, report);
+            if self.opened.engine == Some(Target::Original) {
+                self.sample(&sound.name, *listing, report);
                 continue;
             }
-            let origin = definition.entry(Key::Sounds).map_or(listing.origin, |entry| entry.origin);
+            let entry = definition.entry(Key::Sounds).unwrap_or(*listing);
             let mut seen = HashSet::new();
             for name in sound.samples.iter().filter(|name| seen.insert(fold(name))) {
-                self.sample(name, origin, report);
+                self.sample(name, entry, report);
             }
-            self.loudness(sound, origin, report);
-            self.seams(sound, origin, report);
+            self.loudness(sound, entry, report);
+            self.seams(sound, entry.origin, report);
         }
     }
 
-    fn sample(&mut self, name: &str, origin: Origin, report: &mut Report) {
+    /// `entry` is the line that names the sample.
+    fn sample(&mut self, name: &str, entry: Entry, report: &mut Report) {
         let Mod { sources, engine, .. } = self.opened;
         let (probe, _) = self.probes.entry(fold(name)).or_insert_with(|| {
             Probe::with(name, sources, |sample| self.opened.is_whole().then(|| Quality::of(sample)))
         });
-        let sample = Quoted(name);
+        let mut sample = Named { noun: "sample", name, entry, report };
         match probe {
             Probe::Missing => {
                 let silenced =
                     if *engine == Some(Target::YurisRevenge) { ", so the whole sound is silent" } else { "" };
                 if let Some(fix) = self.fix_for_missing(name) {
-                    report
-                        .warn(crate::finding::MISTAKE, origin, format_args!("the sample {sample} is missing{silenced}"))
-                        .fix(fix);
+                    sample.warn(kinds::MISSING_SAMPLE, format_args!("is missing{silenced}")).fix(fix);
                 }
             }
-            Probe::Unusable(error) => {
-                let warning = report.warn(
-                    crate::finding::MISTAKE,
-                    origin,
-                    format_args!("the sample {sample} does not decode: {error}"),
-                );
-                if is_lfs_pointer(name, sources) {
-                    warning.fix(LFS_FIX);
-                }
-            }
+            Probe::Unusable(error) => sample.undecodable(error, sources),
             Probe::Found { file, warnings, .. } => {
                 for warning in warnings {
-                    report.warn(
-                        crate::finding::MISTAKE,
-                        origin,
-                        format_args!("the sample {sample} is damaged: {warning}"),
-                    );
+                    sample.warn(kinds::DAMAGED_AUDIO, format_args!("is damaged: {warning}"));
                 }
-                if let Some((severity, problem, fix)) =
-                    engine.and_then(|engine| engines::fault(engine, name, file, sources))
-                {
-                    let add = if severity == Severity::Note { Report::note } else { Report::warn };
-                    add(report, crate::finding::MISTAKE, origin, format!("the sample {sample} {problem}")).fix(fix);
+                if let Some((severity, problem, fix)) = engine.and_then(|it| engines::fault(it, name, file, sources)) {
+                    sample.report(severity, kinds::UNPLAYABLE_AUDIO, problem).fix(fix);
+                } else if *engine == Some(Target::Original) {
+                    sample.ignored_by_original(sources);
+                } else {
+                    sample.hides_others(file, sources);
                 }
             }
         }
     }
 
     /// Looks for the music or speech `name` in each of `searched`, and reads only its start.
-    pub fn stream(&mut self, name: &str, role: Role, searched: &[Sources], origin: Origin, report: &mut Report) {
-        let open = |sources: &Sources| sources.first_decoded(name, &mut |_| {}, |copy| Decoder::open(copy.reader));
+    pub fn stream(&mut self, name: &str, searched: &[Sources], entry: Entry, report: &mut Report) {
+        let open = |sources: &Sources| {
+            sources.first_decoded(name, &mut |_| {}, |copy| Decoder::open(copy.reader).map(|_| copy.label))
+        };
         let is_found = |opened: &Result<_>| !opened.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
-        let file = Quoted(name);
+        let mut file = Named { noun: "file", name, entry, report };
         match searched.iter().map(|sources| (open(sources), sources)).find(|(opened, _)| is_found(opened)) {
-            Some((Ok(_), sources)) => {
-                let needs_aud = match self.opened.target {
-                    Some(Target::Original) => true,
-                    // The game looks for it before the plug-in hears of the line.
-                    Some(Target::Plugin) => role == Role::Speech && !self.opened.lacks_stock(),
-                    _ => false,
-                };
-                if needs_aud && sources.copies(&format!("{name}.AUD")).next().is_none() {
-                    report
-                        .warn(
-                            crate::finding::MISTAKE,
-                            origin,
-                            format_args!("the file {file} is not heard: the game looks for an AUD"),
-                        )
-                        .fix("add an AUD of that name");
+            Some((Ok(_), sources)) if self.opened.engine == Some(Target::Original) => {
+                if sources.copies(&format!("{name}.AUD")).next().is_none() {
+                    let warning = file.warn(kinds::UNPLAYABLE_AUDIO, "is not heard: the game looks for an AUD");
+                    warning.fix("add an AUD of that name");
                 }
             }
-            Some((Err(error), sources)) => {
-                let warning = report.warn(
-                    crate::finding::MISTAKE,
-                    origin,
-                    format_args!("the file {file} does not decode: {error}"),
-                );
-                if is_lfs_pointer(name, sources) {
-                    warning.fix(LFS_FIX);
-                }
-            }
+            Some((Ok(label), sources)) => file.hides_others(&label, sources),
+            Some((Err(error), sources)) => file.undecodable(&error, sources),
             // Music and speech are often on a disc, or a download of their own.
-            None => match self.hint(name, true) {
-                Some(fix) => {
-                    report.warn(crate::finding::MISTAKE, origin, format_args!("the file {file} is missing")).fix(fix)
-                }
+            None => match self.hints().cause(name) {
+                Some(fix) => file.warn(kinds::MISSING_STREAM, "is missing").fix(fix),
                 None if self.opened.lacks_stock() => self.perhaps_stock.push(name.into()),
                 None => {
-                    report.note(crate::finding::MISTAKE, origin, format_args!("the file {file} is missing")).fix(ADD_IT)
+                    let fix = self.misspelt(name, true).unwrap_or_else(|| self.add_it());
+                    file.report(Severity::Note, kinds::MISSING_STREAM, "is missing").fix(fix);
                 }
             },
         }
     }
 
-    /// What to do about a sample that is not found, or `None` if it may be the game's own.
-    fn fix_for_missing(&mut self, name: &str) -> Option<String> {
-        let may_be_stock = self.opened.lacks_stock();
-        let fix = self.hint(name, may_be_stock).or_else(|| (!may_be_stock).then(|| ADD_IT.into()));
-        if fix.is_none() {
-            self.perhaps_stock.push(name.into());
-        }
-        fix
+    /// Reports the loose music and speech that no list names. `sections` are the folded names in THEME.INI.
+    pub fn unlisted_files(&mut self, sections: &HashSet<Box<str>>, knows_all_themes: bool) -> Vec<Finding> {
+        let engine = self.opened.engine;
+        loose::unlisted(self.hints(), engine, sections, knows_all_themes)
     }
 
-    fn hint(&mut self, name: &str, may_be_stock: bool) -> Option<String> {
-        self.hints.get_or_insert_with(|| Hints::new(&self.opened.sources, &self.wanted)).on(name, may_be_stock)
+    /// One note for all the files that were not found and may be the game's own.
+    pub fn stock_note(mut self) -> Option<Finding> {
+        let names = Ids::new(std::mem::take(&mut self.perhaps_stock));
+        let names = names.names();
+        names.first()?;
+        let cause = "the game's own archives are not here, so a missing file cannot be told from a stock one";
+        let message = format_args!("{cause}: {} not found ({})", counted(names.len(), "audio file"), first_few(names));
+        let mut fix = "give the game's folder as --source".to_owned();
+        if let Some((name, guess)) = names.iter().find_map(|name| Some((name, self.misspelt(name, true)?))) {
+            fix += &format!(". If {} is not a stock name, {guess}", Quoted(name));
+        }
+        Some(Finding::general(Severity::Note, kinds::PERHAPS_STOCK, message).fix(fix))
+    }
+
+    /// What to do about a sample that is not found. Returns `None` if it is not known to be missing.
+    fn fix_for_missing(&mut self, name: &str) -> Option<String> {
+        if let Some(fix) = self.hints().cause(name) {
+            Some(fix)
+        } else if self.opened.lacks_stock() {
+            // A spare file with a similar name proves nothing: stock names differ by one letter too.
+            self.perhaps_stock.push(name.into());
+            None
+        } else {
+            Some(self.misspelt(name, false).unwrap_or_else(|| self.add_it()))
+        }
+    }
+
+    fn misspelt(&mut self, name: &str, may_be_stock: bool) -> Option<String> {
+        let meant = self.hints().misspelt(name, may_be_stock)?;
+        Some(format!("did you mean {}, a file that no sound plays?", Quoted(meant)))
+    }
+
+    fn add_it(&self) -> String {
+        let formats = engines::formats(self.opened.engine);
+        format!("add it as {formats}, or say where it is with --source (--no-samples skips this)")
+    }
+
+    fn hints(&mut self) -> &mut Hints {
+        let Mod { sources, engine, .. } = self.opened;
+        self.hints.get_or_insert_with(|| Hints::new(sources, &self.wanted, engines::formats(*engine)))
     }
 
     fn quality(&self, name: &str) -> Option<&Quality> {
         self.probes.get(&fold(name))?.1.as_ref()
     }
 
-    fn loudness(&self, sound: &Sound, origin: Origin, report: &mut Report) {
+    fn loudness(&self, sound: &Sound, entry: Entry, report: &mut Report) {
         let is_silent = |name: &String| self.quality(name).is_some_and(|quality| quality.is_silent);
-        // Beside others, a silent sample is a pause or a chance of nothing.
-        let add = if sound.samples.iter().all(is_silent) { Report::warn } else { Report::note };
+        // Among other samples, a silent one is a pause or a chance of nothing.
+        let severity = if sound.samples.iter().all(is_silent) { Severity::Warning } else { Severity::Note };
         for name in &sound.samples {
-            let sample = Quoted(name);
+            let mut sample = Named { noun: "sample", name, entry, report };
             if is_silent(name) {
-                add(report, crate::finding::MISTAKE, origin, format!("the sample {sample} is silent"))
-                    .fix("export it again, or set `Volume=0` if you mean silence");
+                let fix = "export it again, or set `Volume=0` if you mean silence";
+                sample.report(severity, kinds::SILENT_SAMPLE, "is silent").fix(fix);
             } else if let Some(part) = self.quality(name).and_then(|quality| quality.clipped) {
-                let percent = 100.0 * part;
-                report
-                    .note(
-                        crate::finding::MISTAKE,
-                        origin,
-                        format_args!("the sample {sample} is clipped: {percent:.0} % of it is flat at full scale"),
-                    )
-                    .fix("if it sounds harsh, export it again at a lower level");
+                let problem = format_args!("is clipped: {:.0} % of it is flat at full scale", 100.0 * part);
+                let fix = "if it sounds harsh, export it again at a lower level";
+                sample.report(Severity::Note, kinds::CLIPPED_SAMPLE, problem).fix(fix);
             }
         }
     }
@@ -212,7 +219,7 @@ impl<'a> Samples<'a> {
                 let seam = format_args!("from the end of {ending} to the start of {starting}");
                 report
                     .warn(
-                        crate::finding::MISTAKE,
+                        kinds::LOOP_CLICK,
                         origin,
                         format_args!("the loop clicks at its seam: {seam} it jumps by {percent:.0} % of full scale"),
                     )

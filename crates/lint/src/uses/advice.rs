@@ -41,7 +41,7 @@ impl<'a> Advice<'a> {
     pub fn on(&mut self, name: &str) -> (String, Vec<SoundId>) {
         if !self.given.contains_key(name) {
             let advice = if let Some(fix) = self.cause(name) {
-                (fix, words(name).filter_map(|word| self.listed_in(word)).collect())
+                (fix, self.listed_in(name))
             } else if let Some(meant) = self.misspelt(name, self.ids) {
                 (format!("did you mean {}?", Quoted(meant)), self.bank.find(meant).into_iter().collect())
             } else {
@@ -58,10 +58,10 @@ impl<'a> Advice<'a> {
         (self.comparisons <= MAX_COMPARISONS).then(|| closest(name, ids.names().iter().map(String::as_str)))?
     }
 
-    /// The sound that `word` names once its quotes and its extension are removed.
-    fn listed_in(&self, word: &str) -> Option<SoundId> {
-        let word = word.trim_matches(['"', '\'']);
-        self.bank.find(word).or_else(|| self.bank.find(word.rsplit_once('.')?.0))
+    /// The listed sounds in `value`, whatever separates them, and with or without quotes or an extension.
+    pub fn listed_in(&self, value: &str) -> Vec<SoundId> {
+        let find = |word: &str| self.bank.find(word).or_else(|| self.bank.find(word.rsplit_once('.')?.0));
+        words(value).filter_map(|word| find(word.trim_matches(['"', '\'']))).collect()
     }
 
     fn cause(&self, name: &str) -> Option<String> {

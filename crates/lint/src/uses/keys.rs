@@ -1,10 +1,11 @@
 //! The keys of rules and art that name sounds.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use ts_sound_formats::ini::fold;
+use ts_sound_formats::ini::{closest, fold};
 
 use super::types::Kind::{self, *};
+use crate::target::Target::{self, Ares, OpenTs, Original, Plugin, Vinifera, YurisRevenge};
 
 const TECHNOS: &[Kind] = &[Infantry, Vehicle, Aircraft, Building];
 const OBJECTS: &[Kind] = &[Infantry, Vehicle, Aircraft, Building, Terrain, Overlay, Smudge, VoxelAnimation];
@@ -37,14 +38,22 @@ const TIBERIAN_SUN: &[Keys] = &[
     (ANIMATIONS, "BounceSound ExpireSound"),
 ];
 
+const PLUGIN_AND_VINIFERA: &[Keys] = &[
+    (&[Infantry, Vehicle, Aircraft, Building, Terrain, Projectile, Animation, VoxelAnimation], "AmbientSound"),
+    (ANIMATIONS, "StopSound"),
+];
+
+const PLUGIN: &[Keys] =
+    &[(&[Infantry, Vehicle, Aircraft], "MoveSound*"), (&[Building], "NotWorkingSound WorkingSound")];
+
 const VINIFERA: &[Keys] = &[
+    (&[AudioVisual], "IronCurtainSound PlaceBeaconSound UpgradeEliteSound UpgradeVeteranSound"),
     (
         TECHNOS,
         "CloakSound EnterTransportSound LeaveTransportSound UncloakSound VoiceCapture* VoiceDeploy* VoiceEnter* \
          VoiceHarvest*",
     ),
     (&[Building], "GateDownSound GateUpSound"),
-    (ANIMATIONS, "StopSound"),
 ];
 
 const YURIS_REVENGE: &[Keys] = &[
@@ -104,46 +113,125 @@ const ARES_AND_PHOBOS: &[Keys] = &[
     (&[Animation], "DetachedReport"),
 ];
 
+/// Each table, with the engines that read its keys.
+const TABLES: [(&[Keys], &[Target]); 7] = [
+    (BOTH_GAMES, &[Original, Plugin, OpenTs, Vinifera, YurisRevenge, Ares]),
+    (TIBERIAN_SUN, &[Original, Plugin, OpenTs, Vinifera]),
+    (PLUGIN_AND_VINIFERA, &[Plugin, Vinifera]),
+    (PLUGIN, &[Plugin]),
+    (VINIFERA, &[Vinifera]),
+    (YURIS_REVENGE, &[YurisRevenge, Ares]),
+    (ARES_AND_PHOBOS, &[Ares]),
+];
+
 /// A key that names sounds.
 #[derive(Clone, Copy)]
 pub struct SoundKey {
-    /// In the case that the game needs.
+    /// In the letter case that the game needs.
     pub spelling: &'static str,
     pub is_list: bool,
-    /// The extension that reads it, if the game does not.
-    pub extension: Option<&'static str>,
     kinds: &'static [Kind],
+    readers: &'static [Target],
 }
 
-/// The keys of one game, by their folded names.
-pub struct SoundKeys(HashMap<Box<str>, Vec<SoundKey>>);
+impl SoundKey {
+    /// Whether the plug-in keeps an endless loop going for this key, in a section of `kind`.
+    pub fn owns_loop(self, kind: Kind) -> bool {
+        matches!(
+            (self.spelling, kind),
+            ("AmbientSound" | "MoveSound" | "WorkingSound" | "NotWorkingSound", _)
+                | ("Report", Animation)
+                | ("StartSound", VoxelAnimation)
+        )
+    }
+}
+
+/// Why a key that looks like a sound key is not read.
+pub enum Unread {
+    /// With the engines that do read it.
+    OtherEngine(String),
+    /// With the types of section that do have it.
+    OtherSection(String),
+    /// With the key that was most likely meant.
+    Misspelt(&'static str),
+}
+
+/// The sound keys of all engines, as one engine sees them.
+pub struct SoundKeys {
+    by_folded_name: HashMap<Box<str>, Vec<SoundKey>>,
+    /// `None` stands for any engine of Tiberian Sun.
+    engine: Option<Target>,
+}
 
 impl SoundKeys {
-    pub fn new(is_yuris_revenge: bool) -> Self {
-        let (game, added, extension) = match is_yuris_revenge {
-            true => (YURIS_REVENGE, ARES_AND_PHOBOS, "Ares or Phobos"),
-            false => (TIBERIAN_SUN, VINIFERA, "Vinifera"),
-        };
-        let mut keys = HashMap::<_, Vec<_>>::new();
-        for (table, extension) in [(BOTH_GAMES, None), (game, None), (added, Some(extension))] {
+    pub fn new(engine: Option<Target>) -> Self {
+        let mut by_folded_name = HashMap::<_, Vec<_>>::new();
+        for (table, readers) in TABLES {
             for &(kinds, names) in table {
                 for name in names.split(' ') {
                     let spelling = name.trim_end_matches('*');
-                    let key = SoundKey { spelling, is_list: spelling != name, extension, kinds };
-                    keys.entry(fold(spelling)).or_default().push(key);
+                    let key = SoundKey { spelling, is_list: spelling != name, kinds, readers };
+                    by_folded_name.entry(fold(spelling)).or_default().push(key);
                 }
             }
         }
-        Self(keys)
+        Self { by_folded_name, engine }
     }
 
-    /// The key that `key` is in a section of `kind`, whatever its case.
-    pub fn get(&self, kind: Kind, key: &str) -> Option<SoundKey> {
+    /// Whether the engine reads `key`, in any letter case, in some section.
+    pub fn exists(&self, key: &str) -> bool {
+        self.named(key).iter().any(|key| self.reads(key))
+    }
+
+    /// The sound key that the engine reads as `key` in a section of `kind`, if its letter case is right.
+    pub fn read_in(&self, kind: Kind, key: &str) -> Option<SoundKey> {
+        self.named(key).iter().find(|key| key.kinds.contains(&kind) && self.reads(key)).copied()
+    }
+
+    /// Explains a `key` that [`Self::read_in`] does not know. Most keys have nothing to do with sound, so a misspelling
+    /// is looked for only if the line `names_a_sound`.
+    pub fn why_unread(&self, kind: Kind, key: &str, names_a_sound: bool) -> Option<Unread> {
+        let named = self.named(key);
+        if named.is_empty() {
+            let own = self.by_folded_name.values().flatten().filter(|own| own.kinds.contains(&kind) && self.reads(own));
+            // `closest` would also take `Voice` for `VoiceDie`, and it breaks ties by order.
+            let own = own.map(|own| own.spelling).filter(|own| own.len().abs_diff(key.len()) <= 2);
+            return names_a_sound.then(|| closest(key, BTreeSet::from_iter(own)))?.map(Unread::Misspelt);
+        }
+        let fitting: Vec<_> = named.iter().filter(|key| key.kinds.contains(&kind)).collect();
+        let own: Vec<_> = named.iter().filter(|key| self.reads(key)).collect();
+        Some(if fitting.is_empty() && !own.is_empty() {
+            Unread::OtherSection(either(own.iter().flat_map(|key| key.kinds).map(|kind| kind.noun().into())))
+        } else {
+            let keys = if fitting.is_empty() { named.iter().collect() } else { fitting };
+            // The first reader stands for those that extend it.
+            let readers = keys.iter().flat_map(|key| match key.readers {
+                [Plugin, Vinifera] => key.readers,
+                readers => &readers[..1],
+            });
+            Unread::OtherEngine(either(readers.map(Target::to_string)))
+        })
+    }
+
+    fn reads(&self, key: &SoundKey) -> bool {
+        key.readers.iter().any(|&reader| self.engine.map_or(!reader.is_yuris_revenge(), |engine| reader == engine))
+    }
+
+    fn named(&self, key: &str) -> &[SoundKey] {
         let numbered = || {
             let start = key.find(|c: char| c.is_ascii_digit())?;
             let end = key[start..].trim_start_matches(|c: char| c.is_ascii_digit());
-            self.0.get(&fold(&format!("{}#{end}", &key[..start])))
+            self.by_folded_name.get(&fold(&format!("{}#{end}", &key[..start])))
         };
-        self.0.get(&fold(key)).or_else(numbered)?.iter().find(|key| key.kinds.contains(&kind)).copied()
+        self.by_folded_name.get(&fold(key)).or_else(numbered).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// "a, b or c".
+fn either(words: impl Iterator<Item = String>) -> String {
+    let words: Vec<_> = words.collect();
+    match words.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+        _ => words.concat(),
     }
 }

@@ -5,26 +5,27 @@ mod keys;
 mod names;
 mod scripts;
 mod types;
+mod unread;
 
 use std::collections::{BTreeSet, HashSet};
 
 pub use advice::Advice;
 use keys::SoundKeys;
+use ts_sound_bank::sounds::{Bank, SoundId};
 use ts_sound_formats::error::Result;
-use ts_sound_formats::files::Engine;
 use ts_sound_formats::ini::{Quoted, Severity, fold, words};
+use ts_sound_formats::kinds::UNREADABLE_FILE;
 use types::{Kind, Types};
 
-use crate::finding::Reporting;
-use crate::finding::{Finding, Place};
-use crate::ids::Ids;
+use crate::finding::{Finding, Reporting};
+use crate::ids::{Ids, Numbered};
 use crate::layout::ini::{Entry, Ini};
 use crate::layout::{Feature, Joined};
 use crate::open::Mod;
 use crate::progress::Progress;
 use crate::role::Role;
-use crate::target::Target;
 use crate::text::{Text, has_extension};
+use crate::{encoding, kinds};
 
 /// The section of a map with what its triggers do.
 const ACTIONS: &str = "Actions";
@@ -41,13 +42,13 @@ pub struct Use {
     pub section: String,
     /// The line's key.
     pub key: String,
+    /// Whether the plug-in keeps an endless loop going for this line. For other lines it plays one cycle.
+    pub owns_loop: bool,
 }
 
 /// A list of themes or of speech, which maps and scripts also draw on.
 pub struct Playable {
     pub ids: Ids,
-    /// The header of the list.
-    pub section: &'static str,
     /// Further text that finds an entry by being a part of it.
     pub titles: Vec<String>,
     /// False if the game's archives may add to it.
@@ -57,14 +58,14 @@ pub struct Playable {
 /// What the files around the sound list say about it.
 #[derive(Default)]
 pub struct Uses {
-    /// Each with the game's id for its sound.
-    pub found: Vec<(usize, Use)>,
-    /// The lines that give that id as a number.
-    pub numbered: Vec<(Place, usize)>,
+    pub found: Vec<(SoundId, Use)>,
+    pub numbered: Vec<Numbered>,
     /// Every folded word under a key that looks as if it names sounds, whether or not the game is known to read it.
     pub mentioned: HashSet<Box<str>>,
-    /// Whether the main rules and art were both there.
-    pub is_complete: bool,
+    /// Whether the main rules file was there.
+    pub has_rules: bool,
+    /// Whether the main art file was there.
+    pub has_art: bool,
     /// The keys of the rules' `[Sides]`.
     pub sides: Vec<String>,
     pub findings: Vec<Finding>,
@@ -79,23 +80,23 @@ pub struct Uses {
 pub struct Scanner<'a> {
     opened: &'a Mod,
     ids: &'a Ids,
+    bank: &'a Bank,
     themes: Option<&'a Playable>,
     speech: Option<&'a Playable>,
     advice: Advice<'a>,
     keys: SoundKeys,
-    /// Whether the keys that extensions add are read.
-    has_extension: bool,
     uses: Uses,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(opened: &'a Mod, ids: &'a Ids, advice: Advice<'a>, [themes, speech]: [Option<&'a Playable>; 2]) -> Self {
-        let has_extension = match opened.engine {
-            Some(engine) => matches!(engine, Target::Vinifera | Target::Ares),
-            None => opened.game.as_ref().is_some_and(|game| game.engine == Engine::Vinifera),
-        };
-        let keys = SoundKeys::new(opened.is_yuris_revenge());
-        Self { opened, ids, themes, speech, advice, keys, has_extension, uses: Uses::default() }
+    pub fn new(
+        opened: &'a Mod,
+        ids: &'a Ids,
+        bank: &'a Bank,
+        advice: Advice<'a>,
+        [themes, speech]: [Option<&'a Playable>; 2],
+    ) -> Self {
+        Self { opened, ids, bank, themes, speech, advice, keys: SoundKeys::new(opened.engine), uses: Uses::default() }
     }
 
     pub fn scan(mut self, progress: &mut dyn FnMut(Progress)) -> Result<Uses> {
@@ -103,7 +104,8 @@ impl<'a> Scanner<'a> {
         let has_rules = rules.iter().any(|ini| ini.section("AudioVisual").is_some());
         let main_art = self.opened.file_names(Role::Art).first();
         let is_main = |text: &Text| main_art.is_none_or(|main| main.eq_ignore_ascii_case(text.file_name()));
-        self.uses.is_complete = has_rules && !art.is_empty() && self.uses.texts.iter().any(is_main);
+        self.uses.has_rules = has_rules;
+        self.uses.has_art = !art.is_empty() && self.uses.texts.iter().any(is_main);
         // Each rules file has a pass of its own, but the art is read as one.
         let mut layers = art.into_iter();
         let mut art = layers.next().unwrap_or_default();
@@ -132,7 +134,7 @@ impl<'a> Scanner<'a> {
                         self.uses.map_texts.extend(texts);
                     }
                 }
-                Err(error) => self.uses.findings.push(Finding::general(Severity::Warning, error)),
+                Err(error) => self.uses.findings.push(Finding::general(Severity::Warning, UNREADABLE_FILE, error)),
             }
             self.uses.maps += usize::from(!has_extension(path, &["ini"]));
         }
@@ -153,6 +155,12 @@ impl<'a> Scanner<'a> {
         let Joined { ini, texts, features, findings, .. } = self.opened.layout.join(&self.opened.sources, text);
         self.uses.features.extend(features);
         self.uses.findings.extend(findings);
+        for text in &texts {
+            self.lines_without_equals(text);
+            if let Some(engine) = self.opened.engine {
+                self.uses.findings.extend(encoding::check(engine, text));
+            }
+        }
         for entry in ini.sections.iter().flat_map(|section| &section.entries).filter(|entry| may_name_sounds(entry)) {
             self.uses.mentioned.extend(words(&entry.value).map(fold));
         }
@@ -170,9 +178,11 @@ impl<'a> Scanner<'a> {
             // With both headers there, the other one is most likely another thing that nothing uses.
             if let Some(spelling) = types.other_spelling(&section.name).filter(|name| rules.section(name).is_none()) {
                 let [written, wanted] = [&section.name, spelling].map(|name| Quoted(format!("[{name}]")));
-                let note =
-                    section.place.note(format_args!("the game never reads {written}: a header needs its exact case"));
-                self.uses.findings.push(note.fix(format_args!("write {wanted}")));
+                let note = section.place.note(
+                    kinds::WRONG_CASE,
+                    format_args!("the game never reads {written}: a header needs its exact case"),
+                );
+                self.uses.findings.push(note.about(&section.name).fix(format_args!("write {wanted}")));
             }
         }
         if !has_rules {
@@ -182,12 +192,6 @@ impl<'a> Scanner<'a> {
                 self.section(kind, section, Severity::Note);
             }
         }
-    }
-
-    fn add_use(&mut self, id: usize, section: &str, entry: &Entry) {
-        let Place { file, line, .. } = &entry.place;
-        let found = Use { file: file.to_string(), line: *line, section: section.into(), key: entry.key.to_string() };
-        self.uses.found.push((id, found));
     }
 }
 

@@ -1,117 +1,154 @@
 //! Sounds that rules and art ask for by name.
 
 use ts_sound_bank::sounds::NO_SOUND;
-use ts_sound_formats::files::Engine;
 use ts_sound_formats::ini::{Quoted, Severity, words};
 
 use super::keys::SoundKey;
 use super::types::Kind;
-use super::{ACTIONS, Scanner};
+use super::{ACTIONS, Scanner, Use};
 use crate::finding::Reporting;
+use crate::kinds;
 use crate::layout::ini::{Entry, Section};
 use crate::target::Target;
+
+/// A line that asks for a sound, a theme or speech.
+#[derive(Clone, Copy)]
+pub struct Reference<'a> {
+    pub section: &'a str,
+    pub entry: &'a Entry,
+    /// A note if the game may never read the section.
+    pub severity: Severity,
+    /// Whether the plug-in keeps an endless loop going for this line.
+    pub owns_loop: bool,
+}
+
+impl<'a> Reference<'a> {
+    pub fn new(section: &'a str, entry: &'a Entry) -> Self {
+        Self { section, entry, severity: Severity::Warning, owns_loop: false }
+    }
+
+    /// "`Report`", or "the trigger `0100`".
+    fn player(self) -> String {
+        format!("{}{}", if self.section == ACTIONS { "the trigger " } else { "" }, Quoted(&self.entry.key))
+    }
+}
 
 impl Scanner<'_> {
     /// Reads the sounds of `section`. A name that is not listed is reported with `severity`.
     pub(super) fn section(&mut self, kind: Kind, section: &Section, severity: Severity) {
         for entry in section.in_force() {
+            let reference = Reference { severity, ..Reference::new(&section.name, entry) };
             if kind == Kind::Sequence {
                 if self.opened.is_yuris_revenge() && entry.key.ends_with("Sounds") {
                     // Two pairs of a frame and a sound.
                     for name in words(&entry.value).skip(1).step_by(2).take(2) {
-                        self.name(name, &section.name, entry, severity);
+                        self.name(name, reference);
                     }
                 }
-            } else if let Some(key) = self.keys.get(kind, &entry.key)
-                && self.is_read(key, entry)
-                && !self.is_overruled(kind, section, entry)
-            {
-                self.value(key, &section.name, entry, severity);
+            } else if let Some(key) = self.keys.read_in(kind, &entry.key) {
+                if self.has_exact_case(key, entry) && !self.is_overruled(kind, section, entry) {
+                    self.value(key, Reference { owns_loop: key.owns_loop(kind), ..reference });
+                }
+            } else if severity == Severity::Warning {
+                self.unread_key(kind, section, entry);
             }
         }
     }
 
-    fn is_read(&mut self, key: SoundKey, entry: &Entry) -> bool {
-        let written = Quoted(&entry.key);
-        if let Some(extension) = key.extension.filter(|_| !self.has_extension) {
-            let note = |target| entry.place.note(format_args!("{target} ignores {written}, which needs {extension}"));
-            self.uses.findings.extend(self.opened.target.map(note));
-            return false;
-        }
+    fn has_exact_case(&mut self, key: SoundKey, entry: &Entry) -> bool {
         let is_miscased = key.spelling.eq_ignore_ascii_case(&entry.key) && key.spelling != &*entry.key;
         if is_miscased {
-            let note = entry.place.note(format_args!("the game never reads {written}: a key needs its exact case"));
-            self.uses.findings.push(note.fix(format_args!("write `{}`", key.spelling)));
+            let message = format_args!("the game never reads {}: a key needs its exact case", Quoted(&entry.key));
+            let note = entry.place.note(kinds::WRONG_CASE, message).about(&entry.key);
+            let note = note.fix(format_args!("write `{}`", key.spelling));
+            self.uses.findings.push(note.affects(self.advice.listed_in(&entry.value)));
         }
         !is_miscased
     }
 
-    /// In Yuri's Revenge an animation's `Report` only stands in for its `StartSound`.
+    /// In Yuri's Revenge an animation's `Report` is read only if its `StartSound` gives no sound.
     fn is_overruled(&self, kind: Kind, section: &Section, entry: &Entry) -> bool {
         let has_start = || section.get("StartSound").is_some_and(|start| self.find(&start.value).is_some());
         self.opened.is_yuris_revenge() && kind == Kind::Animation && &*entry.key == "Report" && has_start()
     }
 
-    fn value(&mut self, key: SoundKey, section: &str, entry: &Entry, severity: Severity) {
+    fn value(&mut self, key: SoundKey, reference: Reference) {
+        let entry = reference.entry;
         if !key.is_list {
-            self.name(&entry.value, section, entry, severity);
-            return;
+            return self.name(&entry.value, reference);
         }
-        let names = self.uncut(entry).split(',').filter(|name| !name.is_empty());
-        let count = names.map(|name| self.name(name, section, entry, severity)).count();
-        if &*entry.key == "CreditTicks" && count < 2 {
-            let warning =
-                entry.place.warn("`CreditTicks` needs two sounds: one for credits that rise, one for those that fall");
-            self.uses.findings.push(warning);
+        let names: Vec<_> = self.uncut(entry).split(',').filter(|name| !name.is_empty()).collect();
+        names.iter().for_each(|name| self.name(name, reference));
+        if &*entry.key == "CreditTicks" && names.len() < 2 {
+            let message = "`CreditTicks` needs two sounds: one for credits that rise, one for those that fall";
+            self.uses.findings.push(entry.place.warn(kinds::TOO_FEW_SOUNDS, message));
         }
     }
 
-    /// The names of a list that the game reads whole. Losing any is reported.
+    /// The part of a list whose names the game reads whole. Reports any names that it loses.
     fn uncut<'e>(&mut self, entry: &'e Entry) -> &'e str {
-        let value = &*entry.value;
-        let is_open_ts = match self.opened.engine {
-            Some(engine) => engine == Target::OpenTs,
-            None => self.opened.game.as_ref().is_some_and(|game| game.engine == Engine::OpenTs),
-        };
-        let Some((end, _)) = value.char_indices().nth(Target::MAX_VALUE_CHARS).filter(|_| !is_open_ts) else {
-            return value;
-        };
+        let (value, engine) = (&*entry.value, self.opened.engine);
+        let cut = value.char_indices().nth(Target::MAX_VALUE_CHARS).filter(|_| engine != Some(Target::OpenTs));
+        let Some((end, _)) = cut else { return value };
         let whole = if value[end..].starts_with(',') { end } else { value[..end].rfind(',').unwrap_or(0) };
         let Some(lost) = value[whole..].split(',').find(|name| !name.is_empty()) else { return value };
-        // With no engine known, it may yet be OpenTS.
-        let severity = if self.opened.engine.is_some() { Severity::Warning } else { Severity::Note };
-        let (limit, lost) = (Target::MAX_VALUE_CHARS, Quoted(lost));
-        let message = format_args!("the game cuts this list at {limit} characters, and loses the names from {lost} on");
-        self.uses.findings.push(entry.place.report(severity, message).fix("name fewer sounds, or shorten their names"));
+        // An unknown engine may be OpenTS.
+        let severity = if engine.is_some() { Severity::Warning } else { Severity::Note };
+        let (limit, first) = (Target::MAX_VALUE_CHARS, Quoted(lost));
+        let message =
+            format_args!("the game cuts this list at {limit} characters, and loses the names from {first} on");
+        let finding = entry.place_of(lost).report(severity, kinds::LIST_TOO_LONG, message);
+        let lost = self.advice.listed_in(&value[whole..]);
+        self.uses.findings.push(finding.fix("name fewer sounds, or shorten their names").affects(lost));
         if severity == Severity::Warning { &value[..whole] } else { value }
     }
 
-    /// Records that `entry` plays the sound called `name`, or reports that there is none.
-    pub(super) fn name(&mut self, name: &str, section: &str, entry: &Entry, severity: Severity) {
+    /// Records a use of the sound called `name`, or reports that there is no such sound.
+    pub(super) fn name(&mut self, name: &str, reference: Reference) {
         if name.eq_ignore_ascii_case(NO_SOUND) {
             return;
         }
         match self.find(name) {
-            Some(id) => self.add_use(id, section, entry),
+            Some(id) => self.add_use(id, name, reference),
             None if means_silence(name) => {}
             None => {
-                let (quoted, key) = (Quoted(name), Quoted(&entry.key));
-                let trigger = if section == ACTIONS { "the trigger " } else { "" };
+                let Reference { entry, severity, .. } = reference;
+                let (quoted, player) = (Quoted(name), reference.player());
                 let doubt = if severity == Severity::Note { ", if the game reads this section" } else { "" };
-                let message = format_args!("{quoted} is not in [SoundList], so {trigger}{key} does not play it{doubt}");
+                let message = format_args!("{quoted} is not in [SoundList], so {player} does not play it{doubt}");
                 let (fix, meant) = self.advice.on(name);
-                self.uses.findings.push(entry.place.report(severity, message).fix(fix).affects(meant));
+                let finding = entry.place_of(name).report(severity, kinds::UNLISTED_SOUND, message);
+                self.uses.findings.push(finding.about(name).fix(fix).affects(meant));
             }
         }
     }
 
+    /// `word` is the part of the line that names or numbers the sound.
+    pub(super) fn add_use(&mut self, id: usize, word: &str, reference: Reference) {
+        let Reference { section, entry, severity, owns_loop } = reference;
+        let Some(sound) = self.bank.find(&self.ids.names()[id]) else { return };
+        let (file, line) = (entry.place.file.to_string(), entry.place.line);
+        let found = Use { file, line, section: section.into(), key: entry.key.to_string(), owns_loop };
+        self.uses.found.push((sound, found));
+
+        let definition = &self.bank.sounds()[sound.index()];
+        if definition.is_endless() && !owns_loop && self.opened.engine == Some(Target::Plugin) {
+            let (name, player) = (Quoted(&definition.name), reference.player());
+            let message = format_args!("{name} is an endless loop that {player} cannot own, so it plays one cycle");
+            let fix = "give the sound a `Loop=` count, or play it with AmbientSound, MoveSound, WorkingSound, an \
+                       animation's Report, or action 99 or 138";
+            let finding = entry.place_of(word).report(severity, kinds::UNOWNED_LOOP, message);
+            self.uses.findings.push(finding.about(word).fix(fix).affects([sound]));
+        }
+    }
+
     fn find(&self, name: &str) -> Option<usize> {
-        let is_cut = self.opened.target.is_some_and(Target::cuts_names) || self.opened.is_yuris_revenge();
+        let is_cut = self.opened.engine.is_some_and(Target::cuts_names);
         self.ids.find(name).filter(|_| !is_cut || name.chars().count() <= Target::MAX_NAME_CHARS)
     }
 }
 
-/// Only `<none>` is reserved, but whoever writes `none` or `dummy` gets the silence that they want.
+/// Only `<none>` is reserved, but an author who writes `none` or `dummy` gets the silence that they want.
 pub fn means_silence(name: &str) -> bool {
     [NO_SOUND, "none", "dummy"].iter().any(|word| name.trim().eq_ignore_ascii_case(word))
 }

@@ -70,6 +70,30 @@ const GENERAL_ANIMATIONS: &str = "AtmosphereEntry BarrelExplode Behind BombParac
     WeatherConBoltExplosion WeatherConBolts WeatherConClouds WebbedInfantry";
 
 impl Kind {
+    /// What a message calls a section of this kind.
+    pub fn noun(self) -> &'static str {
+        match self {
+            AudioVisual => "[AudioVisual]",
+            CrateRules => "[CrateRules]",
+            Levitation => "[LEVITATION]",
+            General => "a general section",
+            Infantry => "infantry",
+            Vehicle => "a vehicle",
+            Aircraft => "an aircraft",
+            Building => "a building",
+            Terrain => "terrain",
+            Overlay => "an overlay",
+            Smudge => "a smudge",
+            VoxelAnimation => "a voxel animation",
+            SuperWeapon => "a superweapon",
+            Weapon => "a weapon",
+            Projectile => "a projectile",
+            Warhead => "a warhead",
+            Animation => "an animation",
+            InfantryArt | ProjectileArt | Sequence => "an art section",
+        }
+    }
+
     fn is_in_art(self) -> bool {
         matches!(self, Animation | InfantryArt | ProjectileArt | Sequence)
     }
