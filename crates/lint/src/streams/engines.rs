@@ -1,7 +1,7 @@
 //! What each engine ignores in THEME.INI and EVA.INI, or reads differently from ts-sound.
 
 use ts_sound_bank::sounds::{GENERAL, NO_SOUND};
-use ts_sound_bank::speech::{DIALOG_LIST, Lines};
+use ts_sound_bank::speech::{DIALOG_LIST, Lines, announcements};
 use ts_sound_bank::themes::Themes;
 use ts_sound_formats::ini::{Document, Entry, Quoted, Report, closest};
 
@@ -70,7 +70,7 @@ fn retail_theme_line<'a>(theme: &str, entry: Entry<'a>, sides: &[&str], differen
 /// In Vinifera an EVA.INI replaces the built-in lines, so an announcement that it leaves out is silent.
 pub fn check_announcements(document: &Document, lines: &Lines, report: &mut Report) {
     let Some(list) = document.section(DIALOG_LIST) else { return };
-    let absent: Vec<_> = announcements().filter(|name| lines.find(name).is_none()).collect();
+    let absent: Vec<_> = announcements().map(|(_, name)| name).filter(|name| lines.find(name).is_none()).collect();
     if !absent.is_empty() {
         let (count, names) = (counted(absent.len(), "line"), first_few(&absent));
         let message =
@@ -79,8 +79,4 @@ pub fn check_announcements(document: &Document, lines: &Lines, report: &mut Repo
             .warn(kinds::SILENT_ANNOUNCEMENTS, list.origin, message)
             .fix("an EVA.INI replaces the built-in list, so start from Vinifera's whole EVA.INI");
     }
-}
-
-fn announcements() -> impl Iterator<Item = String> {
-    std::iter::empty()
 }

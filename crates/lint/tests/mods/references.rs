@@ -37,9 +37,27 @@ fn names_match_in_any_case_and_words_for_silence_are_no_fault() {
 #[test]
 fn lines_that_the_game_never_reads_are_no_fault() {
     rules("[Unregistered]\nVoiceMove=X\n[UnusedWeapon]\nReport=X\n[e1]\nVoiceMove=X").finds(&[]);
-    rules("Report=X\nDeploySound=X\nMoveSound=X\nCloakSound=X\nRechargeVoice=X").finds(&[]);
+    rules("RechargeVoice=X\nName=Gun\nVoice=Gun\nDieSound=none").finds(&[]);
     rules("VoiceMove=X\nVoiceMove=Gun").finds(&[]);
     rules("voicemove=X").finds(&[("Note rules.ini:5", "write `VoiceMove`")]);
+}
+
+#[test]
+fn a_line_that_is_meant_to_play_a_sound_and_is_never_read_is_a_warning() {
+    for (line, words) in [
+        ("DieSound=Gun", "ignores `DieSound`; it is read by Yuri's Revenge"),
+        ("VoiceSelct=Gun,Bomb", "did you mean `VoiceSelect`?"),
+        ("VoiceMove Gun", "did you mean `VoiceMove=Gun`?"),
+        ("VoiceDie: Gun, Bomb ; both", "has no `=`"),
+        ("Report=Gun", "it is a key of a weapon or an animation"),
+        ("WorkingSound=Gun", "it is a key of a building"),
+    ] {
+        let checked = rules(line).finds(&[("Warning rules.ini:5", words)]).check();
+        assert_eq!(*checked.findings[0].sounds.first().unwrap(), checked.bank.find("Gun").unwrap());
+    }
+    rules("Report any bugs to us").finds(&[]);
+    yuris("BounceSound=Gun\nExpireSound=X\nDieSond=Gun")
+        .finds(&[("Note rulesmd.ini:5", "ignores `BounceSound`"), ("Warning rulesmd.ini:7", "`DieSound`")]);
 }
 
 #[test]

@@ -21,7 +21,6 @@ fn a_missing_sample_that_the_files_explain_is_a_warning_with_the_fix() {
         ("horn", "horn.wav.wav", "rename `horn.wav.wav` to `horn.wav`"),
         ("horn", "sfx/new/HORN.wav", "which is not searched"),
         ("horn", "horn.m4a", "convert `horn.m4a`"),
-        ("hron", "horn.wav", "did you mean `horn`"),
         ("\"horn\"", "horn.wav", "remove the quotes"),
         ("sfx\\horn", "sfx/horn.wav", "its name alone"),
         ("horn.aud", "horn.wav", "with no extension"),
@@ -45,6 +44,21 @@ fn a_stock_sample_is_no_misspelling_of_a_file_of_its_family() {
     for (name, file) in [("gun18", "gun19.wav"), ("igiata", "igiatb.wav"), ("15-I018", "00-I018.wav")] {
         sound(&format!("Sounds={name}")).with(file, tone(1.0, 0.5)).finds(&[("Note :0", "stock")]);
     }
+}
+
+#[test]
+fn a_similar_name_makes_a_warning_only_if_the_sample_cannot_be_stock() {
+    let folder = sound("Sounds=hron").with("horn.wav", tone(1.0, 0.5));
+    folder.finds(&[("Note :0", "If `hron` is not a stock name, did you mean `horn`")]);
+    folder.with("SOUNDS.MIX", mix("a.wav", b"")).finds(&[("Warning sound.ini:4", "did you mean `horn`")]);
+}
+
+#[test]
+fn a_file_that_hides_a_loose_one_is_noted() {
+    let good = tone(1.0, 0.5);
+    sound("").with("horn.wav", &good).with("horn.mp3", "").finds(&[("Note sound.ini:2", "horn.mp3")]);
+    sound("").with("horn.wav", &good).with("MIX/horn.wav", &good).finds(&[("Note sound.ini:2", "which hides")]);
+    sound("").with("horn.wav", &good).with("SOUNDS.MIX", mix("horn.aud", b"")).finds(&[]);
 }
 
 #[test]

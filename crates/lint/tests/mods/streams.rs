@@ -1,8 +1,8 @@
 //! THEME.INI and EVA.INI.
 
-use ts_sound_lint::Target;
+use ts_sound_lint::{Stream, Target};
 
-use crate::{Folder, LIST, mix, tone};
+use crate::{Folder, LIST, assert_findings, mix, tone};
 
 const THEMES: &str = "[Themes]\n1=Gloom\n[Gloom]\nName=Gloom and Doom\n";
 
@@ -89,4 +89,74 @@ fn the_original_game_plays_no_theme_but_an_aud_and_the_plug_in_does() {
         || themes("").with_samples().with("sound.ini", "[SoundList]\n1=<none>").with("gloom.wav", tone(1.0, 0.5));
     folder().on(Target::Original).finds(&[("Warning theme.ini:2", "looks for an AUD")]);
     folder().on(Target::Plugin).finds(&[]);
+}
+
+#[test]
+fn the_original_game_takes_one_side_and_plays_a_theme_with_an_unknown_one_to_nobody() {
+    for target in [Target::Original, Target::Plugin] {
+        themes("Side=GDI,Nod\n")
+            .on(target)
+            .finds(&[("Warning theme.ini:5", "no side hears the theme; the game takes one")]);
+        themes("Side=Nodd\n")
+            .on(target)
+            .finds(&[("Warning theme.ini:5", "no side hears the theme; did you mean `Nod`")]);
+        themes("Side=nod\n").on(target).finds(&[]);
+    }
+    themes("Side=GDI,Nod").on(Target::OpenTs).finds(&[]);
+}
+
+#[test]
+fn each_engine_ignores_some_keys_of_a_theme_list() {
+    for (lines, ignoring) in [
+        ("\nVolume=0.5", &[Target::Original, Target::Plugin][..]),
+        ("\nSound=Other", &[Target::Original, Target::Plugin]),
+        ("[General]\nFadeOut=2", &[Target::Original, Target::Plugin, Target::Vinifera]),
+        ("[General]\nCrossFading=yes", &[Target::Original, Target::Plugin, Target::OpenTs]),
+    ] {
+        for target in [Target::Original, Target::Plugin, Target::OpenTs, Target::Vinifera] {
+            let checked = themes(&format!("{lines}\n")).on(target).check();
+            let expected = [("Warning theme.ini:6", "is ignored by")];
+            assert_findings(
+                &checked,
+                |line| line.contains("theme.ini"),
+                &expected[..ignoring.contains(&target).into()],
+            );
+        }
+    }
+    let checked = themes("Volume=50%").on(Target::OpenTs).finds(&[("Warning theme.ini:5", "suffix")]).check();
+    assert_eq!(checked.findings[0].stream, Some(Stream::Theme(0)));
+}
+
+#[test]
+fn a_speech_list_is_ignored_by_two_engines_and_replaces_the_built_in_lines_in_vinifera() {
+    let finds = |names: &[String], target, expected: &[(&str, &str)]| {
+        let list: String = names.iter().map(|name| format!("{name}={name}\n")).collect();
+        let folder = Folder::new().with("sound.ini", LIST).with("eva.ini", format!("[DialogList]\n{list}"));
+        assert_findings(&folder.on(target).check(), |line| line.contains("eva.ini"), expected);
+    };
+    let all: Vec<_> = ts_sound_bank::speech::announcements().map(|(_, name)| name).collect();
+    finds(&all, Target::Original, &[("Warning eva.ini:1", "never reads eva.ini")]);
+    finds(&all, Target::OpenTs, &[("Warning eva.ini:1", "never reads eva.ini")]);
+    finds(&all, Target::Vinifera, &[]);
+    finds(&all[1..], Target::Vinifera, &[("Warning eva.ini:1", "`EVA_MissionAccomplished`")]);
+}
+
+#[test]
+fn loose_speech_needs_no_placeholder_in_the_plug_in() {
+    let folder = Folder::new().with_samples().with("sound.ini", "[SoundList]\n1=Gun\n").on(Target::Plugin);
+    let folder = folder.with("SOUNDS.MIX", mix("gun.wav", &tone(1.0, 0.5))).with("00-I026.wav", tone(1.0, 0.5));
+    folder.finds(&[]);
+    folder.with("eva.ini", "[DialogList]\n1=00-I026\n").finds(&[]);
+}
+
+#[test]
+fn loose_music_that_no_list_has_is_a_note() {
+    let (short, half_a_minute) = (tone(1.0, 0.5), tone(3000.0, 0.5));
+    let folder = |name, data| {
+        let folder = themes("").with_samples().with("sound.ini", "[SoundList]\n1=<none>").with("theme01.ini", "");
+        folder.with("gloom.wav", &half_a_minute).with(name, data)
+    };
+    folder("fresh.wav", &half_a_minute).finds(&[("Note :0", "fresh.wav is in no theme list;")]);
+    folder("Music/fresh.wav", &short).finds(&[("Note :0", "add `fresh` at the end of [Themes]")]);
+    folder("fresh.wav", &short).finds(&[]);
 }

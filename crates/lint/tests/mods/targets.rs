@@ -1,7 +1,7 @@
 //! What each engine reads otherwise, and ids that shift.
 
-use ts_sound_lint::Mod;
 use ts_sound_lint::Target::{self, *};
+use ts_sound_lint::{Mod, Options};
 
 use crate::{Folder, LIST, RULES, assert_findings, mix, tone};
 
@@ -25,7 +25,7 @@ fn aud(rate: u16, chunk: u16, chunks: u32) -> Vec<u8> {
 #[test]
 fn the_original_game_reads_only_a_number_for_priority_and_a_factor_for_volume() {
     for (line, words) in [
-        ("Limit=2", "ignores `Limit=2`"),
+        ("Limit=2", "`Limit=2` is ignored"),
         ("Priority=HIGH", "a word is 0"),
         ("Volume=50", "full volume"),
         ("volume=0.5", "exact case"),
@@ -45,10 +45,14 @@ fn open_ts_is_stricter_about_spelling() {
         ("Sounds=$a", "`$`"),
         ("Volume=0,5", "comma"),
         ("FShift=2.5", "1000"),
+        ("Volume=50%", "prefix or a suffix; write a fraction"),
+        ("Delay=500ms", "prefix or a suffix"),
+        ("FShift=-5 5%", "prefix or a suffix"),
+        ("Priority=$64", "prefix or a suffix"),
     ] {
         gun(line, OpenTs).finds(&[("Warning sound.ini:6", words)]);
     }
-    gun("Limit=2\nVolume=80%\nPriority=HIGH", OpenTs).finds(&[]);
+    gun("Limit=2\nVolume=80\nPriority=HIGH", OpenTs).finds(&[]);
 }
 
 #[test]
@@ -72,8 +76,102 @@ fn a_name_of_over_31_characters_never_matches_in_the_original_game() {
 }
 
 #[test]
-fn a_key_of_an_extension_is_noted_where_it_is_ignored() {
-    gun("", OpenTs).with("rules.ini", format!("{RULES}CloakSound=A")).finds(&[("Note rules.ini:5", "needs Vinifera")]);
+fn advice_holds_for_the_engine() {
+    // ts-sound takes 1.5 for 1.5 %, and would suggest `HIGH` and `LOOP`.
+    for target in [Original, Vinifera] {
+        let only_warning = |keys, words| {
+            let checked = gun(keys, target).check();
+            assert_findings(&checked, |line| line.starts_with("Warning"), &[("Warning sound.ini:6", words)]);
+        };
+        only_warning("Volume=1.5", "above 1 is full volume");
+        only_warning("Priority=HIHG", "a number");
+    }
+    gun("Loop=3", Original).finds(&[("Warning sound.ini:6", "is ignored")]);
+    let checked = gun("Volume=1.5", OpenTs).check();
+    assert!(!checked.findings[0].diagnostic.fix.as_ref().unwrap().contains('%'));
+}
+
+#[test]
+fn each_engine_checks_the_keys_that_it_reads_and_warns_of_the_others() {
+    for (keys, readers) in [
+        ("CloakSound=A", &[Vinifera][..]),
+        ("[AudioVisual]\nIronCurtainSound=A", &[Vinifera]),
+        ("AmbientSound=A", &[Plugin, Vinifera]),
+        ("MoveSound=Gun,A", &[Plugin]),
+        ("[BuildingTypes]\n1=B\n[B]\nNotWorkingSound=A", &[Plugin]),
+        ("[VoxelAnims]\n1=V\n[V]\nStopSound=A", &[Plugin, Vinifera]),
+    ] {
+        for target in [Original, Plugin, OpenTs, Vinifera] {
+            let checked = gun("", target).with("rules.ini", format!("{RULES}{keys}\n")).check();
+            let words = if readers.contains(&target) { "`A` is not in [SoundList]" } else { "it is read by" };
+            assert_findings(&checked, |line| line.contains("rules.ini"), &[("Warning rules.ini", words)]);
+        }
+    }
+}
+
+#[test]
+fn only_vinifera_takes_a_name_in_an_action_and_the_plug_in_shares_its_new_actions() {
+    let finds = |action: &str, target, expected: &[&str]| {
+        let checked = gun("", target).with("a.map", format!("[Actions]\nA=1,{action},0,0,0,0,A\n")).check();
+        let expected: Vec<_> = expected.iter().map(|&words| ("Warning a.map:2", words)).collect();
+        assert_findings(&checked, |line| line.contains("a.map"), &expected);
+    };
+    finds("19,6,Siren", Vinifera, &[]);
+    finds("138,6,Sirne", Vinifera, &["did you mean `Siren`?"]);
+    finds("19,7,Siren", Vinifera, &["a name needs the kind 6"]);
+    finds("19,6,Siren", Plugin, &["plays sound 0"]);
+    finds("20,7,Gloom", Original, &["plays theme 0"]);
+    finds("138,0,3", Plugin, &["there is no sound 3"]);
+    finds("137,0,0", Plugin, &[]);
+    finds("137,0,0", Original, &["action 137 does nothing"]);
+    finds("139,0,0", OpenTs, &["action 139 does nothing"]);
+    finds("21,0,574", Original, &[]);
+    finds("21,0,575", Plugin, &["past the end of the game's own table"]);
+}
+
+#[test]
+fn in_the_plug_in_an_endless_loop_needs_an_owner() {
+    let folder = |keys: &str, target| {
+        let rules =
+            "AmbientSound=Gun\nMoveSound=Gun\nVoiceMove=Gun\nPrimary=W\n[W]\nReport=Bomb,Gun\n[Animations]\n1=FIRE\n";
+        let actions = [19, 99, 138].map(|action| format!("T{action}=1,{action},0,0,0,0,0,0,A\n")).concat();
+        gun(keys, target)
+            .with("rules.ini", format!("{RULES}{rules}"))
+            .with("art.ini", "[FIRE]\nReport=Gun\nExpireSound=Gun\n")
+            .with("a.map", format!("[Actions]\n{actions}"))
+    };
+    let is_about_loops = |line: &str| line.contains("one cycle");
+    let expected = [
+        ("Warning rules.ini:7", "`VoiceMove`"),
+        ("Warning rules.ini:10", "`Report`"),
+        ("Warning art.ini:3", "`ExpireSound`"),
+        ("Warning a.map:2", "the trigger `T19`"),
+    ];
+    assert_findings(&folder("Control=LOOP", Plugin).check(), is_about_loops, &expected);
+    assert_findings(&folder("Control=LOOP\nLoop=3", Plugin).check(), is_about_loops, &[]);
+    assert_findings(&folder("Control=LOOP", OpenTs).check(), is_about_loops, &[]);
+}
+
+#[test]
+fn a_byte_order_mark_hides_only_a_header_on_the_first_line() {
+    let marked = |name, text: &str, target| gun("", target).with(name, format!("\u{FEFF}{text}"));
+    marked("sound.ini", LIST, Plugin).finds(&[("Warning sound.ini:1", "sees no list")]);
+    marked("a.map", "[Actions]\r\n", Original).finds(&[("Warning a.map:1", "hides `[Actions]`")]);
+    marked("sound.ini", &format!("; Sounds\n{LIST}"), Original).finds(&[]);
+    marked("sound.ini", LIST, OpenTs).finds(&[]);
+}
+
+#[test]
+fn the_original_game_ignores_a_loose_replacement() {
+    let folder = |archive| {
+        let folder = Folder::new().with_samples().with("sound.ini", "[SoundList]\n1=Gun\n").on(Original);
+        folder.with(archive, mix("gun.aud", &aud(22_050, 2048, 20)))
+    };
+    let wav = tone(1.0, 0.5);
+    folder("SOUNDS.MIX").with("gun.wav", &wav).finds(&[("Warning sound.ini:2", "the original game ignores")]);
+    folder("ECACHE01.MIX").with("gun.wav", &wav).finds(&[("Note sound.ini:2", "the original game ignores")]);
+    folder("SOUNDS.MIX").with("22-n104.ogg", "").finds(&[("Warning :0", "plays only AUD")]);
+    folder("SOUNDS.MIX").with("22-n104.ogg", "").with("22-N104.AUD", "").finds(&[]);
 }
 
 #[test]
@@ -146,6 +244,25 @@ fn an_edit_that_shifts_ids_is_found_in_the_list_and_in_the_maps() {
     assert_findings(&removed, |line| line.contains("sound.ini"), &[("Warning sound.ini:3", "keep `Gun` listed")]);
     for harmless in ["[SoundList]\n7=GUN\n8=Bomb\n9=Siren\n1=New", "[SoundList]\n1=Gun\n2=Renamed\n3=Siren"] {
         edited(harmless).finds(&[]);
+    }
+}
+
+#[test]
+fn a_map_that_now_plays_silence_another_theme_or_another_line_is_found() {
+    let compared = |name: &str, old: &str, new: &str, action: &str| {
+        let folder = Folder::new().with("old/sound.ini", LIST).with("new/sound.ini", LIST);
+        let folder = folder.with(&format!("old/{name}"), old).with(&format!("new/{name}"), new);
+        let folder = folder.with("new/a.map", format!("[Actions]\nA=1,{action},0,1,0,0,0,0,A"));
+        let options = Options { older: vec![folder.path("old")], ..folder.options.clone() };
+        Mod::open(&[folder.path("new")], &[], None).unwrap().check(&options, &mut |_| {}).unwrap()
+    };
+    let silenced = compared("sound.ini", LIST, &LIST.replace("Bomb", "<none>"), "19");
+    assert_findings(&silenced, |_| true, &[("Warning a.map:2", "sound 1 is `<none>`, but `Bomb`")]);
+    for (file, list, action, noun) in [("theme.ini", "Themes", "20", "theme"), ("eva.ini", "DialogList", "21", "line")]
+    {
+        let checked = compared(file, &format!("[{list}]\n1=A\n2=B"), &format!("[{list}]\n0=New\n1=A\n2=B"), action);
+        let (shift, change) = (format!("at the end of [{list}]"), format!("{noun} 1 is `A`, but `B`"));
+        assert_findings(&checked, |_| true, &[(&format!("Warning {file}:3"), &shift), ("Warning a.map:2", &change)]);
     }
 }
 
