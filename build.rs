@@ -1,5 +1,10 @@
 //! Writes the C header to `OUT_DIR`. A test fails if `include/ts_sound.h` differs, and `make header` copies it there.
 
+#[path = "packaging/windows/link.rs"]
+mod link;
+#[path = "packaging/test_cfg.rs"]
+mod test_cfg;
+
 use std::collections::HashMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -16,12 +21,13 @@ const ENDING: &str = "#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 const WIDTH: usize = 120;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=src/ffi");
-    note_what_tests_have();
-    // Tests give it to `cc`, to build the C harnesses.
-    println!("cargo::rustc-env=TS_SOUND_TARGET={}", env::var("TARGET")?);
-    keep_debug_information_apart()?;
+    link::link_library();
+    test_cfg::set();
+    write_header()
+}
 
+fn write_header() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=src/ffi");
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let sections = SECTIONS.split(' ').map(|name| fs::read_to_string(format!("src/ffi/{name}.rs")));
     let sections = sections.collect::<Result<Vec<_>, _>>()?;
@@ -84,33 +90,6 @@ fn c_name(declaration: &str) -> Option<&str> {
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
-}
-
-/// A test shows as ignored where the game's own files or a program that it needs are absent.
-fn note_what_tests_have() {
-    println!("cargo::rerun-if-env-changed=TS_SOUND_TEST_DATA");
-    let path = env::var_os("PATH").unwrap_or_default();
-    let has = |program: &str| env::split_paths(&path).any(|folder| folder.join(program).is_file());
-    for (name, is_there) in [
-        ("game_data", env::var_os("TS_SOUND_TEST_DATA").is_some()),
-        ("pulseaudio", has("pulseaudio") && has("parec")),
-        ("sdl2", has("sdl2-config")),
-    ] {
-        if is_there {
-            println!("cargo::rustc-cfg={name}");
-        }
-    }
-}
-
-/// With MSVC, the command `ts-sound` and the library `ts_sound` would both write `ts_sound.pdb`.
-fn keep_debug_information_apart() -> Result<(), Box<dyn Error>> {
-    if env::var("CARGO_CFG_TARGET_ENV")? == "msvc" {
-        // `OUT_DIR` is `build/PACKAGE/out` in the folder that the command goes to, where a debugger will look.
-        let out_dir = PathBuf::from(env::var("OUT_DIR")?);
-        let folder = out_dir.ancestors().nth(3).unwrap_or(&out_dir);
-        println!("cargo::rustc-link-arg-bins=/PDB:{}", folder.join("ts-sound.pdb").display());
-    }
-    Ok(())
 }
 
 /// Spells `In<T>`, `Out<T>` and `Handle<T>` as the pointers that they are, since cbindgen would make a typedef of each.

@@ -113,30 +113,21 @@ hide_local_paths() {
     done
 }
 
-# c_library TARGET NAME: compiles packaging/windows/NAME.c into a static library, and prints that library's path.
-# Cargo does not watch such a file, so its name follows its source.
-c_library() {
-    local source=$root/packaging/windows/$2.c library
-    library=$target_dir/$1/lib$2-$(cksum <"$source" | cut -d' ' -f1).a
-    mkdir -p "$target_dir/$1"
-    "$(mingw "$1")-gcc" -O2 -Wall -Wextra -Werror -c "$source" -o "${library%.a}.o"
-    "$(mingw "$1")-ar" rcs "$library" "${library%.a}.o"
-    echo "$library"
-}
-
-# dll_main_flags TARGET: prints, one to a line, what the linker needs in order to use packaging/windows/dll_main.c.
-dll_main_flags() {
-    local wrapped=(DllMain TlsAlloc GetProcessHeap) library
-    [[ $1 != i686-* ]] || wrapped=(DllMain@12 TlsAlloc@0 GetProcessHeap@0 _imp__CreateSemaphoreW@16)
-    library=$(c_library "$1" dll_main)
-    printf '%s\n' "$library" "${wrapped[@]/#/-Wl,--wrap=}" -lmingw32 -lmingwex -lkernel32
-}
-
-# windows_7_flags TARGET: prints, one to a line, what rustc needs in order to link packaging/windows/windows_7.c ahead of all crates.
+# windows_7_flags TARGET: prints, one to a line, what rustc needs to link packaging/windows/windows_7.c ahead of all crates.
 windows_7_flags() {
-    local library
-    library=$(c_library "$1" windows_7)
-    printf '%s\n' "-Lnative=${library%/*}" "-lstatic:+whole-archive,+verbatim=${library##*/}"
+    local source=$root/packaging/windows/windows_7.c folder=$target_dir/$1 name
+    # Cargo does not watch the library, so its name changes with its source.
+    name=libwindows_7-$(cksum <"$source" | cut -d' ' -f1)
+    mkdir -p "$folder"
+    "$(mingw "$1")-gcc" -O2 -Wall -Wextra -Werror -c "$source" -o "$folder/$name.o"
+    "$(mingw "$1")-ar" rcs "$folder/$name.a" "$folder/$name.o"
+    printf '%s\n' "-Lnative=$folder" "-lstatic:+whole-archive,+verbatim=$name.a"
+}
+
+# has_version_resource FILE
+has_version_resource() {
+    strings -el "$1" | grep -xA1 FileVersion | grep -xF "$version"
+    llvm-readobj --coff-resources "$1" | grep -F 'Type: VERSIONINFO'
 }
 
 # imports_only_what_windows_7_has FILE

@@ -1,6 +1,8 @@
-/* Linked into ts_sound.dll, so that unloading it leaves nothing behind. Under MinGW, Rust's standard library never
- * gives back the TLS index of a thread-local variable, nor its values on threads that outlive the DLL, and the 32-bit
- * unwinder never closes its semaphore. The linker's --wrap sends their requests here, so that all of it can be freed.
+/* Linked into ts_sound.dll, so that unloading it leaves nothing behind.
+ *
+ * Under MinGW, Rust's standard library never frees the TLS index of a thread-local variable, nor its values on threads
+ * that outlive the DLL. The 32-bit unwinder never closes its semaphore. The linker's --wrap sends those requests here,
+ * where they are recorded and later freed. Cargo links this file into our programs too, where it changes nothing.
  */
 #include <windows.h>
 
@@ -9,8 +11,9 @@ static HANDLE heap, semaphores[MOST];
 static DWORD indices[MOST];
 static LONG semaphore_count, index_count;
 
+HANDLE WINAPI __real_GetProcessHeap(void);
 HANDLE WINAPI __wrap_GetProcessHeap(void) {
-    return heap;
+    return heap ? heap : __real_GetProcessHeap(); /* a program has no DllMain to make the heap */
 }
 
 DWORD WINAPI __real_TlsAlloc(void);

@@ -3,6 +3,8 @@
 mod converter;
 mod stream;
 mod supervisor;
+#[cfg(windows)]
+mod windows;
 
 use ts_sound_formats::error::Result;
 

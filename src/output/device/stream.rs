@@ -46,7 +46,10 @@ struct Health {
 impl Endpoint {
     pub(super) fn default() -> Result<Self> {
         let host = cpal::default_host();
-        let device = host.default_output_device().ok_or("the system has none")?;
+        let device = host.default_output_device();
+        #[cfg(windows)]
+        super::windows::keep_enumerator_alive();
+        let device = device.ok_or("the system has none")?;
         // Windows 7 opens a device only by its own id, and not as the default.
         let by_id = |error| device.id().ok().and_then(|id| Self::of(host.device_by_id(&id)?).ok()).ok_or(error);
         Self::of(device.clone()).or_else(by_id)
@@ -68,7 +71,11 @@ impl Endpoint {
         let render = {
             let (mixer, health) = (Arc::clone(mixer), Arc::clone(&health));
             let mut converter = Converter::new(mixer_rate, self.rate(), in_mid_wave);
+            #[cfg(windows)]
+            let first_call = std::sync::Once::new();
             move |data: &mut Data, _: &_| {
+                #[cfg(windows)]
+                first_call.call_once(super::windows::raise_thread_priority);
                 health.pulled.store(true, Relaxed);
                 if let Some(mut mixer) = mixer.try_lock() {
                     fill(data, channels, &mut |frames| converter.convert(frames, |frames| mixer.render(frames)));

@@ -81,16 +81,17 @@ impl<S: System> Player<S> {
     pub fn summary(&self) -> String {
         let lead = self.stream.as_ref().and_then(|stream| stream.ring.as_ref()).map_or(0, Ring::lead);
         format!(
-            "Output: {} underruns. Mixing ran {} ms ahead at the end, and {} ms at most.",
-            self.underruns,
+            "Output: mixing ran {} ms ahead at the end, and {} ms at most. Underruns: {}.",
             ms_in(lead),
-            ms_in(self.longest_lead)
+            ms_in(self.longest_lead),
+            self.underruns
         )
     }
 
     fn play(&mut self, mut stream: Stream<S::Device>, now: Frames) {
         let result = self.top_up(&mut stream, now);
-        if !self.system.has_focus() {
+        // The device is not to blame while another program holds it, or when the whole process was suspended.
+        if !self.system.has_focus() || now - self.last_poll > RETRY {
             stream.last_moved = now;
             stream.last_worked = now;
         }

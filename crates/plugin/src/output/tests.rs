@@ -244,7 +244,7 @@ fn one_stall_leaves_silence_and_no_lasting_delay() {
     assert_eq!(rig.gaps_in(15_000), NO_GAPS);
     assert!(rig.delay_ms() < 20);
     assert_eq!(rig.world().echoes, 0);
-    assert!(rig.player.summary().starts_with("Output: 1 underruns."));
+    assert!(rig.player.summary().ends_with("Underruns: 1."));
 }
 
 #[test]
@@ -277,6 +277,15 @@ fn with_no_device_the_mix_keeps_time_until_one_is_plugged_in() {
     rig.run(2000);
     assert_eq!(rig.gaps_in(1000), NO_GAPS);
     assert_eq!(rig.world().log.len(), 2);
+}
+
+#[test]
+fn a_device_that_was_suspended_with_the_process_is_kept() {
+    let mut rig = Rig::new(Rc::new(|ms| if ms < 1000 { ms } else { (ms - 60_010).max(1000) }));
+    rig.run(1000);
+    rig.stall(60_000);
+    rig.run(2000);
+    assert!(rig.world().log.is_empty());
 }
 
 #[test]
