@@ -19,7 +19,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { effects: true, speech: true, music: true, channels: None, pan_width: 0.75, reload: false, trace: false }
+        Self { effects: true, speech: true, music: true, channels: None, pan_width: 0.74, reload: false, trace: false }
     }
 }
 

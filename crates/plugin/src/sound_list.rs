@@ -1,17 +1,17 @@
 //! The game's sound list as ts-sound has read it, and the way from the game's ids to ts-sound's.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use ts_sound::{Manager, Sound, SoundId};
+use ts_sound_formats::decode::EXTENSIONS;
 
 use crate::game::files::{GameFiles, audio_extension};
 use crate::game::{sites, state};
 use crate::log;
 use crate::watcher::Watcher;
 
-/// Where a loose list can be: the game's folder, and CnCNet's search paths.
-const FOLDERS: [&str; 3] = ["", "INI", "MIX"];
+/// Where a loose list or sample can be: the game's folder, and the usual search paths of CnCNet and Vinifera.
+const FOLDERS: [&str; 4] = [".", "INI", "MIX", "SOUNDS"];
 
 pub struct SoundList {
     file_name: String,
@@ -33,8 +33,8 @@ impl SoundList {
     }
 
     pub fn watch(&mut self) {
-        let paths = FOLDERS.map(|folder| Path::new(folder).join(&self.file_name));
-        match Watcher::new(paths.into_iter().flat_map(std::path::absolute).collect()) {
+        let folders = FOLDERS.into_iter().flat_map(std::path::absolute).collect();
+        match Watcher::new(folders, &[&EXTENSIONS[..], &[&self.file_name]].concat()) {
             Ok(watcher) => self.watcher = Some(watcher),
             Err(error) => log::once(format_args!("warning: {} cannot be watched: {error}", self.file_name)),
         }
@@ -76,9 +76,6 @@ impl SoundList {
         };
         self.ids = state::sound_names().iter().map(find).collect();
         self.absent_samples = absent_samples(manager);
-        for Sound { name, .. } in manager.sounds().iter().map(Arc::as_ref).filter(|sound| sound.is_endless()) {
-            log::once(format_args!("note: {name} plays one cycle, as the game never stops a loop; Loop= gives more"));
-        }
         Ok(())
     }
 }

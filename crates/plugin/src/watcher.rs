@@ -1,5 +1,7 @@
-//! Notices that a file has been saved. It looks from a thread of its own, so that the game's never waits for the disk.
+//! Notices that a file has been saved. It polls from its own thread, so that the game's thread never waits for the disk.
 
+use std::collections::BTreeMap;
+use std::fs::DirEntry;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,10 +16,11 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// Watches files that need not exist yet.
-    pub fn new(paths: Vec<PathBuf>) -> io::Result<Self> {
+    /// Watches the files in `folders` whose names have one of the `endings`, in any letter case. Neither the folders
+    /// nor the files need exist yet.
+    pub fn new(folders: Vec<PathBuf>, endings: &[&str]) -> io::Result<Self> {
         let saved = Arc::new(AtomicBool::new(false));
-        let (flag, mut files) = (Arc::downgrade(&saved), Files::new(paths));
+        let (flag, mut files) = (Arc::downgrade(&saved), Files::new(folders, endings));
         thread::Builder::new().name("ts-sound watcher".into()).spawn(move || {
             while let Some(saved) = flag.upgrade() {
                 saved.fetch_or(files.have_been_saved(), Ordering::Relaxed);
@@ -33,46 +36,76 @@ impl Watcher {
     }
 }
 
-type Stamps = Vec<Option<(SystemTime, u64)>>;
+/// The time and size of each file.
+type Stamps = BTreeMap<PathBuf, (SystemTime, u64)>;
 
 struct Files {
-    paths: Vec<PathBuf>,
+    folders: Vec<PathBuf>,
+    /// In upper case.
+    endings: Vec<String>,
     seen: Stamps,
     reported: Stamps,
 }
 
 impl Files {
-    fn new(paths: Vec<PathBuf>) -> Self {
-        let seen = stamps(&paths);
-        Self { paths, reported: seen.clone(), seen }
+    fn new(folders: Vec<PathBuf>, endings: &[&str]) -> Self {
+        let endings = endings.iter().map(|ending| ending.to_uppercase()).collect();
+        let mut files = Self { folders, endings, seen: Stamps::new(), reported: Stamps::new() };
+        files.seen = files.stamps();
+        files.reported = files.seen.clone();
+        files
     }
 
-    /// An editor saves in several steps, so a change counts once two looks agree on it.
+    /// An editor saves in several steps, so a change counts once two polls agree on it.
     fn have_been_saved(&mut self) -> bool {
-        let before = std::mem::replace(&mut self.seen, stamps(&self.paths));
+        let now = self.stamps();
+        let before = std::mem::replace(&mut self.seen, now);
         before == self.seen && std::mem::replace(&mut self.reported, before) != self.seen
     }
-}
 
-fn stamps(paths: &[PathBuf]) -> Stamps {
-    paths.iter().map(|path| path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()).collect()
+    fn stamps(&self) -> Stamps {
+        let is_watched = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy().to_uppercase();
+            self.endings.iter().any(|ending| name.ends_with(ending))
+        };
+        let stamp = |entry: DirEntry| {
+            let file = entry.metadata().ok()?;
+            Some((entry.path(), (file.modified().ok()?, file.len())))
+        };
+        let entries = self.folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten();
+        entries.filter_map(Result::ok).filter(is_watched).filter_map(stamp).collect()
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]
     fn a_save_in_two_steps_is_reported_once_when_it_is_complete() {
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("SOUND.INI");
-        let mut files = Files::new(vec![folder.path().join("absent"), path.clone()]);
+        let mut files = Files::new(vec![folder.path().join("absent"), folder.path().into()], &["SOUND.INI"]);
         assert!(!files.have_been_saved());
         for content in ["", "[SoundList]"] {
-            std::fs::write(&path, content).unwrap();
+            fs::write(folder.path().join("Sound.ini"), content).unwrap();
             assert!(!files.have_been_saved());
         }
         assert!(files.have_been_saved());
         assert!(!files.have_been_saved());
+    }
+
+    #[test]
+    fn a_sample_is_watched_and_the_log_is_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut files = Files::new(vec![folder.path().into()], &[".WAV"]);
+        for (name, content, is_reported) in
+            [("gun.wav", "1", true), ("gun.wav", "22", true), ("ts-sound.log", "3", false)]
+        {
+            fs::write(folder.path().join(name), content).unwrap();
+            files.have_been_saved();
+            assert_eq!(files.have_been_saved(), is_reported, "{name}");
+        }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use windows_sys::Win32::Globalization::{CP_ACP, WideCharToMultiByte};
 use windows_sys::Win32::System::LibraryLoader::{
     GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT, GetModuleFileNameW,
-    GetModuleHandleExW, GetModuleHandleW, GetProcAddress, LoadLibraryW,
+    GetModuleHandleA, GetModuleHandleExW, GetModuleHandleW, GetProcAddress, LoadLibraryW,
 };
 use windows_sys::Win32::System::SystemInformation::GetSystemDirectoryW;
 use windows_sys::{s, w};
@@ -21,6 +21,11 @@ const LONGEST_PATH: usize = 1 << 15;
 pub fn executable() -> usize {
     // SAFETY: null names the program.
     unsafe { GetModuleHandleW(null()) as usize }
+}
+
+pub fn is_loaded(library: &CStr) -> bool {
+    // SAFETY: the name is a C string.
+    !unsafe { GetModuleHandleA(library.as_ptr().cast()) }.is_null()
 }
 
 /// Where the module that holds `address` is loaded, or 0.

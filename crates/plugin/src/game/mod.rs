@@ -7,7 +7,13 @@
 pub mod executable;
 #[cfg(in_game)]
 pub mod files;
+#[cfg(in_game)]
+pub mod fpu;
+#[cfg(in_game)]
+pub mod objects;
 pub mod shroud;
 pub mod sites;
 #[cfg(in_game)]
 pub mod state;
+#[cfg(in_game)]
+pub mod storage;

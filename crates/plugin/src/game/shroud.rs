@@ -5,7 +5,7 @@ const MAP_WIDTH: i32 = 512;
 const OFF_THE_MAP: u32 = u32::MAX;
 
 /// A point in the world, in leptons.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(C)]
 pub struct Coord {
     pub x: i32,
@@ -21,6 +21,11 @@ pub fn cell_of(coord: Coord, level_height: i32) -> u32 {
     let [x, y] = [coord.x, coord.y].map(|leptons| leptons / LEPTONS_PER_CELL - rise);
     let is_on_map = [x, y].iter().all(|cells| (0..MAP_WIDTH).contains(cells));
     if is_on_map { ((y * MAP_WIDTH + x) << 1 | is_odd).cast_unsigned() } else { OFF_THE_MAP }
+}
+
+/// The index in the game's array of the cell that a point stands in.
+pub fn cell_under(coord: Coord) -> Option<usize> {
+    revealing_cells(cell_of(Coord { z: 0, ..coord }, 1)).next()
 }
 
 /// The indices in the game's array of cells, any of which reveals a place.

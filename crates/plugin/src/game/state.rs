@@ -6,8 +6,9 @@ use std::ptr::NonNull;
 use ts_sound::Place;
 use ts_sound_formats::ini;
 
+use super::fpu::FpuMode;
 use super::shroud::{self, Coord};
-use super::sites::{self, Variable};
+use super::sites::{self, List, Variable, layout};
 
 /// The driver's word for no sound, and the game's for no id.
 pub const NONE: i32 = -1;
@@ -29,9 +30,16 @@ pub unsafe fn read<T: Copy>(address: usize) -> T {
     unsafe { (address as *const Unaligned<T>).read_volatile().0 }
 }
 
-fn variable<T: Copy>(variable: Variable<T>) -> T {
+pub fn variable<T: Copy>(variable: Variable<T>) -> T {
     // SAFETY: the executable is 2.03, and its variables last as long as the process.
     unsafe { read(variable.address()) }
+}
+
+/// The addresses in one of the game's lists, which must not change meanwhile.
+pub fn list(list: Variable<List>) -> impl Iterator<Item = usize> {
+    let List { items, count, .. } = variable(list);
+    // SAFETY: the array holds that many addresses.
+    (0..count).map(move |index| unsafe { read(items + index * size_of::<usize>()) })
 }
 
 /// Spelt as a name in an INI file is, so that the same bytes match in any code page.
@@ -66,6 +74,16 @@ pub fn is_quiet() -> bool {
     variable(sites::IS_QUIET) != 0
 }
 
+/// False in the main menu, on the briefing and score screens, and while a scenario or a saved game loads.
+pub fn is_scenario_running() -> bool {
+    variable(sites::IS_SCENARIO_RUNNING) != 0
+}
+
+/// Whether the in-game menu is open and has stopped the game. A network game goes on behind it.
+pub fn is_stopped_for_menu() -> bool {
+    variable(sites::OPEN_DIALOG) != 0 && sites::SINGLE_PLAYER_GAME_TYPES.contains(&variable(sites::GAME_TYPE))
+}
+
 /// The frame of the scenario, from 0.
 pub fn frame() -> i32 {
     variable(sites::FRAME)
@@ -93,19 +111,40 @@ pub fn forget_music(handle: i32) {
     }
 }
 
-/// The name of the line that the speech queue is about to play.
-pub fn waiting_speech_line() -> Option<String> {
-    let line = Some(variable(sites::WAITING_SPEECH_LINE)).filter(|&line| line < sites::SPEECH_LINES)?;
+/// From 0 to 255.
+pub fn speech_volume() -> i32 {
+    variable(sites::SPEECH_VOLUME)
+}
+
+/// Triggers can mute EVA's own lines.
+pub fn is_eva_muted() -> bool {
+    variable(sites::IS_EVA_ENABLED) == 0
+}
+
+/// The file of a line, without its extension.
+pub fn speech_file(line: usize) -> Option<String> {
     // SAFETY: the table holds that many names.
-    Some(unsafe { text(read(sites::SPEECH_NAMES + line * size_of::<usize>())) })
+    (line < sites::SPEECH_LINES).then(|| unsafe { text(read(sites::SPEECH_NAMES + line * size_of::<usize>())) })
+}
+
+/// The position in [`side_names`] of the side whose voice speaks.
+pub fn speech_side() -> Option<usize> {
+    let scenario = Some(variable(sites::SCENARIO)).filter(|&scenario| scenario != 0)?;
+    // SAFETY: the object is the game's current scenario.
+    unsafe { read::<i32>(scenario + layout::SPEECH_SIDE) }.try_into().ok()
+}
+
+pub fn side_names() -> Vec<String> {
+    // SAFETY: a side is a type, and every type holds its name there.
+    list(sites::SIDES).map(|side| unsafe { text(side + layout::TYPE_NAME) }).collect()
 }
 
 /// The one file that the game reads its sounds from.
 pub fn sound_list_name() -> String {
-    const FIRESTORM: i32 = 1;
     // SAFETY: the executable is 2.03, so each `push` holds the address of a name.
     unsafe {
-        let has_firestorm = call!(sites::ADDON_INSTALLED.address(), extern "fastcall" fn(i32) -> u8, FIRESTORM) != 0;
+        let has_firestorm =
+            call!(sites::ADDON_INSTALLED.address(), extern "fastcall" fn(i32) -> u8, sites::FIRESTORM) != 0;
         text(read(if has_firestorm { sites::PUSH_FIRESTORM_LIST } else { sites::PUSH_PLAIN_LIST }.address() + 1))
     }
 }
@@ -138,6 +177,7 @@ impl TacticalMap {
     pub fn place(self, coord: Coord) -> Place {
         type CoordToPixel = extern "thiscall" fn(usize, &Coord, &mut [i32; 2]) -> u8;
         let ([left, top, ..], mut pixel) = (self.view(), [0; 2]);
+        let _fpu = FpuMode::as_in_game();
         // SAFETY: the executable is 2.03. The game's own function for a placed sound makes the same call.
         unsafe { call!(sites::COORD_TO_PIXEL.address(), CoordToPixel, self.0, &coord, &mut pixel) };
         let cell = shroud::cell_of(coord, variable(sites::LEVEL_HEIGHT));
@@ -145,13 +185,16 @@ impl TacticalMap {
     }
 }
 
+/// The address of the cell with an index from [`shroud`]. Cells off the map have none.
+pub fn cell(index: usize) -> Option<usize> {
+    let cells = Some(variable(sites::CELLS)).filter(|&cells| cells != 0)?;
+    // SAFETY: every such index lies within the array, whose entries are cells or null.
+    Some(unsafe { read(cells + index * size_of::<usize>()) }).filter(|&cell| cell != 0)
+}
+
 /// Whether the player has uncovered the cell of a [`Place`].
-pub fn is_revealed(cell: u32) -> bool {
-    let cells = variable(sites::CELLS);
-    // SAFETY: the indices lie within the array, whose entries are cells or null.
-    let is_uncovered = |index| unsafe {
-        let cell = read::<usize>(cells + index * size_of::<usize>());
-        cell != 0 && read::<u8>(cell + sites::FLAGS_IN_CELL) & sites::REVEALED_FLAG != 0
-    };
-    cells != 0 && shroud::revealing_cells(cell).any(is_uncovered)
+pub fn is_revealed(place_cell: u32) -> bool {
+    // SAFETY: it is one of the map's cells.
+    let is_uncovered = |cell| unsafe { read::<u8>(cell + sites::FLAGS_IN_CELL) & sites::REVEALED_FLAG != 0 };
+    shroud::revealing_cells(place_cell).filter_map(cell).any(is_uncovered)
 }

@@ -4,9 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::Instant;
 
-use super::fpu::DefaultFpu;
 use crate::frame_times::FrameTimes;
 use crate::game::executable::Patch;
+use crate::game::fpu::FpuMode;
 use crate::game::state;
 use crate::log;
 use crate::session::Session;
@@ -81,7 +81,7 @@ pub fn shut_down() {
 
 /// Runs `act` so that no panic reaches the game. After a failure, the log says why the game plays its own sound.
 pub fn guarded<T>(act: impl FnOnce() -> Result<T, String>) -> Option<T> {
-    let _fpu = DefaultFpu::enter();
+    let _fpu = FpuMode::default_for_rust();
     let result = catch_unwind(AssertUnwindSafe(act)).unwrap_or_else(|_| Err("ts-sound had an internal error".into()));
     result.inspect_err(|cause| log::once(format_args!("The game plays all its own sound, because {cause}."))).ok()
 }

@@ -1,21 +1,18 @@
 //! The hooks. Each has the arguments and the convention of what it stands in for, and so can call that in its place.
 //! A `bool` of the game's is one byte of a register whose rest is undefined.
 
-use ts_sound::{Group, PlayParams};
+use ts_sound::{Group, PlayParams, Urgency};
 
 use super::boundary::{MUSIC_HANDLE, Outcome, enter, shut_down};
 use crate::game::files::audio_extension;
 use crate::game::shroud::Coord;
 use crate::game::sites::{self, Site};
-use crate::game::state::{self, NONE, TacticalMap, call};
+use crate::game::state::{self, NONE, call};
 use crate::session::Session;
-use crate::session::Stream::{Music, Speech};
+use crate::speech::Speaker;
 
 /// The game's sound driver.
 type Driver = usize;
-
-/// An AUD file in memory. The game reads only part of a long line, so ts-sound streams it by name.
-type Image = usize;
 
 /// The driver counts a fade in steps of its timer.
 const FADE_STEP_MS: u32 = 25;
@@ -28,80 +25,80 @@ macro_rules! original {
     };
 }
 
-/// The hook that a site is led to. A site without one is only called or read.
+/// The hook that a site is redirected to. A site without one is only called or read.
 pub fn hook_for(site: Site) -> Option<*const ()> {
     const FILE_CONSTRUCT: usize = sites::FILE_CONSTRUCT.address();
+    const SPEAK: usize = sites::SPEAK.address();
     Some(match site {
         sites::SOUND_EFFECT => sound_effect as _,
         sites::VOICE_SOUND_EFFECT => voice_sound_effect as _,
         sites::STATIC_SOUND => static_sound as _,
+        sites::SPEAK => speak as _,
+        sites::STOP_SPEAKING => stop_speaking as _,
+        sites::IS_SPEAKING => is_speaking as _,
+        Site::Call(_, SPEAK) => speak_for_map as _,
+        Site::Call(_, sites::PLAY_MOVIE) => play_movie as _,
         Site::Call(_, sites::SOUND_CALLBACK) => sound_callback as _,
         Site::Call(_, sites::END) => end as _,
-        Site::Call(_, sites::PLAY_SAMPLE) => start_speech as _,
-        Site::Call(_, sites::IS_SAMPLE_PLAYING) => is_speech_playing as _,
-        Site::Call(_, sites::STOP_SAMPLE_PLAYING) => stop_speech as _,
-        Site::Call(_, sites::SET_SAMPLE_VOLUME) => set_speech_volume as _,
         Site::Call(_, sites::FILE_STREAM_SAMPLE) => start_music as _,
         Site::Call(_, sites::SAMPLE_STATUS) => is_music_playing as _,
         Site::Call(_, sites::STOP_SAMPLE) => stop_music as _,
         Site::Call(_, sites::FADE_SAMPLE) => fade_music as _,
         Site::Call(_, sites::SET_HANDLE_VOLUME) => set_music_volume as _,
         Site::Call(_, FILE_CONSTRUCT) => find_track as _,
-        _ => return None,
+        _ => return super::objects::hook_for(site),
     })
 }
 
 /// No caller uses an effect's handle.
 extern "fastcall" fn sound_effect(id: i32, unused: i32, volume: f32) -> i32 {
-    enter(|session| session.play_effect(id, PlayParams::default().volume(volume), None))
+    enter(|session| _ = session.play_effect(id, PlayParams::default().volume(volume), None))
         .or_else(original!(sites::SOUND_EFFECT.address(), "fastcall"(id, unused, volume)));
     NONE
 }
 
 /// The voice slider's beep, at that slider's level.
 extern "fastcall" fn voice_sound_effect(id: i32, unused: i32, volume: f32) -> i32 {
-    enter(|session| session.play_effect(id, PlayParams::default().volume(volume).group(Group::System), None))
+    enter(|session| _ = session.play_effect(id, PlayParams::default().volume(volume).group(Group::System), None))
         .or_else(original!(sites::VOICE_SOUND_EFFECT.address(), "fastcall"(id, unused, volume)));
     NONE
 }
 
 extern "fastcall" fn static_sound(id: i32, at: Option<&Coord>) -> i32 {
-    // Outside the session, since the game's arithmetic must have the game's rounding.
-    let place = at.filter(|_| id != NONE).zip(TacticalMap::current()).map(|(&coord, map)| map.place(coord));
-    enter(|session| session.play_effect(id, PlayParams::default(), place))
-        .or_else(original!(sites::STATIC_SOUND.address(), "fastcall"(id, at)));
+    // The game need not pass a coordinate with an id of -1.
+    if let Some(&coord) = at.filter(|_| id != NONE) {
+        enter(|session| session.play_effect_at(id, coord))
+            .or_else(original!(sites::STATIC_SOUND.address(), "fastcall"(id, at)));
+    }
     NONE
 }
 
-extern "thiscall" fn start_speech(driver: Driver, image: Image, priority: i32, volume: i32) -> i32 {
-    let start = |session: &mut Session| {
-        if let Some(line) = state::waiting_speech_line() {
-            session.start_stream(Speech, &line, volume);
-        }
-    };
-    enter(start).or_else(original!(sites::PLAY_SAMPLE, "thiscall"(driver, image, priority, volume)));
-    NONE
+extern "fastcall" fn speak(line: i32, at_once: i32) {
+    speak_for(Speaker::Game, line, at_once);
 }
 
-extern "thiscall" fn is_speech_playing(driver: Driver, image: Image) -> u8 {
-    enter(|session| session.is_playing(Speech).into())
-        .or_else(original!(sites::IS_SAMPLE_PLAYING, "thiscall"(driver, image)))
-        .unwrap_or(0)
+extern "fastcall" fn speak_for_map(line: i32, at_once: i32) {
+    speak_for(Speaker::Map, line, at_once);
 }
 
-extern "thiscall" fn stop_speech(driver: Driver, image: Image) {
-    enter(|session| session.stop(Speech)).or_else(original!(sites::STOP_SAMPLE_PLAYING, "thiscall"(driver, image)));
+fn speak_for(speaker: Speaker, line: i32, at_once: i32) {
+    let urgency = if at_once as u8 == 0 { Urgency::InTurn } else { Urgency::AtOnce };
+    enter(|session| session.speak(line, urgency, speaker))
+        .or_else(original!(sites::SPEAK.address(), "fastcall"(line, at_once)));
 }
 
-extern "thiscall" fn set_speech_volume(driver: Driver, image: Image, volume: i32) {
-    enter(|session| session.set_volume(Speech, volume))
-        .or_else(original!(sites::SET_SAMPLE_VOLUME, "thiscall"(driver, image, volume)));
+extern "C" fn stop_speaking() {
+    enter(Session::stop_speech).or_else(original!(sites::STOP_SPEAKING.address(), "C"()));
+}
+
+extern "C" fn is_speaking() -> u8 {
+    enter(|session| session.is_speaking().into()).or_else(original!(sites::IS_SPEAKING.address(), "C"())).unwrap_or(0)
 }
 
 extern "thiscall" fn start_music(driver: Driver, file: usize, volume: i32, deferred: i32) -> i32 {
     // SAFETY: the game passes a file's name.
     let name = unsafe { state::text(file) };
-    enter(|session| if session.start_stream(Music, without_extension(&name), volume) { MUSIC_HANDLE } else { NONE })
+    enter(|session| if session.start_music(without_extension(&name), volume) { MUSIC_HANDLE } else { NONE })
         .or_else(original!(sites::FILE_STREAM_SAMPLE, "thiscall"(driver, file, volume, deferred)))
         .unwrap_or(NONE)
 }
@@ -110,19 +107,19 @@ extern "thiscall" fn start_music(driver: Driver, file: usize, volume: i32, defer
 
 /// While the session is busy, the playlist must not go on to another track.
 extern "thiscall" fn is_music_playing(_: Driver, _handle: i32) -> u8 {
-    enter(|session| session.is_playing(Music).into()).or_else(|| 0).unwrap_or(1)
+    enter(|session| session.is_music_playing().into()).or_else(|| 0).unwrap_or(1)
 }
 
 extern "thiscall" fn stop_music(_: Driver, _handle: i32) {
-    enter(|session| session.stop(Music));
+    enter(Session::stop_music);
 }
 
 extern "thiscall" fn set_music_volume(_: Driver, _handle: i32, volume: i32) {
-    enter(|session| session.set_volume(Music, volume));
+    enter(|session| session.set_music_volume(volume));
 }
 
 extern "thiscall" fn fade_music(_: Driver, _handle: i32, steps: u32) {
-    enter(|session| session.fade_out(Music, steps.saturating_mul(FADE_STEP_MS)));
+    enter(|session| session.fade_music(steps.saturating_mul(FADE_STEP_MS)));
 }
 
 /// The playlist offers a track only if the file that it names here exists. So the name gets the extension that does.
@@ -136,6 +133,16 @@ extern "thiscall" fn find_track(object: usize, file: *mut u8) -> usize {
         }
         call!(sites::FILE_CONSTRUCT.address(), extern "thiscall" fn(usize, *mut u8) -> usize, object, file)
     }
+}
+
+/// Plays a full-screen movie, and returns when it is over.
+extern "fastcall" fn play_movie(movie: usize, flag: i32, first: usize, second: usize) -> i32 {
+    type PlayMovie = extern "fastcall" fn(usize, i32, usize, usize) -> i32;
+    enter(Session::begin_movie);
+    // SAFETY: it is the call that the game was making.
+    let result = unsafe { call!(sites::PLAY_MOVIE, PlayMovie, movie, flag, first, second) };
+    enter(Session::end_movie);
+    result
 }
 
 /// The driver goes on with movies and the sounds of the menus.

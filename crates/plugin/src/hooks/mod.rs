@@ -1,6 +1,6 @@
-//! The functions that the game is led to. They only convert: `session` decides.
+//! The functions that the game's calls are redirected to. They only convert arguments, and `session` decides.
 
 mod boundary;
 mod calls;
-mod fpu;
+mod objects;
 pub mod start;

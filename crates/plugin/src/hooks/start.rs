@@ -154,33 +154,58 @@ fn read_settings() -> Settings {
 fn take_over(settings: &Settings) -> Result<(), String> {
     check(sites::CORE)?;
     let mut session = Session::start(settings)?;
-    let mut patches = patch(sites::CORE)?;
-    let mut take = |part: &str, sites: &[Site], is_wanted: bool, prepare: &mut dyn FnMut() -> Result<(), String>| {
-        let wanted = if is_wanted { Ok(()) } else { Err(format!("{} says so", settings::FILE_NAME)) };
-        let taken = wanted.and_then(|()| check(sites)).and_then(|()| prepare()).and_then(|()| patch(sites));
-        match &taken {
-            Ok(_) => log::once(format_args!("{part}: taken over.")),
-            Err(cause) => log::once(format_args!("{part}: left to the game, because {cause}.")),
-        }
-        taken.map(|taken| patches.extend(taken)).is_ok()
-    };
-    let has_effects = take("Effects", sites::EFFECTS, settings.effects, &mut || session.load_sound_list(settings));
-    let has_speech = take("Speech", sites::SPEECH, settings.speech, &mut || Ok(()));
-    let has_music = take("Music", sites::MUSIC, settings.music, &mut stop_drivers_music);
-    if has_music {
-        match patch(sites::TRACK_SEARCH) {
-            Ok(search) => patches.extend(search),
-            Err(cause) => log::once(format_args!("note: each track needs an AUD of its name, because {cause}")),
-        }
+    let mut patches = Patches(patch(sites::CORE)?);
+    let has_effects = patches.take("Effects", sites::EFFECTS, settings.effects, || session.load_sound_list(settings));
+    if has_effects && patches.take("Object sounds", sites::OBJECT_SOUNDS, true, || Ok(())) {
+        session.follow_objects();
+        patches.add(sites::SAVED_GAMES, "saved games do not keep a map's own object sounds");
     }
+    let has_speech = patches.take("Speech", sites::SPEECH, settings.speech, || Ok(()));
+    if has_speech && session.load_speech_list() {
+        patches.add(sites::MAP_SPEECH, "triggers speak the game's own lines, and not those of EVA.INI");
+    }
+    let has_music = patches.take("Music", sites::MUSIC, settings.music, stop_drivers_music);
+    if has_music {
+        patches.add(sites::TRACK_SEARCH, "each track needs an AUD of its name");
+    }
+    patches.add(sites::MOVIES, "a movie does not stop other sounds");
     if !(has_effects || has_speech || has_music) {
         return Err("no part is taken over".into());
     }
     if settings.trace {
         session.start_trace();
     }
-    install(session, patches);
+    install(session, patches.0);
     Ok(())
+}
+
+struct Patches(Vec<Patch>);
+
+impl Patches {
+    /// Takes over one part of the game's sound, and logs and returns whether that worked.
+    fn take(
+        &mut self,
+        part: &str,
+        sites: &[Site],
+        is_wanted: bool,
+        prepare: impl FnOnce() -> Result<(), String>,
+    ) -> bool {
+        let wanted = if is_wanted { Ok(()) } else { Err(format!("{} says so", settings::FILE_NAME)) };
+        let taken = wanted.and_then(|()| check(sites)).and_then(|()| prepare()).and_then(|()| patch(sites));
+        match &taken {
+            Ok(_) => log::once(format_args!("{part}: taken over.")),
+            Err(cause) => log::once(format_args!("{part}: left to the game, because {cause}.")),
+        }
+        taken.map(|taken| self.0.extend(taken)).is_ok()
+    }
+
+    /// Patches sites that the plug-in can work without. If that fails, it logs the `consequence`.
+    fn add(&mut self, sites: &[Site], consequence: &str) {
+        match patch(sites) {
+            Ok(patches) => self.0.extend(patches),
+            Err(cause) => log::once(format_args!("note: {consequence}, because {cause}")),
+        }
+    }
 }
 
 /// All of the sites, or none.

@@ -5,31 +5,27 @@
 #include <float.h>
 #include <math.h>
 
-enum { GUN_LEVEL = 8000, HUM_LEVEL = 4000, BEEP_LEVEL = 3000, SIDE_LEVEL = 500 };
-enum { SPEECH_LEVEL = 2000, MUSIC_LEVEL = 1000 };
-enum { RATE = 8000, LINE = 574, LONG_MS = 60000 };
+const Coord CENTRE = {1300, 1200, 0}, LEFT_EDGE = {1000, 1200, 0};
 
-static const Coord CENTRE = {1300, 1200, 0}, LEFT_EDGE = {1000, 1200, 0};
-
-static const char LIST[] = "[SoundList]\n0=BEEP\n1=HUM\n2=GUN\n3=SIDEONLY\n"
-                           "4=A_NAME_THAT_IS_LONGER_THAN_THE_GAME_KEEPS\n"
-                           "[A_NAME_THAT_IS_LONGER_THAN_THE_GAME_KEEPS]\nSounds=BEEP\n";
+const char LIST[] = "[SoundList]\n0=BEEP\n1=HUM\n2=GUN\n3=SIDEONLY\n"
+                    "4=A_NAME_THAT_IS_LONGER_THAN_THE_GAME_KEEPS\n"
+                    "[A_NAME_THAT_IS_LONGER_THAN_THE_GAME_KEEPS]\nSounds=BEEP\n";
 
 static int at_volume(int level, double volume) {
     return lround(level * pow(volume, 5.0 / 3));
 }
 
-static bool hears_both(int level) {
+bool hears_both(int level) {
     return hears(level, level);
 }
 
-static void write_text(const char *path, const char *text, const char *more) {
+void write_text(const char *path, const char *text, const char *more) {
     FILE *file = fopen(path, "w");
     REQUIRE(file && fputs(text, file) >= 0 && fputs(more, file) >= 0 && fclose(file) == 0);
 }
 
 /* A WAV file or an AUD, by the path. */
-static void write_sample(const char *path, int16_t level, int ms) {
+void write_sample(const char *path, int16_t level, int ms) {
     uint32_t bytes = RATE * ms / 1000 * 2;
     uint32_t wav[] = {0x46464952, 36 + bytes, 0x45564157, 0x20746D66, 16,
                       0x10001, RATE, RATE * 2, 0x100002, 0x61746164, bytes};
@@ -51,7 +47,7 @@ static void write_files(void) {
     write_sample("THEME.AUD", MUSIC_LEVEL, LONG_MS);
 }
 
-static void start(void) {
+void start(void) {
     REQUIRE(SUCCEEDED(create_device()));
     read_sound_list();
     service_for(30);
@@ -109,11 +105,19 @@ static void stereo(void) {
     set_primary_to_mono();
     REQUIRE(eventually(primary_is_stereo));
     static_sound(GUN, LEFT_EDGE);
-    REQUIRE(hears(GUN_LEVEL, 0));
+    REQUIRE(hears(GUN_LEVEL, GUN_LEVEL * (1 - 0.74)));
     VIEW_LEFT -= 450;
-    REQUIRE(hears(GUN_LEVEL / 2, GUN_LEVEL));
+    REQUIRE(hears(GUN_LEVEL * (1 - 0.74 / 2), GUN_LEVEL));
     VIEW_LEFT += 5000;
     REQUIRE(hears_both(0));
+}
+
+/* As with the game's driver, a sound has lost half its volume 680 pixels from the view. */
+static void mono_and_far(void) {
+    write_text("ts-sound.ini", "PanWidth=0%\n", "");
+    start();
+    static_sound(GUN, (Coord){LEFT_EDGE.x - 680, LEFT_EDGE.y, 0});
+    REQUIRE(hears_both(at_volume(GUN_LEVEL, 0.5)));
 }
 
 static void shroud(void) {
@@ -229,7 +233,7 @@ static void focus(void) {
     REQUIRE(!is_speaking());
     sound_effect(BEEP, 1);
     FOCUS = true;
-    REQUIRE(hears_both(GUN_LEVEL) && !is_speaking());
+    REQUIRE(hears_both(GUN_LEVEL + SPEECH_LEVEL) && is_speaking());
 }
 
 static bool is_over(void) {
@@ -263,10 +267,10 @@ static void stop_during_fade(void) {
 }
 
 static void require_side_heard_in_next_scenario(void) {
-    FRAME = 0;
-    service();
-    files.side_mounted = true;
+    SCENARIO_IS_RUNNING = false;
     REQUIRE(hears_both(0));
+    files.side_mounted = true;
+    SCENARIO_IS_RUNNING = true;
     sound_effect(SIDE_ONLY, 1);
     REQUIRE(hears_both(SIDE_LEVEL));
 }
@@ -307,6 +311,17 @@ static void settings_and_reload(void) {
     end_driver();
 }
 
+static void sample_saved_again(void) {
+    write_text("ts-sound.ini", "Reload=yes\n", "");
+    write_sample("GUN.WAV", 700, LONG_MS);
+    start();
+    files.on_open = note_reload;
+    write_sample("GUN.WAV", 900, LONG_MS / 2);
+    REQUIRE(eventually(has_reloaded));
+    sound_effect(GUN, 1);
+    REQUIRE(hears_both(900));
+}
+
 static void dialog_while_reading(void) {
     start();
     files.on_open = service;
@@ -333,7 +348,8 @@ static void foreign_jump(uintptr_t site, int parts_left) {
 
 static void jump_in_core(void) { foreign_jump(0x602485, NOTHING); }
 static void jump_in_effects(void) { foreign_jump(0x664C60, SPEECH | MUSIC); }
-static void jump_in_speech(void) { foreign_jump(0x665BB1, EFFECTS | MUSIC); }
+static void jump_in_speech(void) { foreign_jump(0x665AF0, EFFECTS | MUSIC); }
+static void jump_in_objects(void) { foreign_jump(0x64961C, ALL); }
 static void jump_in_music(void) { foreign_jump(0x644431, EFFECTS | SPEECH); }
 
 static void vinifera(void) {
@@ -525,6 +541,8 @@ int main(int count, char **arguments) {
         CASE(wrapped_create), CASE(rewritten_create), CASE(never_called), CASE(never_called_under_vinifera),
         CASE(list_never_read), CASE(unwritable_log), CASE(lost_buffer), CASE(unplugged), CASE(no_device_for_a_while),
         CASE(coarse_cursor), CASE(delay),
+        CASE(mono_and_far), CASE(sample_saved_again), CASE(jump_in_objects), CASE(object_keys), CASE(animation),
+        CASE(triggers_and_saved_games), CASE(menu_and_briefing), CASE(movie), CASE(speech_queue), CASE(eva_ini),
     };
     size_t i = 0;
     while (count == 2 && i < COUNT(cases) && strcmp(arguments[1], cases[i].name) != 0) i++;

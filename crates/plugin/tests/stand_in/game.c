@@ -29,17 +29,16 @@ void put_jump(uintptr_t address, const void *to) {
 }
 
 /* The game's first bytes, what undoes them, and a jump to our own function. */
-static void put_function(uintptr_t address, const char *start, const char *undo, const void *body) {
+void put_function(uintptr_t address, const char *start, const char *undo, const void *body) {
     put_jump(put_hex(put_hex(address, start), undo), body);
 }
 
 /* A call site, with "pop [slot]" before it and "jmp [slot]" after it. To call SITE() is then to make that very call. */
-static void put_call(uintptr_t address, const char *call) {
+void put_call(uintptr_t address, const char *call) {
     uintptr_t *slot = malloc(sizeof *slot);
     put(put_hex(address - 6, "8F 05"), &slot, 4);
     put(put_hex(put_hex(address, call), "FF 25"), &slot, 4);
 }
-#define SITE(address, result, convention, ...) ((result(convention *)(__VA_ARGS__))((address) - 6))
 
 /* The file class. */
 
@@ -117,7 +116,8 @@ static void __thiscall file_destruct(File *self) {
 
 static int __fastcall own_effect(int id, int unused, float volume) { return own.effects++; }
 static int __fastcall own_static_sound(int id, const Coord *at) { return own.effects++; }
-static int __thiscall own_play_sample(void *driver, void *image, int priority, int volume) { return own.speech++; }
+static void __fastcall own_speak(int line, bool at_once) { own.speech++; }
+static bool own_is_speaking(void) { return false; }
 static int __thiscall own_stream(void *driver, const char *file, int volume, int deferred) { return own.music++; }
 static int __thiscall own_with_one(void *driver, int handle) { return 0; }
 static void __thiscall own_with_two(void *driver, int handle, int value) {}
@@ -160,9 +160,8 @@ static void lay_out_code(void) {
     } calls[] = {
         {0x487CA5, "E8 F2 D0 22 00"}, {0x4E09C3, "E8 F8 44 18 00"}, {0x462C8C, "E8 AF 6D 02 00"},
         {0x594281, "E8 BA 57 EF FF"}, {0x643E6A, "E8 D1 5B E4 FF"}, {0x601A17, "E8 64 69 E8 FF"},
-        {0x602485, "E8 F6 5E E8 FF"}, {0x487B31, "E8 4A 08 00 00"}, {0x665ACE, "E8 8D 2E E2 FF"},
-        {0x665999, "E8 92 2D E2 FF"}, {0x665B5B, "E8 D0 2B E2 FF"}, {0x665B0C, "E8 6F 2C E2 FF"},
-        {0x665BB1, "E8 6A 45 E2 FF"}, {0x6440C1, "E8 8A 57 E4 FF"}, {0x643E12, "E8 29 48 E4 FF"},
+        {0x602485, "E8 F6 5E E8 FF"}, {0x487B31, "E8 4A 08 00 00"}, {0x6440C1, "E8 8A 57 E4 FF"},
+        {0x643E12, "E8 29 48 E4 FF"},
         {0x643FC3, "E8 78 46 E4 FF"}, {0x6441EF, "E8 4C 44 E4 FF"}, {0x6442E8, "E8 53 43 E4 FF"},
         {0x644043, "E8 F8 44 E4 FF"}, {0x644233, "E8 08 43 E4 FF"}, {0x644295, "E8 A6 42 E4 FF"},
         {0x643FD6, "E8 55 64 E4 FF"}, {0x644213, "E8 18 62 E4 FF"}, {0x644431, "E8 FA 5B E4 FF"},
@@ -174,19 +173,19 @@ static void lay_out_code(void) {
     put_jump(0x664EC0, own_read_list);
     put_jump(0x489A40, own_callback);
     put_jump(0x488380, own_end);
-    put_jump(0x488960, own_play_sample);
     put_jump(0x489850, own_stream);
     put_jump(0x48A430, own_fade);
-    put_jump(0x488730, own_with_one);
-    put_jump(0x488780, own_with_one);
     put_jump(0x488640, own_with_one);
     put_jump(0x488540, own_with_one);
-    put_jump(0x48A120, own_with_two);
     put_jump(0x48A030, own_with_two);
 
     put_function(0x664BA0, "83 F9 FF 0F 84 AD 00 00", "00", own_effect);
     put_function(0x664C60, "83 F9 FF 0F 84 A1 00 00", "00", own_effect);
     put_function(0x664D10, "83 EC 10 83 F9 FF 89 4C", "24 04 83 C4 10", own_static_sound);
+    put_function(0x665800, "A0 03 49 7E 00 83 EC 0C", "83 C4 0C", own_speak);
+    put_function(0x665AF0, "A1 A0 FC 80 00 C7 05 10", "26 71 00 FF FF FF FF", nothing);
+    put_function(0x665B20, "E8 1B FE FF FF A0 03 49", "7E 00", own_is_speaking);
+    put_code(0x665940, "C3");
     put_function(0x60F4B0, "83 EC 0C 53 8B 5C 24 14", "5B 83 C4 0C", coord_to_pixel);
     put_code(0x407120, "83 F9 FF 75 0E A1 38 26");
     put_jump(0x407133, addon_installed);
@@ -213,11 +212,15 @@ void lay_out_game(void) {
     headers->OptionalHeader.AddressOfEntryPoint = 0x2B7E21;
     IMAGE_FIRST_SECTION(headers)->Misc.VirtualSize = 0x2C8A0D;
     lay_out_code();
+    lay_out_objects();
 
     MASTER_VOLUME = 255;
     MUSIC_HANDLE = -1;
     EFFECTS_SLIDER = 1;
     FOCUS = true;
+    SCENARIO_IS_RUNNING = true;
+    AT(bool, 0x71261C) = true; /* EVA is not muted */
+    set_speech_volume(255);
     WINDOW = GetDesktopWindow();
     TACTICAL_MAP = map;
     AT(int, 0x74C258) = 600;
@@ -278,21 +281,20 @@ void static_sound(int id, Coord at) {
 }
 
 void speak(int line, int volume) {
-    AT(int, 0x712610) = line;
-    SITE(0x665ACE, int, __thiscall, void *, void *, int, int)(DRIVER, NULL, 255, volume);
-    AT(int, 0x712610) = -1;
+    set_speech_volume(volume);
+    ((void(__fastcall *)(int, bool))0x665800)(line, true);
 }
 
 bool is_speaking(void) {
-    return SITE(IN_TURN(0x665999, 0x665B5B), uint8_t, __thiscall, void *, void *)(DRIVER, NULL);
+    return ((uint8_t(*)(void))0x665B20)();
 }
 
 void stop_speaking(void) {
-    SITE(0x665B0C, void, __thiscall, void *, void *)(DRIVER, NULL);
+    ((void (*)(void))0x665AF0)();
 }
 
 void set_speech_volume(int volume) {
-    SITE(0x665BB1, void, __thiscall, void *, void *, int)(DRIVER, NULL, volume);
+    AT(int, 0x712618) = volume;
 }
 
 bool track_is_offered(const char *file) {

@@ -25,6 +25,7 @@
 #define EFFECTS_SLIDER AT(float, 0x7E4748)
 #define QUIET AT(bool, 0x7E4903)
 #define FOCUS AT(bool, 0x7E4920)
+#define SCENARIO_IS_RUNNING AT(bool, 0x7E48FC)
 #define FRAME AT(int, 0x7E4924)
 #define TACTICAL_MAP AT(int *, 0x74C5F4)
 #define WINDOW AT(HWND, 0x865040)
@@ -56,6 +57,9 @@ extern bool has_firestorm;
 void lay_out_game(void);
 void put_code(uintptr_t address, const char *hex);
 void put_jump(uintptr_t address, const void *to);
+void put_function(uintptr_t address, const char *start, const char *undo, const void *body);
+void put_call(uintptr_t address, const char *call);
+#define SITE(address, result, convention, ...) ((result(convention *)(__VA_ARGS__))((address) - 6))
 void reveal(int cell_x, int cell_y, bool revealed);
 void set_primary_to_mono(void);
 
@@ -77,6 +81,23 @@ bool still_playing(void);
 void fade_song(void);
 void stop_song(void);
 void set_music_volume(int volume);
+
+/* cases.c */
+enum { GUN_LEVEL = 8000, HUM_LEVEL = 4000, BEEP_LEVEL = 3000, SIDE_LEVEL = 500 };
+enum { SPEECH_LEVEL = 2000, MUSIC_LEVEL = 1000 };
+enum { RATE = 8000, LINE = 574, LONG_MS = 60000 };
+extern const Coord CENTRE;
+extern const char LIST[];
+void write_text(const char *path, const char *text, const char *more);
+void write_sample(const char *path, int16_t level, int ms);
+void start(void);
+bool hears_both(int level);
+
+/* objects.c, and its cases */
+void lay_out_objects(void);
+void run_logic(void);
+void object_keys(void), animation(void), triggers_and_saved_games(void), menu_and_briefing(void), movie(void);
+void speech_queue(void), eva_ini(void);
 
 /* listener.c patches the methods of the system's DirectSound. */
 extern struct Device {

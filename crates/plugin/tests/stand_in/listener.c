@@ -104,6 +104,7 @@ static void pass_frame(void) {
     Sleep(5);
     if (!FOCUS || !DEVICE) return;
     FRAME++;
+    run_logic();
     service();
 }
 

@@ -1,0 +1,83 @@
+//! What the rules need to know about the game. `game::objects` reads it from memory, and the tests make it up.
+
+use ts_sound::{Place, SoundId};
+
+use super::keys::{Key, Section};
+use crate::game::shroud::Coord;
+
+/// Unique within a scenario, and the same after a saved game is loaded.
+pub type ObjectId = i32;
+
+/// Identifies an object's type until the scenario is cleared.
+pub type TypeId = usize;
+
+/// The running scenario, between two frames.
+pub trait World {
+    fn objects(&self) -> impl Iterator<Item: Object>;
+
+    fn place(&self, coord: Coord) -> Place;
+
+    /// The sound that has this id in the game's own list.
+    fn sound(&self, game_id: i32) -> Option<SoundId>;
+}
+
+pub trait Object {
+    fn id(&self) -> ObjectId;
+
+    fn type_id(&self) -> TypeId;
+
+    /// This is slow, so it is called once for each type.
+    fn read_type(&self) -> ObjectType;
+
+    fn presence(&self) -> Presence;
+
+    fn centre(&self) -> Coord;
+
+    /// Only for a [`Kind::Mover`]. It is false for single frames in the middle of a journey.
+    fn is_moving(&self) -> bool;
+
+    /// Only for a [`Kind::Building`]: whether it is fully built, has power and is not being sold.
+    fn is_working(&self) -> bool;
+
+    /// Only for a [`Kind::Animation`].
+    fn animation(&self) -> Animation;
+}
+
+#[derive(Clone)]
+pub struct ObjectType {
+    pub kind: Kind,
+    pub section: Section,
+    /// The game's id for an animation's `Report=`, or for a voxel animation's `StartSound=`.
+    pub report: Option<i32>,
+    /// The keys in the INI files that the game keeps in memory, in the order it reads them. The map is not kept.
+    pub keys: Vec<(Key, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A vehicle, a soldier or an aircraft.
+    Mover,
+    Building,
+    Animation,
+    VoxelAnimation,
+    Terrain,
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Presence {
+    OnMap,
+    /// It is in a factory or a transport, for example.
+    InLimbo,
+    /// It is about to be deleted.
+    Removed,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Animation {
+    Running,
+    /// It has not started yet, or low power has halted it.
+    Still,
+    /// It is only drawn, and the game plays none of its sounds.
+    Inert,
+}
