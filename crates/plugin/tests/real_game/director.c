@@ -1,63 +1,16 @@
 /* Sits in the real game, plays the player's part, and writes what it saw to director.txt. It calls only the game's own
  * functions and patches none of the plug-in's sites, so it works alike with and without the plug-in.
  *
- * With DIRECTOR_TOUR=1 it takes the steps below. Otherwise it leaves the battle once that has lasted both
- * DIRECTOR_SECONDS and DIRECTOR_FRAMES. */
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <windows.h>
-
-#define AT(type, address) (*(type volatile *)(address))
-#define FUNCTION(address, result, ...) ((result(__fastcall *)(__VA_ARGS__))(address))
-#define METHOD(address, result, ...) ((result(__thiscall *)(void *, ##__VA_ARGS__))(address))
-
-typedef struct {
-    int x, y, z;
-} Coord;
-
-#define FRAME AT(int, 0x7E4924)
-#define WANTS_RESTART AT(bool, 0x7B3510)
-#define WANTS_ABORT AT(bool, 0x7E2280)
-#define CUSTOM_SEED AT(int, 0x7E4938)
-#define WINDOW AT(HWND, 0x865040)
-#define TACTICAL_MAP AT(void *, 0x74C5F4)
-#define VIEW_WIDTH AT(int, 0x74C258)
-#define VIEW_HEIGHT AT(int, 0x74C25C)
-#define SCENARIOS_GENERATOR ((const int *)(AT(char *, 0x7E2438) + 0x218))
-#define DRIVER ((void *)0x7A2448)
-#define PLAYLIST ((void *)0x7E2248)
-#define OPTIONS ((void *)0x7E4720)
-#define MAP ((void *)0x748348)
-
-#define Sound_Effect FUNCTION(0x664BA0, int, int, int, float)
-#define Static_Sound FUNCTION(0x664D10, int, int, const Coord *)
-#define Sound_From_Name FUNCTION(0x665100, int, const char *)
-#define Speak FUNCTION(0x665800, void, int, bool)
-#define Prep_Speech_For_Side FUNCTION(0x4E8460, bool, int)
-#define Theme_From_Name METHOD(0x644390, int, const char *)
-#define Play_Song METHOD(0x643FE0, int, int)
-#define Queue_Song METHOD(0x643F20, void, int)
-#define Stop_Song METHOD(0x644190, void, bool)
-#define Set_Music_Slider METHOD(0x589A90, void, float, bool)
-#define Set_Effects_Slider METHOD(0x589B10, void, float, bool)
-#define Set_Voice_Slider METHOD(0x589B70, void, float, bool)
-#define Coord_To_Pixel METHOD(0x60F4B0, bool, const Coord *, int *)
-#define Scroll_To METHOD(0x60F800, void, const Coord *, int)
-#define Is_Shrouded METHOD(0x52B870, bool, const Coord *)
-#define Get_Free_Handle METHOD(0x4887C0, int, int)
-#define Play_Sample METHOD(0x488960, int, void *, int, int)
-#define Sample_Status METHOD(0x488640, bool, int)
-#define Stop_Sample METHOD(0x488540, void, int)
-#define End_Frame FUNCTION(0x5094A0, void, void)
+ * DIRECTOR_SCRIPT names the script to follow. If DIRECTOR_SECONDS or DIRECTOR_FRAMES is set, the director
+ * leaves the battle once it has lasted that long. */
+#include "director.h"
 
 static struct {
-    int requests, driver_requests, driver_heard, driver_cut_off, frames, seconds;
+    int requests, driver_requests, driver_heard, driver_cut_off, frames, last_frame, seconds;
     uint32_t simulation;
 } seen;
 
-static bool is_tour;
+static Script *script;
 static int least_seconds, least_frames;
 
 /* What the game does, counted. */
@@ -99,122 +52,74 @@ static void __fastcall end_frame(void) {
     if (!started) started = GetTickCount();
     for (int i = 0; i < 252; i++) seen.simulation = (seen.simulation ^ SCENARIOS_GENERATOR[i]) * 16777619;
     seen.frames++;
+    seen.last_frame = FRAME;
     seen.seconds = (GetTickCount() - started) / 1000;
-    if (!is_tour && seen.seconds >= least_seconds && seen.frames >= least_frames) WANTS_ABORT = true;
+    bool is_timed = least_seconds || least_frames;
+    if (is_timed && seen.seconds >= least_seconds && seen.frames >= least_frames) WANTS_ABORT = true;
     End_Frame();
+    if (script) script(true);
 }
 
-/* The tour. */
+/* The game also handles messages in its menu, in a movie, and without the focus. */
+static void CALLBACK on_timer(HWND window, UINT message, UINT_PTR timer, DWORD time) {
+    (void)window, (void)message, (void)timer, (void)time;
+    script(false);
+}
 
-/* The point on the ground at half the view's height, and a share of its width. A cell is 48 by 24 pixels. */
-static Coord across_the_view(double share) {
+/* What scripts do. */
+
+/* The point on the ground under a pixel of the view. A cell is 48 by 24 pixels. */
+Coord at_pixel(double x, double y) {
     int origin[2];
     Coord_To_Pixel(TACTICAL_MAP, &(Coord){0}, origin);
-    double difference = (share * VIEW_WIDTH - origin[0]) * 256 / 24, sum = (VIEW_HEIGHT / 2 - origin[1]) * 256.0 / 12;
+    double difference = (x - origin[0]) * 256 / 24, sum = (y - origin[1]) * 256 / 12;
     return (Coord){(sum + difference) / 2, (sum - difference) / 2, 0};
 }
 
-static void play(const char *name, int times) {
+/* At half the view's height, and a share of its width. */
+Coord across_the_view(double share) {
+    return at_pixel(share * VIEW_WIDTH, VIEW_HEIGHT / 2);
+}
+
+void play(const char *name, int times) {
     while (times--) sound_effect(Sound_From_Name(name), 0, 1);
 }
 
-static void play_at(const char *name, double share) {
-    Coord at = across_the_view(share);
+void play_at(const char *name, Coord at) {
     static_sound(Sound_From_Name(name), &at);
 }
 
-/* At the first place from the centre on that the game itself calls shrouded, or not. */
-static void play_by_shroud(const char *name, bool is_shrouded) {
-    for (double share = 0.5; share < 2; share += 0.02) {
-        Coord at = across_the_view(share);
-        if (Is_Shrouded(MAP, &at) == is_shrouded) return play_at(name, share);
-    }
-}
-
-static void speak(const char *name) {
+void speak(const char *name) {
     for (int line = 0; line < 575; line++) {
         if (strcmp(AT(const char *, 0x711D14 + 4 * line), name) == 0) Speak(line, true);
     }
 }
 
-static void play_music(const char *name) {
+void play_music(const char *name) {
     Play_Song(PLAYLIST, Theme_From_Name(PLAYLIST, name));
 }
 
-static void stop_music(bool fade) {
+void stop_music(bool fade) {
     enum { QUIET = -3 };
     Stop_Song(PLAYLIST, fade);
     Queue_Song(PLAYLIST, QUIET);
 }
 
-/* Straight to the game's own window procedure, since CnCNet's renderer withholds the message. */
-static void set_focus(bool has_focus) {
-    CallWindowProcA((WNDPROC)GetClassLongA(WINDOW, GCL_WNDPROC), WINDOW, WM_ACTIVATEAPP, has_focus, 0);
+/* Starting up. */
+
+void patch(uintptr_t address, uintptr_t value) {
+    DWORD protection;
+    VirtualProtect((void *)address, sizeof value, PAGE_EXECUTE_READWRITE, &protection);
+    AT(uintptr_t, address) = value;
+    VirtualProtect((void *)address, sizeof value, protection, &protection);
 }
 
-static void edit_sound_list(const char *text) {
-    FILE *list = fopen("INI/SOUND01.INI", "a");
-    fputs(text, list);
-    fclose(list);
-}
-
-/* Takes a step, and gives the milliseconds until the next. tones.tsv says what must be heard. */
-static DWORD take_step(int step) {
-    Coord left_edge = across_the_view(0);
-#define STEP(ms, ...) \
-    if (step-- == 0) return __VA_ARGS__, ms
-    STEP(3000, (void)0);
-    STEP(1500, stop_music(false), play("GUN18", 1));
-    STEP(1500, speak("00-I020"));
-    STEP(1500, play_at("LEFT", 0), play_at("RIGHT", 1), play_at("HALFLEFT", 0.25), play_at("FAR", 3));
-    STEP(1500, play_by_shroud("SEEN", false), play_by_shroud("HIDDEN", true), play_by_shroud("UNSEEN", true));
-    STEP(1300, play_at("SCROLLED", 0.25));
-    STEP(4200, Scroll_To(TACTICAL_MAP, &left_edge, 4));
-    STEP(1500, play("LIMITED", 3));
-    STEP(1000, play("LOW", 4));
-    STEP(3000, play("HIGH", 1), play("LOW", 1));
-    STEP(1500, play("EDITED", 1), play("ENDLESS", 1));
-    STEP(1500, edit_sound_list("[EDITED]\nControl=ALL\n"));
-    STEP(2500, play("EDITED", 1));
-    STEP(100, Set_Effects_Slider(OPTIONS, 0.5, false), Set_Voice_Slider(OPTIONS, 0.6, false));
-    STEP(100, Set_Music_Slider(OPTIONS, 0.8, false));
-    STEP(2000, play("SOFT", 1), speak("00-I060"), play_music("SOFTSONG"));
-    STEP(100, Set_Effects_Slider(OPTIONS, 1, false), Set_Voice_Slider(OPTIONS, 1, false));
-    STEP(100, Set_Music_Slider(OPTIONS, 1, false));
-    STEP(1000, play_music("FADED"));
-    STEP(2500, stop_music(true));
-    STEP(1000, play("PAUSED", 1), play_music("AGAIN"));
-    STEP(2000, set_focus(false), play("AWAY", 1));
-    STEP(2000, set_focus(true));
-    STEP(300, stop_music(false), speak("00-I058"));
-    STEP(1500, Prep_Speech_For_Side(1));
-    STEP(1500, speak("00-I014"));
-    STEP(1000, play("OLDMAP", 1));
-    STEP(100, WANTS_RESTART = true);
-    STEP(2000, (void)0);
-    STEP(1500, stop_music(false), play_at("NEWMAP", 1));
-    WANTS_ABORT = true;
-    return INFINITE;
-}
-
-/* Runs on the game's thread whenever that looks at its messages, as it also does without the focus. */
-static void CALLBACK on_timer(HWND window, UINT message, UINT_PTR timer, DWORD time) {
-    static DWORD last, wait;
-    static int step;
-    (void)window, (void)message, (void)timer, (void)time;
-    if (FRAME == 0 || GetTickCount() - last < wait) return;
-    last = GetTickCount(), wait = INFINITE;
-    wait = take_step(step++);
-}
-
-/* Leads the calls of `function` that lie from `first` to `last` to `hook`. */
+/* Redirects the calls of `function` that lie from `first` to `last` to `hook`. */
 static void redirect(uintptr_t first, uintptr_t last, void *function, void *hook) {
     for (uintptr_t at = first; at <= last; at++) {
-        DWORD protection;
-        if (AT(uint8_t, at) != 0xE8 || at + 5 + AT(uintptr_t, at + 1) != (uintptr_t)function) continue;
-        VirtualProtect((void *)at, 5, PAGE_EXECUTE_READWRITE, &protection);
-        AT(uintptr_t, at + 1) = (uintptr_t)hook - at - 5;
-        VirtualProtect((void *)at, 5, protection, &protection);
+        if (AT(uint8_t, at) == 0xE8 && at + 5 + AT(uintptr_t, at + 1) == (uintptr_t)function) {
+            patch(at + 1, (uintptr_t)hook - at - 5);
+        }
     }
 }
 
@@ -239,10 +144,22 @@ static int number(const char *variable) {
     return getenv(variable) ? atoi(getenv(variable)) : 0;
 }
 
+static Script *find_script(const char *name) {
+#define FIND(script) \
+    if (name && strcmp(name, #script) == 0) return script
+    FIND(tour);
+    FIND(objects);
+    FIND(resave);
+    FIND(plain_save);
+    FIND(comparison);
+    FIND(crowd);
+    return NULL;
+}
+
 BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved) {
     (void)module, (void)reserved;
     if (reason == DLL_PROCESS_ATTACH) {
-        is_tour = number("DIRECTOR_TOUR");
+        script = find_script(getenv("DIRECTOR_SCRIPT"));
         least_seconds = number("DIRECTOR_SECONDS"), least_frames = number("DIRECTOR_FRAMES");
         CUSTOM_SEED = 1; /* or a skirmish takes its seed from the clock */
         redirect_all(Sound_Effect, sound_effect);
@@ -251,12 +168,12 @@ BOOL WINAPI DllMain(HINSTANCE module, DWORD reason, void *reserved) {
         redirect(0x4888C3, 0x4888C3, Stop_Sample, make_way);
         redirect(0x664BA0, 0x664EB0, Play_Sample, play_effect);
         redirect(0x509383, 0x509383, End_Frame, end_frame);
-        if (is_tour) SetTimer(NULL, 0, 10, on_timer);
+        if (script) SetTimer(NULL, 0, 10, on_timer);
         load_asi();
     } else if (reason == DLL_PROCESS_DETACH) {
         FILE *file = fopen("director.txt", "wb");
 #define WRITE(count) fprintf(file, #count " %u\n", seen.count)
-        WRITE(frames), WRITE(seconds), WRITE(simulation), WRITE(requests);
+        WRITE(frames), WRITE(last_frame), WRITE(seconds), WRITE(simulation), WRITE(requests);
         WRITE(driver_requests), WRITE(driver_heard), WRITE(driver_cut_off);
         fclose(file);
     }
