@@ -40,6 +40,8 @@ pub use engine::{
 };
 pub use manager::{Config, Lookup, Manager, PlayError, Stats, StreamName, Worker};
 pub use music::{Cue, MusicOptions, MusicStatus, Player};
+#[cfg(feature = "cli")]
+pub use output::resample;
 pub use output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors, Mixer, Refiller};
 pub use samples::{Repeat, SinkFormat, SinkStatus};
 pub use speech::{Speaking, Urgency};

@@ -1,5 +1,6 @@
 //! What the engine and an output say to each other.
 
+use super::Group;
 use super::sequencer::Plan;
 use crate::samples::Audio;
 
@@ -21,6 +22,7 @@ pub(crate) enum VoiceCommand {
     Start {
         audio: Audio,
         plan: Plan,
+        group: Group,
         gain: Gain,
         held: bool,
     },

@@ -91,7 +91,8 @@ impl Voices {
             stalled_ms: 0,
         });
         state.gain = state.wanted_gain(levels);
-        self.commands.push((voice, VoiceCommand::Start { audio, plan, gain: state.gain, held: state.held }));
+        let group = state.signal.group;
+        self.commands.push((voice, VoiceCommand::Start { audio, plan, group, gain: state.gain, held: state.held }));
         voice
     }
 

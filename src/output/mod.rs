@@ -24,6 +24,8 @@ pub(crate) use dry::DryOutput;
 pub(crate) use kernels::Step;
 pub use mixer::Mixer;
 pub(crate) use mixer::MixerOutput;
+#[cfg(feature = "cli")]
+pub use resampler::resample;
 
 use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
 use ts_sound_formats::error::{ErrorKind, Result};

@@ -1,63 +1,67 @@
 //! Turns source frames into frames at the output's rate, a block at a time.
 //!
 //! A block's source frames are first copied into a window, with their neighbours from across any seam. The kernels
-//! then need to know nothing of loops, seams or streams.
+//! then need to know nothing of loops, seams or streams, and the resampler keeps no state for a voice.
+
+use std::cmp::Ordering;
 
 use ts_sound_formats::decode::Channels;
 
 use super::envelope::Envelope;
-use super::kernels::{BLOCK_FRAMES, FRACTION_BITS, Kernel, LANES, ONE, Ramp, Step};
+use super::kernels::{BLOCK_FRAMES, FILTER_LANES, FRACTION_BITS, Kernel, LANES, ONE, Ramp, Step, TAPS, TAPS_BEFORE};
 use super::lowpass::{self, Lowpass};
 
 /// The source frames that one block may span.
 pub(super) const WINDOW_FRAMES: usize = 2048;
 
+/// The window's size. The kernels work on whole groups, and so read a little past what a block needs.
+pub(super) const PLANE_FRAMES: usize = WINDOW_FRAMES + 2 * FILTER_LANES;
+
 /// How a source is read for an output.
 #[derive(Clone, Copy)]
 pub(super) struct Ratio {
     pub(super) step: Step,
-    /// Of the low-pass filter, if there is one.
-    reach: u16,
+    before: u16,
+    after: u16,
 }
 
 impl Ratio {
     pub(super) fn between(source_rate: u32, pitch_shift: i32, output_rate: u32) -> Self {
         let step = Step::between(source_rate, pitch_shift, output_rate);
-        Self { step, reach: lowpass::reach(source_rate, output_rate, step) as u16 }
+        if step.0 == ONE {
+            return Self { step, before: 0, after: 0 };
+        }
+        let reach = lowpass::reach(step);
+        Self { step, before: (reach + TAPS_BEFORE) as u16, after: (reach + TAPS - TAPS_BEFORE - 1) as u16 }
     }
 
-    /// An output frame is made from this many source frames before the one that it lies in.
+    /// How many source frames an output frame needs before the one that it lies in.
     pub(super) fn frames_before(self) -> u64 {
-        1 + u64::from(self.reach)
+        self.before.into()
     }
 
-    /// And from this many after it.
+    /// How many source frames an output frame needs after the one that it lies in.
     pub(super) fn frames_after(self) -> u64 {
-        2 + u64::from(self.reach)
+        self.after.into()
     }
 
     /// The longest block whose source fits the window.
     pub(super) fn longest_block(self) -> usize {
-        let (window, step) = ((WINDOW_FRAMES as u64 - 2 * u64::from(self.reach)) * ONE, self.step.0);
+        let (window, step) = ((WINDOW_FRAMES as u64 - self.frames_before() - self.frames_after()) * ONE, self.step.0);
         if step * BLOCK_FRAMES as u64 <= window { BLOCK_FRAMES } else { (window / step) as usize / LANES * LANES }
     }
 }
 
-/// One channel of floats, on the scale of 16-bit values. Cache lines are never split.
+/// One channel's frames, aligned to a cache line. Floats are on the scale of 16-bit values.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Plane<const FRAMES: usize>(pub(super) [f32; FRAMES]);
-
-impl<const FRAMES: usize> Plane<FRAMES> {
-    pub(super) const SILENT: Self = Self([0.0; FRAMES]);
-}
+pub(super) struct Plane<T, const FRAMES: usize>(pub(super) [T; FRAMES]);
 
 /// The source frames of one block, while they are being copied.
 pub(super) struct Window<'a> {
-    kernel: &'a Kernel,
     channels: Channels,
-    left: &'a mut [f32],
-    right: &'a mut [f32],
+    left: &'a mut [i16],
+    right: &'a mut [i16],
     filled: usize,
 }
 
@@ -67,25 +71,25 @@ impl Window<'_> {
     }
 
     /// Appends as much as is missing of PCM that has the window's own channels.
+    #[inline]
     pub(super) fn extend_from_pcm(&mut self, pcm: &[i16]) {
         let (left, right) = (&mut self.left[self.filled..], &mut self.right[self.filled..]);
-        self.filled += match self.channels {
-            Channels::Mono => {
-                self.kernel.widen(pcm, left);
-                left.len().min(pcm.len())
-            }
+        let count = left.len().min(pcm.len() / self.channels.count());
+        match self.channels {
+            Channels::Mono => left[..count].copy_from_slice(&pcm[..count]),
             Channels::Stereo => {
-                self.kernel.widen_stereo(pcm, left, right);
-                left.len().min(pcm.len() / 2)
+                for ((left, right), frame) in left.iter_mut().zip(right).zip(pcm.as_chunks::<2>().0) {
+                    [*left, *right] = *frame;
+                }
             }
-        };
+        }
+        self.filled += count;
     }
 
     /// Appends as many frames as are missing.
-    pub(super) fn extend<T: Into<f32>>(&mut self, frames: impl IntoIterator<Item = [T; 2]>) {
-        for frame in frames.into_iter().take(self.missing()) {
-            let [left, right] = frame.map(T::into);
-            self.left[self.filled] = if self.channels == Channels::Mono { (left + right) / 2.0 } else { left };
+    pub(super) fn extend(&mut self, frames: impl IntoIterator<Item = [i16; 2]>) {
+        for [left, right] in frames.into_iter().take(self.missing()) {
+            self.left[self.filled] = if self.channels == Channels::Mono { left.midpoint(right) } else { left };
             self.right[self.filled] = right;
             self.filled += 1;
         }
@@ -100,23 +104,21 @@ impl Window<'_> {
     }
 }
 
-type WindowPlane = Plane<{ WINDOW_FRAMES + 4 * LANES }>;
-
+/// Working memory, which all the voices of an output share.
 pub(super) struct Resampler {
     kernel: Kernel,
+    window: [Plane<i16, PLANE_FRAMES>; 2],
+    block: [Plane<f32, BLOCK_FRAMES>; 2],
     lowpass: Lowpass,
-    window: [WindowPlane; 2],
-    unfiltered: [WindowPlane; 2],
-    block: [Plane<BLOCK_FRAMES>; 2],
 }
 
 impl Resampler {
     pub(super) fn new() -> Box<Self> {
-        let (window, block) = ([Plane::SILENT; 2], [Plane::SILENT; 2]);
-        Box::new(Self { kernel: Kernel::best(), lowpass: Lowpass::new(), window, unfiltered: window, block })
+        let (window, block) = ([Plane([0; _]); 2], [Plane([0.0; _]); 2]);
+        Box::new(Self { kernel: Kernel::best(), window, block, lowpass: Lowpass::new() })
     }
 
-    /// Prepares `frames` frames. `read` supplies the source, from `frames_before` the frame that `position` is in.
+    /// Resamples `frames` frames. `read` supplies the source, from `frames_before` the frame that `position` is in.
     #[inline]
     pub(super) fn block(
         &mut self,
@@ -126,34 +128,49 @@ impl Resampler {
         frames: usize,
         read: impl FnOnce(&mut Window),
     ) -> Block<'_> {
-        let (fraction, step, reach) = (position % ONE, ratio.step, usize::from(ratio.reach));
+        let (fraction, step) = (position % ONE, ratio.step);
         let last = (fraction + (frames as u64 - 1) * step.0) >> FRACTION_BITS;
         let len = (ratio.frames_before() + last + 1 + ratio.frames_after()) as usize;
-        let planes = if reach == 0 { &mut self.window } else { &mut self.unfiltered };
-        let [left, right] = planes.each_mut().map(|plane| &mut plane.0[..len]);
-        let mut window = Window { kernel: &self.kernel, channels, left, right, filled: 0 };
+        let [left, right] = self.window.each_mut().map(|plane| &mut plane.0[..len]);
+        let mut window = Window { channels, left, right, filled: 0 };
         read(&mut window);
         if window.missing() > 0 {
             window.hold_last_frame();
         }
-        if reach > 0 {
-            let taps = self.lowpass.taps(step, reach);
-            for (source, out) in self.unfiltered.iter().zip(&mut self.window).take(channels.count()) {
-                self.kernel.filter(&source.0, taps, &mut out.0[..len - 2 * reach]);
+        for channel in 0..channels.count() {
+            self.resample_channel(channel, len, fraction, step, frames);
+        }
+        Block { resampler: self, channels, frames, envelope: None }
+    }
+
+    #[inline]
+    fn resample_channel(&mut self, channel: usize, len: usize, fraction: u64, step: Step, frames: usize) {
+        let source = &mut self.window[channel].0;
+        let groups = &mut self.block[channel].0.as_chunks_mut().0[..frames.div_ceil(LANES)];
+        match step.0.cmp(&ONE) {
+            Ordering::Less => self.kernel.resample(source, fraction, step, groups),
+            Ordering::Equal => {
+                for (out, &frame) in groups.as_flattened_mut().iter_mut().zip(&*source) {
+                    *out = frame.into();
+                }
+            }
+            Ordering::Greater => {
+                self.lowpass.apply(&self.kernel, step, &mut source[..len]);
+                self.kernel.resample(source, fraction, step, groups);
+                for out in groups.as_flattened_mut() {
+                    *out /= lowpass::HEADROOM;
+                }
             }
         }
-        Block { resampler: self, channels, fraction, step, frames, envelope: None }
     }
 }
 
-/// A block of one voice, ready to be resampled.
+/// A resampled block of one voice.
 pub(super) struct Block<'a> {
     resampler: &'a mut Resampler,
     channels: Channels,
-    fraction: u64,
-    step: Step,
     frames: usize,
-    /// Nothing if it is flat.
+    /// `None` if the envelope is flat.
     pub(super) envelope: Option<Envelope>,
 }
 
@@ -162,29 +179,49 @@ impl<'a> Block<'a> {
         self.frames
     }
 
-    /// Gives left and right.
+    /// Applies the envelope, and returns left and right.
+    #[inline]
     pub(super) fn render(self) -> [&'a [f32]; 2] {
-        let Resampler { kernel, window, block, .. } = self.resampler;
-        for (source, out) in window.iter().zip(&mut *block).take(self.channels.count()) {
-            let groups = &mut out.0.as_chunks_mut().0[..self.frames.div_ceil(LANES)];
-            kernel.resample(&source.0, self.fraction, self.step, groups);
-            if let Some(envelope) = &self.envelope {
-                out.0[..self.frames].iter_mut().enumerate().for_each(|(frame, value)| *value *= envelope.at(frame));
+        let block = &mut self.resampler.block;
+        if let Some(envelope) = &self.envelope {
+            for plane in &mut block[..self.channels.count()] {
+                for (frame, value) in plane.0[..self.frames].iter_mut().enumerate() {
+                    *value *= envelope.at(frame);
+                }
             }
         }
         [0, self.channels.count() - 1].map(|plane| &block[plane].0[..self.frames])
     }
 
-    /// Adds it to the start of the bus.
+    /// Adds the block to the start of the bus.
     #[inline]
     pub(super) fn add_to(self, bus: [&mut [f32]; 2], gains: [Ramp; 2]) {
-        let bus = bus.map(|side| &mut side[..self.frames]);
-        if self.channels == Channels::Mono && self.envelope.is_none() && gains[0].frames_left == 0 {
-            let Resampler { kernel, window, .. } = self.resampler;
-            kernel.mix(&window[0].0, self.fraction, self.step, gains.map(|gain| gain.target), bus);
-        } else {
-            let kernel = self.resampler.kernel;
-            kernel.add(self.render(), gains, bus);
-        }
+        let kernel = self.resampler.kernel;
+        kernel.add(self.render(), gains, bus);
     }
+}
+
+/// Converts one channel of a whole sample to another rate, as the mixer would. Peaks past full scale are clipped.
+///
+/// # Panics
+///
+/// Panics if a rate is 0, or if `from_rate` is over 100 times `to_rate`.
+#[cfg(feature = "cli")]
+pub fn resample(channel: &[i16], from_rate: u32, to_rate: u32) -> Vec<i16> {
+    assert!(from_rate > 0 && from_rate.div_ceil(100) <= to_rate, "cannot resample {from_rate} Hz to {to_rate} Hz");
+    let (mut resampler, ratio) = (Resampler::new(), Ratio::between(from_rate, 0, to_rate));
+    let mut out = vec![0; (channel.len() as u64 * u64::from(to_rate)).div_ceil(from_rate.into()) as usize];
+    let mut position = 0;
+    for out in out.chunks_mut(ratio.longest_block()) {
+        let (frame, before) = ((position >> FRACTION_BITS) as usize, ratio.frames_before() as usize);
+        let block = resampler.block(Channels::Mono, position, ratio, out.len(), |window| {
+            window.extend(std::iter::repeat_n([channel[0]; 2], before.saturating_sub(frame)));
+            window.extend_from_pcm(&channel[frame.saturating_sub(before).min(channel.len() - 1)..]);
+        });
+        for (out, &value) in out.iter_mut().zip(block.render()[0]) {
+            *out = super::gain::to_i16(value);
+        }
+        position += out.len() as u64 * ratio.step.0;
+    }
+    out
 }

@@ -117,7 +117,7 @@ impl Buffers {
         let (slot, pool) = (&mut self.voices[id.index()], &mut self.pool);
         let rate = pool.format.sample_rate;
         match (command, slot.as_mut()) {
-            (VoiceCommand::Start { audio, plan, gain, held }, _) => {
+            (VoiceCommand::Start { audio, plan, gain, held, .. }, _) => {
                 *slot = Some(Voice::new(Playhead::new(audio, plan, rate), gain, held))
             }
             (_, None) => {}

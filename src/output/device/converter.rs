@@ -3,8 +3,12 @@
 use ts_sound_formats::decode::Channels;
 
 use crate::output::envelope::Envelope;
+use crate::output::gain::to_i16;
 use crate::output::kernels::{FRACTION_BITS, ONE};
 use crate::output::resampler::{Ratio, Resampler, WINDOW_FRAMES};
+
+/// The resampler reads 16-bit frames.
+const FULL_SCALE: f32 = 32768.0;
 
 pub(super) struct Converter {
     ratio: Ratio,
@@ -46,10 +50,13 @@ impl Converter {
         self.mixed.resize((self.ratio.frames_before() + passed + 1 + self.ratio.frames_after()) as usize, [0.0; 2]);
         mix(&mut self.mixed[had..]);
         let block = self.resampler.block(Channels::Stereo, self.position, self.ratio, out.len(), |window| {
-            window.extend(self.mixed.iter().copied());
+            window.extend(self.mixed.iter().map(|frame| frame.map(|value| to_i16(value * FULL_SCALE))));
         });
         let [left, right] = block.render();
-        out.iter_mut().zip(left.iter().zip(right)).for_each(|(frame, (&left, &right))| *frame = [left, right]);
+        for (frame, (left, right)) in out.iter_mut().zip(left.iter().zip(right)) {
+            // Interpolation can overshoot the mixer's ceiling a little.
+            *frame = [left, right].map(|value| (value / FULL_SCALE).clamp(-1.0, 1.0));
+        }
         self.mixed.drain(..passed as usize);
         self.position = end % ONE;
     }

@@ -1,6 +1,7 @@
 //! The built-in mixer. This file is the game thread's side of it.
 
 mod cell;
+mod limiter;
 mod render;
 mod voice;
 
@@ -10,7 +11,7 @@ pub use render::Mixer;
 
 use super::playhead::Playhead;
 use super::{Output, frames_in};
-use crate::engine::{Ending, MAX_VOICES, Plan, Progress, VoiceCommand, VoiceId};
+use crate::engine::{Ending, Group, MAX_VOICES, Plan, Progress, VoiceCommand, VoiceId};
 use crate::samples::Audio;
 use cell::{Cells, VoiceParams};
 use voice::Voice;
@@ -46,7 +47,7 @@ impl MixerOutput {
         (Self { cells, rate, links, free, ramping: Vec::with_capacity(CELLS), endings_seen: 0 }, mixer)
     }
 
-    fn start(&mut self, voice: VoiceId, audio: Audio, plan: Plan, params: VoiceParams) {
+    fn start(&mut self, voice: VoiceId, audio: Audio, plan: Plan, group: Group, params: VoiceParams) {
         while self.free.len() < 2
             && let Some(cell) = self.ramping.pop()
         {
@@ -59,7 +60,7 @@ impl MixerOutput {
         let link = || Link { cell: 0, params, playhead: Playhead::new(audio, plan, self.rate), heard: 0 };
         let link = self.links[voice.index()].get_or_insert_with(link);
         let mut at = self.free.len() - 1;
-        while !self.cells.try_start(self.free[at], || Voice::new(link.playhead.clone()), params) {
+        while !self.cells.try_start(self.free[at], || Voice::new(link.playhead.clone(), group), params) {
             at = at.checked_sub(1).unwrap_or(self.free.len() - 1);
         }
         link.cell = self.free.swap_remove(at);
@@ -112,8 +113,8 @@ impl Output for MixerOutput {
     fn apply(&mut self, voice: VoiceId, command: VoiceCommand) {
         let rate = self.rate;
         match command {
-            VoiceCommand::Start { audio, plan, gain, held } => {
-                self.start(voice, audio, plan, VoiceParams::new(gain, held));
+            VoiceCommand::Start { audio, plan, group, gain, held } => {
+                self.start(voice, audio, plan, group, VoiceParams::new(gain, held));
             }
             VoiceCommand::Gain(gain) => self.set_params(voice, |params, _| params.gain = gain),
             VoiceCommand::Hold(held) => self.set_params(voice, |params, _| params.held = held),

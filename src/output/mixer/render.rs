@@ -3,63 +3,70 @@
 use std::sync::Arc;
 
 use super::cell::Cells;
+use super::limiter::{FULL_SCALE, Limiter};
+use crate::engine::Group;
 use crate::output::gain::to_i16;
 use crate::output::kernels::BLOCK_FRAMES;
 use crate::output::resampler::{Plane, Resampler};
 
-const FULL_SCALE: f32 = 32768.0;
+/// Left and right.
+type Bus = [Plane<f32, BLOCK_FRAMES>; 2];
 
-/// The sum is left alone up to here.
-const KNEE: f32 = 0.9;
-
-/// The built-in mixer, for the audio thread. Rendering never waits, allocates, frees or reads a file. It falls silent
-/// when its manager is dropped.
+/// The built-in mixer, for the audio thread. Rendering never waits, allocates, frees or reads a file. The mixer falls
+/// silent when its manager is dropped.
 pub struct Mixer {
     cells: Arc<Cells>,
     rate: u32,
     resampler: Box<Resampler>,
-    bus: Box<[Plane<BLOCK_FRAMES>; 2]>,
+    mix: Box<Bus>,
+    /// Speech is summed apart, so that the limiter can keep it audible over a battle.
+    speech: Box<Bus>,
+    limiter: Limiter,
 }
 
 impl Mixer {
     pub(super) fn new(cells: Arc<Cells>, rate: u32) -> Self {
-        Self { cells, rate, resampler: Resampler::new(), bus: Box::new([Plane::SILENT; 2]) }
+        let bus = || Box::new([Plane([0.0; _]); 2]);
+        Self { cells, rate, resampler: Resampler::new(), mix: bus(), speech: bus(), limiter: Limiter::new(rate) }
     }
 
-    /// Fills `frames` with what comes next, left then right, from -1 to 1.
+    /// Fills `frames` with the next frames of the mix, left then right, from -1 to 1.
     pub fn render(&mut self, frames: &mut [[f32; 2]]) {
-        self.render_as(frames, |value| value);
+        self.render_as(frames, |value| value / FULL_SCALE);
     }
 
     /// Like [`render`](Self::render), in 16 bits.
     pub fn render_i16(&mut self, frames: &mut [[i16; 2]]) {
-        self.render_as(frames, |value| to_i16(value * FULL_SCALE));
+        self.render_as(frames, to_i16);
     }
 
     fn render_as<T>(&mut self, frames: &mut [[T; 2]], convert: impl Fn(f32) -> T) {
         for frames in frames.chunks_mut(BLOCK_FRAMES) {
-            let [left, right] = self.bus.each_mut().map(|plane| &mut plane.0[..frames.len()]);
-            left.fill(0.0);
-            right.fill(0.0);
-            self.cells.for_each_voice(|voice, params| {
-                voice.render(params, self.rate, [left, right], &mut self.resampler);
-            });
-            for side in [&mut *left, &mut *right] {
-                if side.iter().fold(false, |is_loud, value| is_loud | (value.abs() > KNEE * FULL_SCALE)) {
-                    side.iter_mut().for_each(|value| *value = soft_ceiling(*value / FULL_SCALE) * FULL_SCALE);
-                }
-            }
-            for (frame, (left, right)) in frames.iter_mut().zip(left.iter().zip(right)) {
-                *frame = [convert(*left / FULL_SCALE), convert(*right / FULL_SCALE)];
+            let [left, right] = self.mix_block(frames.len());
+            for (frame, (&left, &right)) in frames.iter_mut().zip(left.iter().zip(right)) {
+                *frame = [convert(left), convert(right)];
             }
         }
     }
+
+    fn mix_block(&mut self, frames: usize) -> [&[f32]; 2] {
+        let [left, right] = cleared(&mut self.mix, frames);
+        let [speech_left, speech_right] = cleared(&mut self.speech, frames);
+        self.cells.for_each_voice(|voice, params| {
+            let bus = match voice.group {
+                Group::Speech => [&mut *speech_left, &mut *speech_right],
+                _ => [&mut *left, &mut *right],
+            };
+            voice.render(params, self.rate, bus, &mut self.resampler);
+        });
+        self.limiter.process([left, right], [speech_left, speech_right]);
+        [left, right]
+    }
 }
 
-/// Above the knee, bends towards 1 with no corner.
-#[inline(always)]
-fn soft_ceiling(value: f32) -> f32 {
-    let under = if value.abs() < KNEE { value.abs() } else { KNEE };
-    let over = value.abs() - under;
-    (under + over / (1.0 + over * (1.0 / (1.0 - KNEE)))).copysign(value)
+fn cleared(bus: &mut Bus, frames: usize) -> [&mut [f32]; 2] {
+    bus.each_mut().map(|plane| {
+        plane.0[..frames].fill(0.0);
+        &mut plane.0[..frames]
+    })
 }

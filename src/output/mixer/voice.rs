@@ -1,7 +1,7 @@
 //! A voice as the audio thread has it.
 
 use super::cell::VoiceParams;
-use crate::engine::{Ending, Gain};
+use crate::engine::{Ending, Gain, Group};
 use crate::output::envelope::Release;
 use crate::output::frames_in;
 use crate::output::kernels::Ramp;
@@ -12,6 +12,7 @@ const GLIDE_MS: u32 = 50;
 
 pub(super) struct Voice {
     playhead: Playhead,
+    pub(super) group: Group,
     /// What `gains` were made from. The volume curve costs a `powf`, which the game thread is spared.
     gain: Option<Gain>,
     gains: [Ramp; 2],
@@ -22,8 +23,16 @@ pub(super) struct Voice {
 }
 
 impl Voice {
-    pub(super) fn new(playhead: Playhead) -> Self {
-        Self { playhead, gain: None, gains: Default::default(), release: Release::default(), heard: 0, gone: false }
+    pub(super) fn new(playhead: Playhead, group: Group) -> Self {
+        Self {
+            playhead,
+            group,
+            gain: None,
+            gains: Default::default(),
+            release: Release::default(),
+            heard: 0,
+            gone: false,
+        }
     }
 
     pub(super) fn heard(&self) -> u64 {
