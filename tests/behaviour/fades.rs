@@ -206,7 +206,7 @@ fn a_movies_clock_runs_on_while_its_sound_stands_still_and_returns_when_that_mov
     let sink = rig.open_sink(SinkFormat::new(RATE, 1, 8).unwrap(), muted).unwrap();
     rig.run(300);
     assert_eq!(clock_ms(&mut rig, sink), 0, "nothing has been heard");
-    rig.write_sink(sink, &[200; 8002]).unwrap();
+    rig.write_sink(sink, &[200; 8000]).unwrap();
     rig.run(400);
     assert_eq!(clock_ms(&mut rig, sink), 400);
     rig.tick_after(250);

@@ -47,13 +47,12 @@ fn a_dry_sink_waits_and_its_clock_stands_still() {
         rig.write_sink(sink, &pcm(b'A')).unwrap();
         rig.run(3000);
         let status = rig.sink_status(sink).unwrap().unwrap();
-        assert_eq!((status.frames_heard, status.frames_written), (800 - 2, 800));
+        assert_eq!((status.frames_heard, status.frames_written), (800, 800));
         rig.write_sink(sink, &pcm(b'B')).unwrap();
         rig.finish(sink);
         rig.run(200);
         rig.heard.retain(|&frame| frame != [0.0; 2]);
-        // The ramp down begins with the first of the two frames that were held back, and the ramp up takes in both.
-        assert_eq!(rig.story(), "A[0..99.875] ? B[4.75..100]");
+        assert_eq!(rig.story(), "A ? B[5..100]");
         assert_eq!((rig.sink_status(sink), rig.write_sink(sink, &[])), (Ok(None), Ok(None)));
     }
 }
