@@ -886,8 +886,8 @@ typedef struct TsSinkFormat {
 TsResult TS_CALL ts_sound_sink_open(TsSound *manager, const TsSinkFormat *format, const TsPlayParams *params,
                                     TsPlay *out);
 
-// Appends audio to a sink, as much as fits. The last two frames are held back until more audio follows or the sink is
-// finished.
+// Appends audio to a sink, as much as fits. If the sink's rate is not the manager's, its last few frames are held back
+// until more audio follows or the sink is finished.
 //
 //   pcm, bytes  a whole number of frames in the sink's format
 //   taken       receives the number of bytes that were accepted. Write the rest later.

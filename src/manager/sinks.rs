@@ -22,7 +22,7 @@ impl Manager {
     }
 
     /// Gives a sink as much of `pcm`, which must be whole frames, as it has room for, and counts those bytes. `None` if
-    /// `play` is gone. The last two frames are held back until more follow or the sink is finished.
+    /// `play` is gone. If the sink is resampled, its last few frames are held back until more follow or it is finished.
     pub fn write_sink(&mut self, play: PlayId, pcm: &[u8]) -> Result<Option<usize>> {
         let taken = self.checked_sink(play)?.map(|sink| sink.write(pcm)).transpose()?;
         self.backend.refill();

@@ -229,7 +229,6 @@ fn a_pause_with_no_tick_or_refill_stays_silent_wherever_the_buffer_wraps() {
 fn a_sink_that_is_written_just_in_time_gives_exactly_its_frames() {
     for mut rig in both("") {
         let sink = rig.open_sink(SinkFormat::new(RATE, 1, 16).unwrap(), group(Group::Movie)).unwrap();
-        // The last two frames are held back.
         let pcm = letter(b'A').split_off(44);
         rig.write_sink(sink, &pcm[..4]).unwrap();
         for piece in pcm[4..].chunks(2 * 19) {
