@@ -47,7 +47,7 @@ impl Game {
             (0..16_000).map(|at| (16384.0 * (TAU * HUM_HZ * f64::from(at) / 8000.0).sin()) as i16).collect();
         let desk = Desk::new().with("SOUND.INI", INI).with("HUM.WAV", wav(&hum)).with("HUSH.WAV", wav(&[0; 800]));
         let server = format!("pcm.server {{ type pulse server \"unix:{}\" }}", desk.path("socket").display());
-        let sample = include_str!("../docs/device.md").split("```").nth(1).unwrap().strip_prefix('c').unwrap();
+        let sample = include_str!("../docs/outputs.md").split("```").nth(1).unwrap().strip_prefix('c').unwrap();
         let desk = desk.with("asound.conf", format!("{server}\npcm.!default {device}")).with("sample.c", sample);
         Self {
             host: Program::new().compile([project("c_tests/device_host.c"), desk.path("sample.c")]).link_shared(),

@@ -35,10 +35,20 @@ static TsSound *open_and_play(void) {
     return sound;
 }
 
+/* This thread never initialises COM, so the call succeeds only while the process has a multithreaded apartment. */
+static int com_is_running(void) {
+    APTTYPE type;
+    APTTYPEQUALIFIER qualifier;
+    return CoGetApartmentType(&type, &qualifier) == S_OK;
+}
+
 int main(void) {
+    REQUIRE(!com_is_running());
     for (int i = 0; i < 3; i++) {
         ts_sound_destroy(open_and_play());
+        /* Wine never unloads the enumerator, so there only the second check can fail. */
         REQUIRE(GetModuleHandleA("mmdevapi.dll"));
+        REQUIRE(com_is_running());
     }
     /* Wine starts a time-critical thread of its own for each stream. */
     const int per_manager = 1 + (GetProcAddress(GetModuleHandleA("ntdll.dll"), "wine_get_version") != NULL);

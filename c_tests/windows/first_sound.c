@@ -1,4 +1,4 @@
-/* Runs the sample in docs/windows.md. */
+/* Runs the DirectSound sample in docs/outputs.md. */
 #include "support.h"
 
 TsSound *start_sound(IDirectSound *device, const char *game_folder);
