@@ -1,6 +1,6 @@
 /* Plays ts-sound through DirectSound. Header only, for C99 and C++11; link with dsound.
  *
- * Put ts_dsound_buffer_api(device) into TsSoundConfig.buffers; docs/windows.md has a whole program.
+ * Put ts_dsound_buffer_api(device) into TsSoundConfig.buffers; docs/outputs.md has an example.
  * Only ts_dsound_buffer_api and TS_DSOUND_FOCUS are for your use. */
 #ifndef TS_SOUND_DSOUND_H
 #define TS_SOUND_DSOUND_H

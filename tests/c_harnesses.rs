@@ -231,10 +231,12 @@ fn the_code_in_the_docs_compiles() {
 
     // `tests/suites/windows` builds and plays the sample that needs DirectSound.
     let pages = [files_in("", "md"), files_in("docs", "md")].concat();
-    for page in pages.into_iter().filter(|page| !page.ends_with("windows.md")) {
+    for page in pages {
         let text = fs::read_to_string(&page).unwrap();
         for (number, block) in text.split("```").skip(1).step_by(2).enumerate() {
-            if let Some((language @ ("c" | "cpp"), code)) = block.split_once('\n') {
+            if let Some((language @ ("c" | "cpp"), code)) = block.split_once('\n')
+                && !code.contains("ts_sound_dsound.h")
+            {
                 samples.push((format!("{}.{number}.{language}", page.file_name().unwrap().display()), code.to_owned()));
             }
         }
