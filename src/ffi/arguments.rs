@@ -145,7 +145,11 @@ impl In<c_void> {
 }
 
 impl In<c_char> {
-    /// Bytes that are not UTF-8 become what they become in an INI file, so that a name still matches its line there.
+    /// A name from an INI file. It may be in that file's code page, if the game has read the file for itself.
+    pub(super) fn ini_name(&self, manager: &crate::Manager, name: &'static str) -> FfiResult<Cow<'_, str>> {
+        Ok(manager.decode_name(self.c_str(name)?.to_bytes()))
+    }
+
     pub(super) fn text(&self, name: &'static str) -> FfiResult<Cow<'_, str>> {
         Ok(ts_sound_formats::ini::text(self.c_str(name)?.to_bytes()))
     }

@@ -245,7 +245,9 @@ pub extern "C" fn ts_sound_theme_count(manager: Handle<TsSound>) -> i32 {
 /// contains `name` in exact case, or TS_THEME_NONE. Each unknown name is logged once, apart from "" and "<none>".
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_find(manager: Handle<TsSound>, name: In<c_char>) -> TsThemeId {
-    call_value(manager, TS_THEME_NONE, |manager| Ok(theme_to_c(manager.themes().find(&name.text("name")?))))
+    call_value(manager, TS_THEME_NONE, |manager| {
+        Ok(theme_to_c(manager.themes().find(&name.ini_name(manager, "name")?)))
+    })
 }
 
 /// A theme's settings, and whether the playlist may pick it.

@@ -77,7 +77,7 @@ pub extern "C" fn ts_sound_count(manager: Handle<TsSound>) -> i32 {
 /// name is logged once, apart from "" and "<none>".
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_find(manager: Handle<TsSound>, name: In<c_char>) -> TsSoundId {
-    call_value(manager, TS_SOUND_NONE, |manager| Ok(to_c(manager.find(&name.text("name")?))))
+    call_value(manager, TS_SOUND_NONE, |manager| Ok(to_c(manager.find(&name.ini_name(manager, "name")?))))
 }
 
 /// Copies a sound's name into `buffer`, and returns its length. See "Strings" at the top.

@@ -74,5 +74,7 @@ pub extern "C" fn ts_sound_add_sample(
     size: size_t,
 ) -> TsResult {
     // SAFETY: the host gave the two together.
-    call(manager, |manager| Ok(manager.add_sample(&name.text("name")?, unsafe { file.bytes(size, "file") }?)?))
+    call(manager, |manager| {
+        Ok(manager.add_sample(&name.ini_name(manager, "name")?, unsafe { file.bytes(size, "file") }?)?)
+    })
 }

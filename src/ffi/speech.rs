@@ -56,7 +56,7 @@ pub extern "C" fn ts_sound_speak(manager: Handle<TsSound>, line: In<c_char>, fla
                 return Err(Failure::argument(format_args!("flags {flags:#x} has a bit that this call does not take")));
             }
         };
-        Ok(manager.speak(&line.text("line")?, urgency)?)
+        Ok(manager.speak(&line.ini_name(manager, "line")?, urgency)?)
     })
 }
 
@@ -160,7 +160,7 @@ pub extern "C" fn ts_sound_line_count(manager: Handle<TsSound>) -> i32 {
 /// Returns the id of the line with this name, ignoring letter case, or TS_LINE_NONE if there is none.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_line_find(manager: Handle<TsSound>, name: In<c_char>) -> TsLineId {
-    call_value(manager, TS_LINE_NONE, |manager| Ok(line_to_c(manager.find_line(&name.text("name")?))))
+    call_value(manager, TS_LINE_NONE, |manager| Ok(line_to_c(manager.find_line(&name.ini_name(manager, "name")?))))
 }
 
 /// Copies a line's name into `buffer`, and returns its length. Use it to turn the number in a map's trigger into a name

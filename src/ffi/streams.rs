@@ -36,7 +36,7 @@ pub extern "C" fn ts_sound_stream(
         let params = params.or_default(TS_GROUP_MUSIC)?;
         let repeat = if params.flags & TS_PLAY_LOOP == 0 { Repeat::Once } else { Repeat::Forever };
         Ok(manager.stream(
-            StreamName::new(&name.text("name")?, lookup(params.flags)),
+            StreamName::new(&name.ini_name(manager, "name")?, lookup(params.flags)),
             repeat,
             params.checked(TS_PLAY_LOOP | TS_PLAY_EXACT_NAME)?,
         )?)
@@ -61,7 +61,8 @@ pub extern "C" fn ts_sound_stream_length(
     flags: u32,
     ms: Out<u32>,
 ) -> TsResult {
-    let length = |manager: &mut Manager| match manager.stream_length_ms(&name.text("name")?, lookup(flags)) {
+    let length = |manager: &mut Manager| match manager.stream_length_ms(&name.ini_name(manager, "name")?, lookup(flags))
+    {
         Err(error) if error.kind() == ErrorKind::NotFound => Err(Failure::Fixed(TS_EMPTY, "no source has such a file")),
         length => Ok(length?.unwrap_or(0)),
     };

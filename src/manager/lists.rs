@@ -1,47 +1,87 @@
-//! Finding THEME.INI and EVA.INI in the sources.
+//! Loads THEME.INI, EVA.INI and the rules' sides.
 
+use ts_sound_bank::speech::Lines;
+use ts_sound_bank::themes::Themes;
 use ts_sound_formats::error::Result;
 use ts_sound_formats::files::IniNames;
 use ts_sound_formats::ini::{Diagnostic, Document, IniFile, Report};
+use ts_sound_formats::layout::List;
 
 use super::Manager;
-use super::loading::{as_files, read_inis};
+use super::call::Call;
+use super::loading::{list_by_names, list_of_files};
 use crate::sides::MAX_SIDES;
+use crate::speech::SpeechCall;
 
 const SIDES: &str = "Sides";
 
 impl Manager {
+    /// Replaces the table of themes with that of `files`, each laid over those before it. The music goes on if its
+    /// theme is still listed. The diagnostics also go to the log, and on an error nothing has changed.
+    pub fn load_themes(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
+        self.take_themes(&list_of_files(self.sources(), files)?)
+    }
+
     /// Like [`load_themes`](Self::load_themes), with files that are found by name in the sources.
     pub fn load_themes_by_name(&mut self, names: &[&str]) -> Result<Vec<Diagnostic>> {
-        self.load_themes(&as_files(&self.read_all(names)?))
+        self.take_themes(&list_by_names(&self.rescanned_sources(), names)?)
+    }
+
+    /// Stops speech, and replaces the table of lines with that of `files`, each laid over those before it. A table with
+    /// no lines brings back OpenTS's rules. The diagnostics also go to the log, and on an error nothing has changed.
+    pub fn load_speech(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
+        self.take_lines(&list_of_files(self.sources(), files)?)
     }
 
     /// Like [`load_speech`](Self::load_speech), with files that are found by name in the sources.
     pub fn load_speech_by_name(&mut self, names: &[&str]) -> Result<Vec<Diagnostic>> {
-        self.load_speech(&as_files(&self.read_all(names)?))
+        self.take_lines(&list_by_names(&self.rescanned_sources(), names)?)
     }
 
-    /// Takes the lists of a game that has been mounted. Its effects are worth having even if these cannot be read.
+    /// Loads the lists of a game that has been mounted. Its effects are worth having even if these cannot be read.
     pub(super) fn load_lists(&mut self, inis: &IniNames) -> Vec<Diagnostic> {
-        self.load_if_any(&inis.rules, Self::load_sides);
-        [self.load_if_any(&inis.theme, Self::load_themes), self.load_if_any(&inis.eva, Self::load_speech)].concat()
+        self.load_if_any(&inis.rules, Self::take_sides);
+        [self.load_if_any(&inis.theme, Self::take_themes), self.load_if_any(&inis.eva, Self::take_lines)].concat()
     }
 
     fn load_if_any(
         &mut self,
         names: &[String],
-        load: fn(&mut Self, &[IniFile]) -> Result<Vec<Diagnostic>>,
+        take: fn(&mut Self, &List) -> Result<Vec<Diagnostic>>,
     ) -> Vec<Diagnostic> {
-        let names: Vec<_> = names.iter().map(String::as_str).collect();
-        read_inis(self.sources(), &names).and_then(|inis| load(self, &as_files(&inis))).unwrap_or_else(|error| {
+        self.sources().read_list(names).and_then(|list| take(self, &list)).unwrap_or_else(|error| {
             self.warn(&error.to_string());
-            load(self, &[]).unwrap_or_default()
+            take(self, &List::default()).unwrap_or_default()
         })
     }
 
-    /// The rules are the game's to judge, so nothing is said of them.
-    fn load_sides(&mut self, rules: &[IniFile]) -> Result<Vec<Diagnostic>> {
-        let rules = Document::read_sections(rules, |name| name.eq_ignore_ascii_case(SIDES), &mut Report::with_room(0))?;
+    fn take_themes(&mut self, list: &List) -> Result<Vec<Diagnostic>> {
+        let (themes, diagnostics) = list.load(|files| Themes::load(files, self.playlist.sides.names()))?;
+        self.log_diagnostics(&diagnostics);
+        self.adopt_code_pages(list);
+        if !self.playlist.can_go_on_with(&themes) {
+            self.stop_music();
+        }
+        self.playlist.set_themes(themes);
+        Ok(diagnostics)
+    }
+
+    fn take_lines(&mut self, list: &List) -> Result<Vec<Diagnostic>> {
+        let (lines, diagnostics) = list.load(Lines::load)?;
+        self.log_diagnostics(&diagnostics);
+        self.adopt_code_pages(list);
+        let has_lines = !lines.lines().is_empty();
+        if has_lines || !self.lines().is_empty() {
+            self.tell(Call::Speech(SpeechCall::UseList(has_lines)));
+            self.speech.lines = lines;
+        }
+        Ok(diagnostics)
+    }
+
+    /// Mistakes in the rules are the game's to report, so there are no diagnostics.
+    fn take_sides(&mut self, rules: &List) -> Result<Vec<Diagnostic>> {
+        let is_sides = |name: &str| name.eq_ignore_ascii_case(SIDES);
+        let rules = Document::read_sections(&rules.files(), is_sides, &mut Report::with_room(0))?;
         let mut sides: Vec<&str> = Vec::new();
         // A side keeps its place when a later file names it again.
         for entry in rules.section(SIDES).into_iter().flat_map(|section| section.entries()) {
@@ -53,5 +93,13 @@ impl Manager {
             self.set_sides(&sides);
         }
         Ok(Vec::new())
+    }
+
+    fn adopt_code_pages(&mut self, list: &List) {
+        let mut sources = self.sources().clone();
+        sources.adopt_code_pages(list);
+        if sources.code_pages() != self.sources().code_pages() {
+            self.use_sources(sources, |_, _| false);
+        }
     }
 }

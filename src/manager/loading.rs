@@ -1,28 +1,45 @@
-//! Loading the definitions of sounds.
+//! Loads the definitions of sounds.
+
+use std::borrow::Cow;
 
 use ts_sound_bank::sounds::{Bank, Dialect, Sound, SoundId};
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::Sources;
-use ts_sound_formats::ini::{Diagnostic, IniFile, MAX_INI_BYTES};
+use ts_sound_formats::ini::{self, Diagnostic, IniFile};
+use ts_sound_formats::layout::{List, Text};
 
 use super::Manager;
 use super::call::Call;
 
-type ReadIni<'a> = (&'a str, Vec<u8>);
-
 impl Manager {
-    /// Replaces the sound table with that of `files`, each laid over those before it. The diagnostics also go to the
-    /// log. Live plays go on as they began, samples are read afresh, and on an error nothing has changed.
+    /// Replaces the sound table with that of `files`, each laid over those before it. Keys have the meanings of the
+    /// mounted game, or of OpenTS if none is mounted. Included files are found in the sources.
+    ///
+    /// The diagnostics also go to the log. Live plays go on as they began, samples are read afresh, and on an error
+    /// nothing has changed.
     pub fn load_ini(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
-        self.load_ini_as(files, Dialect::OpenTs)
+        let sources = self.rescanned_sources();
+        self.load_sounds(&list_of_files(&sources, files)?, sources)
     }
 
-    /// Like [`load_ini`](Self::load_ini), with the meanings of `dialect`.
-    pub fn load_ini_as(&mut self, files: &[IniFile], dialect: Dialect) -> Result<Vec<Diagnostic>> {
-        let (bank, diagnostics) = Bank::load_as(files, dialect)?;
-        self.log_diagnostics(&diagnostics);
-        self.set_bank(bank);
-        Ok(diagnostics)
+    /// Like [`load_ini`](Self::load_ini), with files that are found by name in the sources.
+    pub fn load_ini_by_name(&mut self, names: &[&str]) -> Result<Vec<Diagnostic>> {
+        let sources = self.rescanned_sources();
+        self.load_sounds(&list_by_names(&sources, names)?, sources)
+    }
+
+    /// Converts a name that a game has read from its own copy of an INI file, and that may be in a Windows code page, to
+    /// the text that the loaded lists have for it.
+    pub fn decode_name<'a>(&self, name: &'a [u8]) -> Cow<'a, str> {
+        let readings = || self.sources().code_pages().decode(name);
+        // Some names in a double-byte code page are valid UTF-8 too.
+        let is_listed = |text: &Cow<str>| {
+            text.is_ascii()
+                || self.find(text).is_some()
+                || self.find_line(text).is_some()
+                || self.themes().find(text).is_some()
+        };
+        readings().find(is_listed).or_else(|| readings().next()).unwrap_or_else(|| ini::text(name))
     }
 
     /// Adds a sound to the table, for a host that reads its sound list itself. A sound of the same name is replaced, and
@@ -35,9 +52,18 @@ impl Manager {
         Ok(id)
     }
 
+    /// Takes the sounds of `list`, and the `sources` that it was read from.
+    pub(super) fn load_sounds(&mut self, list: &List, mut sources: Sources) -> Result<Vec<Diagnostic>> {
+        let (bank, diagnostics) = list.load(|files| Bank::load_as(files, Dialect::of(&sources)))?;
+        self.log_diagnostics(&diagnostics);
+        sources.adopt_code_pages(list);
+        self.use_sources(sources, |_, _| true);
+        self.set_bank(bank);
+        Ok(diagnostics)
+    }
+
     fn set_bank(&mut self, bank: Bank) {
         self.generation = self.generation.checked_add(1).unwrap_or(1);
-        self.use_sources(self.rescanned_sources(), |_, _| true);
         self.backend.cache.set_sounds(bank.sounds());
         self.engine.register_sounds(bank.sounds());
         self.bank = bank;
@@ -49,42 +75,25 @@ impl Manager {
         self.tell(Call::Channels(self.channels));
     }
 
-    /// Like [`load_ini`](Self::load_ini), with files that are found by name in the sources. They are read with the same
-    /// meanings as the last, so a mounted game can be reloaded.
-    pub fn load_ini_by_name(&mut self, names: &[&str]) -> Result<Vec<Diagnostic>> {
-        self.load_read_inis(&self.read_all(names)?, self.bank.dialect())
-    }
-
     pub(super) fn log_diagnostics(&mut self, diagnostics: &[Diagnostic]) {
         diagnostics.iter().for_each(|diagnostic| self.log(diagnostic.severity, &diagnostic.to_string()));
     }
 
-    /// Fails if one of `names` is missing.
-    pub(super) fn read_all<'a>(&self, names: &[&'a str]) -> Result<Vec<ReadIni<'a>>> {
-        let inis = read_inis(&self.rescanned_sources(), names)?;
-        match names.iter().find(|&name| inis.iter().all(|(found, _)| found != name)) {
-            Some(missing) => Err(ErrorKind::NotFound.because("no source has this file").about(missing)),
-            None => Ok(inis),
-        }
-    }
-
-    pub(super) fn load_read_inis(&mut self, inis: &[ReadIni], dialect: Dialect) -> Result<Vec<Diagnostic>> {
-        self.load_ini_as(&as_files(inis), dialect)
-    }
-
-    fn rescanned_sources(&self) -> Sources {
+    pub(super) fn rescanned_sources(&self) -> Sources {
         let mut sources = self.sources().clone();
         sources.rescan();
         sources
     }
 }
 
-pub(super) fn as_files<'a>(inis: &'a [ReadIni]) -> Vec<IniFile<'a>> {
-    inis.iter().map(|(name, data)| IniFile::new(name, data)).collect()
+pub(super) fn list_of_files(sources: &Sources, files: &[IniFile]) -> Result<List> {
+    let texts = files.iter().map(|file| Text::new(file.name(), file.data()));
+    sources.join_list(texts.collect::<Result<Vec<_>>>()?)
 }
 
-/// Those of `names` that the sources have.
-pub(super) fn read_inis<'a>(sources: &Sources, names: &[&'a str]) -> Result<Vec<ReadIni<'a>>> {
-    let read = |&name| Ok(sources.read(name, MAX_INI_BYTES)?.map(|data| (name, data)));
-    names.iter().map(read).filter_map(Result::transpose).collect()
+/// Fails if one of `names` is missing.
+pub(super) fn list_by_names(sources: &Sources, names: &[&str]) -> Result<List> {
+    let missing = |name| ErrorKind::NotFound.because("no source has this file").about(name);
+    let texts = names.iter().map(|name| sources.find_ini(name)?.ok_or_else(|| missing(name)));
+    sources.join_list(texts.collect::<Result<Vec<_>>>()?)
 }

@@ -71,7 +71,7 @@ pub struct Manager {
     sample_rate: u32,
     generation: u32,
     /// True from mounting a game until a side's speech archives are mounted.
-    lacks_speech_archives: bool,
+    lacks_side_archives: bool,
     has_warned_of_missing_view: bool,
 }
 
@@ -111,7 +111,7 @@ impl Manager {
             refiller,
             sample_rate,
             generation: 0,
-            lacks_speech_archives: false,
+            lacks_side_archives: false,
             has_warned_of_missing_view: false,
         }
     }

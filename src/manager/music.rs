@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use ts_sound_bank::themes::{Theme, ThemeId, Themes};
 use ts_sound_formats::error::Result;
-use ts_sound_formats::ini::{Diagnostic, IniFile};
 
 use super::Manager;
 use super::call::Call;
@@ -19,12 +18,14 @@ impl Manager {
     /// Cuts the current theme and starts this one, with nothing to follow it. [`Cue::Next`], and any theme at a music
     /// level of 0, is left pending as a queued one is.
     pub fn play_music(&mut self, cue: impl Into<Cue>) -> Result<(), PlayError> {
+        self.mount_side_if_needed();
         self.ask_for(Call::Music(MusicCall::Play(cue.into().try_map(|&theme| self.theme_name(theme))?)))
     }
 
     /// Fades the current theme and then starts this one, or cross-fades to it. After that the list runs on by itself.
     /// While a theme or quiet is pending, only [`Cue::None`] and [`Cue::Quiet`] are taken.
     pub fn queue_music(&mut self, cue: impl Into<Cue>) -> Result<(), PlayError> {
+        self.mount_side_if_needed();
         self.ask_for(Call::Music(MusicCall::Queue(cue.into().try_map(|&theme| self.theme_name(theme))?)))
     }
 
@@ -55,6 +56,7 @@ impl Manager {
 
     /// Holds the current theme and loops this one, as an ion storm does. `None` fades that out and resumes the first.
     pub fn interrupt_music(&mut self, theme: Option<ThemeId>) -> Result<(), PlayError> {
+        self.mount_side_if_needed();
         self.ask_for(Call::Music(MusicCall::Interrupt(theme.map(|theme| self.theme_name(theme)).transpose()?)))
     }
 
@@ -87,18 +89,6 @@ impl Manager {
         self.playlist.status(self.is_off(Group::Music))
     }
 
-    /// Replaces the table of themes with that of `files`, each laid over those before it. The music goes on if its
-    /// theme is still listed. The diagnostics also go to the log, and on an error nothing has changed.
-    pub fn load_themes(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
-        let (themes, diagnostics) = Themes::load(files, self.playlist.sides.names())?;
-        self.log_diagnostics(&diagnostics);
-        if !self.playlist.can_go_on_with(&themes) {
-            self.stop_music();
-        }
-        self.playlist.set_themes(themes);
-        Ok(diagnostics)
-    }
-
     /// The themes, with their titles and lengths.
     pub fn themes(&self) -> &Themes {
         self.playlist.themes()
@@ -106,6 +96,7 @@ impl Manager {
 
     /// Why the playlist would pass over a theme, or `None` if it is allowed. An options screen lists those that are.
     pub fn objection_to(&mut self, theme: ThemeId) -> Result<Option<Reason>> {
+        self.mount_side_if_needed();
         self.with_playlist(|playlist, manager| Ok(playlist.skip_reason(playlist.themes().theme(theme)?, manager)))
     }
 

@@ -3,13 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ts_sound_bank::sounds::Dialect;
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::{FileLayer, SourceId, Sources};
 use ts_sound_formats::ini::Diagnostic;
 
 use super::Manager;
-use super::loading::read_inis;
 
 /// Folders and file layers are searched before archives, and otherwise in the order added. A change of sources
 /// forgets every miss, and those decoded samples that it may override or take away.
@@ -51,23 +49,19 @@ impl Manager {
     pub fn mount_game(&mut self, folder: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
         let mut sources = self.sources().clone();
         let game = sources.mount_game(folder.as_ref())?;
-        for warning in &game.warnings {
-            self.warn(warning);
-        }
-        let names: Vec<_> = game.inis.sound.iter().map(String::as_str).collect();
-        let inis = read_inis(&sources, &names)?;
-        if inis.is_empty() {
-            let cause = match names[..] {
+        self.log_diagnostics(&game.warnings);
+        let list = sources.read_list(&game.inis.sound)?;
+        if list.parts.is_empty() {
+            let cause = match &game.inis.sound[..] {
                 [first, second] => format!("neither {first} nor {second} is there"),
-                _ => format!("{} is not there", names.join(", ")),
+                names => format!("{} is not there", names.join(", ")),
             };
             return Err(ErrorKind::NotFound.because(cause).about(folder.as_ref().display()));
         }
-        let mut diagnostics = self.load_read_inis(&inis, Dialect::from(game.title))?;
-        self.set_sources(sources);
-        diagnostics.extend(self.load_lists(&game.inis));
-        self.lacks_speech_archives = true;
-        Ok(diagnostics)
+        let sounds = self.load_sounds(&list, sources)?;
+        let lists = self.load_lists(&game.inis);
+        self.lacks_side_archives = true;
+        Ok([game.warnings, sounds, lists].concat())
     }
 
     /// Removes the source that was added under `name`, with any archive inside it, and stops the streams that read
@@ -86,6 +80,7 @@ impl Manager {
     fn add_source(&mut self, add: impl FnOnce(&mut Sources) -> Result<SourceId>) -> Result<()> {
         let mut sources = self.sources().clone();
         let added = add(&mut sources)?;
+        self.log_diagnostics(sources.check_hashes(added).as_slice());
         self.use_sources(sources.clone(), |name, from| from == added || sources.provides(added, name));
         Ok(())
     }

@@ -1,8 +1,7 @@
 //! EVA's queue.
 
-use ts_sound_bank::speech::{Line, Lines};
+use ts_sound_bank::speech::Line;
 use ts_sound_formats::error::Result;
-use ts_sound_formats::ini::{Diagnostic, IniFile};
 
 use super::Manager;
 use super::call::Call;
@@ -16,9 +15,7 @@ impl Manager {
     /// Asks for a line: the name of a file without its extension or, if there is an EVA.INI, of one of its lines. The first
     /// line after a game is mounted mounts the speech archives of the side that was set, or else of the first.
     pub fn speak(&mut self, line: &str, urgency: Urgency) -> Result<(), PlayError> {
-        if self.lacks_speech_archives {
-            self.mount_speech();
-        }
+        self.mount_side_if_needed();
         self.ask_for(Call::Speech(SpeechCall::Speak(line.into(), urgency)))
     }
 
@@ -47,38 +44,33 @@ impl Manager {
         self.speech.is_muted()
     }
 
-    /// Stops speech, and puts the speech archives of `side` in place of the last side's, behind all other sources.
+    /// Stops speech, and puts the archives with the speech and the music of `side` in place of the last side's, behind
+    /// all other sources.
     /// `side` is a position in the rules' `[Sides]`, from 0. `firestorm` is whether Firestorm is being played.
     pub fn set_speech_side(&mut self, side: usize, firestorm: bool) {
         self.tell(Call::Speech(SpeechCall::Side(SpeechSide { index: side, firestorm })));
-        self.mount_speech();
+        self.mount_side();
     }
 
-    fn mount_speech(&mut self) {
+    /// A side's archives are mounted when speech or music is first needed, so that they come behind the host's own.
+    pub(super) fn mount_side_if_needed(&mut self) {
+        if self.lacks_side_archives {
+            self.mount_side();
+        }
+    }
+
+    fn mount_side(&mut self) {
         let SpeechSide { index, firestorm } = self.speech.side();
-        self.lacks_speech_archives = false;
+        self.lacks_side_archives = false;
         let mut sources = self.sources().clone();
         let change = sources.mount_speech(index, firestorm);
-        change.warnings.iter().for_each(|warning| self.warn(warning));
+        self.log_diagnostics(&change.warnings);
         self.replace_sources(sources, &change.removed, &change.added);
     }
 
     /// Has the queue [duck](Self::set_duck) the music to `level` while it speaks, over `fade_ms` each way. 1 turns that off.
     pub fn set_speech_ducking(&mut self, level: f32, fade_ms: u32) {
         self.tell(Call::Speech(SpeechCall::Duck(clamp(level, 0.0), fade_ms)));
-    }
-
-    /// Stops speech, and replaces the table of lines with that of `files`, each laid over those before it. One with no
-    /// lines brings back OpenTS's rules. The diagnostics also go to the log, and on an error nothing has changed.
-    pub fn load_speech(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
-        let (lines, diagnostics) = Lines::load(files)?;
-        self.log_diagnostics(&diagnostics);
-        let has_lines = !lines.lines().is_empty();
-        if has_lines || !self.lines().is_empty() {
-            self.tell(Call::Speech(SpeechCall::UseList(has_lines)));
-            self.speech.lines = lines;
-        }
-        Ok(diagnostics)
     }
 
     /// The lines of EVA.INI, in the order of their ids.

@@ -2,6 +2,8 @@
 
 pub mod kinds;
 mod list;
+#[cfg(feature = "mods")]
+pub mod mods;
 pub mod sounds;
 pub mod speech;
 pub mod teams;

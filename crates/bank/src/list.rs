@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use ts_sound_formats::error::{ErrorKind, Result};
-use ts_sound_formats::ini::{Document, Entry, Number, Quoted, Report, Section, Value, fold};
+use ts_sound_formats::ini::{Entry, Number, Quoted, Report, Section, Value, fold};
 
 use crate::kinds;
 
@@ -86,14 +86,4 @@ pub fn report_unknown_keys(section: Section, known: &[&str], report: &mut Report
             .warn(kinds::UNKNOWN_KEY, entry.origin, format_args!("the unknown key {} is ignored", Quoted(entry.key)))
             .suggest(entry.key, known.iter().copied());
     }
-}
-
-/// Forgets what was said of the lines that have one of `keys`. They are shown to players and name nothing, so a code
-/// page does no harm in them.
-pub fn excuse_prose(document: &Document, keys: &[&str], report: &mut Report) {
-    let entries = document.blocks().flat_map(|block| block.entries());
-    let prose = entries.filter(|entry| entry.value.contains(r"\x"));
-    let prose: HashSet<_> =
-        prose.filter(|entry| keys.iter().any(|key| entry.has_key(key))).map(|entry| entry.origin).collect();
-    report.retain(|origin| !prose.contains(&origin));
 }

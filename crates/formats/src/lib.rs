@@ -25,6 +25,7 @@ pub mod error;
 pub mod files;
 pub mod ini;
 pub mod kinds;
+pub mod layout;
 pub mod reader;
 #[cfg(test)]
 mod testing;

@@ -4,22 +4,21 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use ts_sound_bank::mods::Mod;
 use ts_sound_bank::sounds::{Bank, NO_SOUND, SoundId, Table};
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::{Engine, Title};
 use ts_sound_formats::ini::{Document, IniFile, Quoted, Report, Severity, fold};
-use ts_sound_formats::kinds::{TOO_MANY_DIAGNOSTICS, UNREADABLE_FILE};
+use ts_sound_formats::kinds::TOO_MANY_DIAGNOSTICS;
+use ts_sound_formats::layout::{Feature, Text};
 
 use crate::finding::{Finding, MAX_DIAGNOSTICS, counted};
 use crate::ids::{Audio, Comparison, Ids};
-use crate::layout::{Feature, Layout};
 use crate::list;
-use crate::open::Mod;
 use crate::progress::Progress;
 use crate::samples::Samples;
 use crate::streams::Streams;
 use crate::target::Target;
-use crate::text::Text;
 use crate::uses::{Advice, Scanner, Use, Uses};
 use crate::{encoding, kinds};
 
@@ -84,17 +83,9 @@ impl Checked {
     }
 }
 
-impl Mod {
-    /// Finds the mod's mistakes, and who uses each sound.
-    pub fn check(&self, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<Checked> {
-        check(self, options, progress)
-    }
-}
-
 /// Finds the mod's mistakes, and who uses each sound.
 pub fn check(opened: &Mod, options: &Options, progress: &mut dyn FnMut(Progress)) -> Result<Checked> {
-    let mut findings: Vec<_> =
-        opened.warnings.iter().map(|text| Finding::general(Severity::Warning, UNREADABLE_FILE, text)).collect();
+    let mut findings: Vec<_> = opened.warnings.iter().cloned().map(Finding::from).collect();
     // Diagnostics about the sound list go to `report`, and all others straight to `findings`.
     let mut report = Report::with_room(MAX_DIAGNOSTICS);
     let document = Document::read(&opened.ini_files(), &mut report)?;
@@ -132,7 +123,7 @@ pub fn check(opened: &Mod, options: &Options, progress: &mut dyn FnMut(Progress)
         findings.extend(texts.iter().flat_map(|text| encoding::check(engine, text)));
     }
     texts.extend(uses.texts.iter().cloned());
-    let summary = opened.summary(&texts, &uses);
+    let summary = summary(opened, &texts, &uses);
     texts.extend(opened.unread.iter().flat_map(|part| part.written.clone()));
     texts.append(&mut uses.map_texts);
     put_in_order(&mut findings, &texts);
@@ -193,35 +184,33 @@ fn tie_to_sounds(opened: &Mod, report: Report, affected: &list::Affected) -> Vec
     report.finish(&opened.ini_files()).into_iter().map(tie).collect()
 }
 
-impl Mod {
-    fn summary(&self, texts: &[Text], uses: &Uses) -> String {
-        const NAMED: usize = 12;
-        if !self.is_whole() {
-            return String::new();
-        }
-        let game = match self.game.as_ref().map(|game| game.title) {
-            Some(Title::RedAlert2) => "Red Alert 2",
-            _ if self.is_yuris_revenge() => "Yuri's Revenge",
-            _ => "Tiberian Sun",
-        };
-        let engine = match (self.target, self.game.as_ref().map(|game| game.engine)) {
-            (Some(target), _) => format!(", checked for {target}"),
-            (_, Some(Engine::OpenTs)) => " on OpenTS".into(),
-            (_, Some(Engine::Vinifera)) => " with Vinifera".into(),
-            (_, Some(Engine::Ares)) => " with Ares".into(),
-            _ => String::new(),
-        };
-        let features: BTreeSet<_> =
-            self.list.parts.iter().flat_map(|part| &part.features).chain(&uses.features).collect();
-        let base = texts.iter().any(Layout::is_for_client).then_some("the client's INI/Base");
-        let layout: Vec<_> = base.into_iter().chain(features.into_iter().copied().map(Feature::spelling)).collect();
-        let layout = if layout.is_empty() { String::new() } else { format!(", laid out with {}", layout.join(", ")) };
-
-        let mut files: Vec<_> = texts.iter().take(NAMED).map(|text| text.file_name().to_owned()).collect();
-        files.extend((texts.len() > NAMED).then(|| counted(texts.len() - NAMED, "more INI file")));
-        files.extend((uses.maps > 0).then(|| counted(uses.maps, "map")));
-        format!("{game}{engine}{layout}: {}", files.join(", "))
+fn summary(opened: &Mod, texts: &[Text], uses: &Uses) -> String {
+    const NAMED: usize = 12;
+    if !opened.is_whole() {
+        return String::new();
     }
+    let game = match opened.game.as_ref().map(|game| game.title) {
+        Some(Title::RedAlert2) => "Red Alert 2",
+        _ if opened.is_yuris_revenge() => "Yuri's Revenge",
+        _ => "Tiberian Sun",
+    };
+    let engine = match (opened.target, opened.game.as_ref().map(|game| game.engine)) {
+        (Some(target), _) => format!(", checked for {target}"),
+        (_, Some(Engine::OpenTs)) => " on OpenTS".into(),
+        (_, Some(Engine::Vinifera)) => " with Vinifera".into(),
+        (_, Some(Engine::Ares)) => " with Ares".into(),
+        _ => String::new(),
+    };
+    let features: BTreeSet<_> =
+        opened.list.parts.iter().flat_map(|part| &part.features).chain(&uses.features).collect();
+    let base = texts.iter().any(Text::is_for_client).then_some("the client's INI/Base");
+    let layout: Vec<_> = base.into_iter().chain(features.into_iter().copied().map(Feature::spelling)).collect();
+    let layout = if layout.is_empty() { String::new() } else { format!(", laid out with {}", layout.join(", ")) };
+
+    let mut files: Vec<_> = texts.iter().take(NAMED).map(|text| text.file_name().to_owned()).collect();
+    files.extend((texts.len() > NAMED).then(|| counted(texts.len() - NAMED, "more INI file")));
+    files.extend((uses.maps > 0).then(|| counted(uses.maps, "map")));
+    format!("{game}{engine}{layout}: {}", files.join(", "))
 }
 
 /// Notes each sound that nothing plays, and returns their positions.

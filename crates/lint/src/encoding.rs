@@ -1,16 +1,15 @@
 //! INI files that an engine cannot read as they are saved. ts-sound itself reads them all.
 
 use ts_sound_formats::ini::Quoted;
+use ts_sound_formats::layout::Text;
 
 use crate::finding::{Finding, Reporting};
 use crate::kinds;
-use crate::layout::Layout;
 use crate::target::Target;
-use crate::text::Text;
 
 pub fn check(engine: Target, text: &Text) -> Vec<Finding> {
     // The client writes the file that the game reads.
-    if Layout::is_for_client(text) {
+    if text.is_for_client() {
         return Vec::new();
     }
     let mut findings = Vec::new();
@@ -21,6 +20,9 @@ pub fn check(engine: Target, text: &Text) -> Vec<Finding> {
         }
         [0xEF, 0xBB, 0xBF, rest @ ..] if engine.is_retail() => findings.extend(hidden_header(engine, text, rest)),
         _ => {}
+    }
+    if engine.is_retail() {
+        findings.extend(text.unterminated_line().map(Finding::from));
     }
     findings
 }

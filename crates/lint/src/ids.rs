@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
+use ts_sound_bank::mods::Mod;
 use ts_sound_bank::sounds::{Bank, NO_SOUND, SOUND_LIST};
 use ts_sound_bank::speech::DIALOG_LIST;
 use ts_sound_bank::themes::THEME_LIST;
 use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Document, IniFile, Quoted, Report, Severity, fold};
+use ts_sound_formats::layout::List;
 
 use crate::finding::{Finding, Place, Reporting, counted};
 use crate::kinds;
-use crate::layout::List;
-use crate::open::Mod;
 use crate::target::Target;
 
 /// What an id can stand for. Each has a list of its own.

@@ -1,10 +1,10 @@
-//! From a mod's files to diagnostics, and to who uses each sound. Nothing here prints.
+//! From a loaded mod to diagnostics, and to who uses each sound. Nothing here prints.
 //!
 //! ```no_run
-//! use ts_sound_lint::{Mod, Options};
+//! use ts_sound_lint::{Mod, Options, check};
 //!
 //! let opened = Mod::open(&["TiberianSun".into()], &[], None)?;
-//! let checked = opened.check(&Options::default(), &mut |_| {})?;
+//! let checked = check(&opened, &Options::default(), &mut |_| {})?;
 //! for finding in &checked.findings {
 //!     println!("{}", finding.diagnostic);
 //! }
@@ -17,22 +17,18 @@ mod encoding;
 mod finding;
 mod ids;
 pub mod kinds;
-mod layout;
 mod list;
-mod open;
 mod progress;
-mod role;
 mod samples;
 mod streams;
 mod target;
-mod text;
 mod uses;
 
-pub use check::{Checked, Options};
+pub use check::{Checked, Options, check};
 pub use finding::{Finding, Stream};
-pub use layout::List;
-pub use open::Mod;
 pub use progress::Progress;
 pub use samples::probe::Probe;
 pub use target::Target;
+pub use ts_sound_bank::mods::Mod;
+pub use ts_sound_formats::layout::List;
 pub use uses::Use;

@@ -157,7 +157,7 @@ fn open_game(folder: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
     let mut warnings = BTreeSet::new();
     for side in 0..MAX_SIDES {
         let mut speaking = sources.clone();
-        warnings.extend(speaking.mount_speech(side, true).warnings);
+        warnings.extend(speaking.mount_speech(side, true).warnings.iter().map(ToString::to_string));
         for SourceInfo { id, name, .. } in speaking.iter() {
             if sources.find(name).is_none() && containers.iter().all(|container| container.name != name) {
                 let container = Container::read(&speaking, id, name, names)?;

@@ -77,7 +77,7 @@ impl Inputs {
         }
         if !self.settings.is_empty() {
             let overlay = settings::overlay(&self.settings, sound, &opened.ini_files(), opened.dialect())?;
-            opened.lay_over(settings::FILE_NAME, overlay.into_bytes());
+            opened.lay_over(settings::FILE_NAME, overlay.as_bytes())?;
         }
         Ok(Mod(opened))
     }
@@ -117,7 +117,7 @@ impl Mod {
     /// Checks it, with a progress bar.
     pub fn checked(&self, options: &Options) -> Outcome<Checked> {
         let mut bar = None;
-        Ok(self.check(options, &mut |Progress { stage, done, steps }| {
+        Ok(ts_sound_lint::check(self, options, &mut |Progress { stage, done, steps }| {
             if done == 0 {
                 bar = None;
             }

@@ -97,7 +97,7 @@ impl Play {
         let opened = self.inputs.open(Some(&self.sound))?.warned();
         let id = opened.bank()?.lookup(&self.sound)?;
         manager.set_sources(opened.sources.clone());
-        manager.load_ini_as(&opened.ini_files(), opened.dialect())?;
+        manager.load_ini(&opened.ini_files())?;
         // `bank` has told of these.
         warnings.try_iter().for_each(drop);
         let sound = manager.sound(id)?.clone();

@@ -359,7 +359,7 @@ impl<'a> Run<'a> {
 fn mount_speech(manager: &mut Manager, SpeechSide { index, firestorm }: SpeechSide) {
     let mut sources = manager.sources().clone();
     let change = sources.mount_speech(index, firestorm);
-    change.warnings.iter().for_each(|warning| manager.warn(warning));
+    change.warnings.iter().for_each(|warning| manager.warn(&warning.to_string()));
     manager.use_sources(sources, |_, from| change.removed.contains(&from));
 }
 

@@ -2,7 +2,9 @@
 
 #![no_main]
 
-use ts_sound::{Dialect, IniFile, Place, PlayParams, SoundId, Teams};
+use ts_sound::{IniFile, Place, PlayParams, SoundId, Teams};
+use ts_sound_formats::files::{Target, Title};
+use ts_sound_formats::layout::Layout;
 use ts_sound_fuzz::{add_samples, listen, manager};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -13,8 +15,13 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     let (mut manager, mut mixer) = manager();
     add_samples(&mut manager);
-    let dialect = if data.len().is_multiple_of(2) { Dialect::OpenTs } else { Dialect::YurisRevenge };
-    if manager.load_ini_as(&files, dialect).is_err() {
+    let games =
+        [(Title::TiberianSun, None), (Title::TiberianSun, Some(Target::Vinifera)), (Title::YurisRevenge, Some(Target::Ares))];
+    let (title, target) = games[data.len() % games.len()];
+    let mut sources = manager.sources().clone();
+    sources.set_layout(Layout::new(Vec::new(), title, target));
+    manager.set_sources(sources);
+    if manager.load_ini(&files).is_err() {
         return;
     }
     for index in 0..manager.sounds().len().min(8) {

@@ -1,6 +1,6 @@
 //! The two ways to read a sound list.
 
-use ts_sound_formats::files::Title;
+use ts_sound_formats::files::{Sources, Title};
 
 /// Whose meanings a list's keys have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,8 +13,12 @@ pub enum Dialect {
     YurisRevenge,
 }
 
-impl From<Title> for Dialect {
-    fn from(title: Title) -> Self {
-        if title == Title::TiberianSun { Self::OpenTs } else { Self::YurisRevenge }
+impl Dialect {
+    /// The dialect of the game that `sources` have mounted, or the default if they have none.
+    pub fn of(sources: &Sources) -> Self {
+        match sources.layout().title {
+            None | Some(Title::TiberianSun) => Self::OpenTs,
+            Some(_) => Self::YurisRevenge,
+        }
     }
 }

@@ -46,7 +46,6 @@ impl Lines {
 
     /// Reads as [`load`](Self::load) does. What is wrong goes to `report`.
     pub fn read(document: &Document, report: &mut Report) -> Result<Self> {
-        list::excuse_prose(document, &["Text"], report);
         let defaults = Line::defaults(Keys { section: document.section(DEFAULTS), report });
         let lines: Vec<_> = list::listed(document.section(DIALOG_LIST), DIALOG_LIST, "line", report)?
             .into_iter()

@@ -83,7 +83,6 @@ impl Themes {
 
     /// Reads as [`load`](Self::load) does. What is wrong goes to `report`.
     pub fn read(document: &Document, sides: &[impl AsRef<str>], report: &mut Report) -> Result<Self> {
-        list::excuse_prose(document, &["Name", "Artist"], report);
         let sides: Vec<_> = sides.iter().map(AsRef::as_ref).collect();
         let themes = list::listed(document.section(THEME_LIST), THEME_LIST, "theme", report)?
             .into_iter()

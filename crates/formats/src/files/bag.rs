@@ -2,9 +2,11 @@
 //!
 //! A bag is bare sample data. Each sample is served as the WAV file that its entry in the index describes.
 
+use encoding_rs::Encoding;
+
 use crate::decode::WESTWOOD_ROUNDING;
 use crate::error::{ErrorKind, Result};
-use crate::ini::text;
+use crate::ini::detect;
 use crate::reader::{FileReader, Prefixed, Window, unreadable};
 
 const HEADER_LEN: usize = 12;
@@ -20,6 +22,8 @@ const ADPCM: u32 = 0x08;
 pub(super) struct Index {
     /// Ascending by name, in any letter case.
     entries: Box<[Entry]>,
+    /// The encoding of the names.
+    encoding: &'static Encoding,
 }
 
 #[derive(Clone, Copy)]
@@ -53,16 +57,28 @@ impl Index {
         let mut entries: Vec<_> = table.chunks(entry_len).map(Entry::parse).collect();
         entries.sort_by_key(Entry::folded_name);
         entries.dedup_by_key(|entry| entry.folded_name());
-        Ok(Self { entries: entries.into() })
+        let names: Vec<_> = entries.iter().map(Entry::name).collect();
+        let encoding = detect(&names.join(&b' '));
+        Ok(Self { entries: entries.into(), encoding })
     }
 
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
 
-    pub fn entry(&self, file_name: &str) -> Option<Entry> {
+    /// The name that a sample opens under.
+    pub fn file_name(&self, entry: &Entry) -> String {
+        format!("{}{}", self.encoding.decode(entry.name()).0, EXTENSION.to_ascii_lowercase())
+    }
+
+    /// The inverse of [`Self::file_name`].
+    pub fn named(&self, file_name: &str) -> Option<Entry> {
+        self.entry(&self.encoding.encode(file_name).0)
+    }
+
+    pub fn entry(&self, file_name: &[u8]) -> Option<Entry> {
         let file_name = file_name.to_ascii_uppercase();
-        let name = file_name.strip_suffix(EXTENSION)?.as_bytes();
+        let name = file_name.strip_suffix(EXTENSION.as_bytes())?;
         let mut padded = [0; NAME_LEN];
         padded.get_mut(..name.len())?.copy_from_slice(name);
         self.entries.binary_search_by_key(&padded, Entry::folded_name).ok().map(|found| self.entries[found])
@@ -83,8 +99,8 @@ impl Entry {
         self.name.map(|byte| byte.to_ascii_uppercase())
     }
 
-    pub fn file_name(&self) -> String {
-        format!("{}{}", text(&self.name).trim_end_matches('\0'), EXTENSION.to_ascii_lowercase())
+    fn name(&self) -> &[u8] {
+        self.name.split(|&byte| byte == 0).next().unwrap_or_default()
     }
 
     /// The length of the WAV file.

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::name::{folded, is_plain};
 
-pub(super) struct Folder {
+pub(crate) struct Folder {
     path: PathBuf,
     listing: Mutex<Listing>,
 }

@@ -77,8 +77,15 @@ impl Directory {
         &self.entries
     }
 
-    pub fn entry(&self, name: &str) -> Option<Entry> {
+    pub fn entry(&self, name: &[u8]) -> Option<Entry> {
         self.entry_by_id(id(name))
+    }
+
+    /// Whether the archive has `name` under the hash of Tiberian Dawn and Red Alert, which later games do not look for.
+    pub fn has_old_hash_of(&self, name: &str) -> bool {
+        let name = name.to_ascii_uppercase();
+        let words = name.as_bytes().chunks(4).map(|word| word.iter().rfold(0, |sum, &byte| sum << 8 | u32::from(byte)));
+        self.entry_by_id(words.fold(0u32, |hash, word| hash.rotate_left(1).wrapping_add(word))).is_some()
     }
 
     pub fn entry_by_id(&self, id: u32) -> Option<Entry> {
@@ -111,8 +118,8 @@ impl Entry {
 }
 
 /// The hash that a MIX archive stores in place of a member's name.
-pub fn id(name: &str) -> u32 {
-    let mut bytes = name.to_ascii_uppercase().into_bytes();
+pub fn id(name: impl AsRef<[u8]>) -> u32 {
+    let mut bytes = name.as_ref().to_ascii_uppercase();
     let odd = bytes.len() % 4;
     if odd > 0 {
         let filler = bytes[bytes.len() - odd];

@@ -15,7 +15,7 @@
 //! ```
 
 mod bag;
-mod folder;
+pub(crate) mod folder;
 mod game;
 pub(crate) mod mix;
 mod name;
@@ -25,7 +25,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-pub use game::{Engine, Game, IniNames, SideChange, Title};
+pub use game::{Detected, Engine, Game, IniNames, MULTIPLAYER_RULES, SideChange, Title};
 pub use mix::id as mix_id;
 pub use search::sample_file_names;
 pub use sources::{FileLayer, Member, Opened, SourceId, SourceInfo, SourceKind, Sources};

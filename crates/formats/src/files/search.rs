@@ -2,9 +2,12 @@
 
 use super::name::is_plain;
 use super::sources::{Opened, SourceId, Sources};
+use super::target::Target;
 use crate::decode::{EXTENSIONS, Sample};
 use crate::error::{Error, ErrorKind, Result};
 use crate::reader::{FileReader, Window, unreadable};
+
+const VINIFERA_EXTENSIONS: [&str; 5] = [".FLAC", ".WAV", ".OGG", ".MP3", ".AUD"];
 
 impl Sources {
     /// The whole of the first copy of a file, which may have `limit` bytes at most.
@@ -38,7 +41,7 @@ impl Sources {
         warn: &mut dyn FnMut(String),
         mut decode: impl FnMut(Opened) -> Result<T>,
     ) -> Result<T> {
-        let file_names = sample_file_names(name);
+        let file_names = self.sample_file_names(name);
         let mut failures = Vec::new();
         for copy in file_names.iter().flat_map(|file_name| self.copies(file_name)) {
             let decoded = copy.and_then(|copy| {
@@ -53,7 +56,22 @@ impl Sources {
                 Err(failure) => failures.push(failure),
             }
         }
-        Err(failures.into_iter().next().unwrap_or_else(|| not_found(name, &file_names)))
+        Err(failures.into_iter().next().unwrap_or_else(|| self.not_found(name, &file_names)))
+    }
+
+    /// The files that the sample or stream called `name` is looked for as, in the order of the mounted game's engine.
+    pub fn sample_file_names(&self, name: &str) -> Vec<String> {
+        let is_vinifera = self.layout().target == Some(Target::Vinifera);
+        with_extensions(name, if is_vinifera { VINIFERA_EXTENSIONS } else { EXTENSIONS })
+    }
+
+    fn not_found(&self, name: &str, file_names: &[String]) -> Error {
+        let hint = match file_names.iter().find_map(|file_name| self.misfiled(file_name)) {
+            Some(warning) => format!(" (it is in {})", warning.message),
+            None if is_plain(name) => String::new(),
+            None => " (only a plain file name is looked for in folders)".into(),
+        };
+        ErrorKind::NotFound.because(format_args!("no source has any of {}{hint}", file_names.join(", ")))
     }
 }
 
@@ -67,14 +85,13 @@ fn read_whole(reader: Box<dyn FileReader>, limit: usize) -> Result<Vec<u8>> {
     file.bytes_at(0, limit).map_err(unreadable)
 }
 
-/// The files that the sample or stream called `name` is looked for as, in order.
+/// The files that the sample or stream called `name` may be.
 pub fn sample_file_names(name: &str) -> Vec<String> {
-    let upper_case = name.to_ascii_uppercase();
-    let as_it_is = EXTENSIONS.iter().any(|extension| upper_case.ends_with(extension)).then(|| name.to_owned());
-    as_it_is.into_iter().chain(EXTENSIONS.map(|extension| format!("{name}{extension}"))).collect()
+    with_extensions(name, EXTENSIONS)
 }
 
-fn not_found(name: &str, file_names: &[String]) -> Error {
-    let hint = if is_plain(name) { "" } else { " (only a plain file name is looked for in folders)" };
-    ErrorKind::NotFound.because(format_args!("no source has any of {}{hint}", file_names.join(", ")))
+fn with_extensions(name: &str, extensions: [&str; 5]) -> Vec<String> {
+    let upper_case = name.to_ascii_uppercase();
+    let as_it_is = extensions.iter().any(|extension| upper_case.ends_with(extension)).then(|| name.to_owned());
+    as_it_is.into_iter().chain(extensions.map(|extension| format!("{name}{extension}"))).collect()
 }

@@ -1,154 +1,161 @@
-//! The filter between Westwood's dialect and `rust-ini`, which is given only lines that it reads as the game does.
+//! The one INI reader. `rust-ini` splits and trims the lines. It misreads much that is normal in Westwood's files, so a
+//! filter first removes comments and broken lines, and keeps the line numbers.
+
+use std::ops::ControlFlow;
 
 use ::ini::{Ini, ParseOption};
 
-use super::file::{Origin, numbered_lines, text};
-use super::report::{Quoted, Report};
-use crate::error::{ErrorKind, Result};
+use super::document::Entry;
+use super::file::{Origin, numbered_lines};
+use super::report::{Quoted, Report, characters_before};
 use crate::kinds;
 
-/// Lines go to `rust-ini` about this many bytes at a time, so that its own copy of a large file stays small.
+/// Lines go to `rust-ini` about this many bytes at a time, so that its copy of a large file stays small.
 const BATCH_LEN: usize = 8192;
-/// It also makes several copies of each line.
+/// `rust-ini` makes several copies of each line.
 const MAX_LINE_MIB: usize = 1;
-/// Each byte that is not UTF-8 takes four once it is spelt out.
-const MAX_SPELT_OUT: usize = 1_000_000;
 
-pub(super) enum Line<'a> {
-    Header(&'a str),
-    Entry(&'a str, &'a str, u32),
+/// A line that means something.
+#[derive(Clone, Copy, Debug)]
+pub enum Line<'a> {
+    /// `[name]`.
+    Header {
+        /// The text between the brackets.
+        name: &'a str,
+        /// The second name in Ares's `[name]:[parent]`.
+        parent: Option<&'a str>,
+        /// Where the line is.
+        origin: Origin,
+    },
+    /// `key=value`. Here the value may be empty.
+    Entry(Entry<'a>),
 }
 
-/// What the next line stands under.
+/// Reads the headers and entries of a decoded INI file.
+pub struct Reader<'a> {
+    /// Receives the lines that cannot be read.
+    pub report: &'a mut Report,
+    /// The file's position in [`Origin`].
+    pub file: u32,
+    /// The entries of a section are skipped in silence if this returns false for its name.
+    pub wants_section: &'a dyn Fn(&str) -> bool,
+    /// Whether entries above the first header are read, as in a settings file. The games skip them.
+    pub header_is_optional: bool,
+}
+
+/// What the next line is under.
 #[derive(Clone, Copy, PartialEq)]
 enum Under {
     Nothing,
     Title,
     Header,
-    /// One that never closes, or that is not wanted.
+    /// A header that never closes, or whose section is not wanted.
     SkippedHeader,
 }
 
-/// Hands `accept` the `wanted` headers of a file and their entries, in order and with their line numbers.
-pub(super) fn read(
-    content: &[u8],
-    file: u32,
-    wanted: impl Fn(&str) -> bool,
-    report: &mut Report,
-    mut accept: impl FnMut(Origin, Line),
-) -> Result<()> {
-    let (mut under, mut batch, mut spelt_out) = (Under::Nothing, Batch::default(), 0);
-    for (number, line) in numbered_lines(content) {
-        if under == Under::SkippedHeader && !line.contains(&b'[') {
-            continue;
-        }
-        let origin = Origin { file, line: number, column: 1 + (line.len() - line.trim_ascii_start().len()) as u32 };
-        let bytes = line.split(|&byte| byte == b';').next().unwrap_or_default();
-        if bytes.len() > MAX_LINE_MIB << 20 {
-            report.warn(
-                kinds::LINE_TOO_LONG,
-                origin,
-                format_args!("a line may be at most {MAX_LINE_MIB} MiB, and this one is skipped"),
-            );
-            if bytes.trim_ascii_start().starts_with(b"[") {
-                under = Under::SkippedHeader;
-            }
-            continue;
-        }
-        let line = text(bytes);
-        let Some(clean) = filter(&line, &mut under, origin, report) else { continue };
-        if clean.strip_prefix('[').is_some_and(|rest| !wanted(rest[..rest.len() - 1].trim())) {
-            under = Under::SkippedHeader;
-            continue;
-        }
-        let more = if clean.contains(r"\x") { (line.len() - bytes.len()) / 3 } else { 0 };
-        if spelt_out == 0 && more > 0 {
-            let cause = "is not UTF-8: the file is most likely in a Windows code page, whose letters are read as codes";
-            report
-                .warn(kinds::TRAILING_TEXT, origin, format_args!("{} {cause}", Quoted(clean)))
-                .fix("use only A to Z in names, or save the file as UTF-8");
-        }
-        spelt_out += more;
-        if spelt_out > MAX_SPELT_OUT {
-            return Err(ErrorKind::TooLarge.because("an INI file may have at most a million bytes that are not UTF-8"));
-        }
-        batch.push(clean, origin);
-        if batch.text.len() >= BATCH_LEN {
-            std::mem::take(&mut batch).parse(&mut accept);
-        }
+impl<'a> Reader<'a> {
+    /// A reader of all sections of a game's INI file.
+    pub fn new(report: &'a mut Report) -> Self {
+        Self { report, file: 0, wants_section: &|_| true, header_is_optional: false }
     }
-    batch.parse(&mut accept);
-    Ok(())
-}
 
-/// The part of `line` that is a header or an entry, if any.
-fn filter<'a>(line: &'a str, under: &mut Under, origin: Origin, report: &mut Report) -> Option<&'a str> {
-    let line = line.trim_matches(is_blank);
-    if line.starts_with('[') {
-        let header = line.find(']').map(|end| &line[..=end]);
-        *under = if header.is_some() { Under::Header } else { Under::SkippedHeader };
-        if header.is_none() {
-            report
-                .warn(
-                    kinds::UNCLOSED_HEADER,
-                    origin,
-                    format_args!("{} never closes, so it and the keys under it are skipped", Quoted(line)),
-                )
-                .fix("add the `]`");
-        }
-        return header;
+    /// Calls `visit` with each line of `text` in order.
+    pub fn read(self, text: &str, mut visit: impl FnMut(Line)) {
+        _ = self.try_read(text, |line| {
+            visit(line);
+            ControlFlow::<()>::Continue(())
+        });
     }
-    // `//` is no comment to the game, but shipped files use it as one where that does no harm.
-    let is_remark = line.is_empty() || line.starts_with("//");
-    match (*under, line.split_once('=')) {
-        (Under::SkippedHeader, _) | (_, Some((_, ""))) => {}
-        (Under::Header, Some(("", _))) => {
-            report.warn(
-                kinds::MISSING_KEY,
-                origin,
-                format_args!("{} has no key before its `=` and is skipped", Quoted(line)),
-            );
-        }
-        (Under::Header, Some(_)) => return Some(line),
-        _ if is_remark => {}
-        (_, Some(_)) => {
-            report
-                .warn(
-                    kinds::OUTSIDE_SECTION,
-                    origin,
-                    format_args!("{} is above the first section and is skipped", Quoted(line)),
-                )
-                .fix("move it under a header");
-        }
-        (_, None) if line.ends_with(']') && !line.contains('[') => {
-            report
-                .warn(kinds::UNOPENED_HEADER, origin, format_args!("{} has no `[` and is skipped", Quoted(line)))
-                .fix("add the `[`");
-        }
-        (Under::Header, None) => {
-            let warning =
-                report.warn(kinds::MISSING_EQUALS, origin, format_args!("{} has no `=` and is skipped", Quoted(line)));
-            match likely_entry(line) {
-                Some((key, value)) => {
-                    warning.fix(format_args!("did you mean {}?", Quoted(format_args!("{key}={value}"))))
-                }
-                None => warning.fix("join it to the line above, or start it with `;` if it is a comment"),
+
+    /// Like [`Self::read`], but stops when `visit` breaks.
+    pub fn try_read<B>(mut self, text: &str, mut visit: impl FnMut(Line) -> ControlFlow<B>) -> ControlFlow<B> {
+        let mut under = if self.header_is_optional { Under::Header } else { Under::Nothing };
+        let mut batch = Batch::default();
+        for (number, written) in numbered_lines(text) {
+            if under == Under::SkippedHeader && !written.contains('[') {
+                continue;
+            }
+            let line = content(written);
+            let origin = Origin { file: self.file, line: number, column: 1 + characters_before(line, written) };
+            if self.accepts(line, origin, &mut under) {
+                batch.push(line, origin);
+            }
+            if batch.text.len() >= BATCH_LEN {
+                std::mem::take(&mut batch).parse(&mut visit)?;
             }
         }
-        (Under::Nothing, None) => {
-            report
-                .note(kinds::OUTSIDE_SECTION, origin, "text above the first section is skipped")
-                .fix("start each comment line with `;`");
-            *under = Under::Title;
-        }
-        (Under::Title, None) => {}
+        batch.parse(&mut visit)
     }
-    None
+
+    /// Whether `line` is a header or an entry. Other lines are reported, unless they are blank.
+    fn accepts(&mut self, line: &str, origin: Origin, under: &mut Under) -> bool {
+        let is_header = line.starts_with('[');
+        if line.len() > MAX_LINE_MIB << 20 {
+            let message = format_args!("a line may be at most {MAX_LINE_MIB} MiB, and this one is skipped");
+            self.report.warn(kinds::LINE_TOO_LONG, origin, message);
+            if is_header {
+                *under = Under::SkippedHeader;
+            }
+            return false;
+        }
+        if is_header {
+            let name = bracketed(line);
+            *under = if name.is_some_and(self.wants_section) { Under::Header } else { Under::SkippedHeader };
+            if name.is_none() {
+                let message = format_args!("{} never closes, so it and the keys under it are skipped", Quoted(line));
+                self.report.warn(kinds::UNCLOSED_HEADER, origin, message).about(line).fix("add the `]`");
+            }
+            return name.is_some();
+        }
+        let is_entry = *under == Under::Header && line.find('=').is_some_and(|position| position > 0);
+        // The games have no `//` comments, but shipped files use them where that does no harm.
+        let is_harmless = line.is_empty() || line.starts_with("//") || line.find('=') == Some(line.len() - 1);
+        if !is_entry && !is_harmless {
+            self.report_skipped(line, origin, under);
+        }
+        is_entry
+    }
+
+    fn report_skipped(&mut self, line: &str, origin: Origin, under: &mut Under) {
+        let (kind, problem) = match (*under, line.contains('=')) {
+            (Under::SkippedHeader, _) => return,
+            (Under::Header, true) => (kinds::MISSING_KEY, "has no key before its `=`"),
+            (_, true) => (kinds::OUTSIDE_SECTION, "is above the first section"),
+            _ if line.ends_with(']') && !line.contains('[') => (kinds::UNOPENED_HEADER, "has no `[`"),
+            (Under::Header, false) => (kinds::MISSING_EQUALS, "has no `=`"),
+            (Under::Title, false) => return,
+            (Under::Nothing, false) => {
+                *under = Under::Title;
+                let note = self.report.note(kinds::OUTSIDE_SECTION, origin, "text above the first section is skipped");
+                return note.fix("start each comment line with `;`");
+            }
+        };
+        let warning =
+            self.report.warn(kind, origin, format_args!("{} {problem} and is skipped", Quoted(line))).about(line);
+        match (kind, likely_entry(line)) {
+            (kinds::OUTSIDE_SECTION, _) => warning.fix("move it under a header"),
+            (kinds::UNOPENED_HEADER, _) => warning.fix("add the `[`"),
+            (kinds::MISSING_EQUALS, Some((key, value))) => {
+                warning.fix(format_args!("did you mean {}?", Quoted(format_args!("{key}={value}"))));
+            }
+            (kinds::MISSING_EQUALS, None) => {
+                warning.fix("join it to the line above, or start it with `;` if it is a comment");
+            }
+            _ => {}
+        }
+    }
 }
 
-/// Besides spaces: the end-of-file mark of DOS editors, and the byte order mark of a file pasted into another.
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || c.is_control() || c == '\u{feff}'
+/// A line without its comment and the blanks around it.
+pub(crate) fn content(line: &str) -> &str {
+    // Control characters include the end-of-file mark of DOS editors. U+FEFF is left when one file is pasted into another.
+    let is_blank = |c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}';
+    line.split_once(';').map_or(line, |(before, _)| before).trim_matches(is_blank)
+}
+
+/// The name in the `[name]` that `text` starts with.
+fn bracketed(text: &str) -> Option<&str> {
+    Some(text.trim_start().strip_prefix('[')?.split_once(']')?.0.trim())
 }
 
 /// Reads `Volume50`, `Volume 50` and `Control: loop` as their authors meant them.
@@ -160,36 +167,44 @@ fn likely_entry(line: &str) -> Option<(&str, &str)> {
     (!key.is_empty()).then_some((key, value.trim_start()))
 }
 
-/// Clean lines on their way to `rust-ini`, which keeps no line numbers.
+/// Clean lines on their way to `rust-ini`.
 #[derive(Default)]
-struct Batch {
+struct Batch<'a> {
     text: String,
-    numbers: Vec<(Origin, u32)>,
+    /// Each line as it was written, since `rust-ini` keeps no positions.
+    lines: Vec<(&'a str, Origin)>,
 }
 
-impl Batch {
-    fn push(&mut self, line: &str, origin: Origin) {
-        for c in line.chars() {
-            // Ordinary to the game. To `rust-ini` they join lines, split entries and start comments, unless escaped.
+impl<'a> Batch<'a> {
+    fn push(&mut self, line: &'a str, origin: Origin) {
+        let header = line.split_inclusive(']').next().filter(|_| line.starts_with('['));
+        for c in header.unwrap_or(line).chars() {
+            // These are ordinary to the games. To `rust-ini` they join lines, split entries and start comments.
             if matches!(c, '\\' | ':' | '#') {
                 self.text.push('\\');
             }
             self.text.push(c);
         }
         self.text.push('\n');
-        let value = line.split_once('=').map_or(line, |(_, value)| value.trim_start());
-        self.numbers.push((origin, origin.column + super::characters_before(value, line)));
+        self.lines.push((line, origin));
     }
 
-    fn parse(self, accept: &mut impl FnMut(Origin, Line)) {
+    fn parse<B>(self, visit: &mut impl FnMut(Line) -> ControlFlow<B>) -> ControlFlow<B> {
         let options = ParseOption { enabled_quote: false, enabled_escape: true, ..ParseOption::default() };
         let ini = Ini::load_from_str_opt(&self.text, options).expect("the filter passes only headers and entries");
-        let lines = ini.iter().flat_map(|(header, entries)| {
-            header.map(Line::Header).into_iter().chain(entries.iter().map(|(key, value)| Line::Entry(key, value, 0)))
-        });
-        self.numbers.into_iter().zip(lines).for_each(|((origin, column), line)| match line {
-            Line::Entry(key, value, _) => accept(origin, Line::Entry(key, value, column)),
-            header => accept(origin, header),
-        });
+        let mut lines = self.lines.into_iter();
+        for (header, entries) in &ini {
+            if let Some(name) = header
+                && let Some((line, origin)) = lines.next()
+            {
+                let parent = line.split_once(']').and_then(|(_, rest)| bracketed(rest.trim_start().strip_prefix(':')?));
+                visit(Line::Header { name, parent, origin })?;
+            }
+            for ((key, value), (line, origin)) in entries.iter().zip(&mut lines) {
+                let value_column = origin.column + (line.chars().count() - value.chars().count()) as u32;
+                visit(Line::Entry(Entry { key, value, origin, value_column }))?;
+            }
+        }
+        ControlFlow::Continue(())
     }
 }

@@ -15,6 +15,7 @@
 
 mod diagnostic;
 mod document;
+mod encoding;
 mod file;
 mod lines;
 mod names;
@@ -26,7 +27,12 @@ mod value;
 
 pub use diagnostic::{Diagnostic, Kind, Place, Severity};
 pub use document::{Block, Document, Entry, Section};
-pub use file::{IniFile, MAX_INI_BYTES, Origin, text};
+pub(crate) use encoding::detect;
+pub use encoding::{CodePages, text};
+pub use file::{IniFile, MAX_INI_BYTES, Origin};
+pub(crate) use file::{numbered_lines, too_large};
+pub(crate) use lines::content;
+pub use lines::{Line, Reader};
 pub use names::fold;
 pub use number::Number;
 pub use report::{Fixable, Quoted, Report, characters_before, closest};

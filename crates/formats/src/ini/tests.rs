@@ -297,21 +297,6 @@ fn keys_can_be_merged_within_each_file_alone() {
 }
 
 #[test]
-fn names_in_a_code_page_stay_different_with_one_warning() {
-    let (entries, diagnostics) = read(&[b"[S] ;\xe9\n0=T\xdcR\n1=T\xd6R\n2=T\xc3\x9cR"]);
-    assert_eq!(entries, [r"[S] 0=T\xDCR", r"[S] 1=T\xD6R", "[S] 2=TÜR"]);
-    assert!(matches!(&diagnostics[..], [only] if only.line == 2 && only.message.contains("Windows code page")));
-}
-
-#[test]
-fn no_byte_of_a_code_page_is_trimmed_or_taken_for_another() {
-    let lines = (0x80..=0xFF).flat_map(|byte| [b"\nA", &[byte][..], b"=A", &[byte]].concat());
-    let data: Vec<_> = b"[S]\nA=A".iter().copied().chain(lines).collect();
-    let document = Document::read(&[IniFile::new("a.ini", &data)], &mut Report::default()).unwrap();
-    assert_eq!(document.section("S").unwrap().listed().count(), 129);
-}
-
-#[test]
 fn each_header_keeps_its_own_spelling_and_entries() {
     let files =
         [IniFile::new("a.ini", b"[Gun]\na=1\n[B]"), IniFile::new("b.ini", b""), IniFile::new("c", b"[GUN]\nA=2")];
@@ -339,9 +324,38 @@ fn a_line_over_1_mib_is_skipped_but_a_comment_may_be_longer() {
 }
 
 #[test]
-fn a_file_that_is_mostly_not_text_is_refused() {
-    let data = [&b"[S]\n"[..], &[&b"a="[..], &[0xFF; 1000], b"\n"].concat().repeat(1001)].concat();
-    let read = |data| Document::read(&[IniFile::new("a.ini", data)], &mut Report::default());
-    crate::testing::assert_fails(read(&data), ErrorKind::TooLarge, "a.ini: an INI file may have at most a million");
-    assert!(read(&data[..data.len() - 1003]).is_ok());
+fn a_file_in_a_windows_code_page_reads_as_its_utf_8_copy() {
+    let files = [
+        (encoding_rs::WINDOWS_1252, "[Themes]\n1=TÜR\n2=TÖR\n[TÜR]\nName=Dämmerung\n"),
+        (encoding_rs::WINDOWS_1251, "[SoundList]\n1=A\n[A]\nSounds=ВЫСТРЕЛ\n"),
+        (encoding_rs::GBK, "[SoundList]\n1=坦克开火\n2=士兵移动\n3=爆炸\n"),
+        // The second bytes of these two letters are `A` and `a`.
+        (encoding_rs::SHIFT_JIS, "[SoundList]\n1=アの音です\n2=ヂの音です\n"),
+    ];
+    for (encoding, text) in files {
+        let saved = encoding.encode(text).0;
+        assert_eq!(entries(&saved), entries(text), "{}", encoding.name());
+        let document = Document::read(&[IniFile::new("a.ini", &saved)], &mut Report::default()).unwrap();
+        let list = document.sections().next().unwrap();
+        assert_eq!(list.listed().count(), list.entries().count());
+    }
+}
+
+#[test]
+fn the_size_limit_counts_the_decoded_text() {
+    let data: Vec<_> = [0xFEFF].into_iter().chain(vec![0x4E00; 6 << 20]).flat_map(u16::to_le_bytes).collect();
+    let read = Document::read(&[IniFile::new("a.ini", &data)], &mut Report::default());
+    crate::testing::assert_fails(read, ErrorKind::TooLarge, "a.ini: an INI file may be at most 16 MiB");
+}
+
+#[test]
+fn a_diagnostic_has_the_column_of_its_subject_in_characters() {
+    let files = [IniFile::new("a.ini", "[S]\n\t é = 12 12x ; comment\n  oops".as_bytes())];
+    let mut report = Report::default();
+    let document = Document::read(&files, &mut report).unwrap();
+    let entry = document.section("S").unwrap().get("é").unwrap();
+    assert_eq!((entry.origin.column, entry.value_column), (3, 7));
+    Value::new(entry, &mut report).whole();
+    let found: Vec<_> = report.finish(&files).into_iter().map(|at| (at.kind.name, at.column, at.subject)).collect();
+    assert_eq!(found, [("trailing-text", 10, Some("12x".into())), ("missing-equals", 3, Some("oops".into()))]);
 }

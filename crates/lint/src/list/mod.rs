@@ -7,15 +7,15 @@ pub mod sounds;
 mod vinifera;
 
 pub use affected::Affected;
+use ts_sound_bank::mods::Mod;
 use ts_sound_bank::sounds::{SOUND_LIST, Table};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Document, Quoted, Report, Severity};
+use ts_sound_formats::layout::Part;
 
 use crate::finding::{Finding, MAX_DIAGNOSTICS, Reporting};
 use crate::ids::Ids;
 use crate::kinds;
-use crate::layout::Part;
-use crate::open::Mod;
 use crate::target::Target;
 
 /// Diagnostics about the lines of `document` go to `report`, and the rest to `findings`.
@@ -49,7 +49,7 @@ pub fn check(
 
 /// The mistakes of joining `part`, and those in its files that joining leaves behind.
 fn as_written(part: &Part) -> Result<Vec<Finding>> {
-    let mut findings = part.findings.clone();
+    let mut findings: Vec<_> = part.diagnostics.iter().cloned().map(Finding::from).collect();
     for text in part.written.iter().filter(|_| !part.is_plain()) {
         let mut report = Report::with_room(MAX_DIAGNOSTICS);
         for section in Document::read(&[text.as_ini()], &mut report)?.sections() {

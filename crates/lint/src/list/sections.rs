@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use ts_sound_bank::sounds::{OWN_SECTIONS, SOUND_LIST, Table};
 use ts_sound_formats::ini::{Document, Entry, Origin, Quoted, Report, Section, Value, closest, fold};
+use ts_sound_formats::layout::{DIRECTIVES, List};
 
 use crate::kinds;
-use crate::layout::{DIRECTIVES, List};
 
 /// How many pairs of letters may be compared in search of misspellings, so that a huge list stays quick.
 const MAX_COMPARISONS: u64 = 200_000_000;

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use ts_sound_bank::mods::{files_under, has_extension};
 use ts_sound_formats::decode::EXTENSIONS;
 use ts_sound_formats::files::{SourceKind, Sources, sample_file_names};
 use ts_sound_formats::ini::{Quoted, closest, fold};
-
-use crate::text::{self, files_under, has_extension};
+use ts_sound_formats::layout;
 
 /// Audio that no engine here plays.
 const FOREIGN: [&str; 7] = ["aac", "aif", "aiff", "m4a", "opus", "voc", "wma"];
@@ -110,7 +110,7 @@ impl Hints {
 
 pub fn is_lfs_pointer(name: &str, sources: &Sources) -> bool {
     let copy = sample_file_names(name).iter().find_map(|file| sources.copies(file).next()?.ok());
-    copy.is_some_and(|copy| text::is_lfs_pointer(copy.reader))
+    copy.is_some_and(|copy| layout::is_lfs_pointer(copy.reader))
 }
 
 /// Samples come in families, as `GUN18` and `GUN19` or `igiata` and `igiatb` do, and those are no misspellings.

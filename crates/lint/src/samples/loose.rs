@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::path::Path;
 
+use ts_sound_bank::mods::has_extension;
 use ts_sound_formats::decode::{Decoder, EXTENSIONS};
 use ts_sound_formats::files::{Opened, SourceKind, Sources, sample_file_names};
 use ts_sound_formats::ini::{Quoted, Severity, fold};
@@ -12,7 +13,6 @@ use super::hints::Hints;
 use crate::finding::Finding;
 use crate::kinds;
 use crate::target::Target;
-use crate::text::has_extension;
 
 /// A file this long, or in a folder with one of these names, is taken for music.
 const MUSIC_SECONDS: u64 = 30;

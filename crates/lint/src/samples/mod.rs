@@ -13,6 +13,7 @@ use hints::Hints;
 use named::Named;
 use probe::Probe;
 use quality::Quality;
+use ts_sound_bank::mods::Mod;
 use ts_sound_bank::sounds::{Control, Key, NO_SOUND, Sound, Table};
 use ts_sound_formats::decode::Decoder;
 use ts_sound_formats::error::{ErrorKind, Result};
@@ -22,7 +23,6 @@ use ts_sound_formats::ini::{Entry, Origin, Quoted, Report, Severity, fold};
 use crate::finding::{Finding, counted, first_few};
 use crate::ids::Ids;
 use crate::kinds;
-use crate::open::Mod;
 use crate::progress::Progress;
 use crate::target::Target;
 

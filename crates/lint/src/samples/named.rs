@@ -5,11 +5,11 @@ use std::fmt::Display;
 use ts_sound_formats::error::Error;
 use ts_sound_formats::files::Sources;
 use ts_sound_formats::ini::{Entry, Fixable, Kind, Quoted, Report, Severity};
+use ts_sound_formats::layout::LFS_FIX;
 
 use super::hints::is_lfs_pointer;
 use super::{engines, loose};
 use crate::kinds;
-use crate::text::LFS_FIX;
 
 /// A sample or a stream, with the line that names it.
 pub struct Named<'a> {

@@ -4,23 +4,21 @@ mod engines;
 
 use std::collections::{HashMap, HashSet};
 
+use ts_sound_bank::mods::{Mod, Role};
 use ts_sound_bank::sounds::{DEFAULTS, Dialect, GENERAL};
 use ts_sound_bank::speech::{Line, Lines, is_none};
 use ts_sound_bank::themes::{STOCK_SIDES, THEME_LIST, Theme, Themes};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::files::Sources;
 use ts_sound_formats::ini::{Document, Entry, Origin, Quoted, Report, closest, fold};
+use ts_sound_formats::layout::{List, Text};
 
 use crate::finding::{Finding, MAX_DIAGNOSTICS, Reporting, Stream};
 use crate::ids::{Audio, Comparison, Ids};
 use crate::kinds;
-use crate::layout::List;
 use crate::list::sounds::volumes;
-use crate::open::Mod;
-use crate::role::Role;
 use crate::samples::Samples;
 use crate::target::Target;
-use crate::text::Text;
 use crate::uses::Playable;
 
 /// The side that Yuri's Revenge adds to the stock ones.
@@ -45,13 +43,6 @@ struct Files {
     audio: Audio,
     /// False if the game's archives may hold a further one.
     is_complete: bool,
-}
-
-impl Mod {
-    /// Its THEME.INI and its EVA.INI. Either is empty if it has none.
-    pub fn themes_and_lines(&self) -> Result<(Themes, Lines)> {
-        Streams::read(self).map(|streams| (streams.themes, streams.lines))
-    }
 }
 
 impl<'a> Streams<'a> {
@@ -239,7 +230,7 @@ impl Files {
             ..self.list.relocate(diagnostic).into()
         };
         let found = report.finish(&files).into_iter().map(tie);
-        Ok(self.list.parts.iter().flat_map(|part| part.findings.clone()).chain(found).collect())
+        Ok(self.list.parts.iter().flat_map(|part| part.diagnostics.clone()).map(Finding::from).chain(found).collect())
     }
 
     /// Real files keep many sections that they no longer list, so only a likely misspelling of a listed name counts.

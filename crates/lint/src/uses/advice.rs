@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use ts_sound_bank::mods::has_extension;
 use ts_sound_bank::sounds::{Bank, SoundId};
 use ts_sound_formats::decode::EXTENSIONS;
 use ts_sound_formats::files::{Sources, sample_file_names};
@@ -10,7 +11,6 @@ use ts_sound_formats::ini::{Document, Quoted, closest, words};
 
 use crate::ids::Ids;
 use crate::target::Target;
-use crate::text::has_extension;
 
 /// How many names may be compared in search of misspellings, so that a huge mod stays quick.
 const MAX_COMPARISONS: usize = 2_000_000;

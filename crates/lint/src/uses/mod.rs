@@ -11,20 +11,17 @@ use std::collections::{BTreeSet, HashSet};
 
 pub use advice::Advice;
 use keys::SoundKeys;
+use ts_sound_bank::mods::{Mod, Role, has_extension};
 use ts_sound_bank::sounds::{Bank, SoundId};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::ini::{Quoted, Severity, fold, words};
 use ts_sound_formats::kinds::UNREADABLE_FILE;
+use ts_sound_formats::layout::{Entry, Feature, Ini, Joined, Text};
 use types::{Kind, Types};
 
 use crate::finding::{Finding, Reporting};
 use crate::ids::{Ids, Numbered};
-use crate::layout::ini::{Entry, Ini};
-use crate::layout::{Feature, Joined};
-use crate::open::Mod;
 use crate::progress::Progress;
-use crate::role::Role;
-use crate::text::{Text, has_extension};
 use crate::{encoding, kinds};
 
 /// The section of a map with what its triggers do.
@@ -124,9 +121,8 @@ impl<'a> Scanner<'a> {
         for (done, path) in maps.iter().enumerate() {
             progress(Progress { stage: "Reading maps", done, steps: maps.len() });
             let before = self.uses.findings.len() + self.uses.numbered.len();
-            match Text::open(path) {
-                Ok(text) => {
-                    let (ini, texts) = self.join(text);
+            match Text::open(path).and_then(|text| self.join(text)) {
+                Ok((ini, texts)) => {
                     self.pass(&mut types.clone(), &ini, &art, has_rules);
                     self.team_scripts(&ini);
                     self.triggers(&ini);
@@ -144,17 +140,17 @@ impl<'a> Scanner<'a> {
     fn read(&mut self, role: Role) -> Result<Vec<Ini>> {
         let mut inis = Vec::new();
         for (text, _) in self.opened.texts(&[role])? {
-            let (ini, texts) = self.join(text);
+            let (ini, texts) = self.join(text)?;
             self.uses.texts.extend(texts);
             inis.push(ini);
         }
         Ok(inis)
     }
 
-    fn join(&mut self, text: Text) -> (Ini, Vec<Text>) {
-        let Joined { ini, texts, features, findings, .. } = self.opened.layout.join(&self.opened.sources, text);
+    fn join(&mut self, text: Text) -> Result<(Ini, Vec<Text>)> {
+        let Joined { ini, texts, features, diagnostics, .. } = self.opened.join(text)?;
         self.uses.features.extend(features);
-        self.uses.findings.extend(findings);
+        self.uses.findings.extend(diagnostics.into_iter().map(Finding::from));
         for text in &texts {
             self.lines_without_equals(text);
             if let Some(engine) = self.opened.engine {
@@ -164,7 +160,7 @@ impl<'a> Scanner<'a> {
         for entry in ini.sections.iter().flat_map(|section| &section.entries).filter(|entry| may_name_sounds(entry)) {
             self.uses.mentioned.extend(words(&entry.value).map(fold));
         }
-        (ini, texts)
+        Ok((ini, texts))
     }
 
     /// Reads `rules` as the game does. Without the main rules nobody knows which types exist, so the sections that

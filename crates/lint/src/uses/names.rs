@@ -2,13 +2,13 @@
 
 use ts_sound_bank::sounds::NO_SOUND;
 use ts_sound_formats::ini::{Quoted, Severity, words};
+use ts_sound_formats::layout::{Entry, Section};
 
 use super::keys::SoundKey;
 use super::types::Kind;
 use super::{ACTIONS, Scanner, Use};
 use crate::finding::Reporting;
 use crate::kinds;
-use crate::layout::ini::{Entry, Section};
 use crate::target::Target;
 
 /// A line that asks for a sound, a theme or speech.

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use ts_sound_formats::ini::{Number, Quoted, Severity};
+use ts_sound_formats::layout::{Entry, Ini};
 
 use super::names::{Reference, means_silence};
 use super::{ACTIONS, Playable, Scanner};
 use crate::finding::{Reporting, counted};
 use crate::ids::{Audio, Numbered};
 use crate::kinds;
-use crate::layout::ini::{Entry, Ini};
 use crate::target::Target;
 
 /// An action is its number, the kind of its parameter, the parameter, and five more fields.

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use ts_sound_formats::ini::fold;
-
-use crate::layout::ini::{Ini, Section};
+use ts_sound_formats::layout::{Ini, Section};
 
 /// What the game reads a section as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

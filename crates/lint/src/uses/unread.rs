@@ -1,6 +1,7 @@
 //! Lines of rules, art and maps that are meant to play a sound, but that the game never reads.
 
 use ts_sound_formats::ini::{Place, Quoted, Severity};
+use ts_sound_formats::layout::{Entry, Section, Text};
 
 use super::Scanner;
 use super::keys::Unread;
@@ -8,8 +9,6 @@ use super::names::means_silence;
 use super::types::Kind;
 use crate::finding::Reporting;
 use crate::kinds;
-use crate::layout::ini::{Entry, Section};
-use crate::text::Text;
 
 impl Scanner<'_> {
     /// Reports `entry`, whose key is not a sound key in a section of `kind`, if it looks like one.

@@ -35,7 +35,9 @@ impl Folder {
 
     fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        std::fs::write(self.path(name), contents).unwrap();
+        // The original game drops a last line that has no line break.
+        let is_text = str::from_utf8(contents.as_ref()).is_ok_and(|text| text.contains('[') && !text.ends_with('\n'));
+        std::fs::write(self.path(name), [contents.as_ref(), if is_text { b"\n" } else { b"" }].concat()).unwrap();
         self
     }
 
@@ -50,7 +52,7 @@ impl Folder {
 
     fn check(&self) -> Checked {
         let opened = Mod::open(&[self.root.path().into()], &[], self.target).unwrap();
-        opened.check(&self.options, &mut |_| {}).unwrap()
+        ts_sound_lint::check(&opened, &self.options, &mut |_| {}).unwrap()
     }
 
     /// Asserts one finding for each of `expected`: `Severity file:line`, and words that it has.

@@ -9,7 +9,7 @@ use crate::assert_findings;
 fn check(paths: &[&str], target: Option<Target>) -> Checked {
     let data = PathBuf::from(std::env::var_os("TS_SOUND_TEST_DATA").expect("TS_SOUND_TEST_DATA is not set"));
     let paths: Vec<_> = paths.iter().map(|path| data.join(path)).collect();
-    Mod::open(&paths, &[], target).unwrap().check(&Options::default(), &mut |_| {}).unwrap()
+    ts_sound_lint::check(&Mod::open(&paths, &[], target).unwrap(), &Options::default(), &mut |_| {}).unwrap()
 }
 
 #[test]

@@ -254,7 +254,7 @@ fn a_map_that_now_plays_silence_another_theme_or_another_line_is_found() {
         let folder = folder.with(&format!("old/{name}"), old).with(&format!("new/{name}"), new);
         let folder = folder.with("new/a.map", format!("[Actions]\nA=1,{action},0,1,0,0,0,0,A"));
         let options = Options { older: vec![folder.path("old")], ..folder.options.clone() };
-        Mod::open(&[folder.path("new")], &[], None).unwrap().check(&options, &mut |_| {}).unwrap()
+        ts_sound_lint::check(&Mod::open(&[folder.path("new")], &[], None).unwrap(), &options, &mut |_| {}).unwrap()
     };
     let silenced = compared("sound.ini", LIST, &LIST.replace("Bomb", "<none>"), "19");
     assert_findings(&silenced, |_| true, &[("Warning a.map:2", "sound 1 is `<none>`, but `Bomb`")]);
@@ -281,7 +281,7 @@ fn firestorm_counts_if_it_is_in_the_game_that_completes_a_mod() {
         .with("game/firestrm.ini", "")
         .with("game/sounds.mix", mix("a.wav", b""));
     let opened = Mod::open(&[folder.path("mod")], &[folder.path("game")], Some(Plugin)).unwrap();
-    let checked = opened.check(&folder.options, &mut |_| {}).unwrap();
+    let checked = ts_sound_lint::check(&opened, &folder.options, &mut |_| {}).unwrap();
     assert_findings(
         &checked,
         |line| line.starts_with("Warning"),
@@ -302,5 +302,8 @@ fn an_older_list_that_cannot_be_compared_does_not_pass_in_silence() {
     folder.finds(&[("Note :0", "without its `BasedOn=`")]);
     let folder = folder.with("old.ini", "");
     let opened = Mod::open(&[folder.path("")], &[], None).unwrap();
-    assert!(opened.check(&folder.options, &mut |_| {}).is_err_and(|error| error.to_string().contains("no sounds")));
+    assert!(
+        ts_sound_lint::check(&opened, &folder.options, &mut |_| {})
+            .is_err_and(|error| error.to_string().contains("no sounds"))
+    );
 }

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::layout::{Engine, Title};
+use super::setup::Engine;
+use super::title::Title;
 
 /// The archives that stay mounted for the whole game. `loose` is the upper-case names of its loose files.
-///
-/// Those of a theater or a side hold no sound. Speech is mounted by the side, since the sides use the same names.
-pub(super) fn whole_game(title: Title, engine: Engine, loose: &[String]) -> Vec<String> {
+pub(super) fn whole_game(title: Title, engine: Engine, suffix: &str, loose: &[String]) -> Vec<String> {
     let named = |stems: &[&str]| stems.iter().map(|stem| format!("{stem}.MIX")).collect::<Vec<_>>();
-    let ascending = |stem| (0..100).map(move |number| format!("{stem}{number:02}.MIX"));
-    let descending = |stem| ascending(stem).rev().collect::<Vec<_>>();
+    let descending = |stem: &str| ascending(stem).rev().collect::<Vec<_>>();
     // An archive stores no names, so only those with two digits can be found inside another.
     let starting_with = |stem| {
         let matches = loose.iter().filter(|name| name.starts_with(stem) && name.ends_with(".MIX")).cloned();
@@ -41,7 +39,7 @@ pub(super) fn whole_game(title: Title, engine: Engine, loose: &[String]) -> Vec<
         .concat(),
         Title::YurisRevenge => [
             named(&["LANGMD", "LANGUAGE"]),
-            descending("EXPANDMD"),
+            descending(&format!("EXPAND{suffix}")),
             named(&["RA2MD", "RA2", "CACHEMD", "CACHE", "LOCALMD", "LOCAL"]),
             starting_with("ECACHE"),
             starting_with("ELOCAL"),
@@ -49,6 +47,24 @@ pub(super) fn whole_game(title: Title, engine: Engine, loose: &[String]) -> Vec<
         ]
         .concat(),
     }
+}
+
+fn ascending(stem: &str) -> impl DoubleEndedIterator<Item = String> {
+    (0..100).map(move |number| format!("{stem}{number:02}.MIX"))
+}
+
+/// The archives with a side's own art and music. `number` is 1 for GDI.
+pub(super) fn side(number: usize, firestorm: bool) -> Vec<String> {
+    let expansions =
+        |stem| (0..100).rev().filter(move |_| firestorm).map(move |expansion| format!("E{expansion:02}{stem}"));
+    let stems = expansions("SC").chain(["SIDEC".into()]).chain(expansions("SNC")).chain(["SIDENC".into()]);
+    stems.map(|stem| format!("{stem}{number:02}.MIX")).collect()
+}
+
+/// The archives with a side's speech. `number` is 1 for GDI.
+pub(super) fn speech(number: usize, firestorm: bool) -> Vec<String> {
+    let expansion = firestorm.then(|| format!("E01VOX{number:02}.MIX"));
+    [Some("SPEECH.MIX".into()), expansion, Some(format!("SPEECH{number:02}.MIX"))].into_iter().flatten().collect()
 }
 
 /// The bags, in the order that they are searched: under Ares the pair that is loaded last wins a name.

@@ -7,7 +7,8 @@ use super::{Contents, Kind, Opened, Source, SourceId, Sources};
 use crate::error::{ErrorKind, Result};
 use crate::files::mix;
 use crate::files::name::is_plain;
-use crate::ini::text;
+use crate::ini::{Diagnostic, detect};
+use crate::kinds;
 use crate::reader::unreadable;
 
 /// The list of names that community tools add to an archive.
@@ -46,17 +47,20 @@ impl Sources {
             }
             Kind::Archive(_, contents) => match &**contents {
                 Contents::Bag(index) => {
-                    index.entries().iter().map(|at| named((at.file_name(), at.file_len()))).collect()
+                    index.entries().iter().map(|at| named((index.file_name(at), at.file_len()))).collect()
                 }
                 Contents::Mix(directory) => {
                     let mut names = HashMap::new();
+                    let database = self.database(source).unwrap_or_default();
+                    let encoding = detect(&database);
+                    for name in database.split(|&byte| byte == 0) {
+                        names.entry(mix::id(name)).or_insert_with(|| encoding.decode(name).0.into_owned());
+                    }
                     let mut offer = |name: &str| {
-                        if directory.entry(name).is_some() {
-                            names.entry(mix::id(name)).or_insert_with(|| name.to_owned());
+                        if let Some(entry) = self.mix_entry(directory, name) {
+                            names.entry(entry.id).or_insert_with(|| name.to_owned());
                         }
                     };
-                    let database = self.database(source).unwrap_or_default();
-                    database.split(|&byte| byte == 0).for_each(|name| offer(&text(name)));
                     candidates.into_iter().for_each(|name| offer(name.as_ref()));
                     offer(DATABASE);
                     let member = |&mix::Entry { id, size, .. }| Member {
@@ -93,10 +97,21 @@ impl Sources {
             Kind::Folder(folder) => !matches!(folder.entry(file_name), Ok(None)),
             Kind::Layer(_) => is_plain(file_name),
             Kind::Archive(_, contents) => match &**contents {
-                Contents::Mix(directory) => directory.entry(file_name).is_some(),
-                Contents::Bag(index) => index.entry(file_name).is_some(),
+                Contents::Mix(directory) => self.mix_entry(directory, file_name).is_some(),
+                Contents::Bag(index) => self.bag_entry(index, file_name).is_some(),
             },
         })
+    }
+
+    /// A warning if `source` is a MIX archive that was made for Tiberian Dawn or Red Alert. Such an archive opens, but no
+    /// file is found in it. This is known only of an archive that has the list of names that XCC Mixer adds.
+    pub fn check_hashes(&self, source: SourceId) -> Option<Diagnostic> {
+        self.get(source).and_then(|source| hashed_for_older_game(source, DATABASE))
+    }
+
+    /// The same warning for an archive that would have `file_name`, had it been made for the right game.
+    pub fn misfiled(&self, file_name: &str) -> Option<Diagnostic> {
+        self.sources.iter().find_map(|source| hashed_for_older_game(source, file_name))
     }
 
     /// The names in an archive's database, each ended by a zero.
@@ -109,4 +124,14 @@ impl Sources {
     fn known(&self, source: SourceId) -> Result<&Source> {
         self.get(source).ok_or_else(|| ErrorKind::Argument.because("the source has been removed"))
     }
+}
+
+fn hashed_for_older_game(source: &Source, file_name: &str) -> Option<Diagnostic> {
+    let Kind::Archive(_, contents) = &source.kind else { return None };
+    matches!(&**contents, Contents::Mix(directory) if directory.has_old_hash_of(file_name)).then(|| {
+        let cause = "its names are hashed for Tiberian Dawn or Red Alert, so the game finds nothing in it";
+        Diagnostic::warning(kinds::ARCHIVE_FOR_OTHER_GAME, format_args!("{}: {cause}", source.name))
+            .about(source.file_name())
+            .with_fix("make it again with `ts-sound pack`, or in XCC Mixer with the game set to Tiberian Sun")
+    })
 }

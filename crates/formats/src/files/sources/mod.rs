@@ -10,9 +10,11 @@ pub use members::Member;
 
 use super::bag;
 use super::folder::{self, Folder};
-use super::mix::Directory;
+use super::mix::{self, Directory};
 use super::name::{folded, is_plain};
 use crate::error::{ErrorKind, Result};
+use crate::ini::CodePages;
+use crate::layout::{LFS_FIX, Layout, is_lfs_pointer};
 use crate::reader::{FileReader, unreadable};
 
 /// How many archives may lie one inside another, the outermost included.
@@ -76,8 +78,12 @@ pub struct Sources {
     /// In search order.
     sources: Vec<Source>,
     last_id: u32,
-    /// The archives of the present side's speech.
-    pub(super) speech: Vec<SourceId>,
+    /// The archives of the current side.
+    pub(super) side_archives: Vec<SourceId>,
+    layout: Arc<Layout>,
+    /// The mounted game's folder. Removing it resets `layout`.
+    pub(super) game_folder: Option<SourceId>,
+    pub(crate) code_pages: CodePages,
 }
 
 #[derive(Clone)]
@@ -109,6 +115,21 @@ enum Origin {
 }
 
 impl Sources {
+    /// Where the mounted game keeps its INI files, and whose rules they are read by.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// Replaces the layout that [`Self::mount_game`] found.
+    pub fn set_layout(&mut self, layout: Layout) {
+        self.layout = Arc::new(layout);
+    }
+
+    /// The code pages of the lists that were [adopted](Self::adopt_code_pages).
+    pub fn code_pages(&self) -> &CodePages {
+        &self.code_pages
+    }
+
     /// Adds a folder. One that is there already keeps its id and its rank.
     pub fn add_directory(&mut self, path: &Path) -> Result<SourceId> {
         let folder = Folder::new(path).map_err(|error| unreadable(error).about(path.display()))?;
@@ -155,9 +176,17 @@ impl Sources {
     }
 
     fn read_contents(&self, name: &str, origin: &Origin) -> Result<Arc<Contents>> {
+        let is_pointer = || self.open_archive(name, origin).is_ok_and(is_lfs_pointer);
         let Some([index_name, _]) = bag::pair(name) else {
-            return Ok(Arc::new(Contents::Mix(Directory::read(self.open_archive(name, origin)?)?)));
+            return match Directory::read(self.open_archive(name, origin)?) {
+                Err(error) if error.kind() == ErrorKind::Format && is_pointer() => Err(error.kind().because(LFS_FIX)),
+                directory => Ok(Arc::new(Contents::Mix(directory?))),
+            };
         };
+        // Only the index is read here, so nothing else would notice.
+        if is_pointer() {
+            return Err(ErrorKind::Format.because(LFS_FIX));
+        }
         let index = match origin {
             Origin::Disk(bag) => open_on_disk(&folder::locate(&bag.with_extension("idx")).map_err(unreadable)?)?,
             Origin::Inside(outer) => self.copy_in(*outer, &index_name)?.map(|copy| copy.reader),
@@ -200,6 +229,9 @@ impl Sources {
     pub fn remove(&mut self, source: SourceId) -> Vec<SourceId> {
         let removed: Vec<_> = self.ids().filter(|&id| self.lineage(id).any(|outer| outer.id == source)).collect();
         self.sources.retain(|source| !removed.contains(&source.id));
+        if self.game_folder == Some(source) {
+            self.set_layout(Layout::default());
+        }
         removed
     }
 
@@ -285,8 +317,10 @@ impl Sources {
             Kind::Archive(origin, contents) => {
                 let archive = || self.open_archive(&source.name, origin);
                 let member = match &**contents {
-                    Contents::Mix(directory) => directory.entry(name).map(|entry| directory.open(entry, archive()?)),
-                    Contents::Bag(index) => index.entry(name).map(|entry| entry.open(archive()?)),
+                    Contents::Mix(directory) => {
+                        self.mix_entry(directory, name).map(|entry| directory.open(entry, archive()?))
+                    }
+                    Contents::Bag(index) => self.bag_entry(index, name).map(|entry| entry.open(archive()?)),
                 };
                 let Some(member) = member else { return Ok(None) };
                 (inside(), member.map(Some))
@@ -294,6 +328,14 @@ impl Sources {
         };
         let reader = reader.map_err(|error| error.about(&label))?;
         Ok(reader.map(|reader| Opened { source: source.id, label, reader }))
+    }
+
+    fn mix_entry(&self, directory: &Directory, name: &str) -> Option<mix::Entry> {
+        self.code_pages.encode(name).find_map(|name| directory.entry(&name))
+    }
+
+    fn bag_entry(&self, index: &bag::Index, name: &str) -> Option<bag::Entry> {
+        index.named(name).or_else(|| self.code_pages.encode(name).find_map(|name| index.entry(&name)))
     }
 
     fn open_archive(&self, name: &str, origin: &Origin) -> Result<Box<dyn FileReader>> {

@@ -56,7 +56,7 @@ fn a_damaged_archive_is_a_warning_and_the_next_copy_is_used() {
     let game = folder(&[("tibsun.mix", &signed("TIBSUN", &["SOUNDS"])), ("sounds.mix", b"rubbish")]);
     let mut sources = Sources::default();
     let warnings = sources.mount_game(game.path()).unwrap().warnings;
-    assert!(matches!(&warnings[..], [warning] if warning.contains("sounds.mix: not a MIX")), "{warnings:?}");
+    assert!(matches!(&warnings[..], [warning] if warning.message.contains("sounds.mix: not a MIX")), "{warnings:?}");
     assert_eq!(texts(&sources, "x"), ["TIBSUN", "SOUNDS"]);
 }
 
@@ -107,7 +107,7 @@ fn a_search_path_that_is_not_relative_is_skipped_with_a_warning() {
     let settings = format!("[Paths]\nSearchPaths={},D:\\Mod,INI", elsewhere.path().display());
     let (sources, game, _folder) = mount(&[("opents.ini", settings.as_bytes()), ("ini/x", b"ini")]);
     assert_eq!(texts(&sources, "x"), ["ini"]);
-    assert_eq!(game.warnings.iter().filter(|warning| warning.contains("is not relative")).count(), 2);
+    assert_eq!(game.warnings.iter().filter(|warning| warning.message.contains("is not relative")).count(), 2);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn quotes_or_a_hash_comment_in_search_paths_get_a_warning() {
     for paths in ["\"INI\"", "INI # ours"] {
         let (_, game, _folder) =
             mount(&[("opents.ini", format!("[Paths]\nSearchPaths={paths}").as_bytes()), ("ini/x", b"")]);
-        assert!(matches!(&game.warnings[..], [only] if only.contains("only `;` starts a comment")), "{paths}");
+        assert!(matches!(&game.warnings[..], [only] if only.message.contains("only `;` starts a comment")), "{paths}");
     }
 }
 

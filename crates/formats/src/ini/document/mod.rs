@@ -9,8 +9,8 @@ use std::ops::Range;
 
 pub use views::{Block, Entry, Section};
 
-use super::file::{IniFile, MAX_INI_BYTES, Origin, numbered_lines};
-use super::lines::{self, Line};
+use super::file::{IniFile, Origin, numbered_lines};
+use super::lines::{Line, Reader};
 use super::names::{Folded, Index};
 use super::report::Report;
 use crate::error::{ErrorKind, Result};
@@ -38,7 +38,6 @@ pub struct Document {
 struct HeaderRecord {
     name: u32,
     line: u32,
-    column: u16,
     first_entry: u32,
     /// The header that continues this one's section.
     next: u32,
@@ -67,19 +66,20 @@ impl Document {
 
     /// Like [`read`](Self::read), but passes quickly and in silence over sections whose name is not `wanted`.
     pub fn read_sections(files: &[IniFile], wanted: impl Fn(&str) -> bool, report: &mut Report) -> Result<Self> {
-        if let Some(file) = files.iter().find(|file| file.data().len() > MAX_INI_BYTES) {
-            let limit = format_args!("an INI file may be at most {} MiB", MAX_INI_BYTES >> 20);
-            return Err(ErrorKind::TooLarge.because(limit).about(file.name()));
-        }
         let mut document = Self::default();
         for (position, file) in (0..).zip(files) {
             if document.names.len() + document.text.len() > MAX_TEXT {
                 return Err(ErrorKind::TooLarge.because("INI files that are read together may have 1 GiB at most"));
             }
-            let content = file.content();
-            document.begin_file(&content);
-            lines::read(&content, position, &wanted, report, |origin, line| document.push(origin, line))
-                .map_err(|error| error.about(file.name()))?;
+            let text = file.limited_text()?;
+            document.begin_file(&text);
+            let reader = Reader { file: position, wants_section: &wanted, ..Reader::new(report) };
+            reader.read(&text, |line| match line {
+                Line::Header { name, origin, .. } if wanted(name) => document.push_header(name, origin),
+                // To the games, an empty value is an absent key.
+                Line::Entry(entry) if !entry.value.is_empty() => document.push_entry(entry),
+                _ => {}
+            });
         }
         document.join_sections();
         Ok(document)
@@ -110,11 +110,11 @@ impl Document {
     }
 
     /// Makes room for all of a file's lines at once: growing by halves would take up to three times as much.
-    fn begin_file(&mut self, content: &[u8]) {
+    fn begin_file(&mut self, text: &str) {
         let (mut headers, mut entries) = (0, 0);
-        for (_, line) in numbered_lines(content) {
-            match line.iter().find(|byte| matches!(byte, b'[' | b'=')) {
-                Some(b'[') if line.contains(&b']') => headers += 1,
+        for (_, line) in numbered_lines(text) {
+            match line.bytes().find(|byte| matches!(byte, b'[' | b'=')) {
+                Some(b'[') if line.contains(']') => headers += 1,
                 Some(b'=') if line.len() > 2 => entries += 1,
                 _ => {}
             }
@@ -124,29 +124,24 @@ impl Document {
         self.entries.reserve_exact(entries);
     }
 
-    fn push(&mut self, origin: Origin, line: Line) {
+    fn push_header(&mut self, name: &str, origin: Origin) {
+        self.headers.push(HeaderRecord {
+            name: append(&mut self.names, name),
+            line: origin.line,
+            first_entry: self.entries.len() as u32,
+            next: NO_HEADER,
+        });
+    }
+
+    fn push_entry(&mut self, entry: Entry) {
         let narrow = |column: u32| u16::try_from(column).unwrap_or(u16::MAX);
-        let column = narrow(origin.column);
-        let append = |text: &mut String, part: &str| {
-            text.push_str(part);
-            (text.len() - part.len()) as u32
-        };
-        match line {
-            Line::Header(name) => {
-                let (name, first_entry) = (append(&mut self.names, name), self.entries.len() as u32);
-                self.headers.push(HeaderRecord { name, line: origin.line, column, first_entry, next: NO_HEADER });
-            }
-            Line::Entry(key, value, value_column) => {
-                let (key, value) = (append(&mut self.text, key), append(&mut self.text, value));
-                self.entries.push(EntryRecord {
-                    key,
-                    value,
-                    line: origin.line,
-                    column,
-                    value_column: narrow(value_column),
-                });
-            }
-        }
+        self.entries.push(EntryRecord {
+            key: append(&mut self.text, entry.key),
+            value: append(&mut self.text, entry.value),
+            line: entry.origin.line,
+            column: narrow(entry.origin.column),
+            value_column: narrow(entry.value_column),
+        });
     }
 
     fn join_sections(&mut self) {
@@ -165,8 +160,7 @@ impl Document {
 
     fn block(&self, header: u32) -> Block<'_> {
         let file = self.files.partition_point(|file| file.first_header <= header) as u32 - 1;
-        let HeaderRecord { line, column, .. } = self.headers[header as usize];
-        let origin = Origin { file, line, column: column.into() };
+        let origin = Origin { file, line: self.headers[header as usize].line, column: 1 };
         Block { name: self.name(header), origin, document: self, header }
     }
 
@@ -199,4 +193,11 @@ impl Document {
             value_column: entry.value_column.into(),
         }
     }
+}
+
+/// Appends `part` to `text`, and returns where it starts.
+fn append(text: &mut String, part: &str) -> u32 {
+    let start = text.len() as u32;
+    text.push_str(part);
+    start
 }

@@ -8,7 +8,7 @@ use crate::ini::file::Origin;
 use crate::ini::names::{Folded, Index};
 use crate::ini::report::Quoted;
 
-/// A `key=value` line. Neither side is empty.
+/// A `key=value` line. In a [`Document`], neither side is empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry<'a> {
     /// As the line spells it.

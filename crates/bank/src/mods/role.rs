@@ -1,21 +1,31 @@
-//! Telling from its text what an INI file is for.
+//! Tells from its text what an INI file is for.
 
 use std::path::Path;
 
-use crate::layout::ini::{Line, for_each_line};
-use crate::text::{Text, has_extension};
+use ts_sound_formats::ini::{Line, Reader, Report};
+use ts_sound_formats::layout::Text;
 
+use super::has_extension;
+
+/// The file extensions of maps.
 pub const MAP_EXTENSIONS: [&str; 3] = ["map", "mpr", "yrm"];
 
 /// What a file is for. Where a file has the marks of several, the first one counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
+    /// SOUND.INI.
     Sounds,
+    /// A mission or a multiplayer map.
     Map,
+    /// THEME.INI.
     Themes,
+    /// EVA.INI.
     Speech,
+    /// RULES.INI.
     Rules,
+    /// AI.INI.
     Teams,
+    /// ART.INI.
     Art,
 }
 
@@ -24,9 +34,9 @@ impl Role {
     pub fn of(text: &Text) -> Self {
         let (mut by_section, mut by_key) = (None, None);
         let first = |role: &mut Option<Self>, mark: Option<Self>| *role = (*role).into_iter().chain(mark).min();
-        for_each_line(text, |_, line| match line {
+        Reader::new(&mut Report::with_room(0)).read(&text.as_ini().text(), |line| match line {
             Line::Header { name, .. } => first(&mut by_section, Self::of_section(name)),
-            Line::Entry { key, .. } => first(&mut by_key, Self::of_key(key)),
+            Line::Entry(entry) => first(&mut by_key, Self::of_key(entry.key)),
         });
         let by_extension = has_extension(Path::new(&*text.name), &MAP_EXTENSIONS).then_some(Self::Map);
         by_extension.or(by_section).or_else(|| Self::of_name(text.file_name())).or(by_key).unwrap_or(Self::Sounds)
@@ -47,11 +57,12 @@ impl Role {
 
     fn of_name(file_name: &str) -> Option<Self> {
         Some(match file_name.to_ascii_lowercase().strip_suffix(".ini")? {
-            "theme" | "theme01" | "thememd" => Self::Themes,
-            "eva" | "evamd" => Self::Speech,
-            "rules" | "rulesmd" | "firestrm" | "enhance" | "langrule" | "langfs" => Self::Rules,
-            "ai" | "aifs" | "aimd" => Self::Teams,
-            "art" | "artfs" | "arte" | "artmd" => Self::Art,
+            "theme" | "theme01" | "thememd" | "thememo" => Self::Themes,
+            "eva" | "evamd" | "evamo" => Self::Speech,
+            "rules" | "rulesmd" | "rulesmo" | "firestrm" | "enhance" | "langrule" | "langfs" | "mplayer"
+            | "mplayerfs" => Self::Rules,
+            "ai" | "aifs" | "aimd" | "aimo" => Self::Teams,
+            "art" | "artfs" | "arte" | "artmd" | "artmo" => Self::Art,
             _ => return None,
         })
     }
@@ -64,7 +75,7 @@ impl Role {
         })
     }
 
-    /// What follows "holds".
+    /// The words that follow "holds" in a message.
     pub fn contents(self) -> &'static str {
         match self {
             Self::Sounds => "sounds",

@@ -1,20 +1,28 @@
-//! Finding a mod's game, layout and files.
+//! Opens a game or a mod from the paths that a user names. It needs the Cargo feature `mods`.
+//!
+//! Given one folder and no target, it loads the same sounds as the library does when it mounts that folder.
+
+mod disk;
+mod mount;
+mod role;
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use ts_sound_bank::sounds::{Bank, Dialect};
+use disk::folder_of;
+pub use disk::{files_under, has_extension};
+pub use role::{MAP_EXTENSIONS, Role};
 use ts_sound_formats::decode::EXTENSIONS;
 use ts_sound_formats::error::{ErrorKind, Result};
-use ts_sound_formats::files::{Engine, Game, SourceKind, Sources, Title};
-use ts_sound_formats::ini::{Diagnostic, IniFile};
+use ts_sound_formats::files::{Detected, Engine, Game, Sources, Target};
+use ts_sound_formats::ini::{Diagnostic, Document, IniFile, Quoted, Report};
+use ts_sound_formats::kinds::INACTIVE_DIRECTIVE;
+use ts_sound_formats::layout::{Joined, List, Part, Text, locate};
 
-use crate::layout::{Layout, List, Part};
-use crate::role::{MAP_EXTENSIONS, Role};
-use crate::target::Target;
-use crate::text::{LFS_FIX, Text, files_under, has_extension, is_lfs_pointer, locate};
+use crate::sounds::{Bank, Dialect, SOUND_LIST};
+use crate::speech::Lines;
+use crate::themes::{STOCK_SIDES, Themes};
 
 /// How many folders down maps are looked for.
 const MAP_DEPTH: usize = 6;
@@ -27,19 +35,18 @@ const MAP_CODE: [&str; 2] = ["INI/Game Options", "INI/Map Code"];
 pub struct Mod {
     /// Its folders and archives.
     pub sources: Sources,
-    /// A sentence for each archive of a folder that could not be read.
-    pub warnings: Vec<String>,
+    /// The archives and settings that could not be used.
+    pub warnings: Vec<Diagnostic>,
     /// The engine that was asked for.
-    pub(crate) target: Option<Target>,
-    /// That one, or else one that the files leave no doubt of.
-    pub(crate) engine: Option<Target>,
+    pub target: Option<Target>,
+    /// The target, or else Ares for a mod of Red Alert 2 or Yuri's Revenge.
+    pub engine: Option<Target>,
     /// `None` if only files were named.
-    pub(crate) game: Option<Game>,
-    pub(crate) layout: Layout,
+    pub game: Option<Game>,
     /// The sound list, or for [`Self::open_teams`] the files with teams.
-    pub(crate) list: List,
+    pub list: List,
     /// A sound list that the target leaves unread.
-    pub(crate) unread: Option<Part>,
+    pub unread: Option<Part>,
     folders: Vec<PathBuf>,
     /// The files that were named, and how many of them came before the first folder.
     named: Vec<(Role, Text)>,
@@ -57,6 +64,10 @@ impl Mod {
         opened.list = opened.read_list(&[Role::Sounds])?;
         if opened.list.parts.is_empty() {
             opened.require_only_other_lists()?;
+        }
+        opened.sources.adopt_code_pages(&opened.list);
+        if target == Some(Target::Plugin) && !opened.has_vinifera() {
+            opened.list.parts.iter_mut().try_for_each(warn_of_included_listings)?;
         }
         if target.is_some_and(Target::reads_one_list)
             && let Some([base, expansion]) = opened.both_lists()
@@ -77,68 +88,9 @@ impl Mod {
         Ok(opened)
     }
 
-    fn mount(paths: &[PathBuf], sources: &[PathBuf], target: Option<Target>) -> Result<Self> {
-        let (folders, files): (Vec<_>, Vec<_>) = paths.iter().cloned().partition(|path| path.is_dir());
-        let named = files.iter().map(|path| named_file(path)).collect::<Result<Vec<_>>>()?;
-        let is_whole = !folders.is_empty() || named.iter().any(|(role, _)| *role != Role::Sounds);
-        // What the folder is by itself, before any source is mounted ahead of it.
-        let alone = folders.first().filter(|_| !sources.is_empty()).map(|folder| game_in(folder)).transpose()?;
-        let title = match (target, folders.first()) {
-            (Some(target), _) => Some(if target.is_yuris_revenge() { Title::YurisRevenge } else { Title::TiberianSun }),
-            (None, Some(folder)) => title_in_base(folder).or(alone.as_ref().map(|game| game.title)),
-            (None, None) => {
-                (is_whole && files.iter().any(|file| is_for_yuris_revenge(file))).then_some(Title::YurisRevenge)
-            }
-        };
-
-        let own_folders = files.iter().filter(|_| sources.is_empty()).map(|file| folder_of(file).to_owned());
-        let (mut mounted, mut warnings, mut games) = (Sources::default(), Vec::new(), Vec::new());
-        // A mod is laid over the game that is given to complete it.
-        let is_mod = alone.is_some_and(|game| !game.has_stock_archives);
-        let is_game = |path: &Path| path.is_dir() && game_in(path).is_ok_and(|game| game.has_stock_archives);
-        let (behind, ahead): (Vec<_>, Vec<_>) = sources.iter().partition(|source| is_mod && is_game(source));
-        for path in ahead.into_iter().chain(&folders).chain(behind).cloned().chain(own_folders) {
-            if !path.is_dir() {
-                mounted.add_archive(&path)?;
-                continue;
-            }
-            let game = match title {
-                Some(title) => mounted.mount_game_as(&path, title),
-                None => mounted.mount_game(&path),
-            }?;
-            let explained = game.warnings.iter().map(|warning| explained(warning, &game));
-            let new: Vec<_> = explained.filter(|warning| !warnings.contains(warning)).collect();
-            warnings.extend(new);
-            games.push((path, game));
-        }
-        warnings.extend(remove_unfetched_bags(&mut mounted));
-
-        let has_firestorm = games.iter().any(|(_, game)| game.has_firestorm);
-        let mut game = games.into_iter().find(|(path, _)| Some(path) == folders.first()).map(|(_, game)| game);
-        game.iter_mut().for_each(|game| game.has_firestorm = has_firestorm);
-        let is_yuris = game.as_ref().map(|game| game.title).or(title).is_some_and(|title| title != Title::TiberianSun);
-        let has_ares = game.as_ref().is_some_and(|game| game.engine == Engine::Ares);
-        let target =
-            target.map(|target| if target == Target::YurisRevenge && has_ares { Target::Ares } else { target });
-        // A mod's source seldom has Ares's DLL, and few mods do without it.
-        let engine = target.or(is_yuris.then_some(Target::Ares));
-        let searched = match &game {
-            Some(game) => game.folders.clone(),
-            None => files.iter().map(|file| folder_of(file).to_owned()).collect(),
-        };
-        Ok(Self {
-            sources: mounted,
-            warnings,
-            target,
-            engine,
-            game,
-            layout: Layout::new(searched, engine),
-            list: List::default(),
-            unread: None,
-            named_first: paths.iter().take_while(|path| !path.is_dir()).count(),
-            folders,
-            named,
-        })
+    /// The engine that the files in the first folder among `paths` show, if they show one.
+    pub fn detect_target(paths: &[PathBuf]) -> Option<Detected> {
+        Detected::in_folder(paths.iter().find(|path| path.is_dir())?)
     }
 
     /// The sound list's files, with what they take from others.
@@ -153,18 +105,25 @@ impl Mod {
 
     /// What the sound list's keys mean.
     pub fn dialect(&self) -> Dialect {
-        if self.is_yuris_revenge() { Dialect::YurisRevenge } else { Dialect::OpenTs }
+        Dialect::of(&self.sources)
     }
 
     /// The table of sounds, and what a game would log on loading it.
     pub fn load(&self) -> Result<(Bank, Vec<Diagnostic>)> {
-        let (bank, diagnostics) = Bank::load_as(&self.ini_files(), self.dialect())?;
-        Ok((bank, diagnostics.into_iter().map(|diagnostic| self.list.relocate(diagnostic)).collect()))
+        self.list.load(|files| Bank::load_as(files, self.dialect()))
+    }
+
+    /// Its THEME.INI and its EVA.INI. Either is empty if it has none.
+    pub fn themes_and_lines(&self) -> Result<(Themes, Lines)> {
+        let (themes, _) = Themes::load(&self.read_list(&[Role::Themes])?.files(), &STOCK_SIDES)?;
+        let (lines, _) = Lines::load(&self.read_list(&[Role::Speech])?.files())?;
+        Ok((themes, lines))
     }
 
     /// Lays one more INI file over the sound list.
-    pub fn lay_over(&mut self, name: &str, data: Vec<u8>) {
-        self.list.parts.push(Part::plain(Text::new(name, data)));
+    pub fn lay_over(&mut self, name: &str, data: &[u8]) -> Result<()> {
+        self.list.parts.push(Part::plain(Text::new(name, data)?));
+        Ok(())
     }
 
     /// The files on disk that hold the sound list and `samples`, and the other files that were named.
@@ -183,32 +142,34 @@ impl Mod {
         files
     }
 
-    pub(crate) fn is_yuris_revenge(&self) -> bool {
+    /// Whether it is for Red Alert 2 or Yuri's Revenge.
+    pub fn is_yuris_revenge(&self) -> bool {
         self.engine.is_some_and(Target::is_yuris_revenge)
     }
 
     /// Whether there is more to it than a sound list.
-    pub(crate) fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         self.game.is_some() || self.named.iter().any(|(role, _)| *role != Role::Sounds)
     }
 
     /// Whether a file that is not found may be one of the game's own.
-    pub(crate) fn lacks_stock(&self) -> bool {
+    pub fn lacks_stock(&self) -> bool {
         // A mod's own archive of either name takes the place of the game's whole.
         self.game.is_some() && ["SOUNDS.MIX", "AUDIO.BAG"].iter().all(|name| self.sources.find(name).is_none())
     }
 
     /// The positions in the list of SOUND.INI and SOUND01.INI, if it has both.
-    pub(crate) fn both_lists(&self) -> Option<[usize; 2]> {
+    pub fn both_lists(&self) -> Option<[usize; 2]> {
         Some([self.position_of("SOUND.INI")?, self.position_of("SOUND01.INI")?])
     }
 
-    pub(crate) fn position_of(&self, file_name: &str) -> Option<usize> {
+    /// The position in the list of the file called `file_name`.
+    pub fn position_of(&self, file_name: &str) -> Option<usize> {
         self.list.parts.iter().position(|part| part.text.file_name().eq_ignore_ascii_case(file_name))
     }
 
     /// What the game calls its files for `role`.
-    pub(crate) fn file_names(&self, role: Role) -> &[String] {
+    pub fn file_names(&self, role: Role) -> &[String] {
         let Some(Game { inis, .. }) = &self.game else { return &[] };
         match role {
             Role::Sounds => &inis.sound,
@@ -222,30 +183,48 @@ impl Mod {
     }
 
     /// The files for `roles` in the order in which they are read, each with whether it was named.
-    pub(crate) fn texts(&self, roles: &[Role]) -> Result<Vec<(Text, bool)>> {
+    pub fn texts(&self, roles: &[Role]) -> Result<Vec<(Text, bool)>> {
         let named = |files: &[(Role, Text)]| -> Vec<_> {
             files.iter().filter(|(role, _)| roles.contains(role)).map(|(_, text)| (text.clone(), true)).collect()
         };
         let (before, after) = self.named.split_at(self.named_first);
         let mut texts = named(before);
         for name in roles.iter().flat_map(|&role| self.file_names(role)) {
-            texts.extend(self.layout.find(&self.sources, name)?.map(|text| (text, false)));
+            texts.extend(self.sources.find_ini(name)?.map(|text| (text, false)));
         }
         texts.extend(named(after));
         Ok(texts)
     }
 
-    /// A sound list that is named alone is read as it stands, as a host would load it.
-    pub(crate) fn read_list(&self, roles: &[Role]) -> Result<List> {
-        let part = |(text, is_named): (Text, bool)| match is_named && !self.is_whole() && self.target.is_none() {
-            true => Part::plain(text),
-            false => self.layout.join(&self.sources, text).into(),
-        };
-        Ok(List { parts: self.texts(roles)?.into_iter().map(part).collect() })
+    /// The files for `roles`, with their includes and inheritance worked in.
+    pub fn read_list(&self, roles: &[Role]) -> Result<List> {
+        let texts = self.texts(roles)?.into_iter().map(|(text, _)| text);
+        self.sources_for(matches!(roles, [Role::Sounds | Role::Speech])).join_list(texts)
+    }
+
+    /// A rules, art or AI file or a map, as the game reads it.
+    pub fn join(&self, text: Text) -> Result<Joined> {
+        self.sources_for(false).join(text)
+    }
+
+    /// With the plug-in there are two readers. The plug-in follows every form of include in the lists that it reads,
+    /// and the game or Vinifera reads all other files.
+    fn sources_for(&self, is_read_by_plugin: bool) -> Sources {
+        let mut sources = self.sources.clone();
+        if self.target == Some(Target::Plugin) && (is_read_by_plugin || self.has_vinifera()) {
+            let mut layout = sources.layout().clone();
+            layout.target = (!is_read_by_plugin).then_some(Target::Vinifera);
+            sources.set_layout(layout);
+        }
+        sources
+    }
+
+    fn has_vinifera(&self) -> bool {
+        self.game.as_ref().is_some_and(|game| game.engine == Engine::Vinifera)
     }
 
     /// The maps in the game's folders and those that were named, each once, and what the client merges into them.
-    pub(crate) fn maps(&self) -> Vec<PathBuf> {
+    pub fn maps(&self) -> Vec<PathBuf> {
         let mut maps: Vec<PathBuf> =
             self.named.iter().filter(|(role, _)| *role == Role::Map).map(|(_, text)| (*text.name).into()).collect();
         for folder in &self.folders {
@@ -268,7 +247,8 @@ impl Mod {
                 folder.display(),
                 names.join(", ")
             );
-            return Err(ErrorKind::NotFound.because([&[cause], &self.warnings[..]].concat().join("; ")));
+            return Err(ErrorKind::NotFound
+                .because(self.warnings.iter().fold(cause, |text, warning| format!("{text}; {warning}"))));
         }
         match self.named.iter().find(|(role, _)| !matches!(role, Role::Themes | Role::Speech)) {
             Some((role, text)) => Err(ErrorKind::Argument.because(format_args!(
@@ -307,41 +287,22 @@ fn where_the_list_is(folder: &Path, names: &[String]) -> String {
     hint.unwrap_or_else(|| "if the mod uses the game's own list, give the game's folder as --source".into())
 }
 
-/// Only a bag's index is read when it is mounted, so one that Git has not fetched would pass for a whole one.
-fn remove_unfetched_bags(sources: &mut Sources) -> Vec<String> {
-    let bags = sources.iter().filter(|source| source.kind == SourceKind::Bag);
-    let copies = bags.filter_map(|bag| Some((bag.id, sources.copies(bag.name).next()?.ok()?)));
-    let pointers =
-        copies.filter_map(|(id, copy)| is_lfs_pointer(copy.reader).then(|| (id, format!("{}: {LFS_FIX}", copy.label))));
-    let (ids, warnings): (Vec<_>, _) = pointers.unzip();
-    ids.into_iter().for_each(|id| _ = sources.remove(id));
-    warnings
-}
-
-/// The game that the client's `INI/Base` shows, which mounting would not tell.
-fn title_in_base(folder: &Path) -> Option<Title> {
-    files_under(&Layout::base_of(folder)?, 0).any(|file| is_for_yuris_revenge(&file)).then_some(Title::YurisRevenge)
-}
-
-fn game_in(folder: &Path) -> Result<Game> {
-    Sources::default().mount_game(folder)
-}
-
-/// `warning`, with the fix if it is about an archive that Git has not fetched.
-fn explained(warning: &str, game: &Game) -> String {
-    let mut files = game.folders.iter().flat_map(|folder| files_under(folder, 0));
-    let archive = files.find(|file| warning.starts_with(&format!("{}: ", file.display())));
-    let is_pointer = archive.and_then(|archive| File::open(archive).ok()).is_some_and(is_lfs_pointer);
-    if is_pointer { format!("{warning}; {LFS_FIX}") } else { warning.into() }
-}
-
-fn is_for_yuris_revenge(file: &Path) -> bool {
-    let name = file.to_string_lossy().to_ascii_lowercase();
-    ["soundmd.ini", "rulesmd.ini", "artmd.ini", "evamd.ini", "thememd.ini", ".yrm"]
-        .iter()
-        .any(|end| name.ends_with(end))
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+/// The game reads `[SoundList]` for itself, and asks the plug-in only for the sounds that it found there.
+fn warn_of_included_listings(part: &mut Part) -> Result<()> {
+    if part.is_plain() || part.text.is_for_client() {
+        return Ok(());
+    }
+    let document = Document::read(&[part.text.as_ini()], &mut Report::with_room(0))?;
+    for listing in document.section(SOUND_LIST).into_iter().flat_map(|list| list.listed()) {
+        let place = part.place(listing.origin.line);
+        if place.file != part.text.name || listing.key.starts_with('+') {
+            let name = Quoted(listing.value);
+            let message = format_args!("the game never asks for {name}: only the plug-in follows includes and `+=`");
+            let fix = format_args!("list it in {} under a key of its own", part.text.file_name());
+            let warning =
+                Diagnostic::warning(INACTIVE_DIRECTIVE, message).at(&place).about(listing.value).with_fix(fix);
+            part.diagnostics.push(warning);
+        }
+    }
+    Ok(())
 }
