@@ -2,6 +2,8 @@
 
 use ts_sound_bank::sounds::CHANNELS;
 
+use crate::output::LONGEST_LEAD_MS;
+
 pub const FILE_NAME: &str = "ts-sound.ini";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,13 +15,24 @@ pub struct Settings {
     pub channels: Option<usize>,
     /// From 0 (mono) to 1 (a sound at the view's edge is in one ear only).
     pub pan_width: f32,
+    /// The least that mixing runs ahead of the device.
+    pub latency_ms: u32,
     pub reload: bool,
     pub trace: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { effects: true, speech: true, music: true, channels: None, pan_width: 0.74, reload: false, trace: false }
+        Self {
+            effects: true,
+            speech: true,
+            music: true,
+            channels: None,
+            pan_width: 0.74,
+            latency_ms: 0,
+            reload: false,
+            trace: false,
+        }
     }
 }
 
@@ -49,9 +62,12 @@ impl Settings {
             ("music", value) => self.music = yes_or_no(value)?,
             ("channels", value) => self.channels = Some(channels(value)?),
             ("panwidth", value) => self.pan_width = pan_width(value)?,
+            ("latency", value) => self.latency_ms = latency(value)?,
             ("reload", value) => self.reload = yes_or_no(value)?,
             ("trace", value) => self.trace = yes_or_no(value)?,
-            _ => return Err("the keys are Effects, Speech, Music, Channels, PanWidth, Reload and Trace".into()),
+            _ => {
+                return Err("the keys are Effects, Speech, Music, Channels, PanWidth, Latency, Reload and Trace".into());
+            }
         }
         Ok(())
     }
@@ -68,6 +84,11 @@ fn yes_or_no(value: &str) -> Result<bool, &'static str> {
 fn channels(value: &str) -> Result<usize, String> {
     let channels = value.parse().ok().filter(|channels| CHANNELS.contains(channels));
     channels.ok_or_else(|| format!("write a whole number from {} to {}", CHANNELS.start(), CHANNELS.end()))
+}
+
+fn latency(value: &str) -> Result<u32, String> {
+    let ms = value.trim_end_matches("ms").trim().parse().ok().filter(|&ms| ms <= LONGEST_LEAD_MS);
+    ms.ok_or_else(|| format!("write a whole number of milliseconds from 0 to {LONGEST_LEAD_MS}"))
 }
 
 /// Reads a percentage, or a fraction up to 1, as the sound list reads `Volume=`.
@@ -94,13 +115,14 @@ mod tests {
     #[test]
     fn a_file_as_notepad_saves_it_reads_as_a_clean_one() {
         let text = "\u{feff}[TS-Sound]\r\n  effects = Off ; café\r\nSPEECH=0\r\n\
-                    # Quiet\r\nMusic=false // for now\r\nChannels= 8\r\npanwidth=50 %\r\nReload=YES\r\ntrace=1";
+                    # Quiet\r\nMusic=false // for now\r\nChannels= 8\r\npanwidth=50 %\r\nLatency=400 ms\r\nReload=YES\r\ntrace=1";
         let expected = Settings {
             effects: false,
             speech: false,
             music: false,
             channels: Some(8),
             pan_width: 0.5,
+            latency_ms: 400,
             reload: true,
             trace: true,
         };

@@ -1,10 +1,10 @@
 //! How far ahead of the device to mix. The lead delays every sound, so it is kept as short as the device allows.
 
-use super::{Frames, frames_in};
+use super::{Frames, LONGEST_LEAD_MS, frames_in};
 
 const SHORTEST: Frames = frames_in(6);
 const INITIAL: Frames = frames_in(20);
-pub const LONGEST: Frames = frames_in(500);
+const LONGEST: Frames = frames_in(LONGEST_LEAD_MS as i64);
 
 /// Added to the largest demand that was seen.
 const MARGIN: Frames = frames_in(3);
@@ -15,6 +15,7 @@ const LONGEST_WINDOW: Frames = frames_in(3_600_000);
 
 pub struct Lead {
     frames: Frames,
+    shortest: Frames,
     window: Frames,
     window_start: Frames,
     /// The largest demand in this window.
@@ -24,8 +25,16 @@ pub struct Lead {
 }
 
 impl Lead {
-    pub fn new(now: Frames) -> Self {
-        Self { frames: INITIAL, window: FIRST_WINDOW, window_start: now, peak: 0, has_shrunk: false }
+    /// The player can raise the `minimum`, for a device that runs dry without its cursors showing it.
+    pub fn new(now: Frames, minimum: Frames) -> Self {
+        Self {
+            frames: minimum.max(INITIAL),
+            shortest: minimum.max(SHORTEST),
+            window: FIRST_WINDOW,
+            window_start: now,
+            peak: 0,
+            has_shrunk: false,
+        }
     }
 
     pub fn frames(&self) -> Frames {
@@ -48,9 +57,10 @@ impl Lead {
         self.frames = self.frames.max(wanted);
         self.peak = self.peak.max(wanted);
         if now - self.window_start >= self.window {
-            if self.peak.max(SHORTEST) < self.frames {
+            let enough = self.peak.max(self.shortest);
+            if enough < self.frames {
                 self.has_shrunk = true;
-                self.frames = self.peak.max(SHORTEST);
+                self.frames = enough;
             }
             self.start_window(now);
         }

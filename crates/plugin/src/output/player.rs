@@ -5,6 +5,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
+use super::lead::Lead;
 use super::ring::{self, Cursors, Ring};
 use super::{Frame, Frames, frames_in, ms_in};
 
@@ -46,6 +47,7 @@ pub struct Player<S: System> {
     system: S,
     stream: Option<Stream<S::Device>>,
     block: Vec<Frame>,
+    minimum_lead: Frames,
     last_poll: Frames,
     last_attempt: Frames,
     /// A failure has been logged, and no device has played since.
@@ -56,11 +58,12 @@ pub struct Player<S: System> {
 
 impl<S: System> Player<S> {
     /// The player's clock starts at 0.
-    pub fn new(system: S, device: S::Device) -> Self {
+    pub fn new(system: S, device: S::Device, minimum_lead_ms: u32) -> Self {
         Self {
             system,
             stream: Some(Stream::new(device, 0)),
             block: vec![[0; 2]; ring::FRAMES as usize],
+            minimum_lead: frames_in(minimum_lead_ms.into()),
             last_poll: 0,
             last_attempt: 0,
             is_interrupted: false,
@@ -119,7 +122,7 @@ impl<S: System> Player<S> {
 
     fn top_up(&mut self, stream: &mut Stream<S::Device>, now: Frames) -> Result<(), <S::Device as Device>::Error> {
         let cursors = stream.device.cursors()?;
-        let ring = stream.ring.get_or_insert_with(|| Ring::new(now, cursors));
+        let ring = stream.ring.get_or_insert_with(|| Ring::new(now, cursors, Lead::new(now, self.minimum_lead)));
         let update = ring.advance(now, cursors);
         self.underruns += u32::from(update.is_underrun);
         self.longest_lead = self.longest_lead.max(ring.lead());

@@ -49,9 +49,9 @@ pub struct Ring {
 }
 
 impl Ring {
-    pub fn new(now: Frames, cursors: Cursors) -> Self {
+    pub fn new(now: Frames, cursors: Cursors, lead: Lead) -> Self {
         let write = cursors.play + distance(cursors.play, cursors.write);
-        Self { play: cursors.play, end: write, predicted: write, phase: Phase::new(now, write), lead: Lead::new(now) }
+        Self { play: cursors.play, end: write, predicted: write, phase: Phase::new(now, write), lead }
     }
 
     pub fn lead(&self) -> Frames {

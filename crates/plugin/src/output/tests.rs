@@ -142,7 +142,7 @@ impl Rig {
             echoes: 0,
             log: Vec::new(),
         })));
-        Self { player: Player::new(shared.clone(), shared.clone()), shared }
+        Self { player: Player::new(shared.clone(), shared.clone(), 0), shared }
     }
 
     fn world(&self) -> std::cell::RefMut<'_, World> {
@@ -207,6 +207,13 @@ fn a_device_that_takes_400_ms_at_once_settles() {
         assert_ne!(rig.gaps_in(settling), NO_GAPS);
         assert_eq!(rig.gaps_in(120_000), NO_GAPS, "a burst every {period} ms");
     }
+}
+
+#[test]
+fn a_minimum_lead_holds_from_the_start_and_never_shrinks() {
+    let mut rig = Rig::new(with_bursts_every(10_000));
+    rig.player = Player::new(rig.shared.clone(), rig.shared.clone(), 420);
+    assert_eq!(rig.gaps_in(60_000), NO_GAPS);
 }
 
 #[test]

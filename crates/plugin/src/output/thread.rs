@@ -29,7 +29,7 @@ pub struct AudioThread {
 }
 
 impl AudioThread {
-    pub fn start(mixer: Mixer) -> Result<Self, String> {
+    pub fn start(mixer: Mixer, minimum_lead_ms: u32) -> Result<Self, String> {
         let device = state::device().ok_or("the game has no sound device")?;
         // SAFETY: it is the driver's device, which only this thread releases.
         let buffer = unsafe { Buffer::new(device) }.map_err(|error| error.to_string())?;
@@ -39,7 +39,7 @@ impl AudioThread {
         if primary.is_none() {
             log::once("warning: the device cannot be set to stereo, so sounds may not be panned");
         }
-        let player = Player::new(Game { mixer }, buffer);
+        let player = Player::new(Game { mixer }, buffer, minimum_lead_ms);
 
         let is_stopping = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&is_stopping);

@@ -64,7 +64,7 @@ impl Session {
         manager.set_falloff(Falloff::Original);
         let now = Instant::now();
         Ok(Self {
-            audio: AudioThread::start(mixer)?,
+            audio: AudioThread::start(mixer, settings.latency_ms)?,
             manager,
             list: None,
             objects: ObjectSounds::new(seed.into()),
