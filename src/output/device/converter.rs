@@ -1,4 +1,4 @@
-//! From the mixer's rate to a device's. They differ only if the device is not the one that the manager began with.
+//! Converts from the mixer's sample rate to the device's. The rates differ only after a change of device.
 
 use ts_sound_formats::decode::Channels;
 
@@ -13,14 +13,14 @@ const FULL_SCALE: f32 = 32768.0;
 pub(super) struct Converter {
     ratio: Ratio,
     resampler: Box<Resampler>,
-    /// Mixed frames, from `frames_before` the one that `position` is in.
+    /// Mixed frames, starting `frames_before` frames ahead of the one at `position`.
     mixed: Vec<[f32; 2]>,
     position: u64,
     envelope: Envelope,
 }
 
 impl Converter {
-    /// One that starts `in_mid_wave` ramps up.
+    /// If sounds may be playing already (`in_mid_wave`), the output fades in to avoid a click.
     pub(super) fn new(mixer_rate: u32, device_rate: u32, in_mid_wave: bool) -> Self {
         let (ratio, mut envelope) = (Ratio::between(mixer_rate, 0, device_rate), Envelope::new(device_rate));
         if in_mid_wave {
@@ -31,7 +31,7 @@ impl Converter {
         Self { ratio, resampler: Resampler::new(), mixed, position: 0, envelope }
     }
 
-    /// Fills `out` from as many frames of `mix` as that takes.
+    /// Fills `out`, and calls `mix` for as many frames as that needs.
     pub(super) fn convert(&mut self, out: &mut [[f32; 2]], mut mix: impl FnMut(&mut [[f32; 2]])) {
         if self.ratio.step.0 == ONE {
             mix(out);

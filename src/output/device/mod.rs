@@ -13,13 +13,13 @@ use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
 use supervisor::Supervisor;
 
 pub(crate) struct DeviceOutput {
-    /// It is dropped first, so that its voices ramp down while the stream is still open.
+    /// Dropped first, so that its voices ramp down while the stream is still open.
     mixer: MixerOutput,
     supervisor: Supervisor,
 }
 
 impl DeviceOutput {
-    /// Gives the mixer's rate too.
+    /// Also returns the mixer's sample rate.
     pub(crate) fn open(rates: Rates) -> Result<(Self, u32)> {
         let (supervisor, (mixer, rate)) = Supervisor::start(rates)?;
         Ok((Self { mixer, supervisor }, rate))

@@ -13,14 +13,14 @@ use super::converter::Converter;
 use crate::output::Mixer;
 use crate::sync::TryLock;
 
-/// A failure is its cause, in words for the log.
+/// The error is a message for the log.
 pub(super) type Result<T> = std::result::Result<T, String>;
 
-/// The stream's thread renders it, or the supervisor while there is no stream.
+/// The stream's thread renders the mixer. While there is no stream, the supervisor does.
 pub(super) type SharedMixer = Arc<TryLock<Mixer>>;
 
-/// A device that has asked for nothing in this time has hung. A wireless one may take a second to wake.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// A device that requests no audio for this long has hung. A wireless device may take a second to wake.
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 /// A device that is not open yet.
 pub(super) struct Endpoint {
@@ -36,7 +36,7 @@ pub(super) struct Stream {
     last_pulled: Instant,
 }
 
-/// What the stream's thread tells.
+/// What the stream's thread reports to the supervisor.
 #[derive(Default)]
 struct Health {
     pulled: AtomicBool,
@@ -63,7 +63,7 @@ impl Endpoint {
         self.config.sample_rate()
     }
 
-    /// A failure of the stream wakes the thread that opened it.
+    /// If the stream fails later, it wakes the thread that opened it.
     pub(super) fn open(self, mixer: &SharedMixer, mixer_rate: u32, in_mid_wave: bool) -> Result<Stream> {
         let Self { device, config } = &self;
         let (health, channels) = (Arc::new(Health::default()), usize::from(config.channels()));
@@ -85,15 +85,15 @@ impl Endpoint {
         let report = {
             let (health, supervisor) = (Arc::clone(&health), thread::current());
             move |error: cpal::Error| {
-                let goes_on =
+                let is_recoverable =
                     matches!(error.kind(), ErrorKind::DeviceChanged | ErrorKind::Xrun | ErrorKind::RealtimeDenied);
-                if !goes_on && health.failure.set(error).is_ok() {
+                if !is_recoverable && health.failure.set(error).is_ok() {
                     supervisor.unpark();
                 }
             }
         };
         let stream =
-            device.build_output_stream_raw(config.config(), config.sample_format(), render, report, Some(PATIENCE));
+            device.build_output_stream_raw(config.config(), config.sample_format(), render, report, Some(TIMEOUT));
         let stream = stream.and_then(|stream| stream.play().map(|()| stream)).map_err(|error| error.to_string())?;
         let name = device.description().map_or_else(|_| "the default device".into(), |it| it.name().into());
         Ok(Stream { _stream: stream, name, id: device.id().ok(), health, last_pulled: Instant::now() })
@@ -108,7 +108,7 @@ impl Stream {
         }
         match self.health.failure.get() {
             Some(error) => Err(error.to_string()),
-            None if self.last_pulled.elapsed() >= PATIENCE => Err(format!("{} has stopped playing", self.name)),
+            None if self.last_pulled.elapsed() >= TIMEOUT => Err(format!("{} has stopped playing", self.name)),
             None if default_id() != self.id => Err(format!("{} is no longer the default", self.name)),
             None => Ok(()),
         }
@@ -119,7 +119,7 @@ fn default_id() -> Option<DeviceId> {
     cpal::default_host().default_output_device()?.id().ok()
 }
 
-/// Fills a device's data of so many channels, from a source of frames at its rate.
+/// Fills the device's buffer. The arguments are the buffer, its channel count, and a source of stereo frames.
 type Fill = fn(&mut Data, usize, &mut dyn FnMut(&mut [[f32; 2]]));
 
 fn filler(format: SampleFormat) -> Result<Fill> {
@@ -140,7 +140,7 @@ fn filler(format: SampleFormat) -> Result<Fill> {
 
 fn fill<T: SizedSample + FromSample<f32>>(data: &mut Data, channels: usize, source: &mut dyn FnMut(&mut [[f32; 2]])) {
     let mut block = [[0.0; 2]; 512];
-    // A whole 1 is out of the range of an integer format.
+    // 1.0 itself is out of range for the integer formats.
     let convert = |value: f32| T::from_sample(value.clamp(-1.0, 1.0 - f32::EPSILON));
     for values in data.as_slice_mut::<T>().unwrap_or_default().chunks_mut(block.len() * channels) {
         let block = &mut block[..values.len() / channels];

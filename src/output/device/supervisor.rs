@@ -1,6 +1,6 @@
 //! The thread that opens the device, replaces it when it fails or the default changes, and keeps time without one.
 //!
-//! Every call to the system is made here, since any of them may take long, and on Windows they set up COM on the thread.
+//! All calls to the system are made on this thread, because they can block, and on Windows they initialise COM.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -20,25 +20,25 @@ use crate::sync::TryLock;
 /// How often a stream is checked, and a device is looked for while there is none.
 const CHECK: Duration = Duration::from_secs(1);
 
-/// How often the mixer is moved on while there is no device.
+/// How often the mixer is advanced while there is no device.
 const PERIOD: Duration = Duration::from_millis(10);
 
-/// The most time that is made up for at once. The whole system may have been asleep.
+/// The most time to catch up on at once, in case the whole system has been asleep.
 const LONGEST_STEP: Duration = Duration::from_secs(1);
 
-/// How long a device may take to play what it has been given.
+/// How long a device may take to play its queued audio.
 const DRAIN: Duration = Duration::from_millis(100);
 
 #[derive(Default)]
 pub(super) struct Status {
     pub(super) device_name: Option<String>,
-    /// One that the host has not been told of.
+    /// A warning that has not been logged yet.
     pub(super) warning: Option<String>,
 }
 
 #[derive(Default)]
 struct Shared {
-    /// It is never held during a call to the system.
+    /// This lock is never held during a call to the system.
     status: Mutex<Status>,
     stopping: AtomicBool,
 }
@@ -55,7 +55,7 @@ impl Supervisor {
         let run = {
             let shared = Arc::clone(&shared);
             move || {
-                let endpoint = contain(Endpoint::default);
+                let endpoint = catch_panic(Endpoint::default);
                 let rate = endpoint.as_ref().map_or(fallback, |it| it.rate().clamp(*allowed.start(), *allowed.end()));
                 let (output, mixer) = MixerOutput::new(rate);
                 let mut supervision = Supervision { shared, mixer: Arc::new(TryLock::new(mixer)), rate };
@@ -108,15 +108,15 @@ impl Supervision {
         }
     }
 
-    /// Waits until the stream should be checked, and gives the one to go on with.
+    /// Waits for the next check, and returns the stream to continue with.
     fn play(&mut self, mut stream: Stream) -> Option<Stream> {
         thread::park_timeout(CHECK);
-        let Err(cause) = contain(|| stream.check()) else { return Some(stream) };
+        let Err(cause) = catch_panic(|| stream.check()) else { return Some(stream) };
         drop(stream);
-        self.open(contain(Endpoint::default), true).inspect_err(|_| self.warn(&cause)).ok()
+        self.open(catch_panic(Endpoint::default), true).inspect_err(|_| self.warn(&cause)).ok()
     }
 
-    /// Moves the mixer on as a device would, until there is one.
+    /// Advances the mixer in real time, until a device can be opened.
     fn keep_time(&mut self) -> Option<Stream> {
         let (mut passed, mut tried) = (Instant::now(), Instant::now());
         let (mut frames_due, mut unheard) = (0.0, [[0.0; 2]; 512]);
@@ -127,11 +127,13 @@ impl Supervision {
                 (now - std::mem::replace(&mut passed, now)).min(LONGEST_STEP).as_secs_f64() * f64::from(self.rate);
             while frames_due >= 1.0 {
                 let frames = unheard.len().min(frames_due as usize);
-                self.mixer.try_lock().iter_mut().for_each(|mixer| mixer.render(&mut unheard[..frames]));
+                if let Some(mut mixer) = self.mixer.try_lock() {
+                    mixer.render(&mut unheard[..frames]);
+                }
                 frames_due -= frames as f64;
             }
             if tried.elapsed() >= CHECK {
-                match self.open(contain(Endpoint::default), true) {
+                match self.open(catch_panic(Endpoint::default), true) {
                     Ok(stream) => return Some(stream),
                     Err(_) => tried = Instant::now(),
                 }
@@ -141,13 +143,13 @@ impl Supervision {
     }
 
     fn open(&mut self, endpoint: stream::Result<Endpoint>, in_mid_wave: bool) -> stream::Result<Stream> {
-        let stream = endpoint.and_then(|endpoint| contain(|| endpoint.open(&self.mixer, self.rate, in_mid_wave)));
+        let stream = endpoint.and_then(|endpoint| catch_panic(|| endpoint.open(&self.mixer, self.rate, in_mid_wave)));
         self.shared.status.lock().device_name = stream.as_ref().ok().map(|stream| stream.name.clone());
         stream
     }
 
     fn warn(&self, cause: &str) {
-        let warning = format!("there is no sound device, so plays go on in silence until there is one: {cause}");
+        let warning = format!("there is no sound device, so sounds run silently until one appears: {cause}");
         self.shared.status.lock().warning = Some(warning);
     }
 
@@ -156,7 +158,7 @@ impl Supervision {
     }
 }
 
-/// cpal panics at some failures of the system, such as a Windows with no audio service.
-fn contain<T>(call: impl FnOnce() -> stream::Result<T>) -> stream::Result<T> {
+/// cpal panics on some failures of the system, such as a Windows with no audio service.
+fn catch_panic<T>(call: impl FnOnce() -> stream::Result<T>) -> stream::Result<T> {
     catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| Err("the system's sound service failed".into()))
 }
