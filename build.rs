@@ -13,7 +13,7 @@ use std::{env, fs};
 use cbindgen::{Builder, Config, DocumentationStyle, FunctionConfig, Language, Layout, Style};
 
 /// The files of `src/ffi` that make up the header, in its order. Each is one section.
-const SECTIONS: &str = "result lifecycle sources host_files sounds plays playback levels places emitters \
+const SECTIONS: &str = "result lifecycle sources host_files sounds settings plays playback levels places emitters \
                         output host_buffers device streams sinks speech music events worker teams";
 
 const ENDING: &str = "#ifdef __cplusplus\n}\n#endif\n\n#endif\n";

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #define TOPICS(X)                                                                                                      \
-    X(instruments) X(abi) X(defaults) X(callbacks) X(manual) X(sequencing) X(admission) X(control) X(levels) X(buffers) X(places) X(events) X(sources) X(streams) X(speech) X(music) X(sink) X(fades) X(worker) X(teams) X(failing_host) X(threads)
+    X(instruments) X(abi) X(defaults) X(definitions) X(callbacks) X(manual) X(sequencing) X(admission) X(control) X(levels) X(buffers) X(places) X(events) X(sources) X(streams) X(speech) X(music) X(sink) X(fades) X(worker) X(teams) X(failing_host) X(threads)
 
 #define DECLARE(topic) extern const Test topic##_tests[];
 #define LIST(topic) {#topic, topic##_tests},

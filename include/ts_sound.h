@@ -337,6 +337,17 @@ size_t TS_CALL ts_sound_name(TsSound *manager, TsSoundId sound, char *buffer, si
 //   index  the position in Sounds=, counted from 0
 size_t TS_CALL ts_sound_sample_name(TsSound *manager, TsSoundId sound, int32_t index, char *buffer, size_t capacity);
 
+// The length of a sound that loops until it is stopped.
+#define TS_LENGTH_ENDLESS 4294967295
+
+// Gets how long a sound plays, including its attack, all its cycles and its decay. Where samples are chosen at random,
+// the longest is counted. FShift= and Delay= are not counted. This may open the sound's files.
+//
+//   ms  receives the length in milliseconds, TS_LENGTH_ENDLESS, or 0 on failure
+//
+// Returns TS_OK, or TS_REFUSED_NO_SAMPLE if none of its samples could be loaded.
+TsResult TS_CALL ts_sound_length(TsSound *manager, TsSoundId sound, uint32_t *ms);
+
 // Loads a sound's samples into the cache now, so that playing it does not have to read a file.
 //
 // Returns TS_OK, or TS_REFUSED_NO_SAMPLE if none of them could be loaded.
@@ -344,6 +355,10 @@ TsResult TS_CALL ts_sound_preload(TsSound *manager, TsSoundId sound);
 
 // Preloads sounds in the order of their ids until the cache is full. Returns the number of sounds that it reached.
 int32_t TS_CALL ts_sound_preload_all(TsSound *manager);
+
+// =====================================================================================================================
+// A sound's settings
+// =====================================================================================================================
 
 // The bits of TsSoundInfo.control. Each stands for one word of Control=.
 
@@ -403,6 +418,20 @@ typedef struct TsSoundInfo {
 
 // Stores a sound's settings in `out`. Returns TS_OK, or TS_ERR_ARGUMENT if the id is unknown.
 TsResult TS_CALL ts_sound_describe(TsSound *manager, TsSoundId sound, TsSoundInfo *out);
+// The settings of a sound that SOUND.INI says nothing about: TsSoundInfo info = TS_SOUND_INFO_INIT;
+#define TS_SOUND_INFO_INIT {sizeof(TsSoundInfo), 10, 3, 0, 28, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1.0f, 0.0f, 0, TS_TYPE_SCREEN}
+
+// Adds one sound, for a game that has already parsed its sound list. A new name gets the next id. An existing name
+// keeps its id and gets the new settings. Loading an INI replaces these sounds too.
+//
+//   samples, count  the names of its samples, as in Sounds=. With a count of 0, the sound's own name is its sample.
+//   info            its settings, or NULL for the defaults. Start from TS_SOUND_INFO_INIT, because zero is taken
+//                   literally: TS_CONTROL_ATTACK, for example, needs an attack_count. sample_count is ignored.
+//   out             receives the id, or TS_SOUND_NONE on failure. May be NULL.
+//
+// Returns TS_OK, or TS_ERR_TOO_LARGE if there are already 65535 sounds.
+TsResult TS_CALL ts_sound_define(TsSound *manager, const char *name, const char *const *samples, size_t count,
+                                 const TsSoundInfo *info, TsSoundId *out);
 
 // =====================================================================================================================
 // Playing a sound
@@ -500,6 +529,14 @@ TsSoundId TS_CALL ts_sound_sound_of(TsSound *manager, TsPlay play);
 // resting or queued. To wait until a play is completely over, wait for both this and ts_sound_state to return 0.
 int32_t TS_CALL ts_sound_is_sounding(TsSound *manager, TsPlay play);
 
+// Gets how long a play has been heard, not counting pauses. The position restarts from 0 after each Delay=, and after
+// ts_sound_leave_loop.
+//
+//   ms  receives the position in milliseconds, or 0 on failure
+//
+// Returns TS_OK, or TS_STALE if the play has ended.
+TsResult TS_CALL ts_sound_position(TsSound *manager, TsPlay play, uint32_t *ms);
+
 // =====================================================================================================================
 // Ending and changing a play
 //
@@ -516,7 +553,8 @@ int32_t TS_CALL ts_sound_is_sounding(TsSound *manager, TsPlay play);
 // Every function in this section returns TS_OK, or TS_STALE if the play has already ended.
 // =====================================================================================================================
 
-// Stops a play, and frees its voice at once. You can call it again during the fade to make the fade shorter.
+// Stops a play, and frees its voice at once. Calling it again with a shorter time shortens the fade, and returns
+// TS_OK.
 //
 //   fade_ms  the length of the fade-out. 0 fades over 5 ms, which avoids a click, and closes a stream's file before
 //            the call returns.
@@ -586,8 +624,17 @@ typedef struct TsLevels {
 // Stores a group's factors in `out`. During a fade these are the current values, not the targets. Returns TS_OK.
 TsResult TS_CALL ts_sound_levels(TsSound *manager, uint32_t group, TsLevels *out);
 
-// Stops every play in a group as ts_sound_stop does, and shortens any longer fade-out in it. Emitters are not removed,
-// so their loops restart at the next ts_sound_set_view. Returns TS_OK.
+// Pauses or resumes one group. Sounds played in it during the pause start on resume. Paused plays do not keep other
+// groups from getting voices, so a menu can pause TS_GROUP_EFFECTS and play its clicks in TS_GROUP_SYSTEM.
+//
+//   paused  nonzero to pause, 0 to resume
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_set_group_paused(TsSound *manager, uint32_t group, int32_t paused);
+
+// Stops every play in a group as ts_sound_stop does, and shortens any longer fade-out in it. Stopping the music group
+// also stops the playlist, and stopping the speech group also empties its queue. Emitters are not removed, so their
+// loops restart at the next ts_sound_set_view. Returns TS_OK.
 TsResult TS_CALL ts_sound_stop_group(TsSound *manager, uint32_t group, uint32_t fade_ms);
 
 // Sets how many effects can play at once, overriding Channels= in SOUND.INI. If more are playing, the least important
@@ -635,6 +682,27 @@ TsPlay TS_CALL ts_sound_play_at(TsSound *manager, TsSoundId sound, float volume,
 // Returns TS_OK, or TS_STALE if the play has already ended.
 TsResult TS_CALL ts_sound_set_place(TsSound *manager, TsPlay play, const TsPlace *place);
 
+// Sets how far plays with a place are panned. It takes effect at the next ts_sound_set_view.
+//
+//   width  from 0 (mono) to 1. At 1, the default, a sound at the edge of the view is heard on one side only. At 0.75,
+//          the far side is 12 dB quieter.
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_set_pan_width(TsSound *manager, float width);
+
+// As in OpenTS, and the default: sounds fade over 28 cells, and vertical distance counts double.
+#define TS_FALLOFF_RANGE 0
+// As in the original game: full volume up to six cells outside the view, and silence at 1360 pixels in any direction.
+#define TS_FALLOFF_ORIGINAL 1
+
+// Chooses how distance fades the sounds that have no Range= or Type= of their own. It takes effect at the next
+// ts_sound_set_view.
+//
+//   falloff  a TS_FALLOFF_* value
+//
+// Returns TS_OK.
+TsResult TS_CALL ts_sound_set_falloff(TsSound *manager, uint32_t falloff);
+
 // =====================================================================================================================
 // Emitters and saved games
 //
@@ -657,6 +725,10 @@ TsResult TS_CALL ts_sound_emitter_add(TsSound *manager, uint64_t key, TsSoundId 
 
 // Removes an emitter and stops its sound at once, without the decay. Returns TS_OK or TS_STALE.
 TsResult TS_CALL ts_sound_emitter_remove(TsSound *manager, uint64_t key);
+
+// Removes an emitter but lets its sound end naturally: a loop plays its decay at once, and any other sound plays to
+// its end. The key can be used again at once. Returns TS_OK or TS_STALE.
+TsResult TS_CALL ts_sound_emitter_release(TsSound *manager, uint64_t key);
 
 // Removes every emitter and stops their sounds. Returns TS_OK.
 TsResult TS_CALL ts_sound_emitter_clear(TsSound *manager);
@@ -1206,7 +1278,7 @@ size_t TS_CALL ts_sound_theme_artist(TsSound *manager, TsThemeId theme, char *bu
 #define TS_REASON_INTERRUPT 2
 // Every voice was in use, so the higher Priority= won. At equal priorities, the clearly louder play won.
 #define TS_REASON_PRIORITY 3
-// The play could not have been heard.
+// The sound's Volume=, or the volume that you passed, was 0.
 #define TS_REASON_INAUDIBLE 4
 // No sample of the sound could be loaded, or the file of a speech line or a theme is missing.
 #define TS_REASON_NO_SAMPLE 5
@@ -1222,6 +1294,8 @@ size_t TS_CALL ts_sound_theme_artist(TsSound *manager, TsThemeId theme, char *bu
 #define TS_REASON_STOPPED 10
 // The play's place is out of range.
 #define TS_REASON_OUT_OF_RANGE 11
+// The sound's Type= depends on the shroud, and its cell is in the wrong state.
+#define TS_REASON_SHROUDED 26
 // The output stalled for longer than the play had left to run.
 #define TS_REASON_STALLED 12
 // A stream's file could not be read to its end.

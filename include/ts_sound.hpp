@@ -46,6 +46,8 @@ enum class State : int32_t {
     Queued = TS_STATE_QUEUED
 };
 
+enum class Falloff : uint32_t { Range = TS_FALLOFF_RANGE, Original = TS_FALLOFF_ORIGINAL };
+
 // Returns the integer that the C interface uses for one of the types above.
 template <class Enum> constexpr typename std::underlying_type<Enum>::type raw(Enum value) noexcept {
     return static_cast<typename std::underlying_type<Enum>::type>(value);
@@ -69,6 +71,7 @@ template <class Struct> Struct sized() noexcept {
 }
 
 template <> inline TsPlayParams sized<TsPlayParams>() noexcept { return TS_PLAY_PARAMS_INIT; }
+template <> inline TsSoundInfo sized<TsSoundInfo>() noexcept { return TS_SOUND_INFO_INIT; }
 
 inline TsPlayParams play_params(Group group, float volume = 1) noexcept {
     TsPlayParams params = sized<TsPlayParams>();
@@ -100,18 +103,18 @@ template <class Struct> Struct *with_size(Struct &out) noexcept {
     return &out;
 }
 
-// Receives a C handle during one call, and then stores it in `*play` unless that is null.
-class PlayOut {
+// Receives a C integer during one call, and then stores it in `*target` unless that is null.
+template <class Enum> class Out {
 public:
-    explicit PlayOut(Play *play) noexcept : play_(play), handle_(0) {}
-    ~PlayOut() {
-        if (play_) *play_ = Play(handle_);
+    explicit Out(Enum *target) noexcept : target_(target), value_(0) {}
+    ~Out() {
+        if (target_) *target_ = Enum(value_);
     }
-    TsPlay *get() noexcept { return &handle_; }
+    typename std::underlying_type<Enum>::type *get() noexcept { return &value_; }
 
 private:
-    Play *play_;
-    TsPlay handle_;
+    Enum *target_;
+    typename std::underlying_type<Enum>::type value_;
 };
 } // namespace detail
 
@@ -171,10 +174,15 @@ public:
     size_t sample_name(SoundId sound, int32_t index, TextBuffer out) const noexcept {
         return ts_sound_sample_name(get(), raw(sound), index, out.data, out.capacity);
     }
+    TsResult length(SoundId sound, uint32_t &ms) noexcept { return ts_sound_length(get(), raw(sound), &ms); }
     TsResult preload(SoundId sound) noexcept { return ts_sound_preload(get(), raw(sound)); }
     int32_t preload_all() noexcept { return ts_sound_preload_all(get()); }
     TsResult describe(SoundId sound, TsSoundInfo &out) const noexcept {
         return ts_sound_describe(get(), raw(sound), detail::with_size(out));
+    }
+    TsResult define(const char *name, const char *const *samples, size_t sample_count,
+                    const TsSoundInfo &info = sized<TsSoundInfo>(), SoundId *out = nullptr) noexcept {
+        return ts_sound_define(get(), name, samples, sample_count, &info, detail::Out<SoundId>(out).get());
     }
 
     // ---- Playing a sound
@@ -183,15 +191,16 @@ public:
         return Play(ts_sound_play(get(), raw(sound), volume, pan));
     }
     TsResult play_ex(SoundId sound, const TsPlayParams &params, Play *out = nullptr) noexcept {
-        return ts_sound_play_ex(get(), raw(sound), &params, detail::PlayOut(out).get());
+        return ts_sound_play_ex(get(), raw(sound), &params, detail::Out<Play>(out).get());
     }
     TsResult play_image(const void *file, size_t size, int32_t priority,
                         const TsPlayParams &params = sized<TsPlayParams>(), Play *out = nullptr) noexcept {
-        return ts_sound_play_image(get(), file, size, priority, &params, detail::PlayOut(out).get());
+        return ts_sound_play_image(get(), file, size, priority, &params, detail::Out<Play>(out).get());
     }
     State state(Play play) const noexcept { return State(ts_sound_state(get(), raw(play))); }
     SoundId sound_of(Play play) const noexcept { return SoundId(ts_sound_sound_of(get(), raw(play))); }
     bool is_sounding(Play play) const noexcept { return ts_sound_is_sounding(get(), raw(play)) != 0; }
+    TsResult position(Play play, uint32_t &ms) const noexcept { return ts_sound_position(get(), raw(play), &ms); }
 
     // ---- Ending and changing a play
 
@@ -225,6 +234,9 @@ public:
     TsResult levels(Group group, TsLevels &out) const noexcept {
         return ts_sound_levels(get(), raw(group), detail::with_size(out));
     }
+    TsResult set_group_paused(Group group, bool paused) noexcept {
+        return ts_sound_set_group_paused(get(), raw(group), paused);
+    }
     TsResult stop_group(Group group, uint32_t fade_ms = 0) noexcept {
         return ts_sound_stop_group(get(), raw(group), fade_ms);
     }
@@ -241,6 +253,8 @@ public:
     TsResult set_place(Play play, const TsPlace &where) noexcept {
         return ts_sound_set_place(get(), raw(play), &where);
     }
+    TsResult set_pan_width(float width) noexcept { return ts_sound_set_pan_width(get(), width); }
+    TsResult set_falloff(Falloff falloff) noexcept { return ts_sound_set_falloff(get(), raw(falloff)); }
 
     // ---- Emitters and saved games
 
@@ -251,6 +265,7 @@ public:
         return ts_sound_emitter_add(get(), raw(key), raw(sound), &params);
     }
     TsResult emitter_remove(EmitterKey key) noexcept { return ts_sound_emitter_remove(get(), raw(key)); }
+    TsResult emitter_release(EmitterKey key) noexcept { return ts_sound_emitter_release(get(), raw(key)); }
     TsResult emitter_clear() noexcept { return ts_sound_emitter_clear(get()); }
     TsResult emitter_move(EmitterKey key, const TsPlace &where) noexcept {
         return ts_sound_emitter_move(get(), raw(key), &where);
@@ -281,14 +296,14 @@ public:
 
     TsResult stream(const char *name, const TsPlayParams &params = play_params(Group::Music),
                     Play *out = nullptr) noexcept {
-        return ts_sound_stream(get(), name, &params, detail::PlayOut(out).get());
+        return ts_sound_stream(get(), name, &params, detail::Out<Play>(out).get());
     }
     TsResult stream_length(const char *name, uint32_t flags, uint32_t &ms) noexcept {
         return ts_sound_stream_length(get(), name, flags, &ms);
     }
     TsResult start_looping(Play play) noexcept { return ts_sound_start_looping(get(), raw(play)); }
     TsResult sink_open(const TsSinkFormat &format, const TsPlayParams &params, Play &out) noexcept {
-        return ts_sound_sink_open(get(), &format, &params, detail::PlayOut(&out).get());
+        return ts_sound_sink_open(get(), &format, &params, detail::Out<Play>(&out).get());
     }
     TsResult sink_write(Play sink, const void *pcm, size_t bytes, size_t &taken) noexcept {
         return ts_sound_sink_write(get(), raw(sink), pcm, bytes, &taken);

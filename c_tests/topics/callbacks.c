@@ -31,13 +31,16 @@ static void check_that_all_answer(TsSound *s, TsPlay play, TsResult error) {
         ts_sound_emitter_describe(s, 1, OUT(TsEmitterInfo)), ts_sound_save(s, NULL, 0, &size), ts_sound_restore(s, "x", 1),
         ts_sound_stream(s, "SONG", &params, &out), ts_sound_sink_open(s, &format, &params, &out),
         ts_sound_sink_write(s, play, "xx", 2, &size), ts_sound_sink_status(s, play, OUT(TsSinkStatus)),
+        ts_sound_define(s, "T1", NULL, 0, NULL, NULL), ts_sound_length(s, 0, &out), ts_sound_position(s, play, &out),
+        ts_sound_set_group_paused(s, 0, 1), ts_sound_set_pan_width(s, 0), ts_sound_set_falloff(s, 0),
+        ts_sound_emitter_release(s, 1),
     };
     for (size_t i = 0; i < COUNT(results); i++) CHECK_RESULT(results[i], error);
 
     const size_t counts[] = {
         ts_sound_generation(s), (size_t)ts_sound_count(s), ts_sound_name(s, 0, name, sizeof name),
         ts_sound_sample_name(s, 0, 0, name, sizeof name), (size_t)ts_sound_preload_all(s), ts_sound_play(s, 0, 1, 0),
-        (size_t)ts_sound_is_sounding(s, play), ts_sound_emitter_list(s, NULL, 0),
+        (size_t)ts_sound_is_sounding(s, play), ts_sound_emitter_list(s, NULL, 0), ts_sound_play_at(s, 0, 1, 0, 0, 0),
     };
     for (size_t i = 0; i < COUNT(counts); i++) CHECK_EQ(counts[i], 0);
     CHECK_EQ(ts_sound_state(s, play), TS_STATE_GONE);

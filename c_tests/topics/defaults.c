@@ -56,7 +56,41 @@ static void a_misspelt_theme_leaves_the_music_playing(Rig *rig) {
     CHECK_OK(ts_sound_load_themes(rig->sound, &files, 1));
     CHECK_OK(ts_sound_music_play(rig->sound, ts_sound_theme_find(rig->sound, "MARCH")));
     CHECK_RESULT(ts_sound_music_play(rig->sound, ts_sound_theme_find(rig->sound, "MRACH")), TS_REFUSED_UNLISTED);
+    CHECK_MENTIONS(rig->log, "MRACH");
     CHECK_TONES(rig, "1");
+}
+
+static void a_misspelt_sound_is_logged_once(Rig *rig) {
+    rig_open(rig, "[A]");
+    CHECK_EQ(ts_sound_find(rig->sound, "<none>"), TS_SOUND_NONE);
+    CHECK_TEXT(rig->log, "");
+    CHECK_EQ(ts_sound_play(rig->sound, ts_sound_find(rig->sound, "GUN81"), 1, 0), 0);
+    CHECK_MENTIONS(ts_sound_last_error(), "[SoundList]");
+    CHECK_MENTIONS(rig->log, "GUN81");
+    *rig->log = 0;
+    CHECK_EQ(ts_sound_find(rig->sound, "gun81"), TS_SOUND_NONE);
+    CHECK_TEXT(rig->log, "");
+}
+
+static void an_id_is_never_a_handle_and_a_listed_sound_cannot_be_made_to_loop(Rig *rig) {
+    rig_open(rig, "[HALF]");
+    TsPlay play = rig_play(rig, "HALF");
+    for (TsPlay id = 0; id <= 65535; id += 1 + id / 100) CHECK_RESULT(ts_sound_stop(rig->sound, id, 0), TS_STALE);
+    CHECK_RESULT(ts_sound_start_looping(rig->sound, play), TS_ERR_ARGUMENT);
+    CHECK_MENTIONS(ts_sound_last_error(), "Control=");
+    CHECK_STATE(rig, play, TS_STATE_PLAYING);
+}
+
+/* Two managers make the same 40 choices between two samples once in 10^12 runs. */
+static void managers_with_no_seed_make_different_choices(Rig *rig) {
+    char first[sizeof rig->recording.text];
+    rig->config.seed = 0;
+    for (int run = 0; run < 2; run++) {
+        rig_open(rig, "[S]\nSounds=A C\nControl=RANDOM");
+        for (int i = 0; i < 40; i++) rig_play(rig, "S"), rig_run(rig, 60);
+        if (run == 0) strcpy(first, recording_transcript(&rig->recording));
+    }
+    CHECK(strcmp(first, recording_transcript(&rig->recording)) != 0);
 }
 
 const Test defaults_tests[] = {
@@ -65,5 +99,8 @@ const Test defaults_tests[] = {
     ON_MIXER(a_stream_with_no_params_is_music_and_a_sink_is_a_movie),
     ON_BOTH(one_call_plays_at_a_place),
     ON_MIXER(a_misspelt_theme_leaves_the_music_playing),
+    ON_MIXER(a_misspelt_sound_is_logged_once),
+    ON_MIXER(an_id_is_never_a_handle_and_a_listed_sound_cannot_be_made_to_loop),
+    ON_MIXER(managers_with_no_seed_make_different_choices),
     END_OF_TESTS,
 };

@@ -239,6 +239,46 @@ static void an_emitter_of_no_sound_replaces_the_old_one_too(Rig *rig) {
     CHECK_EQ(ts_sound_emitter_list(rig->sound, NULL, 0), 0);
 }
 
+static void a_released_emitter_plays_its_decay(Rig *rig) {
+    rig_open(rig, "[S]\nSounds=HALF OUT\nControl=LOOP DECAY");
+    look_at(rig, 0);
+    CHECK_OK(emit(rig, 1, "S", 1, 320));
+    watch(rig, 100);
+    CHECK_OK(ts_sound_emitter_release(rig->sound, 1));
+    CHECK_RESULT(ts_sound_emitter_release(rig->sound, 1), TS_STALE);
+    watch(rig, 500);
+    const size_t decay_end = MS(100) + sample_named("OUT")->frames;
+    CHECK_BETWEEN(recording_ending(&rig->recording), decay_end - MS(1), decay_end + MS(rig_delay_ms(rig) + STEP_MS));
+}
+
+static void the_host_chooses_the_pan_width_and_the_falloff(Rig *rig) {
+    rig_open(rig, "[T1]\nControl=LOOP");
+    CHECK_OK(ts_sound_set_pan_width(rig->sound, .5f));
+    look_at(rig, 0);
+    CHECK_OK(play_at(rig, "T1", 640 + 240, 200, NULL)); /* five cells outside the view */
+    CHECK_GAINS(rig, 1, amplitude(1 - 5.0 / 28) / 2, amplitude(1 - 5.0 / 28));
+    CHECK_OK(ts_sound_set_falloff(rig->sound, TS_FALLOFF_ORIGINAL));
+    look_at(rig, 0);
+    CHECK_GAINS(rig, 1, .5, 1);
+    CHECK_RESULT(ts_sound_set_falloff(rig->sound, 2), TS_ERR_ARGUMENT);
+}
+
+static int32_t last_reason(Rig *rig) {
+    TsEvent event = {.struct_size = sizeof event};
+    while (ts_sound_poll_event(rig->sound, &event) == TS_OK) {}
+    return event.reason;
+}
+
+static void each_cause_of_silence_has_its_own_reason(Rig *rig) {
+    rig->config.is_revealed = is_revealed;
+    revealed = 0;
+    rig_open(rig, NEARBY "[T1]\n[T2]\nType=SHROUD\n[T3]\nVolume=0");
+    look_at(rig, 0);
+    CHECK(play_at(rig, "T1", 9000, 0, NULL) == TS_REFUSED_INAUDIBLE && last_reason(rig) == TS_REASON_OUT_OF_RANGE);
+    CHECK(play_at(rig, "T2", 0, 0, NULL) == TS_REFUSED_INAUDIBLE && last_reason(rig) == TS_REASON_SHROUDED);
+    CHECK(play_at(rig, "T3", 0, 0, NULL) == TS_REFUSED_INAUDIBLE && last_reason(rig) == TS_REASON_INAUDIBLE);
+}
+
 const Test places_tests[] = {
     ON_BOTH(distance_sets_the_level_and_the_view_the_pan),
     ON_BOTH(a_play_follows_the_view_and_stops_for_good_out_of_range),
@@ -252,5 +292,8 @@ const Test places_tests[] = {
     ON_BOTH(plays_and_emitters_can_move),
     ON_BOTH(emitters_can_be_suspended_listed_and_cleared),
     ON_MIXER(an_emitter_of_no_sound_replaces_the_old_one_too),
+    ON_BOTH(a_released_emitter_plays_its_decay),
+    ON_BOTH(the_host_chooses_the_pan_width_and_the_falloff),
+    ON_MIXER(each_cause_of_silence_has_its_own_reason),
     END_OF_TESTS,
 };

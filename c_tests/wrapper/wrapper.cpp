@@ -129,6 +129,26 @@ static void places_and_emitters() {
     REQUIRE(sound.emitter_clear() == TS_OK && sound.emitter_remove(key) == TS_STALE);
     REQUIRE(sound.restore(saved, size) == TS_OK && sound.emitter_list(&listed, 1) == 1 && listed == key);
     REQUIRE(sound.emitter_describe(key, info) == TS_OK && SoundId(info.sound) == HUM && info.cell == 9 && info.suspended);
+    REQUIRE(sound.emitter_release(key) == TS_OK && sound.emitter_list(nullptr, 0) == 0);
+
+    REQUIRE(sound.set_pan_width(0) == TS_OK && sound.set_falloff(Falloff::Original) == TS_OK);
+    REQUIRE(sound.play_at(HUM, place(-100, 0)) != Play::None && settles_at(sound, 1, 1));
+}
+
+static void defined_sounds_and_their_times() {
+    const char *const samples[] = {"HUM"};
+    Manager sound = humming();
+    TsSoundInfo info = sized<TsSoundInfo>();
+    info.control = TS_CONTROL_LOOP;
+    info.loop_count = 6000; // one second
+    SoundId second = SoundId::None;
+    uint32_t ms = 0, now_ms = 0;
+    REQUIRE(sound.define("SECOND", samples, 1, info, &second) == TS_OK && second == SoundId(1));
+    REQUIRE(sound.length(HUM, ms) == TS_OK && ms == TS_LENGTH_ENDLESS);
+    const Play play = sound.play(second);
+    pass_time(sound, now_ms, 100);
+    REQUIRE(sound.position(play, ms) == TS_OK && ms > 90 && ms <= 100);
+    REQUIRE(sound.set_group_paused(Group::Effects, true) == TS_OK && settles_at(sound, 0, 0));
 }
 
 static void events() {
@@ -243,6 +263,7 @@ int main() {
     files_and_definitions();
     plays_and_levels();
     places_and_emitters();
+    defined_sounds_and_their_times();
     events();
     streams_sinks_and_outputs();
     a_manager_has_one_owner();

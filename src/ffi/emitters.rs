@@ -48,6 +48,13 @@ pub extern "C" fn ts_sound_emitter_remove(manager: Handle<TsSound>, key: u64) ->
     call(manager, |manager| existed(manager.remove_emitter(key)))
 }
 
+/// Removes an emitter but lets its sound end naturally: a loop plays its decay at once, and any other sound plays to
+/// its end. The key can be used again at once. Returns TS_OK or TS_STALE.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_emitter_release(manager: Handle<TsSound>, key: u64) -> TsResult {
+    call(manager, |manager| existed(manager.release_emitter(key)))
+}
+
 /// Removes every emitter and stops their sounds. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_emitter_clear(manager: Handle<TsSound>) -> TsResult {

@@ -45,7 +45,7 @@ pub const TS_REASON_LIMIT: i32 = 1;
 pub const TS_REASON_INTERRUPT: i32 = 2;
 /// Every voice was in use, so the higher Priority= won. At equal priorities, the clearly louder play won.
 pub const TS_REASON_PRIORITY: i32 = 3;
-/// The play could not have been heard.
+/// The sound's Volume=, or the volume that you passed, was 0.
 pub const TS_REASON_INAUDIBLE: i32 = 4;
 /// No sample of the sound could be loaded, or the file of a speech line or a theme is missing.
 pub const TS_REASON_NO_SAMPLE: i32 = 5;
@@ -61,6 +61,8 @@ pub const TS_REASON_FINISHED: i32 = 9;
 pub const TS_REASON_STOPPED: i32 = 10;
 /// The play's place is out of range.
 pub const TS_REASON_OUT_OF_RANGE: i32 = 11;
+/// The sound's Type= depends on the shroud, and its cell is in the wrong state.
+pub const TS_REASON_SHROUDED: i32 = 26;
 /// The output stalled for longer than the play had left to run.
 pub const TS_REASON_STALLED: i32 = 12;
 /// A stream's file could not be read to its end.
@@ -168,7 +170,8 @@ pub(super) fn reason_code(reason: Reason) -> i32 {
         Reason::Limit => TS_REASON_LIMIT,
         Reason::Interrupt => TS_REASON_INTERRUPT,
         Reason::Priority => TS_REASON_PRIORITY,
-        Reason::Inaudible | Reason::Shrouded => TS_REASON_INAUDIBLE,
+        Reason::Inaudible => TS_REASON_INAUDIBLE,
+        Reason::Shrouded => TS_REASON_SHROUDED,
         Reason::NoSample => TS_REASON_NO_SAMPLE,
         Reason::Full => TS_REASON_FULL,
         Reason::NoBuffer => TS_REASON_NO_BUFFER,

@@ -75,8 +75,20 @@ pub extern "C" fn ts_sound_levels(manager: Handle<TsSound>, group: u32, out: Out
     })
 }
 
-/// Stops every play in a group as ts_sound_stop does, and shortens any longer fade-out in it. Emitters are not removed,
-/// so their loops restart at the next ts_sound_set_view. Returns TS_OK.
+/// Pauses or resumes one group. Sounds played in it during the pause start on resume. Paused plays do not keep other
+/// groups from getting voices, so a menu can pause TS_GROUP_EFFECTS and play its clicks in TS_GROUP_SYSTEM.
+///
+///   paused  nonzero to pause, 0 to resume
+///
+/// Returns TS_OK.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_set_group_paused(manager: Handle<TsSound>, group: u32, paused: i32) -> TsResult {
+    call(manager, |manager| self::group(group).map(|group| manager.set_group_paused(group, paused != 0)))
+}
+
+/// Stops every play in a group as ts_sound_stop does, and shortens any longer fade-out in it. Stopping the music group
+/// also stops the playlist, and stopping the speech group also empties its queue. Emitters are not removed, so their
+/// loops restart at the next ts_sound_set_view. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_stop_group(manager: Handle<TsSound>, group: u32, fade_ms: u32) -> TsResult {
     call(manager, |manager| self::group(group).map(|group| manager.stop_group(group, fade_ms)))

@@ -9,6 +9,7 @@ use ts_sound_bank::themes::{Theme, ThemeId};
 use super::arguments::{Handle, In, Out, versioned};
 use super::boundary::{Failure, FfiResult};
 use super::events::{TS_REASON_NONE, reason_code};
+use super::names::find_name;
 use super::result::{TS_REFUSED_UNLISTED, TsResult};
 use super::shared::{TsSound, call, call_value, call_void};
 use super::sounds::{TsIniFile, with_ini_files, with_names};
@@ -232,7 +233,7 @@ pub extern "C" fn ts_sound_load_themes_by_name(
     count: size_t,
 ) -> TsResult {
     // SAFETY: the host gave the two together.
-    call(manager, |manager| unsafe { with_names(&names, count, |names| manager.load_themes_by_name(names)) })
+    call(manager, |manager| unsafe { with_names(&names, count, |names| manager.load_themes_by_name(names).map(drop)) })
 }
 
 /// Returns the number of themes.
@@ -245,9 +246,7 @@ pub extern "C" fn ts_sound_theme_count(manager: Handle<TsSound>) -> i32 {
 /// contains `name` in exact case, or TS_THEME_NONE. Each unknown name is logged once, apart from "" and "<none>".
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_theme_find(manager: Handle<TsSound>, name: In<c_char>) -> TsThemeId {
-    call_value(manager, TS_THEME_NONE, |manager| {
-        Ok(theme_to_c(manager.themes().find(&name.ini_name(manager, "name")?)))
-    })
+    theme_to_c(find_name(manager, name, "[Themes]", |manager, name| manager.themes().find(name)))
 }
 
 /// A theme's settings, and whether the playlist may pick it.

@@ -3,13 +3,13 @@
 //! A play with a place is panned by its position in the view. It fades with its distance from the view, as its Range=
 //! and Type= say. Places and the view must use the same coordinates: pixels of the whole map, as it is drawn.
 
-use super::arguments::{Handle, In, versioned};
-use super::boundary::existed;
+use super::arguments::{Handle, In, finite, versioned};
+use super::boundary::{Failure, existed};
 use super::plays::{TsPlay, unplaced};
 use super::result::TsResult;
 use super::shared::{TsSound, call, call_value};
 use super::sounds::{TsSoundId, sound_to_play};
-use crate::engine::{Place, PlayId};
+use crate::engine::{Falloff, Place, PlayId};
 
 /// A point on the map.
 #[repr(C)]
@@ -72,4 +72,38 @@ pub extern "C" fn ts_sound_play_at(
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_set_place(manager: Handle<TsSound>, play: TsPlay, place: In<TsPlace>) -> TsResult {
     call(manager, |manager| existed(manager.set_place(PlayId(play), place.read("place")?.into())))
+}
+
+/// Sets how far plays with a place are panned. It takes effect at the next ts_sound_set_view.
+///
+///   width  from 0 (mono) to 1. At 1, the default, a sound at the edge of the view is heard on one side only. At 0.75,
+///          the far side is 12 dB quieter.
+///
+/// Returns TS_OK.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_set_pan_width(manager: Handle<TsSound>, width: f32) -> TsResult {
+    call(manager, |manager| finite(width, "width").map(|width| manager.set_pan_width(width)))
+}
+
+/// As in OpenTS, and the default: sounds fade over 28 cells, and vertical distance counts double.
+pub const TS_FALLOFF_RANGE: u32 = 0;
+/// As in the original game: full volume up to six cells outside the view, and silence at 1360 pixels in any direction.
+pub const TS_FALLOFF_ORIGINAL: u32 = 1;
+
+/// Chooses how distance fades the sounds that have no Range= or Type= of their own. It takes effect at the next
+/// ts_sound_set_view.
+///
+///   falloff  a TS_FALLOFF_* value
+///
+/// Returns TS_OK.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_set_falloff(manager: Handle<TsSound>, falloff: u32) -> TsResult {
+    call(manager, |manager| {
+        manager.set_falloff(match falloff {
+            TS_FALLOFF_RANGE => Falloff::Range,
+            TS_FALLOFF_ORIGINAL => Falloff::Original,
+            _ => return Err(Failure::argument(format_args!("there is no falloff {falloff}"))),
+        });
+        Ok(())
+    })
 }

@@ -19,7 +19,8 @@ use super::result::TsResult;
 use super::shared::{TsSound, call};
 use crate::engine::PlayId;
 
-/// Stops a play, and frees its voice at once. You can call it again during the fade to make the fade shorter.
+/// Stops a play, and frees its voice at once. Calling it again with a shorter time shortens the fade, and returns
+/// TS_OK.
 ///
 ///   fade_ms  the length of the fade-out. 0 fades over 5 ms, which avoids a click, and closes a stream's file before
 ///            the call returns.

@@ -3,7 +3,7 @@
 use libc::{c_void, size_t};
 
 use super::arguments::{Handle, In, Out, finite, versioned};
-use super::boundary::{Failure, FfiResult};
+use super::boundary::{self, Failure, FfiResult, STALE};
 use super::levels::{TS_GROUP_EFFECTS, group};
 use super::places::TsPlace;
 use super::result::TsResult;
@@ -212,4 +212,15 @@ pub extern "C" fn ts_sound_sound_of(manager: Handle<TsSound>, play: TsPlay) -> T
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_is_sounding(manager: Handle<TsSound>, play: TsPlay) -> i32 {
     call_value(manager, 0, |manager| Ok(manager.is_sounding(PlayId(play)).into()))
+}
+
+/// Gets how long a play has been heard, not counting pauses. The position restarts from 0 after each Delay=, and after
+/// ts_sound_leave_loop.
+///
+///   ms  receives the position in milliseconds, or 0 on failure
+///
+/// Returns TS_OK, or TS_STALE if the play has ended.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_position(manager: Handle<TsSound>, play: TsPlay, ms: Out<u32>) -> TsResult {
+    boundary::result(|| ms.fill("ms", 0, || manager.enter(|manager| manager.position_ms(PlayId(play)).ok_or(STALE))))
 }

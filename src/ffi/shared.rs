@@ -12,6 +12,7 @@ use try_lock::TryLock;
 
 use super::arguments::{Handle, Opaque};
 use super::boundary::{self, Failure, FfiResult};
+use super::names::UnknownNames;
 use super::result::{TS_ERR_ARGUMENT, TS_ERR_INTERNAL, TS_ERR_REENTRANT, TsResult};
 use crate::manager::Manager;
 use crate::manager::Worker;
@@ -29,6 +30,7 @@ pub struct TsSound {
     destroyer: AtomicUsize,
     /// How many calls of `ts_sound_work` are in progress.
     host_workers: AtomicUsize,
+    pub(super) unknown_names: UnknownNames,
 }
 
 /// What another thread may use while the game thread is busy, even reading a file.
@@ -115,6 +117,7 @@ impl TsSound {
             broken: AtomicBool::new(false),
             destroyer: AtomicUsize::new(0),
             host_workers: AtomicUsize::new(0),
+            unknown_names: UnknownNames::default(),
         }
     }
 

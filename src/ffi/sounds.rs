@@ -3,16 +3,17 @@
 //! The manual's page sound-ini.md describes each key of SOUND.INI.
 
 use libc::{c_char, c_void, size_t};
-use ts_sound_bank::sounds::{Control, Sound, SoundId, SoundType};
+use ts_sound_bank::sounds::SoundId;
 use ts_sound_formats::ini::IniFile;
 
 use super::arguments::{Handle, In, Out, versioned};
-use super::boundary::{Failure, FfiResult};
+use super::boundary::{self, Failure, FfiResult};
+use super::names::find_name;
 use super::result::{TS_REFUSED_NO_SAMPLE, TsResult};
 use super::shared::{TsSound, call, call_value};
 use super::text::print_to_host;
 use crate::engine::Reason;
-use crate::manager::PlayError;
+use crate::manager::{Manager, PlayError};
 
 /// Identifies a sound. It is the sound's position in [SoundList], counted from 0.
 pub type TsSoundId = i32;
@@ -57,7 +58,7 @@ pub extern "C" fn ts_sound_load_ini_by_name(
     count: size_t,
 ) -> TsResult {
     // SAFETY: the host gave the two together.
-    call(manager, |manager| unsafe { with_names(&names, count, |names| manager.load_ini_by_name(names)) })
+    call(manager, |manager| unsafe { with_names(&names, count, |names| manager.load_ini_by_name(names).map(drop)) })
 }
 
 /// Returns a number that changes each time sound definitions are loaded. If you cache ids, look them up again when it
@@ -77,7 +78,7 @@ pub extern "C" fn ts_sound_count(manager: Handle<TsSound>) -> i32 {
 /// name is logged once, apart from "" and "<none>".
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_find(manager: Handle<TsSound>, name: In<c_char>) -> TsSoundId {
-    call_value(manager, TS_SOUND_NONE, |manager| Ok(to_c(manager.find(&name.ini_name(manager, "name")?))))
+    to_c(find_name(manager, name, "[SoundList]", |manager, name| manager.find(name)))
 }
 
 /// Copies a sound's name into `buffer`, and returns its length. See "Strings" at the top.
@@ -115,6 +116,25 @@ pub extern "C" fn ts_sound_sample_name(
     unsafe { print_to_host(buffer, capacity, text) }
 }
 
+/// The length of a sound that loops until it is stopped.
+pub const TS_LENGTH_ENDLESS: u32 = 0xFFFF_FFFF;
+
+/// Gets how long a sound plays, including its attack, all its cycles and its decay. Where samples are chosen at random,
+/// the longest is counted. FShift= and Delay= are not counted. This may open the sound's files.
+///
+///   ms  receives the length in milliseconds, TS_LENGTH_ENDLESS, or 0 on failure
+///
+/// Returns TS_OK, or TS_REFUSED_NO_SAMPLE if none of its samples could be loaded.
+#[unsafe(no_mangle)]
+pub extern "C" fn ts_sound_length(manager: Handle<TsSound>, sound: TsSoundId, ms: Out<u32>) -> TsResult {
+    let length = |manager: &mut Manager| match manager.length_ms(sound_to_play(sound)?)? {
+        // A sample that loads may be shorter than a millisecond.
+        Some(0) if !manager.preload(sound_id(sound)?)? => Err(PlayError::Refused(Reason::NoSample).into()),
+        length => Ok(length.unwrap_or(TS_LENGTH_ENDLESS)),
+    };
+    boundary::result(|| ms.fill("ms", 0, || manager.enter(length)))
+}
+
 /// Loads a sound's samples into the cache now, so that playing it does not have to read a file.
 ///
 /// Returns TS_OK, or TS_REFUSED_NO_SAMPLE if none of them could be loaded.
@@ -129,108 +149,6 @@ pub extern "C" fn ts_sound_preload(manager: Handle<TsSound>, sound: TsSoundId) -
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_preload_all(manager: Handle<TsSound>) -> i32 {
     call_value(manager, 0, |manager| Ok(manager.preload_all() as i32))
-}
-
-//> // The bits of TsSoundInfo.control. Each stands for one word of Control=.
-
-pub const TS_CONTROL_LOOP: u32 = 0x1;
-pub const TS_CONTROL_RANDOM: u32 = 0x2;
-pub const TS_CONTROL_ALL: u32 = 0x4;
-pub const TS_CONTROL_PREDELAY: u32 = 0x8;
-pub const TS_CONTROL_INTERRUPT: u32 = 0x10;
-pub const TS_CONTROL_ATTACK: u32 = 0x20;
-pub const TS_CONTROL_DECAY: u32 = 0x40;
-pub const TS_CONTROL_AMBIENT: u32 = 0x80;
-pub const TS_CONTROL_SEQUENTIAL: u32 = 0x100;
-pub const TS_CONTROL_QUEUE: u32 = 0x200;
-
-//> // The bits of TsSoundInfo.type_flags. Each stands for one word of Type=. The word SHROUD means UNSHROUDED.
-
-pub const TS_TYPE_SCREEN: u32 = 0x1;
-pub const TS_TYPE_LOCAL: u32 = 0x2;
-pub const TS_TYPE_GLOBAL: u32 = 0x4;
-pub const TS_TYPE_UNSHROUDED: u32 = 0x8;
-pub const TS_TYPE_SHROUDED: u32 = 0x10;
-
-// The bits cross as they are.
-const _: () = assert!(
-    TS_CONTROL_LOOP == Control::LOOP.bits()
-        && TS_CONTROL_RANDOM == Control::RANDOM.bits()
-        && TS_CONTROL_ALL == Control::ALL.bits()
-        && TS_CONTROL_PREDELAY == Control::PREDELAY.bits()
-        && TS_CONTROL_INTERRUPT == Control::INTERRUPT.bits()
-        && TS_CONTROL_ATTACK == Control::ATTACK.bits()
-        && TS_CONTROL_DECAY == Control::DECAY.bits()
-        && TS_CONTROL_AMBIENT == Control::AMBIENT.bits()
-        && TS_CONTROL_SEQUENTIAL == Control::SEQUENTIAL.bits()
-        && TS_CONTROL_QUEUE == Control::QUEUE.bits()
-        && TS_TYPE_SCREEN == SoundType::SCREEN.bits()
-        && TS_TYPE_LOCAL == SoundType::LOCAL.bits()
-        && TS_TYPE_GLOBAL == SoundType::GLOBAL.bits()
-        && TS_TYPE_UNSHROUDED == SoundType::UNSHROUDED.bits()
-        && TS_TYPE_SHROUDED == SoundType::SHROUDED.bits()
-);
-
-/// A sound's settings, with defaults applied and out-of-range values clamped.
-#[repr(C)]
-pub struct TsSoundInfo {
-    pub struct_size: u32,
-    /// Priority=, from 0 to 255. When every voice is in use, a sound takes the voice of one with a lower priority.
-    pub priority: i32,
-    /// Limit=: how many copies may play at once, up to 128. 0 means no limit.
-    pub limit: i32,
-    /// Loop=: how many times a sound with TS_CONTROL_LOOP plays its body. 0 means until it is stopped.
-    pub loop_count: i32,
-    /// Range=: the distance in map cells over which the sound fades to silence, up to 1000.
-    pub range: i32,
-    /// Attack= and Decay=: how many of the first samples are attacks, and how many of the last are decays.
-    pub attack_count: i32,
-    pub decay_count: i32,
-    /// The number of names in Sounds=, up to 32.
-    pub sample_count: i32,
-    /// Delay=: the range of the random silence between the cycles of a loop, or before a TS_CONTROL_PREDELAY sound.
-    pub delay_min_ms: i32,
-    pub delay_max_ms: i32,
-    /// FShift=: the range of the random change of pitch, in percent from -50 to 100.
-    pub fshift_min: i32,
-    pub fshift_max: i32,
-    /// VShift=: the range of the random change of volume, in percent from -100 to 100.
-    pub vshift_min: i32,
-    pub vshift_max: i32,
-    /// Volume=, from 0 to 1.
-    pub volume: f32,
-    /// MinVolume=, from 0 to 1: distance never fades a TS_TYPE_GLOBAL sound below this.
-    pub min_volume: f32,
-    /// TS_CONTROL_* bits.
-    pub control: u32,
-    /// TS_TYPE_* bits.
-    pub type_flags: u32,
-}
-versioned!(TsSoundInfo);
-
-impl From<&Sound> for TsSoundInfo {
-    fn from(sound: &Sound) -> Self {
-        Self {
-            struct_size: 0,
-            priority: sound.priority.into(),
-            limit: sound.limit.cast_signed(),
-            loop_count: sound.loop_count.cast_signed(),
-            range: sound.range.cast_signed(),
-            attack_count: sound.attack_count.into(),
-            decay_count: sound.decay_count.into(),
-            sample_count: sound.samples.len() as i32,
-            delay_min_ms: sound.delay_ms.start().cast_signed(),
-            delay_max_ms: sound.delay_ms.end().cast_signed(),
-            fshift_min: *sound.fshift.start(),
-            fshift_max: *sound.fshift.end(),
-            vshift_min: *sound.vshift.start(),
-            vshift_max: *sound.vshift.end(),
-            volume: sound.volume as f32,
-            min_volume: sound.min_volume as f32,
-            control: sound.control.bits(),
-            type_flags: sound.sound_type.bits(),
-        }
-    }
 }
 
 pub(super) fn sound_id(sound: TsSoundId) -> FfiResult<SoundId> {
@@ -279,15 +197,9 @@ pub(super) unsafe fn with_names<T>(
     names: &In<In<c_char>>,
     count: size_t,
     take: impl FnOnce(&[&str]) -> ts_sound_formats::error::Result<T>,
-) -> FfiResult {
+) -> FfiResult<T> {
     // SAFETY: the caller promises it.
     let names = unsafe { names.slice(count, "names") }?;
     let names = names.iter().map(|name| name.text("an entry of names")).collect::<FfiResult<Vec<_>>>()?;
-    Ok(take(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>()).map(drop)?)
-}
-
-/// Stores a sound's settings in `out`. Returns TS_OK, or TS_ERR_ARGUMENT if the id is unknown.
-#[unsafe(no_mangle)]
-pub extern "C" fn ts_sound_describe(manager: Handle<TsSound>, sound: TsSoundId, out: Out<TsSoundInfo>) -> TsResult {
-    call(manager, |manager| out.fill_struct("out", || Ok(manager.sound(sound_id(sound)?)?.into())))
+    Ok(take(&names.iter().map(AsRef::as_ref).collect::<Vec<_>>())?)
 }

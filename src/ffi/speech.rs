@@ -148,7 +148,7 @@ pub extern "C" fn ts_sound_load_speech_by_name(
     count: size_t,
 ) -> TsResult {
     // SAFETY: the host gave the two together.
-    call(manager, |manager| unsafe { with_names(&names, count, |names| manager.load_speech_by_name(names)) })
+    call(manager, |manager| unsafe { with_names(&names, count, |names| manager.load_speech_by_name(names).map(drop)) })
 }
 
 /// Returns the number of lines in EVA.INI, or 0 if none is loaded.
