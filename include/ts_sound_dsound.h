@@ -1,7 +1,10 @@
-/* Plays ts-sound through DirectSound. Header only, for C99 and C++11; link with dsound.
+/* Plays ts-sound through DirectSound. This is a header-only helper for C99 and C++11. Link with dsound.
  *
- * Put ts_dsound_buffer_api(device) into TsSoundConfig.buffers; docs/outputs.md has an example.
- * Only ts_dsound_buffer_api and TS_DSOUND_FOCUS are for your use. */
+ *     TsBufferApi buffers = ts_dsound_buffer_api(device);
+ *     TsSoundConfig config = {.struct_size = sizeof config, .buffers = &buffers};
+ *     ts_sound_create(&config, &sound);
+ *
+ * Only ts_dsound_buffer_api, at the end of this file, and TS_DSOUND_FOCUS are public. docs/outputs.md has more. */
 #ifndef TS_SOUND_DSOUND_H
 #define TS_SOUND_DSOUND_H
 
@@ -14,8 +17,8 @@
 
 #include "ts_sound.h"
 
-/* Sounds are heard whichever window has the focus, so that ts_sound_set_paused alone decides. Define this as 0 to have
- * DirectSound mute them while your window is in the background. */
+/* By default, sounds continue when your window loses the focus, until you call ts_sound_set_paused. To have DirectSound
+ * mute them instead, define this as 0 before you include this header. */
 #ifndef TS_DSOUND_FOCUS
 #define TS_DSOUND_FOCUS DSBCAPS_GLOBALFOCUS
 #endif
@@ -51,7 +54,7 @@ static inline void TS_CALL ts_dsound_release(void *device, void *buffer) {
     IDirectSoundBuffer_Release((IDirectSoundBuffer *)buffer);
 }
 
-/* DWORD and uint32_t are different types of one size, so each result passes through a DWORD. */
+/* DWORD and uint32_t have the same size but are different types, so results are copied through a DWORD. */
 static inline int32_t TS_CALL ts_dsound_lock(void *device, void *buffer, uint32_t offset, uint32_t bytes, void **first,
                                              uint32_t *first_bytes, void **second, uint32_t *second_bytes) {
     DWORD sizes[2] = {0, 0};
@@ -117,8 +120,10 @@ static inline int32_t TS_CALL ts_dsound_restore(void *device, void *buffer) {
     return IDirectSoundBuffer_Restore((IDirectSoundBuffer *)buffer);
 }
 
-/* The callbacks for TsSoundConfig.buffers. The device is borrowed: set its cooperative level first, and release it
- * after ts_sound_destroy. In C, cast an IDirectSound8 pointer. With a null device, plays fail with TS_ERR_HOST. */
+/* Returns the callbacks for TsSoundConfig.buffers.
+ *
+ * Set the device's cooperative level before you play anything. No reference is added, so release the device only after
+ * ts_sound_destroy. In C, cast an IDirectSound8 pointer. If `device` is NULL, play calls fail with TS_ERR_HOST. */
 static inline TsBufferApi ts_dsound_buffer_api(IDirectSound *device) {
     TsBufferApi api;
     memset(&api, 0, sizeof api);

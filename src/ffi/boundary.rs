@@ -1,4 +1,4 @@
-//! The one way out of the library: every failure, and every panic, becomes a code and a sentence.
+//! Every entry point returns through here, so that each failure or panic becomes a result code and a message.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -14,22 +14,22 @@ use crate::engine::Reason;
 use crate::manager::PlayError;
 
 thread_local! {
-    /// An array needs no destructor, which would outlive the DLL, and no allocation on the audio thread.
+    /// A fixed array, because a destructor could run after the DLL is unloaded, and the audio thread must not allocate.
     static LAST_ERROR: RefCell<[u8; 1024]> = const { RefCell::new([0; 1024]) };
 }
 
 pub(super) type FfiResult<T = ()> = Result<T, Failure>;
 
-/// Any answer but `TS_OK`.
+/// Any result other than `TS_OK`.
 pub(super) enum Failure {
-    /// A sentence that needs no allocation.
+    /// A message that needs no allocation.
     Fixed(TsResult, &'static str),
     Null(&'static str),
     Play(PlayError),
     Panic(Box<dyn Any + Send>),
 }
 
-pub(super) const STALE: Failure = Failure::Fixed(TS_STALE, "there is no such play, emitter or source any more");
+pub(super) const STALE: Failure = Failure::Fixed(TS_STALE, "no such play, emitter or source exists");
 
 impl From<PlayError> for Failure {
     fn from(error: PlayError) -> Self {
@@ -85,13 +85,13 @@ impl Display for Failure {
             Self::Play(error) => error.fmt(f),
             Self::Panic(payload) => {
                 let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
-                write!(f, "a fault in ts-sound: {}", message.unwrap_or("no message"))
+                write!(f, "internal error in ts-sound: {}", message.unwrap_or("no message"))
             }
         }
     }
 }
 
-/// `TS_OK` if what a call was about still existed, and else `TS_STALE`.
+/// `TS_OK` if the play, emitter or source existed, and `TS_STALE` otherwise.
 pub(super) fn existed(existed: bool) -> FfiResult {
     if existed { Ok(()) } else { Err(STALE) }
 }

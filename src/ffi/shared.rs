@@ -1,4 +1,4 @@
-//! A manager as C has it: shared between threads, and called back into by mistake.
+//! The manager behind a C handle. It adds locking, detects calls from callbacks, and stops working after a panic.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::OnceLock;
@@ -20,12 +20,12 @@ use crate::output::{Mixer, Refiller};
 
 /// The sound manager.
 pub struct TsSound {
-    /// Nothing while it is being destroyed.
+    /// `None` while it is being destroyed.
     manager: Gate<Option<Manager>>,
     output: OutputHandle,
     worker: OnceLock<Worker>,
-    noted_pause: AtomicU8,
-    broken: AtomicBool,
+    pause_request: AtomicU8,
+    poisoned: AtomicBool,
     /// The thread that has called `ts_sound_destroy`, or 0.
     destroyer: AtomicUsize,
     /// How many calls of `ts_sound_work` are in progress.
@@ -33,7 +33,7 @@ pub struct TsSound {
     pub(super) unknown_names: UnknownNames,
 }
 
-/// What another thread may use while the game thread is busy, even reading a file.
+/// The part of the output that an audio or timer thread can use without the manager's lock.
 pub(super) enum OutputHandle {
     Mixer(TryLock<Mixer>),
     Buffers(Gate<Refiller>),
@@ -41,14 +41,14 @@ pub(super) enum OutputHandle {
     Device,
 }
 
-const NOTHING_NOTED: u8 = 2;
+const NO_REQUEST: u8 = 2;
 
-/// The body of a function that is a call on the manager.
+/// The body of a function that calls the manager and can fail.
 pub(super) fn call(manager: Handle<TsSound>, body: impl FnOnce(&mut Manager) -> FfiResult) -> TsResult {
     boundary::result(|| manager.enter(body))
 }
 
-/// The body of a function that has nothing to check but the manager.
+/// The body of a function that calls the manager and has no other argument to check.
 pub(super) fn call_void(manager: Handle<TsSound>, body: impl FnOnce(&mut Manager)) -> TsResult {
     call(manager, |manager| {
         body(manager);
@@ -113,8 +113,8 @@ impl TsSound {
             manager: Gate::new(Some(manager)),
             output,
             worker: OnceLock::new(),
-            noted_pause: AtomicU8::new(NOTHING_NOTED),
-            broken: AtomicBool::new(false),
+            pause_request: AtomicU8::new(NO_REQUEST),
+            poisoned: AtomicBool::new(false),
             destroyer: AtomicUsize::new(0),
             host_workers: AtomicUsize::new(0),
             unknown_names: UnknownNames::default(),
@@ -124,11 +124,11 @@ impl TsSound {
     pub(super) fn enter<T>(&self, body: impl FnOnce(&mut Manager) -> FfiResult<T>) -> FfiResult<T> {
         self.check_usable()?;
         let enter = || {
-            self.manager.enter(&self.broken, |manager| {
+            self.manager.enter(&self.poisoned, |manager| {
                 let manager = manager.as_mut().ok_or(Failure::Null("manager"))?;
                 let answer = body(manager);
-                if self.noted_pause.load(Relaxed) != NOTHING_NOTED {
-                    self.apply_noted_pause(manager);
+                if self.pause_request.load(Relaxed) != NO_REQUEST {
+                    self.apply_pause_request(manager);
                 }
                 answer
             })
@@ -136,9 +136,9 @@ impl TsSound {
         self.silence_after_panic(enter)
     }
 
-    /// From a callback, this is noted and applied when the call in progress ends.
+    /// From a callback, the request is stored, and applied when the call in progress ends.
     pub(super) fn set_paused(&self, paused: bool) -> FfiResult {
-        self.noted_pause.store(paused.into(), Relaxed);
+        self.pause_request.store(paused.into(), Relaxed);
         if self.is_in_callback() { Ok(()) } else { self.enter(|_| Ok(())) }
     }
 
@@ -149,11 +149,11 @@ impl TsSound {
     }
 
     fn refill_with(&self, refiller: &Gate<Refiller>) -> FfiResult {
-        refiller.enter(&self.broken, |refiller| {
+        refiller.enter(&self.poisoned, |refiller| {
             refiller.refill();
             Ok(())
         })?;
-        self.apply_noted_pause_if_free()
+        self.apply_pause_request_if_free()
     }
 
     pub(super) fn work(&self, wait: Duration) -> FfiResult<bool> {
@@ -161,18 +161,18 @@ impl TsSound {
         self.host_workers.fetch_add(1, Relaxed);
         let has_worked = worker.work(wait);
         self.host_workers.fetch_sub(1, Relaxed);
-        self.silence_after_panic(|| self.apply_noted_pause_if_free())?;
+        self.silence_after_panic(|| self.apply_pause_request_if_free())?;
         Ok(has_worked)
     }
 
-    /// A call that holds the manager may be reading a file. It applies the note when it ends.
-    fn apply_noted_pause_if_free(&self) -> FfiResult {
-        if self.noted_pause.load(Relaxed) != NOTHING_NOTED
+    /// Does not wait for the lock, whose holder may be reading a file. That call applies the request when it ends.
+    fn apply_pause_request_if_free(&self) -> FfiResult {
+        if self.pause_request.load(Relaxed) != NO_REQUEST
             && let Some(guard) = self.manager.value.try_lock()
         {
-            self.manager.hold(guard, &self.broken, |manager| {
+            self.manager.hold(guard, &self.poisoned, |manager| {
                 if let Some(manager) = manager {
-                    self.apply_noted_pause(manager);
+                    self.apply_pause_request(manager);
                 }
                 Ok(())
             })?;
@@ -180,30 +180,30 @@ impl TsSound {
         Ok(())
     }
 
-    /// The first call waits for the manager, and no later one does.
+    /// Only the first call takes the manager's lock.
     pub(super) fn worker(&self) -> FfiResult<&Worker> {
         self.check_usable()?;
         self.worker.get().map_or_else(|| self.enter(|manager| Ok(self.worker.get_or_init(|| manager.worker()))), Ok)
     }
 
     pub(super) fn render(&self, render: impl FnOnce(&mut Mixer)) -> FfiResult {
-        // Asking the worker too would touch a thread-local, whose first use may allocate. It never has the mixer.
+        // The worker is not checked, because that reads a thread-local, whose first use may allocate.
         check_outside_callback(self.manager.is_held_here())?;
-        check_not_poisoned(&self.broken)?;
+        check_not_poisoned(&self.poisoned)?;
         let OutputHandle::Mixer(mixer) = &self.output else {
             return Err(Failure::Fixed(
                 TS_ERR_ARGUMENT,
-                "this manager plays in the host's buffers or on a device, and has no mixer to read",
+                "this manager plays through host buffers or a device, so it cannot be rendered",
             ));
         };
         let mut mixer = mixer.try_lock().ok_or(Failure::Fixed(TS_ERR_REENTRANT, "another thread is rendering"))?;
-        let poison = PoisonOnPanic(&self.broken);
+        let poison = PoisonOnPanic(&self.poisoned);
         render(&mut mixer);
         poison.disarm();
         Ok(())
     }
 
-    /// Releases buffers and files while callbacks can still be told that they may not call in.
+    /// Drops the manager under its lock, so that the callbacks which release buffers and files cannot call back in.
     fn shut_down(&self) -> FfiResult {
         self.manager.enter(&AtomicBool::new(false), |manager| {
             *manager = None;
@@ -211,7 +211,7 @@ impl TsSound {
         })
     }
 
-    /// A broken manager takes no more calls, so nothing else would stop its loops. A mixer that the host reads needs no
+    /// A poisoned manager takes no more calls, so nothing else would stop its loops. A mixer that the host reads needs no
     /// help, since a render that fails gives silence.
     fn silence_after_panic<T>(&self, body: impl FnOnce() -> T) -> T {
         catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|payload| {
@@ -228,7 +228,7 @@ impl TsSound {
     }
 
     fn check_usable(&self) -> FfiResult {
-        check_outside_callback(self.is_in_callback()).and_then(|()| check_not_poisoned(&self.broken))
+        check_outside_callback(self.is_in_callback()).and_then(|()| check_not_poisoned(&self.poisoned))
     }
 
     fn is_in_callback(&self) -> bool {
@@ -245,17 +245,17 @@ impl TsSound {
         !self.is_locked_here() && self.host_workers.load(Relaxed) == 0
     }
 
-    /// Pausing calls the host, which may note another request. It gets a few turns, since it may never settle.
-    fn apply_noted_pause(&self, manager: &mut Manager) {
-        let requests = std::iter::repeat_with(|| self.noted_pause.swap(NOTHING_NOTED, Relaxed)).take(4);
-        requests.take_while(|&paused| paused != NOTHING_NOTED).for_each(|paused| manager.set_paused(paused != 0));
+    /// Pausing runs the host's callbacks, which may request another change. The rounds are limited, so that this ends.
+    fn apply_pause_request(&self, manager: &mut Manager) {
+        let requests = std::iter::repeat_with(|| self.pause_request.swap(NO_REQUEST, Relaxed)).take(4);
+        requests.take_while(|&paused| paused != NO_REQUEST).for_each(|paused| manager.set_paused(paused != 0));
     }
 }
 
 /// A lock that knows which thread holds it.
 pub(super) struct Gate<T> {
     value: Mutex<T>,
-    /// 0 for none. A thread only ever finds its own id here if it has put it there.
+    /// The holder's thread id, or 0. Relaxed order is enough, since a thread only compares it with its own id.
     holder: AtomicUsize,
 }
 
@@ -269,14 +269,14 @@ impl<T> Gate<T> {
         holder != 0 && holder == this_thread()
     }
 
-    fn enter<R>(&self, broken: &AtomicBool, body: impl FnOnce(&mut T) -> FfiResult<R>) -> FfiResult<R> {
-        self.hold(self.value.lock(), broken, body)
+    fn enter<R>(&self, poisoned: &AtomicBool, body: impl FnOnce(&mut T) -> FfiResult<R>) -> FfiResult<R> {
+        self.hold(self.value.lock(), poisoned, body)
     }
 
     fn hold<R>(
         &self,
         mut value: MutexGuard<T>,
-        broken: &AtomicBool,
+        poisoned: &AtomicBool,
         body: impl FnOnce(&mut T) -> FfiResult<R>,
     ) -> FfiResult<R> {
         struct Holding<'a>(&'a AtomicUsize);
@@ -286,16 +286,16 @@ impl<T> Gate<T> {
             }
         }
         // The thread that was waited for may have panicked.
-        check_not_poisoned(broken)?;
+        check_not_poisoned(poisoned)?;
         self.holder.store(this_thread(), Relaxed);
-        let (_holding, poison) = (Holding(&self.holder), PoisonOnPanic(broken));
+        let (_holding, poison) = (Holding(&self.holder), PoisonOnPanic(poisoned));
         let answer = body(&mut value);
         poison.disarm();
         answer
     }
 }
 
-/// Marks the manager as broken if a panic unwinds past it.
+/// Marks the manager as poisoned if a panic unwinds past it.
 struct PoisonOnPanic<'a>(&'a AtomicBool);
 
 impl PoisonOnPanic<'_> {
@@ -312,16 +312,16 @@ impl Drop for PoisonOnPanic<'_> {
 
 fn check_outside_callback(is_in_callback: bool) -> FfiResult {
     if is_in_callback {
-        return Err(Failure::Fixed(TS_ERR_REENTRANT, "a callback may not call back into its manager"));
+        return Err(Failure::Fixed(TS_ERR_REENTRANT, "a callback may not call its own manager"));
     }
     Ok(())
 }
 
-fn check_not_poisoned(broken: &AtomicBool) -> FfiResult {
-    if broken.load(Relaxed) {
+fn check_not_poisoned(poisoned: &AtomicBool) -> FfiResult {
+    if poisoned.load(Relaxed) {
         return Err(Failure::Fixed(
             TS_ERR_INTERNAL,
-            "this manager has had an internal fault; destroy it and make another",
+            "this manager stopped after an internal error; destroy it and create another",
         ));
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! What C cannot arrange: a panic, and a watch on the allocator.
+//! The tests that cannot be written in C: forced panics, and counting allocations.
 
 use std::ffi::CStr;
 use std::mem::transmute_copy;
@@ -133,7 +133,7 @@ fn a_panic_stays_inside_and_the_manager_can_still_be_destroyed() {
     let (broken, other) = (manager(), manager());
     ts_sound_play(handle(broken), 1, 1.0, 0.0);
     assert_eq!(call_void(handle(broken), |_| panic!("on purpose")), TS_ERR_INTERNAL);
-    assert_eq!(last_error(), "a fault in ts-sound: on purpose");
+    assert_eq!(last_error(), "internal error in ts-sound: on purpose");
 
     let mut block = [1.0f32; 8];
     assert_eq!(ts_sound_tick(handle(broken), 0), TS_ERR_INTERNAL);
