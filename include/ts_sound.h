@@ -34,9 +34,10 @@
 //   Pointers   A pointer must not be NULL unless its description allows that, or its size is 0. The library copies what
 //              it needs during the call, and keeps none of your pointers except those named `user`.
 //   Numbers    Volumes, levels and pans that are out of range are clamped. Times are in milliseconds.
-//   Strings    Strings are UTF-8. A function that takes `buffer` and `capacity` works like snprintf: it writes as much
-//              as fits, with a terminating zero, and returns the full length in bytes. On error it writes an empty
-//              string and returns 0. `buffer` may be NULL if `capacity` is 0.
+//   Strings    Strings are UTF-8. The name of a sound, sample, theme or line may also be passed in the code page of its
+//              INI file. A function that takes `buffer` and `capacity` works like snprintf: it writes as much as fits,
+//              with a terminating zero, and returns the full length in bytes. On error it writes an empty string and
+//              returns 0. `buffer` may be NULL if `capacity` is 0.
 //   Structs    Zero a struct and set its struct_size to its sizeof before you pass it, even if the function only writes
 //              to it. This lets later releases add fields without breaking your program.
 //   Threads    You can call any function from any thread. Calls on one manager take a lock, so a call may wait while
@@ -302,7 +303,8 @@ typedef struct TsIniFile {
     size_t size;
 } TsIniFile;
 
-// Replaces all sound definitions with those in SOUND.INI files in memory. Mistakes in the files go to the log, and do
+// Replaces all sound definitions with those in SOUND.INI files in memory. They are read by the rules of the game that
+// is mounted, and the files that they include are found in the sources. Mistakes in the files go to the log, and do
 // not fail the call. Sounds that are playing keep their old definitions. Ids may change, so look them up again.
 //
 //   files, count  an array of pointers to the files. Keys in later files override those in earlier ones.
@@ -1032,7 +1034,8 @@ TsResult TS_CALL ts_sound_speech_set_muted(TsSound *manager, int32_t muted);
 // Returns 1 if EVA is muted, and 0 otherwise. Store this in your saved games.
 int32_t TS_CALL ts_sound_speech_is_muted(TsSound *manager);
 
-// Stops speech and switches to the archives of another side. They are searched after all other sources.
+// Stops speech and switches to the speech and music archives of another side. They are searched after all other
+// sources.
 //
 //   side       a position in [Sides] of the rules: 0 is GDI and 1 is Nod
 //   firestorm  nonzero if the Firestorm expansion is being played

@@ -1,4 +1,4 @@
-//! The part of a saved game that holds the emitters. `docs/saves.md` gives the format.
+//! The part of a saved game that holds the emitters. `docs/integrating.md` gives the format.
 
 use ts_sound_formats::error::{Error, ErrorKind, Result};
 

@@ -33,7 +33,7 @@ pub(super) fn find_name<T>(
 ) -> Option<T> {
     let find_or_log = |sound: &TsSound| {
         sound.enter(|manager| {
-            let name = name.text("name")?;
+            let name = name.ini_name(manager, "name")?;
             let found = find(manager, &name);
             if found.is_none() && !name.is_empty() && !name.eq_ignore_ascii_case("<none>") {
                 let message = format!("the game asked for {name}, which is not in {list}");

@@ -34,9 +34,10 @@
 //   Pointers   A pointer must not be NULL unless its description allows that, or its size is 0. The library copies what
 //              it needs during the call, and keeps none of your pointers except those named `user`.
 //   Numbers    Volumes, levels and pans that are out of range are clamped. Times are in milliseconds.
-//   Strings    Strings are UTF-8. A function that takes `buffer` and `capacity` works like snprintf: it writes as much
-//              as fits, with a terminating zero, and returns the full length in bytes. On error it writes an empty
-//              string and returns 0. `buffer` may be NULL if `capacity` is 0.
+//   Strings    Strings are UTF-8. The name of a sound, sample, theme or line may also be passed in the code page of its
+//              INI file. A function that takes `buffer` and `capacity` works like snprintf: it writes as much as fits,
+//              with a terminating zero, and returns the full length in bytes. On error it writes an empty string and
+//              returns 0. `buffer` may be NULL if `capacity` is 0.
 //   Structs    Zero a struct and set its struct_size to its sizeof before you pass it, even if the function only writes
 //              to it. This lets later releases add fields without breaking your program.
 //   Threads    You can call any function from any thread. Calls on one manager take a lock, so a call may wait while

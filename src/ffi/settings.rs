@@ -7,7 +7,7 @@ use super::arguments::{Handle, In, Out, finite, versioned};
 use super::boundary::{Failure, FfiResult};
 use super::result::TsResult;
 use super::shared::{TsSound, call};
-use super::sounds::{TsSoundId, sound_id, to_c, with_names};
+use super::sounds::{TsSoundId, sound_id, to_c};
 
 //> // The bits of TsSoundInfo.control. Each stands for one word of Control=.
 
@@ -166,16 +166,16 @@ pub extern "C" fn ts_sound_define(
 ) -> TsResult {
     let mut id = None;
     let result = call(manager, |manager| {
-        let name = name.text("name")?;
+        let name = name.ini_name(manager, "name")?;
         let mut sound = match info.read_unless_null("info")? {
             Some(info) => info.to_sound(&name)?,
             None => Sound::named(&name),
         };
         if count > 0 {
             // SAFETY: the host gave the two together.
-            sound.samples = unsafe {
-                with_names(&samples, count, |names| Ok(names.iter().map(|&name| name.to_owned()).collect()))
-            }?;
+            let samples = unsafe { samples.slice(count, "samples") }?;
+            let names = samples.iter().map(|sample| Ok(sample.ini_name(manager, "an entry of samples")?.into_owned()));
+            sound.samples = names.collect::<FfiResult<_>>()?;
         }
         id = Some(manager.define_sound(sound)?);
         Ok(())

@@ -33,7 +33,8 @@ pub struct TsIniFile {
 }
 versioned!(TsIniFile, pointers from name to size);
 
-/// Replaces all sound definitions with those in SOUND.INI files in memory. Mistakes in the files go to the log, and do
+/// Replaces all sound definitions with those in SOUND.INI files in memory. They are read by the rules of the game that
+/// is mounted, and the files that they include are found in the sources. Mistakes in the files go to the log, and do
 /// not fail the call. Sounds that are playing keep their old definitions. Ids may change, so look them up again.
 ///
 ///   files, count  an array of pointers to the files. Keys in later files override those in earlier ones.

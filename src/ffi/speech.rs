@@ -86,7 +86,8 @@ pub extern "C" fn ts_sound_speech_is_muted(manager: Handle<TsSound>) -> i32 {
     call_value(manager, 0, |manager| Ok(manager.is_speech_muted().into()))
 }
 
-/// Stops speech and switches to the archives of another side. They are searched after all other sources.
+/// Stops speech and switches to the speech and music archives of another side. They are searched after all other
+/// sources.
 ///
 ///   side       a position in [Sides] of the rules: 0 is GDI and 1 is Nod
 ///   firestorm  nonzero if the Firestorm expansion is being played

@@ -12,13 +12,13 @@ use ts_sound_formats::ini::IniFile;
 use super::arguments::{Handle, In, Out};
 use super::lifecycle::{ts_sound_create, ts_sound_destroy, ts_sound_tick};
 use super::output::{ts_sound_render, ts_sound_render_s16};
-use super::plays::{ts_sound_finish, ts_sound_play, ts_sound_set_volume, ts_sound_stop};
+use super::playback::{ts_sound_finish, ts_sound_set_volume, ts_sound_stop};
+use super::plays::ts_sound_play;
 use super::result::*;
 use super::shared::{Gate, OutputHandle, TsSound, call_void};
 use super::sounds::ts_sound_count;
 use crate::engine::{Group, PlayParams};
-use crate::manager::Config;
-use crate::manager::Manager;
+use crate::manager::{Config, Manager};
 use crate::output::{Buffer, BufferApi, BufferError, BufferFormat, BufferStatus, Cursors};
 use crate::samples::SinkFormat;
 
