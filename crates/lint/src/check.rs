@@ -113,6 +113,12 @@ pub fn check(opened: &Mod, options: &Options, progress: &mut dyn FnMut(Progress)
     let mut samples = (!options.skip_samples).then(|| Samples::new(opened, &table, streams.file_names()));
     if let Some(samples) = &mut samples {
         samples.check(&table, options.only_sound.as_deref(), &mut report, progress);
+        let shots = uses.found.iter().filter(|(_, found)| found.key == "Report");
+        samples.check_levels(
+            &table,
+            &shots.map(|(id, _)| fold(&bank.sounds()[id.index()].name)).collect(),
+            &mut report,
+        );
     }
     let all_samples = samples.as_mut().filter(|_| options.only_sound.is_none());
     findings.extend(streams.check(&uses.sides, all_samples)?);

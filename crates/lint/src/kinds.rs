@@ -54,4 +54,7 @@ ts_sound_formats::kinds! {
     SILENT_SAMPLE = "silent-sample": "A sample is silent.";
     CLIPPED_SAMPLE = "clipped-sample": "A sample is clipped.";
     LOOP_CLICK = "loop-click": "A loop clicks where its end meets its start.";
+    UNEVEN_VARIANTS = "uneven-variants": "The samples that a sound chooses from differ by 12 dB or more.";
+    QUIET_SOUND = "quiet-sound": "A sound plays 18 dB or more below the median of the mod's sounds.";
+    LATE_START = "late-start": "A sample starts with 300 ms of silence, or a weapon's with 150 ms.";
 }

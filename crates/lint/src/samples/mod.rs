@@ -2,7 +2,9 @@
 
 mod engines;
 mod hints;
+mod levels;
 mod loose;
+pub mod loudness;
 mod named;
 pub mod probe;
 mod quality;
@@ -68,9 +70,14 @@ impl<'a> Samples<'a> {
             for name in sound.samples.iter().filter(|name| seen.insert(fold(name))) {
                 self.sample(name, entry, report);
             }
-            self.loudness(sound, entry, report);
+            self.silence_and_clipping(sound, entry, report);
             self.seams(sound, entry.origin, report);
         }
+    }
+
+    /// Compares the levels of the sounds that [`Self::check`] has read.
+    pub fn check_levels(&self, table: &Table, shots: &HashSet<Box<str>>, report: &mut Report) {
+        levels::check(self.opened, table, |name| Some(&self.probes.get(&fold(name))?.0), shots, report);
     }
 
     /// `entry` is the line that names the sample.
@@ -184,7 +191,7 @@ impl<'a> Samples<'a> {
         self.probes.get(&fold(name))?.1.as_ref()
     }
 
-    fn loudness(&self, sound: &Sound, entry: Entry, report: &mut Report) {
+    fn silence_and_clipping(&self, sound: &Sound, entry: Entry, report: &mut Report) {
         let is_silent = |name: &String| self.quality(name).is_some_and(|quality| quality.is_silent);
         // Among other samples, a silent one is a pause or a chance of nothing.
         let severity = if sound.samples.iter().all(is_silent) { Severity::Warning } else { Severity::Note };

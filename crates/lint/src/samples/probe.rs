@@ -4,6 +4,8 @@ use ts_sound_formats::decode::Sample;
 use ts_sound_formats::error::{Error, ErrorKind};
 use ts_sound_formats::files::Sources;
 
+use super::loudness::{Loudness, leading_silence};
+
 /// What came of looking for a sample.
 pub enum Probe {
     /// It plays.
@@ -12,6 +14,12 @@ pub enum Probe {
         file: String,
         /// How long it is.
         seconds: f64,
+        /// Its sample rate, in Hz.
+        rate: u32,
+        /// `None` if it is silent.
+        loudness: Option<Loudness>,
+        /// The seconds of silence at its start.
+        leading_silence: f64,
         /// What is damaged in it, or in the copies that were passed over.
         warnings: Vec<String>,
     },
@@ -27,6 +35,11 @@ impl Probe {
         Self::with(name, sources, |_| None::<()>).0
     }
 
+    /// Returns `None` unless the sample plays and is not silent.
+    pub fn loudness(&self) -> Option<Loudness> {
+        if let Self::Found { loudness, .. } = self { *loudness } else { None }
+    }
+
     /// Also gives what `examine` makes of the sample, if it plays.
     pub(crate) fn with<T>(
         name: &str,
@@ -39,7 +52,11 @@ impl Probe {
             Ok((sample, file)) => {
                 let seconds =
                     (sample.pcm.len() / sample.format.channels.count()) as f64 / f64::from(sample.format.rate);
-                (Self::Found { file, seconds, warnings }, examine(&sample))
+                let (loudness, leading_silence) = (Loudness::of(&sample), leading_silence(&sample));
+                (
+                    Self::Found { file, seconds, rate: sample.format.rate, loudness, leading_silence, warnings },
+                    examine(&sample),
+                )
             }
             Err(error) if error.kind() == ErrorKind::NotFound => (Self::Missing, None),
             Err(error) => (Self::Unusable(error), None),

@@ -11,7 +11,7 @@ use bitflags::Flags;
 use ts_sound::{Sound, SoundId};
 use ts_sound_bank::sounds::{DEFAULTS, Key, NO_SOUND, SOUND_LIST, Table};
 use ts_sound_formats::ini::{Document, Entry, Origin, Report};
-use ts_sound_lint::{Checked, List, Options, Probe, Use};
+use ts_sound_lint::{Checked, List, Loudness, Options, Probe, Use};
 
 use super::inputs::Inputs;
 use super::terminal::{BOLD, MAX_COLUMN_WIDTH, counted, printable, table};
@@ -63,15 +63,16 @@ impl Show {
 
         let probes: Vec<_> = sound.samples.iter().map(|name| Probe::of(name, &opened.sources)).collect();
         writeln!(out)?;
-        table(out, ["Sample", "Part", "Length", "File"], &sample_rows(sound, &probes))?;
-        let checked = opened.checked(&Options { skip_samples: true, ..Options::default() })?;
+        table(out, ["Sample", "Part", "Length", "Level", "File"], &sample_rows(sound, &probes))?;
+        let checked = opened.checked(&Options { only_sound: Some(sound.name.clone()), ..Options::default() })?;
         if !checked.has_stock_samples && probes.iter().any(|probe| matches!(probe, Probe::Missing)) {
             writeln!(out, "{}", words::PERHAPS_STOCK)?;
         }
 
         writeln!(out, "\n{BOLD}What a play does{BOLD:#}")?;
         let loaded: Vec<_> = probes.iter().map(|probe| matches!(probe, Probe::Found { .. })).collect();
-        for sentence in words::describe(sound, &loaded, listed.channels) {
+        let level = Loudness::as_played(sound, &probes.iter().map(Probe::loudness).collect::<Vec<_>>());
+        for sentence in words::describe(sound, &loaded, listed.channels).chain(level.map(words::as_played)) {
             writeln!(out, "- {}", printable(sentence))?;
         }
 
@@ -162,18 +163,22 @@ fn flags(flags: &impl Flags) -> String {
     if names.is_empty() { "NORMAL".into() } else { names.join(" ") }
 }
 
-fn sample_rows(sound: &Sound, probes: &[Probe]) -> Vec<[String; 4]> {
+fn sample_rows(sound: &Sound, probes: &[Probe]) -> Vec<[String; 5]> {
     let parts = sound.parts().into_iter().zip(["attack", "body", "decay"]);
     let row = |position: usize, part: &str| {
         let (length, file) = match &probes[position] {
-            Probe::Found { file, seconds, warnings } if warnings.is_empty() => {
+            Probe::Found { file, seconds, warnings, .. } if warnings.is_empty() => {
                 (format!("{seconds:.2} s"), file.clone())
             }
             Probe::Found { seconds, warnings, .. } => (format!("{seconds:.2} s"), warnings.join("; ")),
             Probe::Missing => (String::new(), "missing".into()),
             Probe::Unusable(error) => (String::new(), format!("does not decode: {error}")),
         };
-        [sound.samples[position].clone(), part.into(), length, file]
+        let level = match probes[position] {
+            Probe::Found { loudness, .. } => loudness.map_or("silent".into(), |level| level.to_string()),
+            _ => String::new(),
+        };
+        [sound.samples[position].clone(), part.into(), length, level, file]
     };
     parts.flat_map(|(positions, part)| positions.map(move |position| row(position, part))).collect()
 }

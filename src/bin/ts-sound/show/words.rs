@@ -3,6 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use ts_sound::{Control, Sound, SoundType};
+use ts_sound_lint::Loudness;
 
 use crate::terminal::counted;
 
@@ -28,6 +29,10 @@ pub fn describe(sound: &Sound, loaded: &[bool], channels: usize) -> impl Iterato
     let competition =
         [Some(limit(sound)), Some(priority(sound, channels)), queue(sound), Some(place(sound)), shroud(sound)];
     sentences.into_iter().chain(competition).flatten().collect::<Vec<_>>().into_iter()
+}
+
+pub fn as_played(level: Loudness) -> String {
+    format!("At its loudest it plays at {level}.")
 }
 
 /// A fraction as a percentage, without the noise of binary arithmetic.
