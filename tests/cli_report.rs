@@ -63,8 +63,25 @@ fn a_long_play_ends() {
 }
 
 #[test]
+fn the_length_is_that_of_a_rendered_play() {
+    for keys in [
+        "Sounds=A B C\nControl=ATTACK DECAY LOOP\nLoop=45",
+        "Sounds=A B\nControl=ALL LOOP\nLoop=3\nDelay=700\nFShift=-50 -50",
+    ] {
+        let desk = desk(keys);
+        let shown = page(&desk).split("length number\" role=\"cell\" data-value=\"").nth(1).unwrap().to_owned();
+        let shown: f64 = shown.split('"').next().unwrap().parse().unwrap();
+        desk.run("render IT mod -o it.wav --rate 8000");
+        let rendered = (fs::metadata(desk.path("it.wav")).unwrap().len() - 44) as f64 / 32_000.0;
+        assert!((shown - rendered).abs() < 0.06, "{keys}: {shown} and {rendered}");
+    }
+}
+
+#[test]
 fn what_is_not_heard_has_no_take() {
-    for (keys, label) in [("Sounds=GONE", "<i>no file</i>"), ("Sounds=A\nVolume=0", "<i>silent</i>")] {
+    for (keys, label) in
+        [("Sounds=GONE", "<i>no file here; perhaps stock</i>"), ("Sounds=A\nVolume=0", "<i>Volume is 0</i>")]
+    {
         assert!(takes(keys).is_empty() && page(&desk(keys)).contains(label), "{keys}");
     }
 }

@@ -15,20 +15,19 @@ const MARKUP = `"><img/src/onerror=alert(1)></script>`;
 const OWN = ["Siren", "Voice", "Gone", MARKUP];
 
 const desk = mkdtempSync(join(tmpdir(), "ts-sound-"));
-let address, browser, page, mishaps;
+let address, foresightAddress, browser, page, mishaps;
 
 /** A square wave, as a mono 16-bit WAV file at 8,000 Hz. */
-function wav(seconds) {
-  const pcm = Int16Array.from({ length: 8000 * seconds }, (_, frame) => (frame & 8 ? 9000 : -9000));
+function wav(seconds, level = 9000) {
+  const pcm = Int16Array.from({ length: 8000 * seconds }, (_, frame) => (frame & 8 ? level : -level));
   const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
   const format = words(16, 0x1_0001, 8000, 16_000, 0x10_0002);
   const parts = ["RIFF", words(36 + pcm.byteLength), "WAVEfmt ", format, "data", words(pcm.byteLength), pcm.buffer];
   return Buffer.concat(parts.map((part) => Buffer.from(part)));
 }
 
-/** Writes a mod and its report, and moves that to a folder whose name an address must escape. */
+/** The address of a report with `count` sounds. */
 function report(count) {
-  const folder = join(desk, `mod${count}`);
   const shots = Array.from({ length: count - OWN.length }, (_, number) => `Shot${number}`);
   const files = {
     "SOUND.INI": `[SoundList]\n${[...OWN, ...shots].map((name, id) => `${id}=${name}`).join("\n")}
@@ -42,15 +41,53 @@ function report(count) {
     "blip.wav": wav(0.1),
     "wail.wav": wav(1),
   };
+  return publish(`mod${count}`, files);
+}
+
+/** Writes a mod and its report, and moves the report to a folder whose name an address must escape. */
+function publish(name, files) {
+  const folder = join(desk, name);
   mkdirSync(folder);
-  Object.entries(files).forEach(([name, contents]) => writeFileSync(join(folder, name), contents));
+  Object.entries(files).forEach(([file, contents]) => writeFileSync(join(folder, file), contents));
   execFileSync(process.env.TS_SOUND, ["report", folder, "-o", "written"], { cwd: desk });
-  renameSync(join(desk, "written"), join(desk, `moved #${count}`));
-  return pathToFileURL(join(desk, `moved #${count}`, "index.html")).href;
+  renameSync(join(desk, "written"), join(desk, `moved #${name}`));
+  return pathToFileURL(join(desk, `moved #${name}`, "index.html")).href;
+}
+
+/** A mod with no art file, and with sounds that differ in level and length. */
+function foresight() {
+  const sounds = {
+    Faint: "Sounds=faint",
+    Blast: "Sounds=full\nVolume=0.5",
+    Drill: "Sounds=oreloop\nControl=LOOP\nLoop=45",
+    Siren: "Sounds=wail\nControl=LOOP\nLoop=120",
+    Hum: "Sounds=wail\nControl=LOOP",
+    Either: "Sounds=blip long\nControl=RANDOM",
+    Later: "Sounds=wail\nControl=PREDELAY\nDelay=6000 9000",
+    Typo: "Sounds=wail\nContorl=LOOP",
+    Stock: "Sounds=expnew01",
+    ChronoMinerAttackCommandLongest: "Sounds=wail\nVolume=0",
+    OreDump: "Sounds=wail",
+  };
+  const list = Object.keys(sounds).map((name, id) => `${id}=${name}\n`);
+  const sections = Object.entries(sounds).map(([name, keys]) => `[${name}]\n${keys}\n`);
+  return publish("Foresight", {
+    "SOUND.INI": `[SoundList]\n${list.join("")}${sections.join("")}`,
+    "RULES.INI": "[General]\nName=A\n[VehicleTypes]\n0=VAN\n[VAN]\nVoiceSelect=Blast, Either\nVoiceDie=Boom\nVoiceMove=Boom\nVoiceAttack=Bang\n",
+    "THEME.INI": "[Themes]\n0=March\n[March]\nName=Dusk Parade\nSound=long\n",
+    "EVA.INI": "[DialogList]\n0=Ready\n[Ready]\nSound=wail\nText=Unit ready\n",
+    "faint.wav": wav(1, 328),
+    "full.wav": wav(1, 32_000),
+    "oreloop.wav": wav(1),
+    "wail.wav": wav(1),
+    "blip.wav": wav(0.3),
+    "long.wav": wav(15),
+  });
 }
 
 before(async () => {
   address = report(SOUNDS);
+  foresightAddress = foresight();
   browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
 });
 
@@ -73,8 +110,9 @@ afterEach(async () => {
   assert.deepEqual(mishaps, []);
 });
 
-const names = () => page.$$eval("tbody:not([hidden]) .name", (cells) => cells.map((cell) => cell.textContent));
-const row = (name) => page.locator("tbody").nth(OWN.indexOf(name));
+const names = () => page.$$eval("tbody:not([hidden]) .name", (cells) => cells.map((each) => each.textContent));
+const row = (name) => page.locator("tbody").filter({ has: page.getByRole("button", { name: `Play ${name}`, exact: true }) });
+const cell = (name, column) => row(name).locator(`.${column}`).textContent();
 const focused = () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent);
 const pressed = () => page.$$eval("[aria-pressed=true]", (buttons) => buttons.map((button) => button.ariaLabel));
 
@@ -87,7 +125,7 @@ async function heard() {
 test("every sound has a row, and those out of sight are not laid out", async () => {
   await page.goto(report(MANY_SOUNDS), { timeout: 0 });
   assert.equal((await names()).length, MANY_SOUNDS);
-  const isDrawn = (cell) => cell.checkVisibility({ contentVisibilityAuto: true });
+  const isDrawn = (element) => element.checkVisibility({ contentVisibilityAuto: true });
   await page.waitForFunction(`(${isDrawn})(document.querySelector("tbody .name"))`);
   assert.equal(await page.locator(".name").last().evaluate(isDrawn), false);
 });
@@ -109,7 +147,7 @@ test("the search finds names, samples, flags, users and warnings", async () => {
 });
 
 test("the filters and the search narrow each other", async () => {
-  await page.check("[value=silent]");
+  await page.check("[value=stock]");
   assert.deepEqual(await names(), ["Gone", MARKUP]);
   await page.check("[value=warned]");
   await page.fill("#search", "gone");
@@ -160,7 +198,8 @@ test("the keyboard does it all", async () => {
 });
 
 test("what concerns no listed sound is shown above the table", async () => {
-  await page.click("#general summary");
+  await page.click("#general > summary");
+  await page.click("#general details summary");
   assert.match(await page.innerText("#general"), /Unlisted.*RULES.INI:7/);
 });
 
@@ -171,9 +210,111 @@ test("a mod's text stays text", async () => {
   assert.deepEqual([await page.locator("img").count(), await page.locator("script").count()], [0, 1]);
 });
 
-test("it fits a narrow window", async () => {
-  for (const width of [380, 800, 1100]) {
-    await page.setViewportSize({ width, height: 700 });
+test("the level column finds the loudest sound, whatever its Volume", async () => {
+  await page.goto(foresightAddress);
+  await page.click("thead .level button");
+  const order = await names();
+  assert.deepEqual([order[0], ...order.slice(-3)], ["Blast", "Faint", "Stock", "ChronoMinerAttackCommandLongest"]);
+  const apart = parseFloat(await cell("Blast", "level")) - parseFloat(await cell("Faint", "level"));
+  assert.ok(Math.abs(apart - 20 * Math.log10(16_000 / 328)) < 0.15, `${apart} dB`);
+});
+
+test("the length is that of the longest play, and an endless loop is marked", async () => {
+  await page.goto(foresightAddress);
+  await page.click("thead .length button");
+  const first = (await names()).slice(0, 4);
+  assert.deepEqual(first, ["Hum", "Siren", "Drill", "Either"]);
+  assert.deepEqual(await Promise.all(first.map((name) => cell(name, "length"))), ["∞ loop", "120.00 s", "45.00 s", "15.00 s"]);
+});
+
+test("the search puts names first, and leaves out paths and the page's own wording", async () => {
+  await page.goto(foresightAddress);
+  await page.fill("#search", "ore");
+  assert.deepEqual(await names(), ["OreDump", "Drill"]);
+  await page.fill("#search", "");
+  assert.equal((await names())[0], "Faint");
+});
+
+test("a reload keeps the search, the filters and the order", async () => {
+  await page.goto(foresightAddress);
+  await page.fill("#search", "wail & #");
+  await page.reload();
+  assert.equal(await page.inputValue("#search"), "wail & #");
+  await page.fill("#search", "wail");
+  await page.check("[value=plays]");
+  await page.selectOption("select", "sounds");
+  await page.click("thead .name button");
+  await page.reload();
+  assert.deepEqual(await names(), ["Hum", "Later", "OreDump", "Siren", "Typo"]);
+});
+
+test("a sound with a long first wait plays at once", async () => {
+  await page.goto(foresightAddress);
+  await row("Later").locator(".play button").click();
+  assert.equal(await heard(), 10);
+});
+
+test("a warning is on each row that it harms", async () => {
+  await page.goto(foresightAddress);
+  assert.deepEqual([await cell("Either", "warnings"), await cell("Blast", "warnings")], ["1", ""]);
+  const list = "[Defaults]\nVolume=1.5\n[SoundList]\n0=A\n1=B\n2=C\n[B]\nVolume=1\n";
+  await page.goto(publish("defaults", { "SOUND.INI": list }));
+  await page.check("[value=warned]");
+  assert.deepEqual(await names(), ["A", "C"]);
+});
+
+test("without the art file, the page says why unused sounds cannot be told", async () => {
+  await page.goto(foresightAddress);
+  assert.match(await page.innerText("#unused-reason"), /the art file was not found/);
+  assert.deepEqual([await page.isDisabled("[value=unused]"), await cell("Hum", "users")], [true, "unknown"]);
+});
+
+test("absent stock files are not called silent, and a filter shows what plays", async () => {
+  await page.goto(foresightAddress);
+  await page.check("[value=silent]");
+  assert.deepEqual(await names(), ["ChronoMinerAttackCommandLongest"]);
+  await page.check("[value=stock]");
+  assert.deepEqual(await names(), ["Stock"]);
+  await page.check("[value=plays]");
+  assert.deepEqual([(await names()).length, await page.innerText("label:has(:checked) b")], [11, "11"]);
+});
+
+test("the general warnings are folded by kind, and the search finds them", async () => {
+  await page.goto(foresightAddress);
+  await page.click("#general > summary");
+  assert.match(await page.locator("#general details summary").first().innerText(), /unlisted-sound \d warnings/);
+  assert.equal(await page.locator("#general li:visible").count(), 0);
+  await page.fill("#search", "boom");
+  assert.deepEqual([await page.locator("#general li:visible").count(), await page.innerText("mark")], [2, "2 match the search"]);
+});
+
+test("themes and speech have rows that play", async () => {
+  await page.goto(foresightAddress);
+  await page.fill("#search", "parade");
+  await row("March").locator(".play button").click();
+  assert.equal(await heard(), 150);
+  await page.fill("#search", "");
+  await page.selectOption("select", "speech");
+  assert.deepEqual([await names(), await cell("Ready", "length")], [["Ready"], "1.00 s"]);
+});
+
+test("no backtick shows", async () => {
+  await page.goto(publish("backticks", { "SOUNDMD.INI": "[SoundList]\n0=Dummy\n1=Typo\n[Typo]\nContorl=LOOP\n", "RULESMD.INI": "" }));
+  assert.match(await page.textContent("main"), /it has no Sounds=/);
+  assert.ok(!(await page.textContent("main")).includes("`"));
+});
+
+test("at every width it shows waveforms, whole names, each filter, and why a button is grey", async () => {
+  await page.goto(foresightAddress);
+  const name = "ChronoMinerAttackCommandLongest";
+  for (const width of [390, 600, 850, 980, 1130, 1260, 1400, 1620]) {
+    await page.setViewportSize({ width, height: 1600 });
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    assert.ok((await row("Blast").locator("svg").boundingBox()).width >= 100, `a waveform at ${width}`);
+    assert.ok(await row(name).getByText("Volume is 0", { exact: true }).isVisible());
+    const heightOf = async (sound) => (await row(sound).locator(".name button").boundingBox()).height;
+    assert.equal(await heightOf(name), await heightOf("Hum"), `one line at ${width}`);
+    const ends = await page.$$eval("label, tbody .warnings", (all) => all.map((each) => each.getBoundingClientRect().right));
+    assert.ok(Math.max(...ends) <= width, `nothing is cut off at ${width}`);
   }
 });

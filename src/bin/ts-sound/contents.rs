@@ -17,7 +17,7 @@ use crate::output::folder_of;
 use crate::terminal::{complain, progress};
 
 /// How many sides' speech archives are looked for.
-const MAX_SIDES: usize = 16;
+pub const MAX_SIDES: usize = 16;
 
 /// The arguments that say where to look.
 #[derive(clap::Args)]
