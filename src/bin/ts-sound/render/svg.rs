@@ -1,9 +1,10 @@
-//! Draws a timeline. Each shape explains itself under the pointer, and each cause of a loss or a wait has a note.
+//! Draws a timeline as SVG. Each shape has a tooltip, and each cause of a loss or a wait has a numbered note.
 
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::Range;
 
+use maud::{Markup, html};
 use ts_sound::{Event, EventKind};
 
 use super::notes::{self, dated};
@@ -40,158 +41,162 @@ enum Row<'a> {
     Refusals(&'a str),
 }
 
-struct Canvas<'a> {
-    svg: String,
+/// A point in the picture.
+type Point = (f64, f64);
+
+/// Where times and rows are drawn.
+struct Layout<'a> {
     span_ms: Range<u32>,
     /// Of the part that shows time.
     width: f64,
     /// From the top.
     rows: Vec<Row<'a>>,
-    colours: HashMap<&'a str, &'static str>,
-    /// The centres of the badges on the rows.
-    badges: Vec<(f64, f64)>,
+}
+
+/// A note, and the mark that it explains.
+struct Callout {
+    text: String,
+    mark: Point,
+    /// The centre of its number beside the mark, if that row has room.
+    badge: Option<Point>,
 }
 
 pub fn draw(title: &str, picture: &Picture, span_ms: Range<u32>) -> String {
-    let mut rows: Vec<_> = (0..picture.voices).map(|voice| Row::Lane((Band::Voice, voice))).collect();
-    rows.extend(picture.bars.iter().map(|bar| Row::Lane(bar.lane)).chain(picture.losses.iter().map(row_of)));
-    rows.sort();
-    rows.dedup();
-    let width = (f64::from(span_ms.end - span_ms.start) * PIXELS_PER_MS).clamp(WIDTHS.start, WIDTHS.end).round();
-    let mut canvas = Canvas { svg: String::new(), span_ms, width, rows, colours: HashMap::new(), badges: Vec::new() };
-
-    canvas.text(10.0, 22.0, "title", title);
-    canvas.key();
-    canvas.grid();
-    picture.bars.iter().for_each(|bar| canvas.bar(bar));
-    picture.losses.iter().for_each(|loss| canvas.loss(loss));
-    let (right, height) = canvas.notes(picture);
-    let width = right.max(LEFT + width).ceil() + RIGHT;
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
-        <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{}</svg>\n",
-        canvas.svg
-    )
+    let layout = Layout::new(picture, span_ms);
+    let (colours, callouts) = (colours(&picture.bars), layout.callouts(picture));
+    let note_y = |number: usize| layout.bottom() + 6.0 + number as f64 * NOTE_ROW;
+    let note_ends = callouts.iter().map(|callout| 30.0 + callout.text.chars().count() as f64 * NOTE_LETTER);
+    let width = note_ends.fold(LEFT + layout.width, f64::max).ceil() + RIGHT;
+    let height = note_y(callouts.len()) + 12.0;
+    let svg = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } {
+            style { (STYLE) }
+            rect width="100%" height="100%" fill="#fff" {}
+            (text((10.0, 22.0), "title", title))
+            (key())
+            (layout.grid())
+            @for bar in &picture.bars { (layout.bar(bar, colours[name_of(&bar.began)])) }
+            @for loss in &picture.losses { (layout.loss(loss)) }
+            @for (number, callout) in (1..).zip(&callouts) {
+                (callout.pointer(number))
+                (badge((17.0, note_y(number) - 4.0), number))
+                (text((30.0, note_y(number)), "", &callout.text))
+            }
+        }
+    };
+    svg.into_string() + "\n"
 }
 
-impl<'a> Canvas<'a> {
-    fn key(&mut self) {
-        for (x, class, meaning) in
-            [(10.0, "voice", "has a voice"), (130.0, "queued", "queued"), (225.0, "resting", "resting")]
-        {
-            self.add(format_args!(
-                r#"<rect class="{class}" x="{x}" y="33" width="24" height="13" fill="{}"/>"#,
-                COLOURS[0]
-            ));
-            self.text(x + 30.0, 44.0, "faint", meaning);
+/// Each sound gets the next colour when it first plays.
+fn colours(bars: &[Bar]) -> HashMap<&str, &'static str> {
+    let mut colours = HashMap::new();
+    for bar in bars {
+        let next = COLOURS[colours.len() % COLOURS.len()];
+        colours.entry(name_of(&bar.began)).or_insert(next);
+    }
+    colours
+}
+
+fn key() -> Markup {
+    let bars = [(10.0, "voice", "has a voice"), (130.0, "queued", "queued"), (225.0, "resting", "resting")];
+    let losses = [
+        (335.0, EventKind::Displaced, "displaced"),
+        (425.0, EventKind::Refused, "refused"),
+        (505.0, EventKind::Dropped, "dropped"),
+    ];
+    html! {
+        @for (x, class, meaning) in bars {
+            rect class=(class) x=(x) y="33" width="24" height="13" fill=(COLOURS[0]) {}
+            (text((x + 30.0, 44.0), "faint", meaning))
         }
-        let losses =
-            [(EventKind::Displaced, "displaced"), (EventKind::Refused, "refused"), (EventKind::Dropped, "dropped")];
-        for ((kind, meaning), x) in losses.into_iter().zip([335.0, 425.0, 505.0]) {
-            self.add(format_args!(r#"<path class="loss" d="M{x} 40{}"/>"#, mark(kind)));
-            self.text(x + 10.0, 44.0, "faint", meaning);
+        @for (x, kind, meaning) in losses {
+            path.loss d={ "M" (x) " 40" (mark(kind)) } {}
+            (text((x + 10.0, 44.0), "faint", meaning))
         }
     }
+}
 
-    fn grid(&mut self) {
-        for (row, number) in self.rows.clone().iter().zip(0..) {
-            let (y, width) = (TOP + f64::from(number) * ROW, self.width);
-            self.add(format_args!(r#"<rect class="row" x="{LEFT}" y="{y}" width="{width}" height="{}"/>"#, ROW - 2.0));
-            let name = match *row {
-                Row::Lane((Band::Voice, number)) => format!("voice {}", number + 1),
-                Row::Lane((Band::Extra, _)) => "music, speech".into(),
-                Row::Lane((Band::Waiting, _)) => "waiting".into(),
-                Row::Refusals(sound) => shortened(sound, LEFT - 15.0),
-            };
-            self.text(10.0, y + 15.0, "", name);
-        }
+impl<'a> Layout<'a> {
+    fn new(picture: &'a Picture, span_ms: Range<u32>) -> Self {
+        let mut rows: Vec<_> = (0..picture.voices).map(|voice| Row::Lane((Band::Voice, voice))).collect();
+        rows.extend(picture.bars.iter().map(|bar| Row::Lane(bar.lane)).chain(picture.losses.iter().map(row_of)));
+        rows.sort();
+        rows.dedup();
+        let width = (f64::from(span_ms.end - span_ms.start) * PIXELS_PER_MS).clamp(WIDTHS.start, WIDTHS.end).round();
+        Self { span_ms, width, rows }
+    }
+
+    fn grid(&self) -> Markup {
+        let name = |row: &Row| match *row {
+            Row::Lane((Band::Voice, number)) => format!("voice {}", number + 1),
+            Row::Lane((Band::Extra, _)) => "music, speech".into(),
+            Row::Lane((Band::Waiting, _)) => "waiting".into(),
+            Row::Refusals(sound) => shortened(sound, LEFT - 15.0),
+        };
         let Range { start, end } = self.span_ms;
-        let steps = (1..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u32.pow(power)));
-        let step = steps.into_iter().find(|&ms| f64::from(ms) * self.scale() >= 70.0).unwrap_or(u32::MAX);
-        for ms in (start.next_multiple_of(step)..=end).step_by(step as usize) {
-            let (x, bottom) = (self.x(ms), self.bottom());
-            self.add(format_args!(r#"<path class="grid" d="M{x:.1} {}V{bottom}"/>"#, TOP - 4.0));
-            self.text(x - 8.0, TOP - 8.0, "faint", format_args!("{} s", f64::from(ms) / 1000.0));
+        let mut steps = (1..9).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u32.pow(power)));
+        let step = steps.find(|&ms| f64::from(ms) * self.scale() >= 70.0).unwrap_or(u32::MAX);
+        html! {
+            @for row in &self.rows {
+                rect.row x=(LEFT) y=(self.y(row)) width=(self.width) height=(ROW - 2.0) {}
+                (text((10.0, self.y(row) + 15.0), "", name(row)))
+            }
+            @for ms in (start.next_multiple_of(step)..=end).step_by(step as usize) {
+                path.grid d={ "M" (tenths(self.x(ms))) " " (TOP - 4.0) "V" (self.bottom()) } {}
+                (text((self.x(ms) - 8.0, TOP - 8.0), "faint", format_args!("{} s", f64::from(ms) / 1000.0)))
+            }
         }
     }
 
-    fn bar(&mut self, Bar { lane, began, end_ms }: &'a Bar) {
-        let name = began.subject.definition.name.as_str();
-        let next = COLOURS[self.colours.len() % COLOURS.len()];
-        let colour = *self.colours.entry(name).or_insert(next);
+    fn bar(&self, Bar { lane, began, end_ms }: &Bar, colour: &str) -> Markup {
         let class = match began.kind {
             EventKind::Queued => "queued",
             EventKind::Resting => "resting",
             _ => "voice",
         };
         let (x, y) = (self.x(began.time_ms), self.y(&Row::Lane(*lane)) + 1.0);
-        let (width, height) = ((self.x(*end_ms) - x).max(1.0), ROW - 4.0);
-        self.add(format_args!(
-            r#"<g><title>{}</title><rect class="{class}" x="{x:.1}" y="{y}" width="{width:.1}" height="{height}" fill="{colour}"/>"#,
-            escaped(dated(began))
-        ));
-        // Clear of the mark of a steal at its start.
-        self.text(x + 8.0, y + 14.0, "", shortened(name, width - 10.0));
-        self.add("</g>");
+        let width = (self.x(*end_ms) - x).max(1.0);
+        html! {
+            g {
+                title { (xml_text(dated(began))) }
+                rect class=(class) x=(tenths(x)) y=(y) width=(tenths(width)) height=(ROW - 4.0) fill=(colour) {}
+                // The name is indented, to clear the mark of a steal at the bar's start.
+                (text((x + 8.0, y + 14.0), "", shortened(name_of(began), width - 10.0)))
+            }
+        }
     }
 
-    fn loss(&mut self, loss: &Loss) {
+    fn loss(&self, loss: &Loss) -> Markup {
         let (x, y) = self.centre(&loss.event, &row_of(loss));
-        let (shape, why) = (mark(loss.event.kind), escaped(dated(&loss.event)));
-        self.add(format_args!(r#"<path class="loss" d="M{x:.1} {y}{shape}"><title>{why}</title></path>"#));
+        html! {
+            path.loss d={ "M" (tenths(x)) " " (y) (mark(loss.event.kind)) } { title { (xml_text(dated(&loss.event))) } }
+        }
     }
 
-    /// Explains a loss or a wait of each cause. Gives the right end of the longest note, and the picture's height.
-    fn notes(&mut self, Picture { bars, losses, .. }: &Picture) -> (f64, f64) {
+    /// One for each cause of a loss or a wait.
+    fn callouts(&self, Picture { bars, losses, .. }: &Picture) -> Vec<Callout> {
         let waits = bars.iter().filter(|bar| bar.began.kind == EventKind::Queued);
         let waits = waits.map(|bar| (&bar.began, Row::Lane(bar.lane)));
         let marks = waits.chain(losses.iter().map(|loss| (&loss.event, row_of(loss))));
-        let notes = notes::gather(marks.map(|(event, row)| (event, self.centre(event, &row))).collect());
-        let (mut right, mut y) = (0.0_f64, self.bottom() + 6.0);
-        for (number, note) in (1..).zip(notes) {
-            let with_room = note.marks.iter().find(|&&(_, mark)| self.has_room(beside(mark)));
+        let mut callouts = Vec::new();
+        for note in notes::gather(marks.map(|(event, row)| (event, self.centre(event, &row))).collect()) {
+            let with_room = note.marks.iter().find(|&&(_, mark)| self.has_room(beside(mark), &callouts));
             let &(example, mark) = with_room.unwrap_or(&note.marks[0]);
-            self.point_out(mark, number);
-            y += NOTE_ROW;
-            let text = note.text(example);
-            right = right.max(30.0 + text.chars().count() as f64 * NOTE_LETTER);
-            self.badge((17.0, y - 4.0), number);
-            self.text(30.0, y, "", text);
+            callouts.push(Callout { text: note.text(example), mark, badge: self.place_badge(mark, &callouts) });
         }
-        (right, y + 12.0)
+        callouts
     }
 
-    /// Puts a badge as near to a mark as the other badges of its row allow.
-    fn point_out(&mut self, mark @ (mark_x, _): (f64, f64), number: u32) {
+    /// The place nearest to `mark` that the other badges of its row leave free.
+    fn place_badge(&self, mark: Point, others: &[Callout]) -> Option<Point> {
         let (x, y) = beside(mark);
         let shifts = (0..=(self.width / BADGE) as i32).flat_map(|step| [step, -step]);
-        let mut places = shifts.map(|step| (x + f64::from(step) * BADGE, y));
-        let Some(place @ (badge_x, _)) = places.find(|&place| self.has_room(place)) else { return };
-        if badge_x != x {
-            self.add(format_args!(r#"<path class="leader" d="M{badge_x:.1} {}H{mark_x:.1}"/>"#, y + 7.0));
-        }
-        self.badges.push(place);
-        self.badge(place, number);
+        shifts.map(|step| (x + f64::from(step) * BADGE, y)).find(|&place| self.has_room(place, others))
     }
 
-    fn has_room(&self, (x, y): (f64, f64)) -> bool {
-        let is_clear = |&(other_x, other_y): &(f64, f64)| other_y != y || (other_x - x).abs() >= BADGE;
-        (LEFT - BADGE..LEFT + self.width).contains(&x) && self.badges.iter().all(is_clear)
-    }
-
-    fn badge(&mut self, (x, y): (f64, f64), number: u32) {
-        let width = if number < 100 { 16.0 } else { BADGE };
-        let (left, top) = (x - width / 2.0, y - 8.0);
-        self.add(format_args!(r#"<rect class="badge" x="{left:.1}" y="{top}" width="{width}" height="16" rx="8"/>"#));
-        self.text(x, y + 3.5, "number", number);
-    }
-
-    fn text(&mut self, x: f64, y: f64, class: &str, text: impl Display) {
-        self.add(format_args!(r#"<text class="{class}" x="{x:.1}" y="{y}">{}</text>"#, escaped(text)));
-    }
-
-    fn add(&mut self, element: impl Display) {
-        self.svg += &format!("{element}\n");
+    fn has_room(&self, (x, y): Point, others: &[Callout]) -> bool {
+        let is_clear = |(other_x, other_y): Point| other_y != y || (other_x - x).abs() >= BADGE;
+        (LEFT - BADGE..LEFT + self.width).contains(&x) && others.iter().filter_map(|other| other.badge).all(is_clear)
     }
 
     fn scale(&self) -> f64 {
@@ -206,7 +211,7 @@ impl<'a> Canvas<'a> {
         TOP + self.rows.partition_point(|above| above < row) as f64 * ROW
     }
 
-    fn centre(&self, event: &Event, row: &Row) -> (f64, f64) {
+    fn centre(&self, event: &Event, row: &Row) -> Point {
         (self.x(event.time_ms), self.y(row) + ROW / 2.0 - 1.0)
     }
 
@@ -215,13 +220,48 @@ impl<'a> Canvas<'a> {
     }
 }
 
+impl Callout {
+    /// The badge on the timeline, with a line to the mark if it is not right beside it.
+    fn pointer(&self, number: usize) -> Markup {
+        html! {
+            @if let Some(place) = self.badge {
+                @if place != beside(self.mark) {
+                    path.leader d={ "M" (tenths(place.0)) " " (self.mark.1) "H" (tenths(self.mark.0)) } {}
+                }
+                (badge(place, number))
+            }
+        }
+    }
+}
+
+fn badge((x, y): Point, number: usize) -> Markup {
+    let width = if number < 100 { 16.0 } else { BADGE };
+    html! {
+        rect.badge x=(tenths(x - width / 2.0)) y=(y - 8.0) width=(width) height="16" rx="8" {}
+        (text((x, y + 3.5), "number", number))
+    }
+}
+
+/// Each text ends a line of the file, which keeps the lines short enough for an editor.
+fn text((x, y): Point, class: &str, words: impl Display) -> Markup {
+    html! { text class=(class) x=(tenths(x)) y=(y) { (xml_text(words)) } "\n" }
+}
+
+fn tenths(value: f64) -> String {
+    format!("{value:.1}")
+}
+
+fn name_of(event: &Event) -> &str {
+    &event.subject.definition.name
+}
+
 /// Where a mark's badge goes if there is room.
-fn beside((x, y): (f64, f64)) -> (f64, f64) {
+fn beside((x, y): Point) -> Point {
     (x - 12.0, y - 7.0)
 }
 
 fn row_of(loss: &Loss) -> Row<'_> {
-    loss.lane.map_or(Row::Refusals(&loss.event.subject.definition.name), Row::Lane)
+    loss.lane.map_or(Row::Refusals(name_of(&loss.event)), Row::Lane)
 }
 
 /// A path from the centre of the mark: a bar, a cross or a triangle.
@@ -242,8 +282,7 @@ fn shortened(name: &str, pixels: f64) -> String {
     }
 }
 
-/// Whatever a name holds stays text. XML has no way to write a control character, U+FFFE or U+FFFF.
-fn escaped(text: impl Display) -> String {
-    let text = printable(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+/// Replaces the characters that XML cannot hold even when escaped: control characters, U+FFFE and U+FFFF.
+fn xml_text(text: impl Display) -> String {
+    printable(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
 }
