@@ -7,6 +7,7 @@ mod extract;
 mod inputs;
 mod list;
 mod output;
+mod pack;
 mod play;
 mod render;
 mod report;
@@ -62,6 +63,7 @@ commands! {
     report::Report,
     list::List,
     extract::Extract,
+    pack::Pack,
     teams::Teams,
 }
 
@@ -80,6 +82,7 @@ Examples:
   ts-sound report TiberianSun -o report          see and hear every sound in a browser
   ts-sound list SOUNDS.MIX                       name what an archive holds
   ts-sound extract TiberianSun -o samples        write the samples as WAV files
+  ts-sound pack samples -o ECACHE01.MIX          pack audio files into an archive for the game
   ts-sound teams TiberianSun my.map              list a map's teams by priority"
 )]
 struct Arguments {

@@ -23,6 +23,15 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     }
 }
 
+/// Writes files that belong together, each from its parts. None is replaced until all are complete.
+pub fn write_together(files: &[(PathBuf, Vec<&[u8]>)]) -> io::Result<()> {
+    let draft = |(path, parts): &(PathBuf, Vec<&[u8]>)| {
+        Draft::write(path, |file| parts.iter().try_for_each(|part| file.write_all(part)))
+            .map_err(|error| about(path, error))
+    };
+    draft::commit(files.iter().map(draft).collect::<io::Result<_>>()?)
+}
+
 /// The files that a command reads, and so must not write.
 pub struct InputFiles(HashSet<PathBuf>);
 
