@@ -209,9 +209,11 @@ fn crowd() -> Desk {
 #[test]
 fn every_cause_has_a_note_and_no_badge_covers_another() {
     let svg = timeline(&crowd());
-    assert!((0..96).all(|n| svg.lines().any(|line| line.starts_with("<text") && line.contains(&format!("s: S{n} #")))));
+    assert!(
+        (0..96).all(|n| svg.split("<text").any(|text| text.split('<').next().unwrap().contains(&format!("s: S{n} #"))))
+    );
     let number = |line: &str, key: &str| line.split(key).nth(1).unwrap().split('"').next().unwrap().parse().unwrap();
-    let badges = svg.lines().filter(|line| line.starts_with(r#"<rect class="badge""#));
+    let badges = svg.split(r#"<rect class="badge""#).skip(1);
     let badges: Vec<[f64; 2]> = badges.map(|line| [number(line, " x=\""), number(line, " y=\"")]).collect();
     assert_eq!(badges.len(), 2 * 96);
     for (at, [x, y]) in badges.iter().enumerate() {

@@ -34,7 +34,7 @@ fn each_value_comes_with_the_line_that_gave_it() {
 fn a_loop_is_told_part_by_part() {
     show("Sounds=a b c d\nControl=LOOP RANDOM ATTACK DECAY\nLoop=4")
         .says("It plays a; then one of b, c at random 4 times, the same one each time; then d.")
-        .says("a attack 0.50 s ./a.wav\nb body")
+        .says("a attack 0.50 s silent ./a.wav\nb body")
         .says("d decay");
 }
 

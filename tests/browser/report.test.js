@@ -216,7 +216,7 @@ test("the level column finds the loudest sound, whatever its Volume", async () =
   const order = await names();
   assert.deepEqual([order[0], ...order.slice(-3)], ["Blast", "Faint", "Stock", "ChronoMinerAttackCommandLongest"]);
   const apart = parseFloat(await cell("Blast", "level")) - parseFloat(await cell("Faint", "level"));
-  assert.ok(Math.abs(apart - 20 * Math.log10(16_000 / 328)) < 0.15, `${apart} dB`);
+  assert.ok(Math.abs(apart - (20 * Math.log10(32_000 / 328) - 10)) < 0.15, `${apart} dB`);
 });
 
 test("the length is that of the longest play, and an endless loop is marked", async () => {

@@ -27,7 +27,7 @@ mod uses;
 pub use check::{Checked, Options, check};
 pub use finding::{Finding, Stream};
 pub use progress::Progress;
-pub use samples::loudness::{Loudness, Meter};
+pub use samples::loudness::{Loudness, Meter, VOLUME_CURVE};
 pub use samples::probe::Probe;
 pub use target::Target;
 pub use ts_sound_bank::mods::Mod;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use ts_sound_bank::sounds::{Control, Dialect, Key, Sound, Table};
 use ts_sound_formats::ini::{Entry, Quoted, Report, fold};
 
-use super::loudness::Loudness;
+use super::loudness::{Loudness, VOLUME_CURVE, decibels};
 use super::probe::Probe;
 use crate::kinds;
 use crate::open::Mod;
@@ -137,9 +137,9 @@ impl Measured<'_> {
 
     fn too_quiet(&self, level: Loudness, median: f64, dialect: Dialect, report: &mut Report) {
         let (name, gap) = (&self.sound.name, median - level.lufs);
-        let wanted = self.sound.volume * 10_f64.powf(gap / 20.0);
+        let wanted = self.sound.volume * 10_f64.powf(gap / 20.0 / VOLUME_CURVE);
         // What is still lacking at full volume.
-        let short_db = 20.0 * wanted.log10();
+        let short_db = VOLUME_CURVE * decibels(wanted);
         let setting = volume_line(wanted.min(1.0), dialect);
         let fix = if short_db < 1.0 {
             format!("`{setting}` brings it level with them")

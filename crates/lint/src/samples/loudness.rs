@@ -13,6 +13,9 @@ const GATE_LUFS: f64 = -70.0;
 /// The standard's filter has a shelf at 1.7 kHz, and is unstable if that is above half the rate.
 const MIN_RATE: u32 = 4000;
 
+/// The game's volume curve: the amplitude is the volume to this power, so half the volume is 10 dB down.
+pub const VOLUME_CURVE: f64 = 5.0 / 3.0;
+
 /// How loud some audio is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Loudness {
@@ -38,7 +41,7 @@ impl Loudness {
         let body = samples[body].iter().flatten().take(if uses_all { usize::MAX } else { 1 });
         let loudest =
             samples[attacks].iter().chain(&samples[decays]).flatten().chain(body).copied().reduce(Self::max)?;
-        loudest.scaled(sound.volume * (1.0 + f64::from(*sound.vshift.end()) / 100.0).min(1.0))
+        loudest.at_volume(sound.volume * (1.0 + f64::from(*sound.vshift.end()) / 100.0).min(1.0))
     }
 
     /// The higher peak and the higher loudness.
@@ -46,10 +49,10 @@ impl Loudness {
         Self { peak_db: self.peak_db.max(other.peak_db), lufs: self.lufs.max(other.lufs) }
     }
 
-    /// The same audio at a linear `gain`. Returns `None` for a gain of 0.
-    pub fn scaled(self, gain: f64) -> Option<Self> {
-        let change = decibels(gain);
-        (gain > 0.0).then_some(Self { peak_db: self.peak_db + change, lufs: self.lufs + change })
+    /// The same audio when the game plays it at `volume`, from 0 to 1. Returns `None` for 0.
+    pub fn at_volume(self, volume: f64) -> Option<Self> {
+        let change = VOLUME_CURVE * decibels(volume);
+        (volume > 0.0).then_some(Self { peak_db: self.peak_db + change, lufs: self.lufs + change })
     }
 }
 
@@ -104,7 +107,7 @@ impl Meter {
     }
 }
 
-fn decibels(gain: f64) -> f64 {
+pub fn decibels(gain: f64) -> f64 {
     20.0 * gain.log10()
 }
 

@@ -6,7 +6,7 @@ use ts_sound::{ErrorKind, Sources};
 use ts_sound_bank::speech::{Line, is_none};
 use ts_sound_bank::themes::Theme;
 use ts_sound_formats::decode::Decoder;
-use ts_sound_lint::{Loudness, Meter, Probe};
+use ts_sound_lint::{Loudness, Meter, Probe, VOLUME_CURVE};
 
 use super::entry::{Entry, File};
 use super::site::Site;
@@ -81,7 +81,7 @@ impl Entry {
 
     /// Measures the whole of a file, and records its start.
     fn add_copy(&mut self, mut decoder: Decoder, file: String, how: Playback, site: &Site) -> io::Result<Probe> {
-        let format = decoder.format();
+        let (format, gain) = (decoder.format(), how.volume.powf(VOLUME_CURVE));
         let (mut meter, mut pcm) = (Meter::new(format), Vec::new());
         loop {
             let packet = match decoder.read() {
@@ -90,7 +90,7 @@ impl Entry {
                 Err(error) => return Ok(Probe::Unusable(error.about(file))),
             };
             if meter.seconds() < MAX_SECONDS * how.speed {
-                pcm.extend(packet.iter().map(|&value| (f64::from(value) * how.volume).round() as i16));
+                pcm.extend(packet.iter().map(|&value| (f64::from(value) * gain).round() as i16));
             }
             meter.add(packet);
         }
@@ -100,7 +100,7 @@ impl Entry {
 
         let (seconds, loudness) = (meter.seconds(), meter.loudness());
         self.seconds = Some(self.seconds.unwrap_or(0.0).max(seconds / how.speed));
-        let played = loudness.and_then(|loudness| loudness.scaled(how.volume));
+        let played = loudness.and_then(|loudness| loudness.at_volume(how.volume));
         self.loudness = [self.loudness, played].into_iter().flatten().reduce(Loudness::max);
         let warnings = Vec::from_iter(decoder.take_warning());
         Ok(Probe::Found { file, rate: format.rate, seconds, loudness, leading_silence: 0.0, warnings })
