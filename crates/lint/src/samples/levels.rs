@@ -7,8 +7,8 @@ use ts_sound_formats::ini::{Entry, Quoted, Report, fold};
 
 use super::loudness::{Loudness, VOLUME_CURVE, decibels};
 use super::probe::Probe;
+use crate::Mod;
 use crate::kinds;
-use crate::open::Mod;
 use crate::target::Target;
 
 /// A variant that is this much quieter than another sounds less than half as loud.
