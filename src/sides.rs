@@ -1,10 +1,10 @@
-//! The names in the rules' `[Sides]`, by which THEME.INI and EVA.INI speak of them.
+//! The names in the rules' `[Sides]`, which THEME.INI and EVA.INI refer to.
 
 use std::borrow::Cow;
 
 use ts_sound_bank::themes::STOCK_SIDES;
 
-/// So many fit on one line of a trace.
+/// This many names fit on one line of a trace.
 pub(crate) const MAX_SIDES: usize = 60;
 
 type Name = Cow<'static, str>;
@@ -14,7 +14,7 @@ const STOCK: &[Name] = &{
     [Cow::Borrowed(gdi), Cow::Borrowed(nod), Cow::Borrowed(civilian), Cow::Borrowed(mutant)]
 };
 
-/// The default, which is the game's own, needs no allocation.
+/// The list of sides. The default is the stock game's, and needs no allocation.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Sides(Cow<'static, [Name]>);
 

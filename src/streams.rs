@@ -3,7 +3,7 @@
 use crate::engine::{EventKind, Group, PlayId, PlayParams, Reason};
 use crate::samples::Repeat;
 
-/// A line or a theme, as events tell of it.
+/// The name and group under which events report a line or a theme.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
     pub(crate) name: &'a str,
@@ -17,15 +17,15 @@ pub(crate) trait Streams {
     /// Whether `file` is there and decodes.
     fn has_file(&mut self, file: &str) -> bool;
 
-    /// Streams `file` as a play called `name`. An event tells why, if it cannot.
+    /// Streams `file` as a play called `name`. If that fails, an event gives the reason.
     fn start(&mut self, name: &str, file: &str, repeat: Repeat, params: PlayParams) -> Result<PlayId, Reason>;
 
     fn is_live(&self, play: PlayId) -> bool;
 
-    /// Whether a play that was told to fade has come to the end of its file first.
+    /// Whether a play that was told to fade out has ended.
     fn has_run_out(&mut self, play: PlayId) -> bool;
 
-    /// Ends a play over `ms`, or hurries its fade. With 0 its file is closed.
+    /// Fades a play out over `ms`, or shortens its fade. With 0, its file is closed on return.
     fn fade_out(&mut self, play: PlayId, ms: u32);
 
     /// Like [`fade_out`](Self::fade_out), with an event that names the line which interrupts.
@@ -39,6 +39,6 @@ pub(crate) trait Streams {
 
     fn duck(&mut self, group: Group, level: f32, fade_ms: u32);
 
-    /// Tells of something that will not be heard, and of what won against it.
+    /// Logs an event for a line or a theme that will not be heard. `winner` is the line that took its place.
     fn report(&mut self, subject: Subject, kind: EventKind, reason: Reason, winner: Option<&str>);
 }

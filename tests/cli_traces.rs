@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use cli_support::{Desk, wav};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
-use ts_sound::{Config, Group, Manager, Place, PlayId, PlayParams, Repeat, SoundId};
+use ts_sound::{Config, Falloff, Group, Manager, Place, PlayId, PlayParams, Repeat, SoundId};
 
 const SOUND_INI: &str = "[General]\nChannels=4\n\
     [SoundList]\n0=GUN\n1=Große Bertha\n2=ENGINE\n3=BIRD\n4=CHAT\n5=STEP\n\
@@ -35,7 +35,7 @@ type Move = (u8, u8, u8);
 
 /// Plays a game whose sound card runs at an uneven pace, and traces it into `a.trace`.
 fn trace_a_game(desk: &Desk, moves: &[Move]) {
-    let config = Config::default().seed(1).seed(moves.len() as u32).log(|_, _| {}).is_revealed(|cell| cell % 5 > 0);
+    let config = Config::default().seed(1 + moves.len() as u32).log(|_, _| {}).is_revealed(|cell| cell % 5 > 0);
     let (mut manager, mut mixer) = Manager::with_mixer(config).unwrap();
     manager.mount_game(desk.path("")).unwrap();
     manager.trace(Some(&desk.path("a.trace"))).unwrap();
@@ -57,7 +57,7 @@ fn trace_a_game(desk: &Desk, moves: &[Move]) {
                 4 => _ = manager.set_place(play, place),
                 _ => _ = manager.set_play_paused(play, a < 128),
             },
-            (8, _) => match a % 8 {
+            (8, _) => match a % 12 {
                 0 => manager.set_channels(Some(4 + usize::from(b % 3))),
                 1 => manager.set_paused(b < 50),
                 2 => manager.stop_group(Group::Effects, b.into()),
@@ -65,6 +65,10 @@ fn trace_a_game(desk: &Desk, moves: &[Move]) {
                 4 => _ = manager.set_emitter_suspended(key, b < 128),
                 5 => manager.restore(&manager.save().unwrap()).unwrap(),
                 6 => plays.extend(manager.stream("B", Repeat::Once, params.group(Group::Speech)).ok()),
+                7 => _ = manager.release_emitter(key),
+                8 => manager.set_group_paused(Group::Effects, b < 50),
+                9 => manager.set_falloff(if b < 128 { Falloff::Original } else { Falloff::Range }),
+                10 => manager.set_pan_width(level),
                 _ => manager.set_group_level(Group::Effects, level),
             },
             (10, Some(play)) if a < 128 => match a % 5 {

@@ -1,4 +1,4 @@
-//! Every interleaving of the game thread and the audio thread, over the two files that they share.
+//! Every interleaving of the game thread and the audio thread, over the files that they share.
 //!
 //! The library's own sources are compiled here against loom's atomics, with the least that they need around them.
 
@@ -6,6 +6,8 @@
 
 #[path = "../src/output/mixer/cell.rs"]
 mod cell;
+#[path = "../src/output/mixer/latest.rs"]
+mod latest;
 #[path = "../src/samples/ring.rs"]
 mod ring;
 
@@ -57,6 +59,8 @@ mod voice {
     }
 
     impl Voice {
+        pub fn set_fades(&mut self, _: [u32; 16]) {}
+
         pub fn heard(&self) -> u64 {
             self.heard
         }
@@ -159,5 +163,21 @@ fn a_ring_gives_each_frame_as_written_while_it_wraps_and_closes() {
         ring.close();
         let extent = audio.join().unwrap();
         assert!(written <= 6 && (matches!(extent, Extent::SoFar(_)) || extent == Extent::Whole(written)));
+    });
+}
+
+#[test]
+fn the_latest_words_arrive_whole_and_the_last_are_never_lost() {
+    loom::model(|| {
+        let latest = Arc::new(latest::Latest::new());
+        let audio = thread::spawn({
+            let latest = Arc::clone(&latest);
+            move || latest.take()
+        });
+        latest.put([1, 1]);
+        latest.put([2, 2]);
+        let first = audio.join().unwrap();
+        assert!(matches!(first, None | Some([1, 1] | [2, 2])), "{first:?}");
+        assert_eq!(latest.take().or(first), Some([2, 2]));
     });
 }

@@ -1,4 +1,4 @@
-//! From a request to a voice.
+//! Admission: how a request becomes a play, and how a play gets a voice.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ pub(crate) struct Request {
 
 /// What a request is for.
 pub(crate) enum Content {
-    /// A sound of the table, whose samples are fetched only if it wins.
+    /// A sound from the list. Its samples are fetched only if it wins a voice.
     Listed(SoundId),
     /// A stream, a sink or a file image.
     Unlisted(Audio),
@@ -37,11 +37,11 @@ pub(crate) enum Content {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Buffer {
     Required,
-    /// At a tick nobody is there to take an error, so the voice waits for a buffer like any that has lost its own.
+    /// A play that starts during a tick has no caller to report to, so it starts without a buffer and retries.
     MayFollow,
 }
 
-/// The samples that a play would begin with. Nothing is changed until it is committed.
+/// The samples that a play would begin with. Nothing changes until the choice is committed.
 struct Choice {
     sequencer: Sequencer,
     sequence_index: u32,
@@ -55,7 +55,7 @@ impl Request {
 }
 
 impl Engine {
-    /// Finds how a sound would be heard from the view.
+    /// Works out how a sound would be heard from the current view.
     pub(crate) fn prepare(
         &self,
         sound: Arc<Sound>,
@@ -129,7 +129,7 @@ impl Engine {
         serial
     }
 
-    /// Turns a new play away for the first reason that applies, or lets it rest or start.
+    /// Refuses a new play for the first reason that applies, or lets it rest or start.
     fn receive(&mut self, serial: Serial, resources: &mut impl Resources) -> Result<(), Cause> {
         let live = self.live_plays();
         let play = &mut self.plays[serial];
@@ -139,7 +139,7 @@ impl Engine {
             Err((if play.has_sample(resources) { Reason::Full } else { Reason::NoSample }, None))
         } else if let Some(left_ms) = play.sequencer.predelay(&play.sound).filter(|_| !play.params.skips_predelay) {
             if !play.is_retry() {
-                // It has lost nothing yet, so its likely samples are fetched now and not in a tick.
+                // Fetch its likely samples now, so that the tick which starts it need not read a file.
                 let audio = self.choose(serial, resources)?.audio;
                 self.plays[serial].keep(audio);
             } else if !play.has_sample(resources) {
@@ -166,7 +166,7 @@ impl Engine {
         }
         let contests = self.contests(play);
         let has_begun = play.sequencer.has_begun();
-        // All that can fail comes before any other play is stopped.
+        // Everything that can fail is done before any other play is stopped.
         let mut choice = None;
         if contests.iter().any(|contest| matches!(contest, Contest::LosesTo(..))) {
             if !has_begun && !play.has_sample(resources) {
@@ -203,7 +203,7 @@ impl Engine {
         Ok(())
     }
 
-    /// For `Limit`, and then for a voice.
+    /// Runs the contest for the sound's `Limit=`, and then the contest for a voice.
     fn contests(&self, play: &Play) -> [Contest; 2] {
         let claim = play.claim();
         let at_limit = match play.sound.limit {
@@ -262,7 +262,7 @@ impl Engine {
         self.plays.note_voice_taken(serial);
     }
 
-    /// Sets the number of voices. Plays that no longer fit give way as they would to a newcomer.
+    /// Sets the number of voices. Plays that no longer fit are displaced in the same order as by a new play.
     pub(crate) fn set_channels(&mut self, channels: usize) {
         self.channels = channels;
         for group in [Group::Effects, Group::System] {

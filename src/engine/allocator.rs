@@ -1,4 +1,5 @@
-//! Who gets a voice: `Limit` first, then `Priority`.
+//! The rules for who gets a voice. `Limit=` is applied first, and then `Priority=` decides among the `Channels=`
+//! voices.
 
 use std::cmp::Ordering;
 
@@ -7,7 +8,7 @@ use super::levels::Group;
 use super::loudness::Loudness;
 use super::plays::Serial;
 
-/// What a play brings to a contest.
+/// The facts about a play that decide a contest.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Claim {
     pub(super) serial: Serial,
@@ -16,7 +17,7 @@ pub(super) struct Claim {
     pub(super) loudness: Loudness,
 }
 
-/// How a newcomer fares against one rule.
+/// The result of one contest, from the side of the new play.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Contest {
     Unopposed,
@@ -33,7 +34,7 @@ impl Contest {
     }
 }
 
-/// Whether a newcomer stops a copy of its sound that is as loud as itself.
+/// Whether a new play stops an equally loud copy of its sound. `Control=INTERRUPT` makes it do so.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum TiePolicy {
     Interrupts,
@@ -43,7 +44,7 @@ pub(super) enum TiePolicy {
 pub(super) trait Claims: Iterator<Item = Claim> + Clone {}
 impl<T: Iterator<Item = Claim> + Clone> Claims for T {}
 
-/// The newcomer against the copies of its sound that have begun.
+/// The rule for `Limit=`: the new play competes with the quietest copy of its sound that has begun.
 pub(super) fn contest_limit(newcomer: Claim, tie_policy: TiePolicy, copies: impl Claims, limit: usize) -> Contest {
     if copies.clone().count() < limit {
         return Contest::Unopposed;
@@ -63,7 +64,8 @@ pub(super) fn contest_limit(newcomer: Claim, tie_policy: TiePolicy, copies: impl
     }
 }
 
-/// The newcomer against the plays that hold the voices, of which `Limit` may just have stopped one.
+/// The rule for `Priority=`: when no voice is free, the new play competes with the weakest play that holds one.
+/// `stopped` is the copy that `Limit=` has just stopped, if any.
 pub(super) fn contest_voice(newcomer: Claim, holders: &[Claim], stopped: Option<Serial>, channels: usize) -> Contest {
     if holders.len() < channels || stopped.is_some_and(|copy| holders.iter().any(|holder| holder.serial == copy)) {
         return Contest::Unopposed;
@@ -75,7 +77,7 @@ pub(super) fn contest_voice(newcomer: Claim, holders: &[Claim], stopped: Option<
     }
 }
 
-/// Of the lowest priority, the oldest that is about as quiet as the quietest.
+/// The weakest holder. It has the lowest priority, and is the oldest of those that are about as quiet as the quietest.
 pub(super) fn first_to_give_way(holders: &[Claim]) -> Option<Claim> {
     let lowest = holders.iter().map(|holder| holder.priority).min()?;
     let weakest = holders.iter().copied().filter(move |holder| holder.priority == lowest);
@@ -87,6 +89,7 @@ fn oldest_of_quietest(claims: impl Claims, ties: impl Fn(Loudness, Loudness) -> 
     claims.filter(|claim| ties(quietest, claim.loudness)).min_by_key(|claim| claim.serial)
 }
 
+/// A higher `Priority=` wins. At equal priority, the holder loses only if it is more than a tenth quieter.
 fn outranks(newcomer: Claim, holder: Claim) -> bool {
     match newcomer.priority.cmp(&holder.priority) {
         Ordering::Greater => true,

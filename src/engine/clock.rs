@@ -1,7 +1,7 @@
-/// One tick moves waits on by no more than this, so that a game that was busy loading drops nothing.
+/// One tick advances rests and the queue by at most this much, so that a slow load does not drop queued plays.
 pub(crate) const LONGEST_STEP_MS: u32 = 250;
 
-/// Turns the host's millisecond clock, which starts anywhere, wraps and may step back, into time that has passed.
+/// Turns the host's millisecond clock into elapsed time. That clock may start anywhere, wrap, or step back.
 #[derive(Default)]
 pub(super) struct Clock {
     host_ms: u32,
@@ -12,7 +12,7 @@ pub(super) struct Clock {
 
 #[derive(Default, PartialEq)]
 enum State {
-    /// Before the first tick, and after a pause: how much of the time up to the next tick counts is unknown.
+    /// The state before the first tick, and after a pause. The time up to the next tick is not counted.
     #[default]
     Starting,
     Running,
@@ -20,7 +20,7 @@ enum State {
 }
 
 impl Clock {
-    /// The time since the last tick, or nothing while paused.
+    /// Returns the time since the last tick, or `None` while paused.
     pub(super) fn tick(&mut self, host_ms: u32) -> Option<u32> {
         let since = host_ms.wrapping_sub(std::mem::replace(&mut self.host_ms, host_ms));
         self.elapsed_ms = 0;
@@ -29,7 +29,8 @@ impl Clock {
             State::Starting => 0,
             State::Running => since.cast_signed().max(0).cast_unsigned(),
         };
-        (self.state, self.elapsed_ms) = (State::Running, elapsed);
+        self.state = State::Running;
+        self.elapsed_ms = elapsed;
         self.game_ms += u64::from(elapsed.min(LONGEST_STEP_MS));
         Some(elapsed)
     }
@@ -49,12 +50,12 @@ impl Clock {
         self.host_ms
     }
 
-    /// What the last tick gave, or 0.
+    /// The time that the last tick counted.
     pub(super) fn elapsed_ms(&self) -> u32 {
         self.elapsed_ms
     }
 
-    /// The sum of all steps.
+    /// The game's time: the sum of all ticks, each limited to `LONGEST_STEP_MS`.
     pub(super) fn game_ms(&self) -> u64 {
         self.game_ms
     }

@@ -1,4 +1,4 @@
-//! Sounds that are kept at a place, and start again whenever they can be heard.
+//! Emitters: sounds that are kept at a place, and that start again whenever they come into range.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -44,13 +44,13 @@ pub(crate) struct Emitter {
     place: Place,
     params: PlayParams,
     state: State,
-    /// Its last try got no voice.
+    /// Whether its last attempt to start got no voice.
     was_refused: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
-    /// Its first play is still to come.
+    /// The emitter has not played yet.
     New,
     Playing(PlayId),
     Silent {
@@ -125,7 +125,7 @@ impl Engine {
         &self.emitters.0
     }
 
-    /// How long an emitter with no voice will stay silent at least. Nothing if it is new.
+    /// The shortest time for which an emitter with no voice will stay silent. Returns `None` if it has not played yet.
     pub(crate) fn emitter_wait_ms(&self, emitter: &Emitter) -> Option<u32> {
         match emitter.state {
             State::New => None,
@@ -139,7 +139,7 @@ impl Engine {
         self.listener.fade(&emitter.sound, emitter.place) == 0.0
     }
 
-    /// Adds an emitter that has had its attack, and stays silent for a time.
+    /// Adds an emitter that will start after `wait_ms`, without its attack.
     pub(crate) fn add_waiting_emitter(&mut self, key: u64, emitter: Emitter, wait_ms: u32) {
         let state = State::Silent { until_ms: self.clock.game_ms() + u64::from(wait_ms) };
         self.add_emitter(key, Emitter { state, ..emitter });
@@ -189,7 +189,7 @@ impl Engine {
         if let Some(play) = self.emitters.0.get(&key)?.play().filter(|_| suspended) {
             self.stop(play, 0);
         }
-        // Stopping a sound that plays once has removed its emitter.
+        // If the sound plays only once, stopping it has removed its emitter.
         if let Some(emitter) = self.emitters.0.get_mut(&key)
             && suspended != (emitter.state == State::Suspended)
         {
@@ -198,7 +198,7 @@ impl Engine {
         Some(())
     }
 
-    /// Finds each emitter's sound in a new table. Gives the keys and sounds of those whose name is gone.
+    /// Looks up each emitter's sound by name in a new table. Returns the emitters whose sound is no longer listed.
     pub(crate) fn rebind_emitters(&mut self, bank: &Bank) -> Vec<(u64, Arc<Sound>)> {
         let mut gone = Vec::new();
         for (&key, emitter) in &mut self.emitters.0 {
@@ -233,7 +233,7 @@ impl Engine {
         None
     }
 
-    /// Starts an emitter that is due. A refusal is no error for an endless loop, which tries again.
+    /// Starts an emitter that is due. A refusal is not an error for an endless loop, because it will try again.
     pub(crate) fn start_emitter(
         &mut self,
         key: u64,

@@ -1,4 +1,4 @@
-//! What became of each request, and why.
+//! Events: what happened to each request, and why.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -18,11 +18,11 @@ const MAX_EVENTS: usize = 2048;
 pub struct Event {
     /// What happened.
     pub kind: EventKind,
-    /// Why, unless the play simply got a free voice or began a rest.
+    /// The reason. It is `None` when the play got a free voice or began a rest.
     pub reason: Option<Reason>,
     /// The play that it happened to.
     pub subject: Party,
-    /// The play on the other side of a contest.
+    /// The other play, if the event is the result of a contest.
     pub other: Option<Party>,
     /// The host's clock at the last tick.
     pub time_ms: u32,
@@ -30,11 +30,11 @@ pub struct Event {
     pub wait_ms: u32,
     /// The `Channels` in force.
     pub channels: u32,
-    /// The events just before this one that the log had no room to keep.
+    /// How many events just before this one were dropped because the log was full.
     pub missed: u32,
 }
 
-/// What happened to a play. Each request has exactly one of the last four.
+/// What happened to a play. Every request ends with exactly one of the last four kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum EventKind {
@@ -130,7 +130,7 @@ pub enum Reason {
     Unlisted,
     /// Eight lines were waiting, and another came.
     QueueFull,
-    /// Another line had the better claim to the one place for a `STANDARD` line.
+    /// Only one `STANDARD` line can be queued, and another line won that slot on priority.
     Outranked,
     /// An `INTERRUPT` line came, or one was asked for at once.
     Interrupted,
@@ -148,17 +148,18 @@ pub enum Reason {
     Shrouded,
 }
 
-/// A play, as it was at an event.
+/// A description of a play at the time of an event.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Party {
-    /// Its handle. A refused request has one too, which is gone already.
+    /// The play's handle. A refused request also has one, which is already gone.
     pub play: PlayId,
-    /// Its sound's id in the table now in force. Nothing for a stream, a sink, a file image or a name that is gone.
+    /// The sound's id in the current table. It is `None` for a stream, a sink, a file image, or a sound that is no
+    /// longer listed.
     pub sound: Option<SoundId>,
     /// Its loudness, from 0 to 1.
     pub loudness: f32,
-    /// The definition that it plays under, with its name, `Priority` and `Limit`.
+    /// The definition that the play began with, including its name, `Priority=` and `Limit=`.
     pub definition: Arc<Sound>,
     /// Its group.
     pub group: Group,
@@ -166,13 +167,13 @@ pub struct Party {
     pub emitter: Option<u64>,
 }
 
-/// An event, with what only a trace needs to know of it.
+/// An event, with the extra facts that a trace needs.
 pub(crate) struct Traced {
     pub(crate) event: Event,
     pub(crate) audio: Option<Audio>,
     /// The plan of the voice that the play got at this event.
     pub(crate) plan: Option<Plan>,
-    /// It is of an emitter's retry that has no voice, and so is in no log and no counter.
+    /// The event is an emitter's failed retry. Such events are left out of the log and the counters.
     #[cfg_attr(not(feature = "scenes"), expect(dead_code, reason = "only a replay asks"))]
     pub(crate) is_retry: bool,
 }
@@ -181,7 +182,7 @@ pub(crate) struct Traced {
 pub(super) struct EventLog {
     events: VecDeque<Event>,
     missed: u32,
-    /// Every event that a trace has not yet taken, while there is a trace.
+    /// While a trace is recorded, the events that it has not taken yet.
     pub(super) traced: Option<Vec<Traced>>,
 }
 

@@ -12,7 +12,7 @@ use super::plays::PlayId;
 use super::rng::Rng;
 use crate::samples::Audio;
 
-/// A live play, as the request that would start it again.
+/// A live play, with what is needed to request it again.
 pub(crate) struct LivePlay {
     pub(crate) party: Party,
     pub(crate) audio: Option<Audio>,
@@ -42,7 +42,7 @@ impl Engine {
         self.events.traced = is_traced.then(Vec::new);
     }
 
-    /// The events that have been kept for the trace, for it to take.
+    /// The events that have been kept for the trace, or `None` if there is no trace.
     pub(crate) fn traced(&mut self) -> Option<&mut Vec<Traced>> {
         self.events.traced.as_mut()
     }
@@ -70,12 +70,12 @@ impl Engine {
         &self.listener
     }
 
-    /// Where a fader is, or is going.
+    /// The level that a fader has, or is fading to.
     pub(crate) fn target_level(&self, fader: Fader) -> f32 {
-        self.levels.target(fader)
+        self.levels.get(fader).target()
     }
 
-    /// A sound's place in its `SEQUENTIAL` body.
+    /// Which body sample a `SEQUENTIAL` sound plays next.
     pub(crate) fn sequence_index(&self, sound: SoundId) -> u32 {
         self.registry.sequence_index(self.registry.key(sound))
     }
@@ -84,7 +84,7 @@ impl Engine {
         self.registry.record(self.registry.key(sound)).sequence_index = sequence_index;
     }
 
-    /// Oldest first.
+    /// The live plays, oldest first.
     pub(crate) fn live(&self) -> Vec<LivePlay> {
         let plays = self.plays.oldest_first().iter().map(|&serial| &self.plays[serial]);
         let live = plays.map(|play| LivePlay {
@@ -103,7 +103,7 @@ impl Engine {
         live.collect()
     }
 
-    /// Asks what the next view would ask for a play.
+    /// Asks the host about a play's cell, if the next view would ask.
     pub(crate) fn ask_about_shroud(&self, play: PlayId, is_revealed: IsRevealed) {
         if let Some(play) = self.plays.find(play)
             && let Some(place) = play.params.place

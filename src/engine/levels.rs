@@ -1,7 +1,6 @@
-use super::loudness::Loudness;
 use super::ramp::Ramp;
 
-/// The slider that a play obeys.
+/// A group of plays that share a volume slider.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Group {
@@ -32,15 +31,15 @@ impl Group {
     }
 }
 
-/// The factors that apply to a group's plays, each from 0 to 1, as they stand in any fade under way.
+/// The factors that apply to a group's plays, each from 0 to 1. During a fade they are the values at the last tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GroupLevels {
     /// The group's slider.
     pub level: f32,
-    /// The group's passing second factor.
+    /// The group's ducking: a temporary factor, such as for music under speech.
     pub duck: f32,
-    /// The level of everything.
+    /// The master level, which applies to every group.
     pub master: f32,
 }
 
@@ -61,43 +60,38 @@ pub(super) struct Levels {
 
 impl Levels {
     pub(super) fn set(&mut self, fader: Fader, target: f32, ms: u32) {
-        let ramp = self.ramp(fader);
-        *ramp = ramp.to(target, ms);
-    }
-
-    pub(super) fn target(&self, fader: Fader) -> f32 {
-        { *self }.ramp(fader).target()
-    }
-
-    fn ramp(&mut self, fader: Fader) -> &mut Ramp {
-        match fader {
+        let ramp = match fader {
             Fader::Level(group) => &mut self.groups[group as usize],
             Fader::Duck(group) => &mut self.ducks[group as usize],
             Fader::Master => &mut self.master,
+        };
+        *ramp = ramp.to(target, ms);
+    }
+
+    pub(super) fn get(&self, fader: Fader) -> Ramp {
+        match fader {
+            Fader::Level(group) => self.groups[group as usize],
+            Fader::Duck(group) => self.ducks[group as usize],
+            Fader::Master => self.master,
         }
     }
 
-    /// Moves the fades on, and tells whether there were any.
-    pub(super) fn advance(&mut self, ms: u32) -> bool {
-        let ramps = self.groups.iter_mut().chain(&mut self.ducks).chain([&mut self.master]);
-        ramps.fold(false, |moved, ramp| ramp.advance(ms) | moved)
+    pub(super) fn advance(&mut self, ms: u32) {
+        for ramp in self.ducks.iter_mut().chain([&mut self.master]) {
+            ramp.advance(ms);
+        }
     }
 
     pub(super) fn of(&self, group: Group) -> GroupLevels {
         let index = group as usize;
         GroupLevels { level: self.groups[index].now(), duck: self.ducks[index].now(), master: self.master.now() }
     }
-
-    pub(super) fn product(&self, group: Group) -> f64 {
-        let GroupLevels { level, duck, master } = self.of(group);
-        f64::from(level) * f64::from(duck) * f64::from(master)
-    }
 }
 
-/// A play's own part of its gain.
+/// A play's own part of its gain, without the caller's volume.
 #[derive(Clone, Copy)]
 pub(super) struct Signal {
     pub(super) group: Group,
-    pub(super) loudness: Loudness,
+    pub(super) level: f64,
     pub(super) pan: f32,
 }

@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 pub(crate) use admission::Content;
 pub(crate) use clock::LONGEST_STEP_MS;
-pub(crate) use commands::{Ending, Gain, Progress, VoiceCommand, VoiceId};
+pub(crate) use commands::{AfterFade, Ending, Factor, Gain, Progress, Ramps, VoiceCommand, VoiceId};
 pub use emitters::EmitterInfo;
 pub(crate) use emitters::{Emitter, MAX_EMITTERS};
 pub(crate) use events::Traced;
@@ -45,6 +45,7 @@ pub(crate) use place::{Listener, View};
 pub use play::PlayState;
 pub(crate) use playback::END_FADE_MS;
 pub use plays::PlayId;
+pub(crate) use ramp::Ramp;
 pub use registry::Counters;
 pub(crate) use resources::Resources;
 pub(crate) use rng::Rng;
@@ -60,7 +61,7 @@ use plays::{MAX_PLAYS, Plays, Serial};
 use registry::SoundRegistry;
 
 use ts_sound_bank::sounds::{Sound, SoundId};
-use voices::{LONGEST_FADE_MS, STOP_FADE_MS, Voices};
+use voices::{STOP_FADE_MS, Voices};
 
 pub(crate) struct Engine {
     plays: Plays,
@@ -74,11 +75,11 @@ pub(crate) struct Engine {
     seed: u32,
     rng: Rng,
     events: EventLog,
-    /// Kept between passes over the plays, so that none allocates.
+    /// A scratch list for `for_each_play`, kept so that it does not allocate.
     pass: Vec<Serial>,
 }
 
-/// Why an event happens, and the play on the other side.
+/// The reason for an event, and the other play if there was a contest.
 type Cause = (Reason, Option<Party>);
 
 impl Engine {
@@ -99,7 +100,7 @@ impl Engine {
         }
     }
 
-    /// Takes the ids of a new table.
+    /// Takes the sounds of a new table.
     pub(crate) fn register_sounds(&mut self, sounds: &[Arc<Sound>]) {
         self.registry.register_sounds(sounds);
     }
@@ -130,7 +131,7 @@ impl Engine {
         self.plays.find(play)?.voice()
     }
 
-    /// How long at most a play that has been stopped can still be heard, counted from the stop.
+    /// The length of the fade of a play that has been stopped and can still be heard.
     pub(crate) fn fade_ms(&self, play: PlayId) -> Option<u32> {
         self.voices.fade_ms(play)
     }
@@ -160,7 +161,7 @@ impl Engine {
         self.levels.of(group)
     }
 
-    /// Visits the plays, oldest first, but not one that an earlier visit has ended.
+    /// Visits the plays, oldest first. A play that an earlier visit has ended is skipped.
     fn for_each_play(&mut self, mut visit: impl FnMut(&mut Self, Serial)) {
         let mut pass = std::mem::take(&mut self.pass);
         pass.extend_from_slice(self.plays.oldest_first());
@@ -183,17 +184,17 @@ impl Engine {
         self.conclude(serial, EventKind::Ended, (reason, None), 0);
     }
 
-    /// The one way out for every play.
+    /// Every play is removed here.
     fn remove(&mut self, serial: Serial, reason: Reason, fade_ms: u32) {
         let play = &mut self.plays[serial];
         if let Some(voice) = play.voice().filter(|&voice| self.voices.play_of(voice) == Some(serial)) {
-            self.voices.fade(voice, fade_ms.min(LONGEST_FADE_MS));
+            self.voices.stop(voice, fade_ms);
         }
         self.emitters.note_end(play, reason, self.clock.game_ms());
         self.plays.remove(serial);
     }
 
-    /// `plan` is that of the voice that the play gets at this event.
+    /// `plan` is given if the play gets a voice at this event.
     #[inline]
     fn log(&mut self, serial: Serial, kind: EventKind, cause: Option<Cause>, plan: Option<Plan>) {
         let (play, event) = (&self.plays[serial], self.event(serial, kind, cause));

@@ -15,7 +15,7 @@ pub struct PlayParams {
     pub(crate) fade_in_ms: u32,
     pub(crate) pitch_percent: u8,
     pub(crate) skips_attack: bool,
-    /// For a play that had its voice when a trace began.
+    /// Set for a play that already had its voice when a trace began.
     pub(crate) skips_predelay: bool,
     pub(crate) plays_if_silent: bool,
 }
@@ -47,7 +47,7 @@ impl PlayParams {
         Self { pan: clamp(pan, -1.0), ..self }
     }
 
-    /// The slider that the play obeys.
+    /// The group, which decides the slider that applies.
     pub fn group(self, group: Group) -> Self {
         Self { group, ..self }
     }
@@ -57,12 +57,12 @@ impl PlayParams {
         Self { place: Some(place), ..self }
     }
 
-    /// Starts with the body.
+    /// Skips the attack, and starts with the body.
     pub fn skip_attack(self) -> Self {
         Self { skips_attack: true, ..self }
     }
 
-    /// Rises from silence over `ms`, tick by tick. It competes for a voice at its full volume.
+    /// Fades in from silence over `ms`. The play competes for a voice at its full volume.
     pub fn fade_in(self, ms: u32) -> Self {
         Self { fade_in_ms: ms, ..self }
     }

@@ -35,9 +35,10 @@ pub enum PlayState {
 pub(super) enum Origin {
     Game,
     Emitter(u64),
-    /// Never interrupts or queues: two emitters would take one voice from each other without end.
+    /// An emitter that starts again. It never interrupts or queues, or two emitters would take a voice from each other
+    /// forever.
     EmitterRestart(u64),
-    /// A restart after a try that got no voice.
+    /// An emitter that starts again after an attempt that got no voice.
     EmitterRetry(u64),
 }
 
@@ -59,26 +60,26 @@ pub(super) enum Phase {
 /// One request for a sound, for as long as it lives.
 pub(super) struct Play {
     pub(super) serial: Serial,
-    /// The definition that it began with, whatever has been loaded since.
+    /// The definition that the play began with. Loading a new list does not change it.
     pub(super) sound: Arc<Sound>,
-    /// Nothing for a stream, a sink or a file image.
+    /// `None` for a stream, a sink or a file image.
     pub(super) listing: Option<(SoundId, NameKey)>,
     /// A listed sound has none until its samples are chosen.
     pub(super) audio: Option<Audio>,
     pub(super) origin: Origin,
-    /// With the latest volume, pan and place.
+    /// The parameters, updated with the latest volume, pan and place.
     pub(super) params: PlayParams,
-    /// The caller's volume, on its way to that of `params`.
+    /// The caller's volume at the last tick. It differs from that of `params` during a glide.
     pub(super) volume: Ramp,
-    /// What its next voice starts with, since a fade may last longer than a cycle.
+    /// The fade-in that the next voice starts with. A fade may last longer than one cycle.
     pub(super) fade_in: Ramp,
     pub(super) spatial: Spatial,
     pub(super) sequencer: Sequencer,
-    /// Which of the manager's draws it took.
+    /// The position of the manager's random generator when the play was requested.
     pub(super) rng_position: u64,
     pub(super) phase: Phase,
     pub(super) paused: bool,
-    /// Why it will have ended, when its audio runs out.
+    /// The reason that is reported when its audio runs out.
     pub(super) natural_end: Reason,
 }
 
@@ -106,12 +107,13 @@ impl Play {
         self.sound.control.contains(Control::LOOP)
     }
 
+    /// The rule for `Control=QUEUE`: a refused play keeps trying.
     pub(super) fn queues(&self) -> bool {
-        self.insists(Control::QUEUE)
+        self.obeys(Control::QUEUE)
     }
 
     pub(super) fn tie_policy(&self) -> TiePolicy {
-        if self.insists(Control::INTERRUPT) { TiePolicy::Interrupts } else { TiePolicy::Defers }
+        if self.obeys(Control::INTERRUPT) { TiePolicy::Interrupts } else { TiePolicy::Defers }
     }
 
     pub(super) fn silenced_by(&self) -> Option<Reason> {
@@ -147,7 +149,8 @@ impl Play {
     }
 
     pub(super) fn signal(&self) -> Signal {
-        Signal { group: self.params.group, loudness: self.loudness(), pan: self.spatial.pan }
+        let level = self.sound.volume * self.sequencer.loudness_factor() * self.spatial.fade;
+        Signal { group: self.params.group, level, pan: self.spatial.pan }
     }
 
     pub(super) fn party(&self) -> Party {
@@ -168,7 +171,7 @@ impl Play {
         }
     }
 
-    /// Until it gets a voice, a retry is no news to anyone who reads the log or the counters.
+    /// Whether this is an emitter's retry that has no voice yet. It is left out of the log and the counters.
     pub(super) fn is_retry(&self) -> bool {
         matches!(self.origin, Origin::EmitterRetry(_)) && !self.sequencer.has_begun()
     }
@@ -179,7 +182,8 @@ impl Play {
         )
     }
 
-    fn insists(&self, flag: Control) -> bool {
+    /// Whether the sound has `flag`, and this play is not an emitter's restart.
+    fn obeys(&self, flag: Control) -> bool {
         self.sound.control.contains(flag) && matches!(self.origin, Origin::Game | Origin::Emitter(_))
     }
 }

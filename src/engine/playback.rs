@@ -1,11 +1,11 @@
-//! What the game can do to plays under way. A call on a handle that is gone gives `None`.
+//! Stopping, pausing and changing live plays. A method returns `None` if its play is gone.
 
 use std::sync::Arc;
 
 use ts_sound_bank::sounds::Control;
 
 use super::Engine;
-use super::commands::{VoiceCommand, VoiceId};
+use super::commands::{AfterFade, Factor, VoiceCommand, VoiceId};
 use super::events::{EventKind, Reason};
 use super::levels::{Fader, Group};
 use super::place::{Falloff, IsRevealed, Place, View};
@@ -23,10 +23,12 @@ impl Engine {
         Some(())
     }
 
-    /// Stops a play with a fade that moves with the ticks, or hurries the fade of one that has been stopped.
+    /// Stops a play with a fade along the volume curve, or shortens the fade of one that has been stopped.
     pub(crate) fn fade_out(&mut self, play: PlayId, ms: u32) -> Option<()> {
         let voice = self.voice_of(play).or_else(|| self.voices.tail_of(play));
-        voice.into_iter().for_each(|voice| self.voices.fade_out(voice, ms));
+        if let Some(voice) = voice {
+            self.voices.fade_out(voice, ms);
+        }
         self.stop(play, ms).or(voice.map(drop))
     }
 
@@ -56,7 +58,7 @@ impl Engine {
         Some(())
     }
 
-    /// Has a stream go on without end.
+    /// Makes a stream loop endlessly.
     pub(crate) fn start_looping(&mut self, play: PlayId) -> Option<()> {
         let serial = self.serial(play)?;
         let play = &mut self.plays[serial];
@@ -68,7 +70,7 @@ impl Engine {
         Some(())
     }
 
-    /// Breaks off a loop's cycle for its decay.
+    /// Leaves a loop's current cycle, and goes to its decay at once.
     pub(crate) fn leave_loop(&mut self, handle: PlayId) -> Option<()> {
         let serial = self.serial(handle)?;
         let play = &mut self.plays[serial];
@@ -87,16 +89,16 @@ impl Engine {
             None => self.finish(handle),
             Some(voice) => {
                 play.sequencer.finish();
-                self.voices.fade_before_decay(voice, END_FADE_MS);
+                self.voices.commands.push((voice, VoiceCommand::FadeOut(END_FADE_MS, AfterFade::Decay)));
                 Some(())
             }
         }
     }
 
-    /// The voice fades as a tail, and the play keeps its right to one.
-    pub(super) fn cut_to_decay(&mut self, serial: Serial, voice: VoiceId) {
+    /// The old voice fades out, and the play gets a new one for its decay without a contest.
+    fn cut_to_decay(&mut self, serial: Serial, voice: VoiceId) {
         if self.plays[serial].sequencer.has_decay() {
-            self.voices.fade(voice, 0);
+            self.voices.stop(voice, 0);
             self.plays.note_voice_given_up(serial);
             let plan = self.plays[serial].next_plan();
             self.give_voice(serial, plan);
@@ -111,13 +113,26 @@ impl Engine {
     }
 
     pub(crate) fn set_volume(&mut self, play: PlayId, volume: f32, glide_ms: u32) -> Option<()> {
-        self.change(play, |play| (play.params.volume, play.volume) = (volume, play.volume.to(volume, glide_ms)))
+        let serial = self.serial(play)?;
+        let play = &mut self.plays[serial];
+        let ramp = play.volume.to(volume, glide_ms);
+        let command = match glide_ms {
+            0 => VoiceCommand::Volume(volume),
+            _ if play.volume.is_moving() => VoiceCommand::Glide(Factor::Volume, volume, glide_ms),
+            _ => VoiceCommand::SetRamp(Factor::Volume, ramp),
+        };
+        play.params.volume = volume;
+        play.volume = ramp;
+        self.voices.commands.extend(play.voice().map(|voice| (voice, command)));
+        self.plays.note_new_loudness(serial);
+        Some(())
     }
 
     pub(crate) fn set_pan(&mut self, play: PlayId, pan: f32) -> Option<()> {
         self.change(play, |play| {
             if play.params.place.is_none() {
-                (play.params.pan, play.spatial.pan) = (pan, pan);
+                play.params.pan = pan;
+                play.spatial.pan = pan;
             }
         })
     }
@@ -125,10 +140,15 @@ impl Engine {
     pub(crate) fn set_play_paused(&mut self, play: PlayId, paused: bool, fade_ms: u32) -> Option<()> {
         let serial = self.serial(play)?;
         let play = &mut self.plays[serial];
-        if std::mem::replace(&mut play.paused, paused) && !paused && fade_ms > play.fade_in.ms_left() {
+        let resumes = std::mem::replace(&mut play.paused, paused) && !paused;
+        if resumes && fade_ms > play.fade_in.ms_left() {
             play.fade_in = Ramp::at(0.0).to(1.0, fade_ms);
         }
         if let Some(voice) = play.voice() {
+            if resumes {
+                // A glide of the volume continues during a pause, but the output's copy of it stood still.
+                self.voices.commands.push((voice, VoiceCommand::SetRamp(Factor::Volume, play.volume)));
+            }
             self.voices.set_voice_paused(voice, paused, fade_ms, &self.levels);
         }
         Some(())
@@ -156,7 +176,11 @@ impl Engine {
 
     pub(crate) fn set_level(&mut self, fader: Fader, level: f32, fade_ms: u32) {
         self.levels.set(fader, level, fade_ms);
-        self.voices.update_all(&self.levels);
+        match fader {
+            Fader::Level(_) => self.voices.update_all(&self.levels),
+            Fader::Duck(group) => self.voices.glide(Some(group), Factor::Duck, level, fade_ms),
+            Fader::Master => self.voices.glide(None, Factor::Master, level, fade_ms),
+        }
     }
 
     pub(crate) fn set_paused(&mut self, paused: bool) {
@@ -170,8 +194,8 @@ impl Engine {
         self.set_channels(self.channels);
     }
 
-    /// Has a play's voice and claim follow a change of its loudness or pan.
-    pub(super) fn update_signal(&mut self, serial: Serial) {
+    /// Passes a change of a play's loudness or pan on to its voice, and to its claim in contests.
+    fn update_signal(&mut self, serial: Serial) {
         let play = &self.plays[serial];
         if let Some(voice) = play.voice() {
             self.voices.set_signal(voice, play.signal(), &self.levels);

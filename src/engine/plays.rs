@@ -11,7 +11,7 @@ use super::registry::NameKey;
 
 pub(crate) const MAX_PLAYS: usize = 1024;
 
-/// Twice the plays, so that on average a request passes over at most one slot that is in use.
+/// There are twice as many slots as plays, so a request skips at most one used slot on average.
 const SLOTS: usize = 2 * MAX_PLAYS;
 
 /// Every handle has this bit set, so that a sound id or another small number is never taken for one. The top bit stays
@@ -23,7 +23,7 @@ const HANDLE_BIT: u32 = 1 << 30;
 pub struct PlayId(pub(crate) u32);
 
 impl PlayId {
-    /// Never that of a play.
+    /// A handle that no play ever has.
     pub(crate) const NONE: Self = Self(0);
 
     /// The short number by which logs and traces call the play.
@@ -38,7 +38,7 @@ impl fmt::Display for PlayId {
     }
 }
 
-/// A request's place in the order of all requests: the lower, the older.
+/// A request's number. Lower numbers are older.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Serial(u64);
 
@@ -58,7 +58,8 @@ pub(super) struct Plays {
     oldest_first: SortedSet<Serial>,
     /// The copies that count toward a `Limit`.
     begun: SortedSet<(NameKey, Serial)>,
-    /// The plays with one of the `Channels` voices, side by side, since each request looks at them all.
+    /// The plays that hold one of the `Channels=` voices. They are stored together, because each request scans them
+    /// all.
     holders: Vec<Claim>,
 }
 
@@ -166,12 +167,12 @@ impl IndexMut<Serial> for Plays {
     }
 }
 
-/// Unlike a tree, it never allocates after it is made.
+/// A set in a sorted vector. Unlike a tree, it never allocates after it is created.
 struct SortedSet<T>(Vec<T>);
 
 impl<T: Ord> SortedSet<T> {
     fn new() -> Self {
-        // A request that finds the table full is in it until it has been refused.
+        // A request that arrives when the table is full is stored until it has been refused.
         Self(Vec::with_capacity(MAX_PLAYS + 1))
     }
 

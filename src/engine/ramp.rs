@@ -1,6 +1,8 @@
-/// A factor from 0 to 1 that moves to its target in a straight line, tick by tick.
+//! Levels that move in a straight line over time.
+
+/// A level from 0 to 1 that moves to its target in a straight line.
 #[derive(Clone, Copy)]
-pub(super) struct Ramp {
+pub(crate) struct Ramp {
     now: f32,
     target: f32,
     ms_left: u32,
@@ -13,30 +15,39 @@ impl Default for Ramp {
 }
 
 impl Ramp {
-    pub(super) fn at(value: f32) -> Self {
+    pub(crate) fn at(value: f32) -> Self {
         Self { now: value, target: value, ms_left: 0 }
     }
 
-    /// From where it is now to `target`, over `ms`.
+    /// A ramp from the current level to `target`, over `ms`.
     #[must_use]
-    pub(super) fn to(self, target: f32, ms: u32) -> Self {
+    pub(crate) fn to(self, target: f32, ms: u32) -> Self {
         Self { now: if ms == 0 { target } else { self.now }, target, ms_left: ms }
     }
 
-    pub(super) fn now(self) -> f32 {
+    pub(crate) fn now(self) -> f32 {
         self.now
     }
 
-    pub(super) fn target(self) -> f32 {
+    pub(crate) fn target(self) -> f32 {
         self.target
     }
 
-    pub(super) fn ms_left(self) -> u32 {
+    pub(crate) fn ms_left(self) -> u32 {
         self.ms_left
     }
 
-    /// Moves on, and tells whether it was under way.
-    pub(super) fn advance(&mut self, ms: u32) -> bool {
+    pub(crate) fn is_moving(self) -> bool {
+        self.ms_left > 0
+    }
+
+    /// Whether it has come to rest at 0.
+    pub(crate) fn is_silent(self) -> bool {
+        self.ms_left == 0 && self.target == 0.0
+    }
+
+    /// Moves on by `ms`. Returns whether it was moving.
+    pub(crate) fn advance(&mut self, ms: u32) -> bool {
         if self.ms_left == 0 {
             return false;
         }

@@ -9,7 +9,7 @@ use super::events::EventKind;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct NameKey(u32);
 
-/// What became of the requests for one sound, since the manager was made. Counts wrap at 2^32.
+/// What happened to the requests for one sound since the manager was created. Counts wrap at 2^32.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {
@@ -30,7 +30,7 @@ impl Counters {
         self.requested = self.requested.wrapping_add(1);
     }
 
-    /// Counts an event. Requests are counted apart, since they have no event of their own.
+    /// Counts an event. Requests are counted separately, because they have no event of their own.
     pub fn count(&mut self, kind: EventKind) {
         let counter = match kind {
             EventKind::Started => &mut self.started,
@@ -43,7 +43,7 @@ impl Counters {
     }
 }
 
-/// What is kept for a sound beyond its plays.
+/// The state of a sound that outlasts its plays.
 #[derive(Default)]
 pub(super) struct Record {
     pub(super) sequence_index: u32,

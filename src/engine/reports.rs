@@ -10,7 +10,8 @@ use super::levels::Group;
 use super::plays::PlayId;
 
 impl Engine {
-    /// Tells of a line or a theme that never became a play. Like any refused request, it has a handle that is gone.
+    /// Logs an event for a line or a theme that never became a play. Like any refused request, it gets a handle that is
+    /// already gone.
     pub(crate) fn report(&mut self, name: &str, group: Group, kind: EventKind, reason: Reason, winner: Option<&str>) {
         let event = Event {
             kind,
@@ -29,7 +30,9 @@ impl Engine {
     /// Fades a line out over `ms`, to make way for the line `by`.
     pub(crate) fn interrupt(&mut self, play: PlayId, ms: u32, by: &str) {
         let Some((serial, voice)) = self.plays.find(play).map(|play| (play.serial, play.voice())) else { return };
-        voice.into_iter().for_each(|voice| self.voices.fade_out(voice, ms));
+        if let Some(voice) = voice {
+            self.voices.fade_out(voice, ms);
+        }
         let winner = party(PlayId::NONE, by, Group::Speech);
         self.conclude(serial, EventKind::Displaced, (Reason::Interrupted, Some(winner)), ms);
     }
@@ -37,6 +40,7 @@ impl Engine {
 
 fn party(play: PlayId, name: &str, group: Group) -> Party {
     let mut sound = Sound::named(name);
-    (sound.priority, sound.limit) = (u8::MAX, 0);
+    sound.priority = u8::MAX;
+    sound.limit = 0;
     Party { play, sound: None, loudness: 1.0, definition: Arc::new(sound), group, emitter: None }
 }

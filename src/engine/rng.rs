@@ -15,7 +15,7 @@ impl Rng {
         Self::after(seed, 0)
     }
 
-    /// As it is after so many splits, each of which takes two steps of the generator.
+    /// The generator as it is after `splits` calls of `split`. Each of them takes two steps.
     pub(crate) fn after(seed: u32, splits: u64) -> Self {
         let mut generator = Pcg32::seed_from_u64(seed.into());
         generator.advance(splits.wrapping_mul(2));
@@ -26,7 +26,8 @@ impl Rng {
         self.splits
     }
 
-    /// A generator for one play. Each request costs the manager one draw, so editing a sound changes no other's luck.
+    /// Makes a generator for one play. Each play has its own, so editing one sound does not change the random choices
+    /// of the others.
     pub(super) fn split(&mut self) -> Self {
         self.splits = self.splits.wrapping_add(1);
         Self { generator: Pcg32::new(self.generator.next_u64(), 0), splits: 0 }

@@ -1,4 +1,5 @@
-//! How a play is built from its sound's samples: `Control`, `Attack`, `Decay`, `Loop`, `Delay` and the shifts.
+//! The rules for building a play from its sound's samples: `Control=`, `Attack=`, `Decay=`, `Loop=`, `Delay=`,
+//! `FShift=` and `VShift=`.
 
 use std::ops::Range;
 
@@ -16,9 +17,11 @@ pub(crate) struct Plan {
     pub(crate) cycles: Cycles,
     pub(crate) decay: Option<u8>,
     pub(crate) pitch_shift: i32,
+    /// The first sample was made to follow another, so it may begin in mid-wave and needs a short ramp.
+    pub(crate) ramps_in: bool,
 }
 
-/// The cycles of a body that are left, with the one under way.
+/// How many cycles of a body are left, including the current one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cycles {
     Times(u32),
@@ -30,7 +33,7 @@ pub(crate) enum Cycles {
 impl Cycles {
     pub(crate) const LAST: Self = Self::Times(1);
 
-    /// What is left after the cycle under way.
+    /// The cycles that are left after the current one.
     pub(crate) fn after_one(self) -> Option<Self> {
         match self {
             Self::LAST | Self::OneThenRest => None,
@@ -39,6 +42,7 @@ impl Cycles {
         }
     }
 
+    /// The rule for `Control=LOOP` and `Loop=`.
     pub(crate) fn of(sound: &Sound) -> Self {
         match sound.loop_count {
             _ if !sound.control.contains(Control::LOOP) => Self::LAST,
@@ -55,7 +59,7 @@ pub(super) struct Sequencer {
     skips_attack: bool,
     pitch_shift: i32,
     loudness_factor: f64,
-    /// What the play's next voice will start with. Nothing until it has begun.
+    /// The plan for the play's next voice. It is `None` until the play has begun.
     to_come: Option<Plan>,
 }
 
@@ -71,7 +75,7 @@ impl Sequencer {
         self.loudness_factor
     }
 
-    /// The samples that it may choose among.
+    /// The positions of the samples that the play may use.
     pub(super) fn playable(&self, sound: &Sound) -> Range<usize> {
         let [_, body, decays] = sound.parts();
         (if self.skips_attack { body.start } else { 0 })..decays.end
@@ -98,12 +102,13 @@ impl Sequencer {
         self.rng.delay(&sound.delay_ms)
     }
 
+    /// The rule for `Control=PREDELAY`: the rest before the first cycle, if there is one.
     pub(super) fn predelay(&mut self, sound: &Sound) -> Option<u32> {
         (sound.control.contains(Control::PREDELAY) && has_delay(sound)).then(|| self.draw_delay(sound))
     }
 
-    /// Chooses among the samples that load, and gives those that are chosen, if any. `turn` is the sound's place in a
-    /// `SEQUENTIAL` body.
+    /// Chooses the attack, body and decay among the samples that load. Returns the chosen samples, or `None` if none
+    /// loads. `sequence_index` is the next sample of a `Control=SEQUENTIAL` body.
     #[inline(always)]
     pub(super) fn begin(
         &mut self,
@@ -112,11 +117,13 @@ impl Sequencer {
         mut loads: impl FnMut(u8) -> bool,
     ) -> Option<SampleMask> {
         let [attacks, body, decays] = sound.parts();
+        let follows_audio = !attacks.is_empty() || self.skips_attack && sound.control.contains(Control::LOOP);
         let attack = if self.skips_attack { None } else { self.draw_one(attacks, &mut loads) };
         let body = self.choose_body(sound.control, body, sequence_index, &mut loads);
         let decay = self.draw_one(decays, &mut loads);
         let cycles = if body.is_empty() { Cycles::LAST } else { Cycles::of(sound) };
-        self.to_come = Some(Plan { attack, body, cycles, decay, pitch_shift: self.pitch_shift });
+        let ramps_in = attack.is_none() && (follows_audio || body.is_empty());
+        self.to_come = Some(Plan { attack, body, cycles, decay, pitch_shift: self.pitch_shift, ramps_in });
         Some(attack.into_iter().chain(decay).fold(body, SampleMask::with)).filter(|chosen| !chosen.is_empty())
     }
 
@@ -125,25 +132,27 @@ impl Sequencer {
         let plan = self.to_come.expect("a play begins before it gets a voice");
         match plan.cycles.after_one() {
             Some(cycles) if has_delay(sound) => {
-                self.to_come = Some(Plan { attack: None, cycles, ..plan });
+                self.to_come = Some(Plan { attack: None, cycles, ramps_in: !sound.parts()[0].is_empty(), ..plan });
                 Plan { cycles: Cycles::OneThenRest, ..plan }
             }
             _ => plan,
         }
     }
 
-    /// Leaves only the decay to come.
+    /// Drops everything from the plan except the decay.
     pub(super) fn finish(&mut self) {
         if let Some(plan) = &mut self.to_come {
-            *plan = Plan { attack: None, body: SampleMask::default(), cycles: Cycles::LAST, ..*plan };
+            *plan = Plan { attack: None, body: SampleMask::default(), cycles: Cycles::LAST, ramps_in: true, ..*plan };
         }
     }
 
     pub(super) fn loop_endlessly(&mut self) {
-        self.to_come.iter_mut().for_each(|plan| plan.cycles = Cycles::Endless);
+        if let Some(plan) = &mut self.to_come {
+            plan.cycles = Cycles::Endless;
+        }
     }
 
-    /// How long to rest before what is to come, if anything is. A decay alone follows at once.
+    /// How long to rest before the next voice, or `None` if nothing is left to play. A decay alone follows at once.
     pub(super) fn rest(&mut self, sound: &Sound) -> Option<u32> {
         let plan = self.to_come?;
         if plan.body.is_empty() { plan.decay.map(|_| 0) } else { Some(self.draw_delay(sound)) }
@@ -158,6 +167,7 @@ impl Sequencer {
         loaded.iter().nth(self.rng.below(loaded.len()) as usize)
     }
 
+    /// The rule for `ALL`, `RANDOM` and `SEQUENTIAL` in `Control=`. With none of them, the first body sample plays.
     #[inline(always)]
     fn choose_body(
         &mut self,
@@ -178,7 +188,7 @@ impl Sequencer {
         } else {
             0
         };
-        // The next that loads stands in for one that does not.
+        // If the chosen sample does not load, the next one that does takes its place.
         let chosen = body.start + chosen as usize;
         for index in chosen..chosen + body.len() {
             let index = if index < body.end { index } else { index - body.len() } as u8;

@@ -1,4 +1,4 @@
-//! What time does: voices end or stall, fades move on, rests run out, and the queue tries again.
+//! What happens at a tick: voices end or stall, rests run out, and queued plays try again.
 
 use super::Engine;
 use super::admission::Buffer;
@@ -31,7 +31,7 @@ impl Engine {
         self.log(serial, EventKind::Resting, None, None);
     }
 
-    /// Reads the host's clock, so that what the tick finds is dated by it. Gives nothing while paused.
+    /// Reads the host's clock, which dates the events of this tick. Returns the elapsed time, or `None` while paused.
     pub(crate) fn begin_tick(&mut self, now_ms: u32) -> Option<u32> {
         self.clock.tick(now_ms)
     }
@@ -46,17 +46,9 @@ impl Engine {
 
     pub(crate) fn advance(&mut self, elapsed_ms: u32, resources: &mut impl Resources) {
         let step_ms = elapsed_ms.min(LONGEST_STEP_MS);
-        if self.levels.advance(step_ms) {
-            self.voices.update_all(&self.levels);
-        }
-        for voice in self.voices.ids() {
-            if self.voices.advance(voice, step_ms, &self.levels) {
-                match self.voices.play_of(voice) {
-                    Some(serial) => self.cut_to_decay(serial, voice),
-                    None => self.voices.fade(voice, 0),
-                }
-            }
-        }
+        // The output has run its fades for all of this time, however long it was.
+        self.levels.advance(elapsed_ms);
+        self.voices.advance(elapsed_ms, &self.levels);
         self.for_each_play(|engine, serial| engine.wait(serial, step_ms, resources));
     }
 
@@ -70,7 +62,8 @@ impl Engine {
         });
     }
 
-    /// The game waits for some sounds to end, so they must, even on a dead device.
+    /// Ends a voice whose output has stalled. The game waits for some sounds to end, so they must end even on a dead
+    /// device.
     fn give_up(&mut self, voice: VoiceId) {
         match self.voices.play_of(voice) {
             None => self.voices.cut(voice),
@@ -84,7 +77,7 @@ impl Engine {
 
     fn wait(&mut self, serial: Serial, step_ms: u32, resources: &mut impl Resources) {
         if self.plays[serial].volume.advance(step_ms) {
-            self.update_signal(serial);
+            self.plays.note_new_loudness(serial);
         }
         let play = &mut self.plays[serial];
         if play.paused || self.voices.is_group_paused(play.params.group) {

@@ -1,10 +1,11 @@
-//! The voices that the output has been told to play: those of live plays, and the fading tails of stopped ones.
+//! The voices that the output has been told to play. A voice belongs to a live play, or is a tail: a stopped play that
+//! is fading out.
 
 use std::collections::VecDeque;
 
 use super::clock::LONGEST_STEP_MS;
-use super::commands::{Gain, Progress, VoiceCommand, VoiceId};
-use super::levels::{Group, Levels, Signal};
+use super::commands::{AfterFade, Factor, Gain, Progress, VoiceCommand, VoiceId};
+use super::levels::{Fader, Group, Levels, Signal};
 use super::play::Play;
 use super::plays::{MAX_PLAYS, PlayId, Serial};
 use super::ramp::Ramp;
@@ -20,41 +21,35 @@ pub(super) const STOP_FADE_MS: u32 = 5;
 /// How much longer than its audio a stall may last before a voice is given up.
 const STALL_GRACE_MS: u64 = 500;
 
-/// The fade of a tail that the output has not been told to end, because the ticks lower its gain.
-const UNTIMED: u32 = u32::MAX;
-pub(super) const LONGEST_FADE_MS: u32 = UNTIMED - 1;
-
 struct Voice {
     play: Serial,
     signal: Signal,
-    /// For a fade in or out.
-    envelope: Ramp,
-    /// For pausing and resuming with a fade.
-    pause_envelope: Ramp,
     paused: bool,
+    /// The time left of the fade before a pause.
+    pause_in_ms: u32,
     /// What the output was last told.
     gain: Gain,
     held: bool,
-    /// Only a tail has one.
+    /// Time has passed while the voice was held, so the output's fades are behind the engine's.
+    has_missed_ticks: bool,
+    /// The length of a tail's fade. A live play's voice has none.
     fade_ms: Option<u32>,
     heard: u64,
     stalled_ms: u64,
 }
 
-impl Voice {
-    fn wanted_gain(&self, levels: &Levels) -> Gain {
-        let Signal { group, loudness, pan } = self.signal;
-        let level = (loudness.get() * levels.product(group)) as f32;
-        Gain { level: level * self.envelope.now() * self.pause_envelope.now(), pan }
+impl Signal {
+    fn gain(self, levels: &Levels) -> Gain {
+        Gain { level: (self.level * f64::from(levels.get(Fader::Level(self.group)).now())) as f32, pan: self.pan }
     }
 }
 
 pub(super) struct Voices {
     slots: Vec<Option<Voice>>,
     free: Vec<VoiceId>,
-    /// Oldest first.
+    /// The fading voices of stopped plays, oldest first.
     tails: VecDeque<VoiceId>,
-    /// The whole manager is.
+    /// Whether the whole manager is paused.
     paused: bool,
     paused_groups: [bool; Group::ALL.len()],
     pub(super) commands: Vec<(VoiceId, VoiceCommand)>,
@@ -78,21 +73,24 @@ impl Voices {
             self.slots.push(None);
             VoiceId(self.slots.len() as u16 - 1)
         });
-        let state = self.slots[voice.index()].insert(Voice {
+        let (signal, group) = (play.signal(), play.params.group);
+        let gain = signal.gain(levels);
+        let held = self.paused || self.is_group_paused(group) || play.paused;
+        self.slots[voice.index()] = Some(Voice {
             play: play.serial,
-            signal: play.signal(),
-            envelope: play.fade_in,
-            pause_envelope: Ramp::default(),
+            signal,
             paused: play.paused,
-            gain: Gain { level: 0.0, pan: 0.0 },
-            held: self.paused || self.paused_groups[play.params.group as usize] || play.paused,
+            pause_in_ms: 0,
+            gain,
+            held,
+            has_missed_ticks: false,
             fade_ms: None,
             heard: 0,
             stalled_ms: 0,
         });
-        state.gain = state.wanted_gain(levels);
-        let group = state.signal.group;
-        self.commands.push((voice, VoiceCommand::Start { audio, plan, group, gain: state.gain, held: state.held }));
+        let (duck, master) = (levels.get(Fader::Duck(group)), levels.get(Fader::Master));
+        let ramps = [play.volume, duck, master, play.fade_in, Ramp::default()];
+        self.commands.push((voice, VoiceCommand::Start { audio, plan, group, gain, ramps, held }));
         voice
     }
 
@@ -101,7 +99,7 @@ impl Voices {
         VoiceId::all().take(self.slots.len())
     }
 
-    /// The live play that has this voice. A tail has none.
+    /// The live play that has this voice, or `None` for a tail.
     pub(super) fn play_of(&self, voice: VoiceId) -> Option<Serial> {
         self.slots[voice.index()].as_ref().filter(|state| state.fade_ms.is_none()).map(|state| state.play)
     }
@@ -124,84 +122,96 @@ impl Voices {
         self.paused_groups[group as usize]
     }
 
-    /// A voice that is paused with a fade is held once that is over.
+    /// A voice that is paused with a fade is held once the fade is over.
     pub(super) fn set_voice_paused(&mut self, voice: VoiceId, paused: bool, fade_ms: u32, levels: &Levels) {
-        self.update(voice, levels, |state| {
-            let is_silent = state.paused && state.pause_envelope.ms_left() == 0;
-            state.pause_envelope = match (paused, fade_ms) {
-                (true, _) if is_silent => return,
-                (true, 0) => Ramp::at(state.pause_envelope.now()),
-                (true, _) => state.pause_envelope.to(0.0, fade_ms),
-                (false, _) if is_silent => Ramp::at(0.0).to(1.0, fade_ms),
-                (false, _) => state.pause_envelope.to(1.0, fade_ms),
-            };
-            state.paused = paused;
-        });
+        let Some(state) = &mut self.slots[voice.index()] else { return };
+        let is_silent = state.paused && state.pause_in_ms == 0;
+        let command = match (paused, fade_ms) {
+            (true, _) if is_silent => return,
+            (true, 0) => None,
+            (true, _) => Some(VoiceCommand::Glide(Factor::Pause, 0.0, fade_ms)),
+            (false, _) if is_silent => Some(VoiceCommand::SetRamp(Factor::Pause, Ramp::at(0.0).to(1.0, fade_ms))),
+            (false, _) => Some(VoiceCommand::Glide(Factor::Pause, 1.0, fade_ms)),
+        };
+        state.paused = paused;
+        state.pause_in_ms = if paused { fade_ms } else { 0 };
+        self.commands.extend(command.map(|command| (voice, command)));
+        self.update(voice, levels, |_| {});
+    }
+
+    /// Fades a factor of each voice in `group`, or of every voice.
+    pub(super) fn glide(&mut self, group: Option<Group>, factor: Factor, level: f32, ms: u32) {
+        for (voice, state) in VoiceId::all().zip(&self.slots) {
+            if state.as_ref().is_some_and(|state| group.is_none_or(|group| group == state.signal.group)) {
+                self.commands.push((voice, VoiceCommand::Glide(factor, level, ms)));
+            }
+        }
     }
 
     pub(super) fn update_all(&mut self, levels: &Levels) {
         self.ids().for_each(|voice| self.update(voice, levels, |_| {}));
     }
 
-    /// Moves a voice's fades on, and tells whether it has faded out.
-    pub(super) fn advance(&mut self, voice: VoiceId, ms: u32, levels: &Levels) -> bool {
-        let Some(state) = self.slots[voice.index()].as_mut().filter(|state| !state.held) else { return false };
-        let is_fading = state.envelope.advance(ms);
-        let has_faded_out = is_fading && state.envelope.ms_left() == 0 && state.envelope.target() == 0.0;
-        if state.pause_envelope.advance(ms) || is_fading {
-            self.update(voice, levels, |_| {});
+    /// Holds the voices whose fade before a pause is over.
+    pub(super) fn advance(&mut self, ms: u32, levels: &Levels) {
+        for voice in self.ids() {
+            let Some(state) = &mut self.slots[voice.index()] else { continue };
+            state.has_missed_ticks |= state.held;
+            if !state.held && state.pause_in_ms > 0 {
+                self.update(voice, levels, |state| state.pause_in_ms = state.pause_in_ms.saturating_sub(ms));
+            }
         }
-        has_faded_out
     }
 
-    /// Changes a voice, and tells the output what follows from that.
+    /// Changes a voice, and sends the output any command that follows from the change.
     fn update(&mut self, voice: VoiceId, levels: &Levels, change: impl FnOnce(&mut Voice)) {
         let Some(state) = &mut self.slots[voice.index()] else { return };
         change(state);
-        let gain = state.wanted_gain(levels);
+        let gain = state.signal.gain(levels);
         if std::mem::replace(&mut state.gain, gain) != gain {
             self.commands.push((voice, VoiceCommand::Gain(gain)));
         }
-        let held = self.paused
-            || self.paused_groups[state.signal.group as usize]
-            || state.paused && state.pause_envelope.ms_left() == 0;
+        let held =
+            self.paused || self.paused_groups[state.signal.group as usize] || state.paused && state.pause_in_ms == 0;
+        if !held && std::mem::take(&mut state.has_missed_ticks) {
+            for (factor, fader) in [(Factor::Duck, Fader::Duck(state.signal.group)), (Factor::Master, Fader::Master)] {
+                self.commands.push((voice, VoiceCommand::SetRamp(factor, levels.get(fader))));
+            }
+        }
         if std::mem::replace(&mut state.held, held) != held {
             self.commands.push((voice, VoiceCommand::Hold(held)));
         }
     }
 
-    /// Lowers a voice to silence over `ms`, unless it will get there sooner.
-    pub(super) fn fade_before_decay(&mut self, voice: VoiceId, ms: u32) {
-        if let Some(Voice { envelope, .. }) = &mut self.slots[voice.index()]
-            && (envelope.target() > 0.0 || envelope.ms_left() > ms)
-        {
-            *envelope = envelope.to(0.0, ms);
-        }
-    }
-
-    /// Turns a voice into a tail that the ticks lower to silence.
+    /// Turns a voice into a tail that fades along the volume curve.
     pub(super) fn fade_out(&mut self, voice: VoiceId, ms: u32) {
         if ms <= STOP_FADE_MS {
-            return self.fade(voice, 0);
+            self.stop(voice, 0);
+        } else {
+            self.make_tail(voice, ms, VoiceCommand::FadeOut(ms, AfterFade::End));
         }
-        self.fade_before_decay(voice, ms);
-        self.fade(voice, UNTIMED);
     }
 
-    /// Turns a voice into a tail. One that is held is silent already, and is cut.
-    pub(super) fn fade(&mut self, voice: VoiceId, ms: u32) {
+    /// Turns a voice into a tail whose amplitude falls in a straight line.
+    pub(super) fn stop(&mut self, voice: VoiceId, ms: u32) {
+        let ms = if ms == 0 { STOP_FADE_MS } else { ms };
+        self.make_tail(voice, ms, VoiceCommand::Stop(ms));
+    }
+
+    /// A voice that is held is silent already, so it is cut. A tail's fade is never made longer.
+    fn make_tail(&mut self, voice: VoiceId, ms: u32, fade: VoiceCommand) {
         let Some(state) = self.slots[voice.index()].as_mut().filter(|state| !state.held) else {
             return self.cut(voice);
         };
-        let ms = if ms == 0 { STOP_FADE_MS } else { ms }.min(state.fade_ms.unwrap_or(u32::MAX));
-        if state.fade_ms.replace(ms).is_none() {
-            self.tails.push_back(voice);
+        match state.fade_ms {
+            Some(earlier_ms) if earlier_ms <= ms => return,
+            Some(_) => {}
+            None => self.tails.push_back(voice),
         }
+        state.fade_ms = Some(ms);
         // A tail that was on its way to a pause would never end.
         state.paused = false;
-        if ms != UNTIMED {
-            self.commands.push((voice, VoiceCommand::Fade(ms)));
-        }
+        self.commands.push((voice, fade));
         if self.tails.len() > MAX_TAILS
             && let Some(tail) = self.least_heard_tail()
         {
@@ -209,17 +219,18 @@ impl Voices {
         }
     }
 
-    /// The newest of equals: in a burst of steals it has not been heard at all, so cutting it cannot click.
+    /// Among equals this picks the newest. In a burst of displacements it has not been heard yet, so cutting it cannot
+    /// click.
     fn least_heard_tail(&self) -> Option<VoiceId> {
         self.tails.iter().rev().copied().min_by_key(|tail| self.slots[tail.index()].as_ref().map(|state| state.heard))
     }
 
-    /// Brings a group's slow fades to an end within `ms`.
+    /// Shortens the fades of a group's tails to `ms` at most.
     pub(super) fn hurry_tails(&mut self, group: Group, ms: u32) {
         for index in (0..self.tails.len()).rev() {
             let tail = self.tails[index];
             if self.slots[tail.index()].as_ref().is_some_and(|state| state.signal.group == group) {
-                self.fade(tail, ms.min(LONGEST_FADE_MS));
+                self.stop(tail, ms);
             }
         }
     }
@@ -240,7 +251,7 @@ impl Voices {
         self.slots[self.tail_of(play)?.index()].as_ref()?.fade_ms
     }
 
-    /// Watches a voice over one tick, and tells whether it has stood still for longer than it had left to play.
+    /// Checks a voice at a tick. Returns true if it has stood still for longer than it had left to play.
     pub(super) fn is_overdue(&mut self, voice: VoiceId, elapsed_ms: u32, progress: impl FnOnce() -> Progress) -> bool {
         let Some(state) = self.slots[voice.index()].as_mut().filter(|state| !state.held) else { return false };
         let progress = progress();

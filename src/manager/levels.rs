@@ -6,20 +6,20 @@ use super::Manager;
 use super::call::Call;
 use crate::engine::{Fader, Group, GroupLevels, clamp};
 
-/// A play's amplitude is (its loudness x its group's level x its group's duck x the master level) ^ (5/3). Fades move
-/// with the ticks.
+/// A play's amplitude is (its loudness x its group's level x its group's duck x the master level) ^ (5/3). So a level
+/// of 0.5 is 10 dB down. Fades run in the output, and need no tick.
 impl Manager {
     /// Sets a group's slider.
     pub fn set_group_level(&mut self, group: Group, level: f32) {
         self.set_fader(Fader::Level(group), level, 0);
     }
 
-    /// Fades a group's second factor, as for music under speech. 1 undoes it.
+    /// Ducks a group to `level` over `fade_ms`. Pass 1.0 to restore it.
     pub fn set_duck(&mut self, group: Group, level: f32, fade_ms: u32) {
         self.set_fader(Fader::Duck(group), level, fade_ms);
     }
 
-    /// Fades the level of everything.
+    /// Fades the master level, which applies to every group.
     pub fn set_master_level(&mut self, level: f32, fade_ms: u32) {
         self.set_fader(Fader::Master, level, fade_ms);
     }

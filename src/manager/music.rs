@@ -44,7 +44,7 @@ impl Manager {
         self.tell(Call::Music(MusicCall::Options(options)));
     }
 
-    /// Fades the music and holds its place, as for a movie, or fades it in again. That takes 250 ms of ticks.
+    /// Fades the music out over 250 ms and holds its position, as for a movie, or fades it in again.
     pub fn set_music_paused(&mut self, paused: bool) {
         self.tell(Call::Music(MusicCall::Pause(paused)));
     }
@@ -70,7 +70,7 @@ impl Manager {
         self.tell(Call::Music(MusicCall::Storm { is_on, glides: false }));
     }
 
-    /// Says who is playing what, which decides the themes that are allowed.
+    /// Sets the player's side and mission, which decide the themes that are allowed.
     pub fn set_player(&mut self, player: Player) {
         self.tell(Call::Music(MusicCall::Player(player)));
     }

@@ -17,7 +17,7 @@ use crate::speech::SpeechCall;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PlayError {
-    /// The rules turned it away, which is normal in a battle. The event log has the figures.
+    /// The rules refused it, which is normal in a battle. The event log has the details.
     Refused(Reason),
     /// Something is wrong with the request, a file or the host.
     Failed(Error),
@@ -48,8 +48,8 @@ impl Manager {
         self.request(Playable::Sound(sound), params)
     }
 
-    /// Plays the image of an audio file once, with no `Limit`. The latest images are kept decoded, and known again by
-    /// their bytes.
+    /// Plays an audio file from memory once, with no `Limit=`. In-memory files are cached by content, so playing one
+    /// again skips decoding.
     pub fn play_image(&mut self, file: &[u8], priority: u8, params: PlayParams) -> Result<PlayId, PlayError> {
         let samples = self.image(file)?;
         self.request(Playable::Decoded { name: IMAGE_NAME.into(), samples, repeat: Repeat::Once, priority }, params)
@@ -83,13 +83,13 @@ impl Manager {
         self.change(play, Change::Finish)
     }
 
-    /// Breaks off a loop's cycle and goes to its decay at once. Other plays are left alone.
+    /// Leaves a loop's current cycle, and goes to its decay at once. Other plays are not changed.
     pub fn leave_loop(&mut self, play: PlayId) -> bool {
         self.change(play, Change::LeaveLoop)
     }
 
-    /// Fades any play over 250 ms, and then plays its decay at full level, as OpenTS's `End` does. With no decay to come,
-    /// its handle is gone at once.
+    /// Fades a play over 250 ms, and then plays its decay at full level, as OpenTS's `End` does. If it has no decay
+    /// left to play, its handle is gone at once.
     pub fn end(&mut self, play: PlayId) -> bool {
         self.change(play, Change::End)
     }
@@ -99,7 +99,7 @@ impl Manager {
         self.glide_volume(play, volume, 0)
     }
 
-    /// Moves the caller's volume of a play in a straight line over `ms`, tick by tick.
+    /// Moves the caller's volume of a play in a straight line over `ms`.
     pub fn glide_volume(&mut self, play: PlayId, volume: f32, ms: u32) -> bool {
         self.change(play, Change::Volume(clamp(volume, 0.0), ms))
     }
@@ -109,7 +109,7 @@ impl Manager {
         self.change(play, Change::Pan(clamp(pan, -1.0)))
     }
 
-    /// Moves a play, or gives it a place. Out of range it stops for good.
+    /// Moves a play, or gives it a place. A play that moves out of range stops, and does not start again.
     pub fn set_place(&mut self, play: PlayId, place: Place) -> bool {
         self.change(play, Change::Move(place))
     }

@@ -1,4 +1,4 @@
-//! What the host can ask. Nothing here changes what is heard.
+//! Queries. Nothing here changes what is heard.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::Manager;
 use super::call::Lookup;
 use crate::engine::{Counters, Event, Party, PlayId, PlayState, longest_play_ms};
 
-/// How busy a manager is. Fading tails count nowhere.
+/// Current usage. Stopped sounds that are still fading out are not counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -41,7 +41,7 @@ impl Manager {
         self.bank.find(name)
     }
 
-    /// 0 at first, and different after each load of definitions, when ids may have changed.
+    /// A number that changes whenever a list is loaded, since sound ids may have changed then. It starts at 0.
     pub fn generation(&self) -> u32 {
         self.generation
     }
@@ -78,7 +78,7 @@ impl Manager {
         self.state(play) == PlayState::Playing || self.engine.fade_ms(play).is_some()
     }
 
-    /// How busy the manager is.
+    /// Current usage.
     pub fn stats(&self) -> Stats {
         Stats {
             channels: self.engine.channels(),
@@ -89,7 +89,7 @@ impl Manager {
         }
     }
 
-    /// What became of the requests for a sound, under any table that has had its name.
+    /// What happened to the requests for a sound. The counts follow the sound's name across reloads.
     pub fn counters(&self, sound: SoundId) -> Result<Counters> {
         self.bank.sound(sound).map(|_| self.engine.counters(sound))
     }
@@ -103,7 +103,7 @@ impl Manager {
         Some(event)
     }
 
-    /// A play may have begun under an earlier table.
+    /// Finds a play's sound in the current table. The play may have begun under an earlier one.
     fn current_id(&self, party: &Party) -> Option<SoundId> {
         let is_current =
             |&id: &SoundId| self.sounds().get(id.index()).is_some_and(|now| Arc::ptr_eq(now, &party.definition));

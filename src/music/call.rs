@@ -1,4 +1,5 @@
-//! What a game can ask of the playlist. Calls name their themes, so that a trace outlasts a reordered list.
+//! What a game can ask of the playlist. Calls use theme names, so that a trace still replays after the list is
+//! reordered.
 
 use std::sync::Arc;
 
@@ -21,12 +22,12 @@ pub(crate) enum MusicCall {
         glides: bool,
     },
     Player(Player),
-    /// For a trace that begins in mid-game, as are the next two.
+    /// This and the next two are only for a trace that begins in mid-game.
     Restore(Box<Position<Arc<str>>>, Option<Current>),
     /// Makes what has been restored so far the theme that an interruption holds.
     RestoreInterruption,
     RestoreWaits(Waits),
-    /// The fading theme has come to the end of its file.
+    /// The fading theme has ended. Only a trace has this.
     RanOut,
 }
 
@@ -99,11 +100,11 @@ pub struct MusicOptions {
     pub repeat: bool,
 }
 
-/// Where the playlist is. An interruption puts it aside whole.
+/// The playlist's position. An interruption saves it, and restores it afterwards.
 #[derive(Clone, Copy)]
 pub(crate) struct Position<T = ThemeId> {
     pub(crate) pending: Cue<T>,
-    /// The pending theme is to rise while the current one falls.
+    /// The pending theme is to cross-fade with the current one.
     pub(crate) crosses: bool,
     /// The theme that the next one follows.
     pub(crate) last: Option<T>,
@@ -120,7 +121,7 @@ impl<T> Default for Position<T> {
 }
 
 impl<T> Position<T> {
-    /// A pending theme that `convert` does not know gives way to the next.
+    /// Converts the themes. If `convert` does not know the pending theme, the next theme is pending instead.
     pub(super) fn map<U>(&self, convert: impl Fn(&T) -> Option<U>) -> Position<U> {
         let Self { crosses, has_failed, is_named, .. } = *self;
         let pending = self.pending.try_map(|theme| convert(theme).ok_or(())).unwrap_or(Cue::Next);

@@ -6,7 +6,7 @@ use super::{Playlist, report};
 use crate::engine::{EventKind, Reason, Rng};
 use crate::streams::Streams;
 
-/// Makes the shuffle's draws other than those of the effects.
+/// Mixed into the seed, so that the shuffle's draws differ from those of the effects.
 const SHUFFLE_SEED: u32 = 0x5EED;
 
 /// Who is playing what, which decides the themes that are allowed. By default there is no player and no campaign.
@@ -21,7 +21,7 @@ pub struct Player {
 }
 
 impl Playlist {
-    /// Why a theme may not be picked. Its file is asked for last, since that may be slow.
+    /// Why the playlist would skip a theme. The file is checked last, because that may be slow.
     pub(crate) fn skip_reason(&self, theme: &Theme, streams: &mut impl Streams) -> Option<Reason> {
         let Player { side, mission, firestorm } = self.player;
         if !theme.is_normal {
@@ -65,7 +65,7 @@ impl Playlist {
         allowed.first().copied()
     }
 
-    /// Tells of a theme that is passed over, but not again at each try while none is allowed.
+    /// Whether a theme is allowed. A skipped theme logs an event, except on retries while no theme is allowed.
     fn admits(&self, theme: &Theme, streams: &mut impl Streams) -> bool {
         let Some(reason) = self.skip_reason(theme, streams) else { return true };
         if !self.has_found_none {

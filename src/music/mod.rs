@@ -16,7 +16,7 @@ use crate::samples::Repeat;
 use crate::sides::Sides;
 use crate::streams::{Streams, Subject};
 
-/// How long nothing starts after a theme could not, or none was allowed.
+/// How long the playlist waits after a theme failed to start, or no theme was allowed.
 const RETRY_MS: u32 = 1000;
 const PAUSE_FADE_MS: u32 = 250;
 /// A fade that is in the way is shortened to this.
@@ -28,7 +28,8 @@ const HURRY_MS: u32 = 100;
 pub struct MusicStatus {
     /// Whether a theme is current, paused or fading. It is false while the music's level is 0.
     pub is_playing: bool,
-    /// The theme that was started last. Nothing once it is stopped, fails to start, or ends with none to follow.
+    /// The theme that was started last. It is `None` after a stop, after a failure to start, and when the theme has
+    /// ended with none to follow.
     pub theme: Option<ThemeId>,
     /// What follows it.
     pub pending: Cue,
@@ -46,7 +47,7 @@ struct Playing {
 
 #[derive(Clone, Copy)]
 struct Fading {
-    /// A replay that begins in mid-fade has none.
+    /// `None` in a replay that begins in mid-fade.
     play: Option<PlayId>,
     left_ms: u32,
 }
@@ -70,7 +71,7 @@ pub(crate) struct Playlist {
     is_paused: bool,
     is_loading: bool,
     is_storm: bool,
-    /// The last search for an allowed theme was in vain.
+    /// The last search found no allowed theme.
     has_found_none: bool,
     retry_ms: u32,
     seed: u32,
@@ -92,18 +93,21 @@ impl Playlist {
         self.plays().all(|playing| themes.named(&self.theme(playing.theme).name).is_some())
     }
 
-    /// Takes a new table that it [can go on with](Self::can_go_on_with), and finds its place there by name.
+    /// Takes a new table, and finds its themes there by name. The caller has checked
+    /// [`can_go_on_with`](Self::can_go_on_with).
     pub(crate) fn set_themes(&mut self, themes: Themes) {
         let old = std::mem::replace(&mut self.themes, themes);
         let find = |id: &ThemeId| self.themes.named(&old.themes()[id.index()].name);
         let rebind = |playing: Playing| Some(Playing { theme: find(&playing.theme)?, ..playing });
-        (self.current, self.position) = (self.current.and_then(rebind), self.position.map(find));
+        self.current = self.current.and_then(rebind);
+        self.position = self.position.map(find);
         if let Some(Interruption { held, position }) = &mut self.interruption {
-            (*held, *position) = (held.and_then(rebind), position.map(find));
+            *held = held.and_then(rebind);
+            *position = position.map(find);
         }
     }
 
-    /// Fails for a theme that is not listed. Otherwise gives why the rules turned the call away, if they did.
+    /// The outer error is for a theme that is not listed. The inner one is the reason why the rules refused the call.
     pub(crate) fn apply(&mut self, call: &MusicCall, streams: &mut impl Streams) -> Checked<Result<(), Reason>> {
         match *call {
             MusicCall::Play(ref cue) => return Ok(self.play(cue.try_map(|name| self.themes.lookup(name))?, streams)),
@@ -144,8 +148,10 @@ impl Playlist {
 
     pub(crate) fn tick(&mut self, elapsed_ms: u32, streams: &mut impl Streams) {
         self.retry_ms = self.retry_ms.saturating_sub(elapsed_ms);
-        // In step with the engine's fade.
-        self.fading.iter_mut().for_each(|it| it.left_ms = it.left_ms.saturating_sub(elapsed_ms.min(LONGEST_STEP_MS)));
+        // The fade normally ends in the output. This countdown ends it in a replay, which has no real output.
+        if let Some(it) = &mut self.fading {
+            it.left_ms = it.left_ms.saturating_sub(elapsed_ms.min(LONGEST_STEP_MS));
+        }
         self.fading.take_if(|it| it.left_ms == 0 || it.play.is_some_and(|play| streams.has_run_out(play)));
         let held = self.interruption.as_mut().map(|it| (&mut it.held, &mut it.position));
         for (playing, position) in held.into_iter().chain([(&mut self.current, &mut self.position)]) {
@@ -172,7 +178,7 @@ impl Playlist {
     }
 
     fn start_pending(&mut self, streams: &mut impl Streams) {
-        // An interruption gets here only if its own theme was stopped from outside.
+        // An interruption is still set here only if the host has stopped its theme's play directly.
         self.drop_interruption(streams);
         let fade_ms = if std::mem::take(&mut self.position.crosses) { self.themes.fades().cross_fade_ms } else { 0 };
         self.fade_current(fade_ms, streams);
@@ -181,7 +187,7 @@ impl Playlist {
             _ => self.choose_next(streams),
         };
         match theme {
-            // An event tells of one that cannot start.
+            // If the theme cannot start, an event reports it.
             Some(theme) => _ = self.start(theme, fade_ms, streams),
             None => self.retry_ms = RETRY_MS,
         }
@@ -226,7 +232,9 @@ impl Playlist {
         self.drop_pending(self.position.pending, streams);
         self.drop_interruption(streams);
         self.fade_current(fade_ms, streams);
-        (self.position, self.is_paused, self.has_found_none) = (Position::default(), false, false);
+        self.position = Position::default();
+        self.is_paused = false;
+        self.has_found_none = false;
     }
 
     fn set_options(&mut self, options: MusicOptions, streams: &mut impl Streams) {
@@ -242,7 +250,9 @@ impl Playlist {
         if std::mem::replace(&mut self.is_paused, paused) == paused {
             return;
         }
-        self.current.iter().for_each(|current| streams.set_paused(current.play, paused, PAUSE_FADE_MS));
+        if let Some(current) = self.current {
+            streams.set_paused(current.play, paused, PAUSE_FADE_MS);
+        }
         if paused {
             self.hurry_fade(streams);
         }
@@ -264,7 +274,9 @@ impl Playlist {
         if self.interruption.is_some() {
             self.fade_current(self.interruption_fade_ms(), streams);
         } else {
-            self.current.iter().for_each(|held| streams.set_paused(held.play, true, self.interruption_fade_ms()));
+            if let Some(held) = self.current {
+                streams.set_paused(held.play, true, self.interruption_fade_ms());
+            }
             self.interruption = Some(Interruption { held: self.current, position: self.position });
         }
         self.current = Some(playing);
@@ -275,7 +287,8 @@ impl Playlist {
     fn end_interruption(&mut self, streams: &mut impl Streams) {
         let Some(Interruption { held, position }) = self.interruption.take() else { return };
         self.fade_current(self.interruption_fade_ms(), streams);
-        (self.current, self.position) = (held, position);
+        self.current = held;
+        self.position = position;
         if let Some(held) = held.filter(|_| !self.is_paused) {
             streams.set_paused(held.play, false, self.interruption_fade_ms());
         }
@@ -283,7 +296,9 @@ impl Playlist {
 
     fn drop_interruption(&mut self, streams: &mut impl Streams) {
         if let Some(Interruption { held, position }) = self.interruption.take() {
-            held.iter().for_each(|held| streams.fade_out(held.play, 0));
+            if let Some(held) = held {
+                streams.fade_out(held.play, 0);
+            }
             self.drop_pending(position.pending, streams);
         }
     }
@@ -316,7 +331,8 @@ impl Playlist {
         Ok(Playing { theme, play })
     }
 
-    /// With 0, or while paused, it is cut, and a theme that is fading already is left to finish.
+    /// Fades the current theme. With 0, or while paused, the theme is cut, and an earlier theme's fade is left to
+    /// finish.
     fn fade_current(&mut self, ms: u32, streams: &mut impl Streams) {
         let Some(Playing { play, .. }) = self.current.take() else { return };
         let ms = if self.is_paused { 0 } else { ms };
@@ -329,12 +345,14 @@ impl Playlist {
 
     fn hurry_fade(&mut self, streams: &mut impl Streams) {
         if let Some(Fading { play, left_ms }) = &mut self.fading {
-            play.iter().for_each(|&play| streams.fade_out(play, HURRY_MS));
+            if let Some(play) = *play {
+                streams.fade_out(play, HURRY_MS);
+            }
             *left_ms = HURRY_MS.min(*left_ms);
         }
     }
 
-    /// Games ask for the next theme at every frame of silence, so only a theme that is named has an event.
+    /// Games ask for the next theme in every silent frame, so only a request for a named theme logs an event.
     fn refuse(&self, cue: Cue, reason: Reason, streams: &mut impl Streams) -> Reason {
         if let Cue::Theme(theme) = cue {
             report(self.theme(theme), EventKind::Refused, reason, streams);

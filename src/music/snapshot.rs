@@ -1,4 +1,4 @@
-//! A playlist in mid-game as calls, and back.
+//! Saves the playlist's state as calls, for a trace that begins in mid-game, and restores it.
 
 use std::sync::Arc;
 
@@ -9,7 +9,8 @@ use crate::engine::PlayId;
 use crate::streams::Streams;
 
 impl Playlist {
-    /// The calls that would bring a new playlist to where this one is, each with any play that it starts and its file.
+    /// The calls that would bring a new playlist to this state. Each comes with any play that it starts, and that
+    /// play's file.
     pub(crate) fn snapshot(&self, is_live: impl Fn(PlayId) -> bool) -> Vec<(MusicCall, Option<(PlayId, &str)>)> {
         let name = |&id: &ThemeId| Some(Arc::from(self.theme(id).name.as_str()));
         let restore = |position: Position, playing: Option<Playing>| {
@@ -51,13 +52,17 @@ impl Playlist {
     }
 
     pub(super) fn restore_interruption(&mut self, streams: &mut impl Streams) {
-        self.current.iter().for_each(|held| streams.set_paused(held.play, true, 0));
+        if let Some(held) = self.current {
+            streams.set_paused(held.play, true, 0);
+        }
         self.interruption = Some(Interruption { held: self.current.take(), position: self.position });
         self.position = Position::default();
     }
 
     pub(super) fn restore_waits(&mut self, Waits { fade_ms, retry_ms, draws, has_found_none }: Waits) {
         self.fading = (fade_ms > 0).then_some(Fading { play: None, left_ms: fade_ms });
-        (self.retry_ms, self.draws, self.has_found_none) = (retry_ms, draws, has_found_none);
+        self.retry_ms = retry_ms;
+        self.draws = draws;
+        self.has_found_none = has_found_none;
     }
 }

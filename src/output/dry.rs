@@ -4,14 +4,14 @@ use ts_sound_formats::error::{ErrorKind, Result};
 
 use super::playhead::Playhead;
 use super::{MixerOutput, Output, frames_in};
-use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
+use crate::engine::{AfterFade, Ending, Factor, Progress, VoiceCommand, VoiceId};
 
 /// A voice ends when its audio has run out, unless it is scripted: then it ends when it is told to.
 pub(crate) struct DryOutput {
     rate: u32,
     /// The frames that have passed.
     now: u64,
-    /// No voice needs a look before this. Most ticks of a long replay so cost nothing here.
+    /// No voice needs to be checked before this frame, so most ticks of a long replay cost nothing here.
     next_seam: u64,
     /// By voice.
     voices: Vec<Option<DryVoice>>,
@@ -39,12 +39,13 @@ impl DryVoice {
         if self.held { 0 } else { now - self.at }
     }
 
-    /// Catches up with `now` and makes a change. Gives the time of its next seam.
+    /// Catches up with `now` and makes a change. Returns the time of the voice's next seam.
     fn update(&mut self, now: u64, change: impl FnOnce(&mut Self)) -> u64 {
         let frames = self.unheard(now);
         self.playhead.skip(frames);
         self.playhead.release();
-        (self.heard, self.at) = (self.heard + frames, now);
+        self.heard = self.heard + frames;
+        self.at = now;
         change(self);
         self.seam = match self.playhead.frames_to_seam() {
             1.. if self.held => u64::MAX,
@@ -105,18 +106,31 @@ impl Output for DryOutput {
     fn apply(&mut self, voice: VoiceId, command: VoiceCommand) {
         let rate = self.rate;
         match &command {
-            VoiceCommand::Start { audio, plan, held, .. } => {
-                let playhead = Playhead::new(audio.clone(), *plan, rate);
+            VoiceCommand::Start { audio, plan, ramps, held, .. } => {
+                let playhead = Playhead::new(audio.clone(), *plan, *ramps, rate);
                 self.voices.resize_with(self.voices.len().max(voice.index() + 1), || None);
                 self.voices[voice.index()] =
                     Some(DryVoice { playhead, at: self.now, seam: 0, heard: 0, held: *held, scripted: false });
                 self.change(voice, |_| {});
             }
-            VoiceCommand::Gain(_) => {}
+            &VoiceCommand::Glide(Factor::Pause, level, ms) => {
+                self.change(voice, |voice| voice.playhead.fades_mut().glide(Factor::Pause, level, ms));
+            }
+            &VoiceCommand::SetRamp(Factor::Pause, ramp) => {
+                self.change(voice, |voice| voice.playhead.fades_mut().set_ramp(Factor::Pause, ramp));
+            }
+            // These do not change when a voice ends.
+            VoiceCommand::Gain(_) | VoiceCommand::Volume(_) | VoiceCommand::Glide(..) | VoiceCommand::SetRamp(..) => {}
+            &VoiceCommand::FadeOut(ms, after) => {
+                self.change(voice, |voice| voice.playhead.fade_out(ms, after));
+                if after == AfterFade::End {
+                    self.set_scripted(voice, false);
+                }
+            }
             VoiceCommand::Hold(held) => self.change(voice, |voice| voice.held = *held),
             VoiceCommand::Finish => self.change(voice, |voice| voice.playhead.finish()),
             VoiceCommand::Loop => self.change(voice, |voice| voice.playhead.loop_endlessly()),
-            VoiceCommand::Fade(ms) => {
+            VoiceCommand::Stop(ms) => {
                 self.change(voice, |voice| voice.playhead.fade(frames_in(*ms, rate)));
                 self.set_scripted(voice, false);
             }

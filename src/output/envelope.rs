@@ -1,6 +1,8 @@
-//! A voice's own gain over time: its fade, and the short ramps that keep it from stopping or starting in mid-wave.
+//! A voice's own gain over time: its fades, and the short ramps that keep it from stopping or starting in mid-wave.
 
+use super::fades::Fades;
 use super::frames_in;
+use crate::engine::{AfterFade, Ramps};
 
 /// The shortest ramp that does not click.
 const RAMP_MS: u32 = 5;
@@ -14,13 +16,17 @@ const NEVER: u64 = u64::MAX;
 #[derive(Clone, Copy)]
 pub(super) struct Envelope {
     ramp_frames: u32,
-    /// From 0 to `ramp_frames`. It rises by one each frame, but is never more than the frames to a hole or a hold.
+    /// From 0 to `ramp_frames`. It rises by one each frame, but is never more than the frames to a hold.
     level: u32,
+    /// The same for a hole. It is kept apart so that a hole does not change where a hold stops the voice.
+    data_level: u32,
     /// The frames until data is lacking. Time goes on there, in silence.
     hole_in: u64,
     /// The frames until the voice stands still.
     hold_in: u64,
+    /// The linear fade of a stop.
     fade: Option<Fade>,
+    pub(super) fades: Fades,
 }
 
 #[derive(Clone, Copy)]
@@ -32,9 +38,18 @@ struct Fade {
 
 impl Envelope {
     /// Full from the first frame, so that an attack stays sharp.
-    pub(super) fn new(rate: u32) -> Self {
+    #[inline]
+    pub(super) fn new(ramps: Ramps, rate: u32) -> Self {
         let ramp_frames = frames_in(RAMP_MS, rate) as u32;
-        Self { ramp_frames, level: ramp_frames, hole_in: NEVER, hold_in: NEVER, fade: None }
+        Self {
+            ramp_frames,
+            level: ramp_frames,
+            data_level: ramp_frames,
+            fades: Fades::new(ramps, rate),
+            hole_in: NEVER,
+            hold_in: NEVER,
+            fade: None,
+        }
     }
 
     pub(super) fn ramp_frames(&self) -> u64 {
@@ -44,17 +59,36 @@ impl Envelope {
     pub(super) fn at(&self, frame: usize) -> f32 {
         // From unsigned, the conversion would branch, and valgrind objects when that is done ahead of the `None` test.
         let fade = self.fade.map_or(1.0, |fade| fade.slope * (fade.frames_left - frame as u64).cast_signed() as f32);
-        fade * (self.level_at(frame as u64) as f32 / self.ramp_frames as f32)
+        fade * self.fades.at(frame) * (self.level_at(frame as u64) as f32 / self.ramp_frames as f32)
     }
 
     /// Whether the gain is 1 for the next `frames`.
     pub(super) fn is_flat(&self, frames: u64) -> bool {
-        self.fade.is_none() && self.level == self.ramp_frames && self.level_at(frames) == self.ramp_frames
+        self.fade.is_none()
+            && self.fades.is_steady()
+            && self.level_at(0) == self.ramp_frames
+            && self.level_at(frames) == self.ramp_frames
     }
 
-    /// The frames until a fade ends or a hold begins.
+    /// The most frames that the next block may have. It is 0 once the voice has faded out, or stands still.
+    #[inline]
     pub(super) fn frames_left(&self) -> u64 {
-        self.hold_in.min(self.fade_left().unwrap_or(NEVER))
+        let until_end = match self.fade {
+            Some(fade) => fade.frames_left,
+            None if self.fades.is_paused() => 0,
+            None => NEVER,
+        };
+        until_end.min(self.hold_in).min(self.fades.frames_left().unwrap_or(NEVER))
+    }
+
+    /// Whether the voice is fading to its end.
+    pub(super) fn is_ending(&self) -> bool {
+        self.fade.is_some() || matches!(self.fades.fade_out_left(), Some((_, AfterFade::End)))
+    }
+
+    #[inline]
+    pub(super) fn has_ended(&self) -> bool {
+        self.fade_left() == Some(0) || self.fades.has_faded_out() == Some(AfterFade::End)
     }
 
     pub(super) fn fade_left(&self) -> Option<u64> {
@@ -62,7 +96,9 @@ impl Envelope {
     }
 
     pub(super) fn advance(&mut self, frames: u64) {
-        self.level = self.level_at(frames);
+        self.level = self.ramp_at(self.level, self.hold_in, frames);
+        self.data_level = self.ramp_at(self.data_level, self.hole_in, frames);
+        self.fades.advance(frames);
         for countdown in [&mut self.hole_in, &mut self.hold_in] {
             if *countdown != NEVER {
                 *countdown = countdown.saturating_sub(frames);
@@ -75,6 +111,7 @@ impl Envelope {
 
     /// Fades from the present gain to nothing, unless a fade under way gets there sooner.
     pub(super) fn fade(&mut self, frames: u64) {
+        self.fades.cancel_decay();
         let gain = match self.fade {
             Some(fade) if fade.frames_left <= frames => return,
             Some(fade) => fade.slope * fade.frames_left as f32,
@@ -101,8 +138,12 @@ impl Envelope {
     }
 
     fn level_at(&self, frame: u64) -> u32 {
-        let rising = (u64::from(self.level) + frame).min(self.ramp_frames());
-        rising.min(self.hole_in.min(self.hold_in).saturating_sub(frame)) as u32
+        self.ramp_at(self.level, self.hold_in, frame).min(self.ramp_at(self.data_level, self.hole_in, frame))
+    }
+
+    /// A ramp rises from `level` by one each frame, and falls in time to be 0 after `silent_in` frames.
+    fn ramp_at(&self, level: u32, silent_in: u64, frame: u64) -> u32 {
+        (u64::from(level) + frame).min(self.ramp_frames()).min(silent_in.saturating_sub(frame)) as u32
     }
 }
 

@@ -21,9 +21,19 @@ pub(super) fn pan_gains(pan: f32) -> Gains {
     [(1.0 - pan).min(1.0), (1.0 + pan).min(1.0)]
 }
 
+/// The game's volume curve.
+#[inline]
+pub(super) fn amplitude(level: f32) -> f32 {
+    match level {
+        1.0 => 1.0,
+        ..FAINTEST_LEVEL => 0.0,
+        _ => level.powf(CURVE),
+    }
+}
+
 impl Gain {
     pub(super) fn gains(self) -> Gains {
-        let amplitude = self.level.max(FAINTEST_LEVEL).powf(CURVE);
+        let amplitude = amplitude(self.level);
         pan_gains(self.pan).map(|side| side * amplitude).map(|gain| if gain < FAINTEST { 0.0 } else { gain })
     }
 

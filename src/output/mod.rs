@@ -6,6 +6,7 @@ mod device;
 #[cfg(feature = "scenes")]
 mod dry;
 mod envelope;
+mod fades;
 mod gain;
 mod kernels;
 mod lowpass;

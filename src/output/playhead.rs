@@ -1,9 +1,11 @@
 use super::envelope::{Envelope, Release};
+use super::fades::Fades;
+use super::frames_in;
 use super::gain::Gains;
 use super::kernels::{FRACTION_BITS, ONE};
 use super::resampler::{Block, Ratio, Resampler};
 use super::source::Source;
-use crate::engine::{Ending, Plan, Progress};
+use crate::engine::{AfterFade, Ending, Plan, Progress, Ramps};
 use crate::samples::{Audio, Extent};
 
 /// A point in a voice, which moves on in frames at the manager's rate. A copy of it renders the same frames again.
@@ -20,10 +22,13 @@ pub(super) struct Playhead {
 
 impl Playhead {
     #[inline(always)]
-    pub(super) fn new(audio: Audio, plan: Plan, output_rate: u32) -> Self {
+    pub(super) fn new(audio: Audio, plan: Plan, ramps: Ramps, output_rate: u32) -> Self {
         let source = Source::new(audio, plan);
         let ratio = Ratio::between(source.clip().0.rate, plan.pitch_shift, output_rate);
-        let envelope = Envelope::new(output_rate);
+        let mut envelope = Envelope::new(ramps, output_rate);
+        if plan.ramps_in {
+            envelope.interrupt();
+        }
         Self { source, output_rate, pitch_shift: plan.pitch_shift, position: 0, ratio, envelope }
     }
 
@@ -87,8 +92,32 @@ impl Playhead {
         self.envelope.fade(frames);
     }
 
+    pub(super) fn fades(&self) -> &Fades {
+        &self.envelope.fades
+    }
+
+    pub(super) fn fades_mut(&mut self) -> &mut Fades {
+        if self.is_stopped() {
+            self.envelope.fades.interrupt();
+        }
+        &mut self.envelope.fades
+    }
+
+    /// A voice that will reach its decay within `ms` anyway is left alone, or it would play that part twice.
+    pub(super) fn fade_out(&mut self, ms: u32, after: AfterFade) {
+        if after == AfterFade::Decay {
+            let mut later = self.clone();
+            later.hold(false);
+            later.skip(frames_in(ms, self.output_rate));
+            if later.source.is_in_decay() {
+                return;
+            }
+        }
+        self.fades_mut().fade_out(ms, after);
+    }
+
     pub(super) fn is_fading(&self) -> bool {
-        self.envelope.fade_left().is_some()
+        self.envelope.is_ending()
     }
 
     /// Ramps down and then gives no more frames, or ramps up again.
@@ -110,7 +139,7 @@ impl Playhead {
     pub(super) fn release_ramp(&self, gains: Gains) -> Option<Release> {
         let frame = self.source.ring_frame(self.frame())?;
         let is_whole = self.ending().is_some() && !self.is_fading() && !self.source.is_cut_short();
-        let gain = if is_whole { 0.0 } else { self.envelope.at(0) };
+        let gain = if is_whole { 0.0 } else { self.envelope.at(0) * self.fades().steady_gain() };
         Some(Release::new([0, 1].map(|side| f32::from(frame[side]) * gains[side] * gain), self.output_rate))
     }
 
@@ -122,7 +151,7 @@ impl Playhead {
     #[inline(always)]
     pub(super) fn ending(&self) -> Option<Ending> {
         match self.source.clip().1 {
-            _ if self.envelope.fade_left() == Some(0) => Some(Ending::Complete),
+            _ if self.envelope.has_ended() => Some(Ending::Complete),
             Extent::Whole(end) if self.frame() >= end => self.ending_at_seam(),
             _ => None,
         }
@@ -133,7 +162,8 @@ impl Playhead {
         let seconds = |frames: u64| frames as f64 / f64::from(self.output_rate);
         let to_end =
             self.source.seconds_left(self.frame()).map(|left| left * 100.0 / f64::from(100 + self.pitch_shift));
-        let left = to_end.into_iter().chain(self.envelope.fade_left().map(seconds)).reduce(f64::min);
+        let fade_out = self.fades().fade_out_left().map(|(ms, _)| f64::from(ms) / 1000.0);
+        let left = [to_end, self.envelope.fade_left().map(seconds), fade_out].into_iter().flatten().reduce(f64::min);
         let left_ms = left.map(|left| ((left + seconds(behind)) * 1000.0).round() as u64);
         Progress { heard, left_ms, in_decay: self.source.is_in_decay() }
     }
@@ -195,5 +225,19 @@ impl Playhead {
     fn advance(&mut self, frames: u64) {
         self.position += frames * self.ratio.step.0;
         self.envelope.advance(frames);
+        if self.fades().has_faded_out() == Some(AfterFade::Decay) {
+            self.skip_to_decay();
+        }
+    }
+
+    #[cold]
+    fn skip_to_decay(&mut self) {
+        if !self.source.is_in_decay() {
+            self.source.skip_to_decay();
+            self.position = 0;
+            self.ratio = Ratio::between(self.source.clip().0.rate, self.pitch_shift, self.output_rate);
+        }
+        self.envelope.fades.restart();
+        self.envelope.interrupt();
     }
 }

@@ -60,6 +60,16 @@ impl Source {
         matches!(self, Self::Samples(sequence) if sequence.cue.part == Part::Decay)
     }
 
+    /// Leaves the current clip for the start of the decay, if there is one.
+    pub(super) fn skip_to_decay(&mut self) {
+        if let Self::Samples(sequence) = self
+            && let Some(decay) = Cue::at(Part::Decay, sequence.plan.decay, Cycles::LAST)
+        {
+            sequence.cue = decay;
+            sequence.previous = None;
+        }
+    }
+
     /// Makes the cycle that holds `frame` of this clip the last.
     pub(super) fn finish(&mut self, frame: u64) {
         match self {

@@ -8,13 +8,13 @@ pub(crate) enum SpeechCall {
         fade_ms: u32,
     },
     Mute(bool),
-    /// Stops speech too. The archives are the caller's to mount.
+    /// Changes the side, and stops speech. The caller mounts the side's archives.
     Side(SpeechSide),
     /// The music's level under speech, and how long it takes to get there and back.
     Duck(f32, u32),
-    /// Whether the rules are EVA.INI's. Stops speech too.
+    /// Switches EVA.INI's rules on or off, and stops speech.
     UseList(bool),
-    /// For a trace that begins in mid-game, as is the next.
+    /// This and the next are only for a trace that begins in mid-game.
     RestoreLine(Arc<str>, Stage),
     RestoreWaits {
         settle_ms: u32,
@@ -25,7 +25,7 @@ pub(crate) enum SpeechCall {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct SpeechSide {
-    /// In the rules' `[Sides]`.
+    /// A position in the rules' `[Sides]`.
     pub(crate) index: usize,
     pub(crate) firestorm: bool,
 }
@@ -44,9 +44,9 @@ pub enum Urgency {
 #[derive(Clone, Copy)]
 pub(crate) enum Stage {
     Waiting(Urgency),
-    /// With what is left of its `Delay`.
+    /// Carries the time left of the line's `Delay=`.
     Delayed(u32),
     Heard,
-    /// No tick has seen that yet.
+    /// The line has ended, and no tick has noticed yet.
     Over,
 }

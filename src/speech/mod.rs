@@ -1,5 +1,5 @@
-//! The speech queue: OpenTS's, or Vinifera's once there is an EVA.INI. It is pure: calls and time come in, and it acts
-//! through [`Streams`].
+//! The speech queue. It follows OpenTS's rules, or Vinifera's when there is an EVA.INI. It is pure: calls and time come
+//! in, and it acts through [`Streams`].
 
 mod call;
 mod waiting;
@@ -20,7 +20,7 @@ use crate::streams::{Streams, Subject};
 const SETTLE_MS: u32 = 1000;
 const GAP_MS: u32 = 500;
 const INTERRUPT_FADE_MS: u32 = 250;
-/// How the files of EVA's own voices begin.
+/// The prefixes of the file names of EVA's own lines.
 const EVA_PREFIXES: [&str; 2] = ["00-", "01-"];
 
 /// The line that is speaking.
@@ -78,14 +78,16 @@ impl Speech {
             }
             SpeechCall::RestoreLine(ref name, stage) => outcome = self.restore(name, stage, streams),
             SpeechCall::RestoreWaits { settle_ms, gap_ms, is_ducking } => {
-                (self.settle_ms, self.gap_ms, self.is_ducking) = (settle_ms, gap_ms, is_ducking);
+                self.settle_ms = settle_ms;
+                self.gap_ms = gap_ms;
+                self.is_ducking = is_ducking;
             }
         }
         self.update_duck(streams);
         outcome
     }
 
-    /// Whether a tick has nothing to do. A gap with nothing behind it is cancelled by the next request.
+    /// Whether a tick has nothing to do. A gap after the last line does not count, because the next request cancels it.
     #[inline]
     pub(crate) fn is_idle(&self) -> bool {
         self.speaking.is_none() && self.waiting.0.is_empty()
@@ -107,7 +109,7 @@ impl Speech {
             && self.settle_ms + self.gap_ms == 0
             && let Some(line) = self.waiting.take_next()
         {
-            // An event has told of one that cannot start, and the next takes its turn.
+            // If the line cannot start, an event reports it and the next line is tried.
             _ = self.take_turn(line, streams);
         }
         self.update_duck(streams);
@@ -131,7 +133,8 @@ impl Speech {
         self.side
     }
 
-    /// The calls that would bring a new queue to where this one is, each with any play that it starts and its file.
+    /// The calls that would bring a new queue to this state. Each comes with any play that it starts, and that play's
+    /// file.
     pub(crate) fn snapshot(&self, is_live: impl Fn(PlayId) -> bool) -> Vec<(SpeechCall, Option<(PlayId, &str)>)> {
         let restore = |line: &Request, stage| SpeechCall::RestoreLine(Arc::clone(&line.name), stage);
         let urgency = |line: &Request| if line.class == Class::Urgent { Urgency::AtOnce } else { Urgency::InTurn };
@@ -142,7 +145,7 @@ impl Speech {
             self.muted.then_some(SpeechCall::Mute(true)),
             self.duck.map(|(level, fade_ms)| SpeechCall::Duck(level, fade_ms)),
         ];
-        // After the lines, since a queue with none lets the music up.
+        // This comes after the lines, because an empty queue stops ducking the music.
         let waits = (!self.is_idle()).then_some((SpeechCall::RestoreWaits { settle_ms, gap_ms, is_ducking }, None));
         let waiting = self.waiting.0.iter().map(|line| restore(line, Stage::Waiting(urgency(line))));
         let speaking = self.speaking.iter().map(|(line, turn)| match *turn {
@@ -154,7 +157,7 @@ impl Speech {
     }
 
     fn speak(&mut self, name: &Arc<str>, urgency: Urgency, streams: &mut impl Streams) -> Result<(), Reason> {
-        // Games ask for "no line" all the time, so that has no event.
+        // Games often ask for "no line", so that logs no event.
         if name.is_empty() || speech::is_none(name) {
             return Err(Reason::Unlisted);
         }
@@ -192,11 +195,13 @@ impl Speech {
         }
     }
 
-    /// As OpenTS does.
+    /// Queues a line by OpenTS's rules.
     fn queue_file(&mut self, request: Request, urgency: Urgency, streams: &mut impl Streams) -> Result<(), Reason> {
         let is_first = !self.is_speaking(|play| streams.is_live(play));
         if is_first {
-            (self.speaking, self.settle_ms, self.gap_ms) = (None, SETTLE_MS, 0);
+            self.speaking = None;
+            self.settle_ms = SETTLE_MS;
+            self.gap_ms = 0;
         }
         if urgency == Urgency::AtOnce {
             self.settle_ms = 0;
@@ -211,7 +216,7 @@ impl Speech {
         Ok(())
     }
 
-    /// As Vinifera does.
+    /// Queues a line by Vinifera's rules.
     fn queue_line(&mut self, request: Request, streams: &mut impl Streams) -> Result<(), Reason> {
         if request.class == Class::Standard {
             if let Some(blocker) = self.waiting.blocker_of(&request) {
@@ -228,7 +233,9 @@ impl Speech {
     fn interrupt(&mut self, request: Request, streams: &mut impl Streams) -> Result<(), Reason> {
         if let Some(play) = self.clear(Reason::Interrupted, Some(&request.name), streams) {
             streams.interrupt(play, INTERRUPT_FADE_MS, &request.name);
-            self.interrupted.replace(play).into_iter().for_each(|older| streams.fade_out(older, 0));
+            if let Some(older) = self.interrupted.replace(play) {
+                streams.fade_out(older, 0);
+            }
         }
         self.take_turn(request, streams)
     }
@@ -236,10 +243,11 @@ impl Speech {
     fn stop(&mut self, fade_ms: u32, streams: &mut impl Streams) {
         let heard = self.clear(Reason::Stopped, None, streams);
         heard.into_iter().chain(self.interrupted.take()).for_each(|play| streams.fade_out(play, fade_ms));
-        (self.settle_ms, self.gap_ms) = (0, 0);
+        self.settle_ms = 0;
+        self.gap_ms = 0;
     }
 
-    /// Drops every line that has not been heard, and gives the play of the one that has.
+    /// Drops every line that has not started. Returns the play of the line that is being heard.
     fn clear(&mut self, reason: Reason, winner: Option<&str>, streams: &mut impl Streams) -> Option<PlayId> {
         self.waiting.0.drain(..).for_each(|line| drop_line(&line, reason, winner, streams));
         match self.speaking.take()? {
@@ -252,7 +260,7 @@ impl Speech {
     }
 
     fn take_turn(&mut self, request: Request, streams: &mut impl Streams) -> Result<(), Reason> {
-        // A line that cannot be heard holds up no other.
+        // A line with no file skips its delay, so that it does not hold up the others.
         let delay_ms = self.line(&request).map(|line| line.delay_ms);
         let delay_ms = delay_ms.filter(|&ms| ms > 0 && streams.has_file(self.file(&request)));
         self.begin(request, delay_ms.unwrap_or(0), streams)
@@ -282,7 +290,7 @@ impl Speech {
         Ok(())
     }
 
-    /// The music stays down between two lines, or it would pump.
+    /// The music stays ducked between two lines. Otherwise its level would pump.
     fn update_duck(&mut self, streams: &mut impl Streams) {
         if self.is_idle() {
             self.release_duck(streams);
@@ -299,7 +307,7 @@ impl Speech {
         }
     }
 
-    /// A line may have ended since the last tick.
+    /// The line that is speaking. Its play is checked, because it may have ended since the last tick.
     fn current(&self, is_live: impl Fn(PlayId) -> bool) -> Option<&Request> {
         match self.speaking.as_ref()? {
             (_, Turn::Heard(play)) if !is_live(*play) => None,

@@ -1,4 +1,4 @@
-//! The lines that wait, and which of them leaves next.
+//! The queued lines, and the order in which they are spoken.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -10,11 +10,11 @@ const MAX_WAITING: usize = 8;
 /// Mission accomplished, and mission failed.
 const CRITICAL_FILES: [&str; 2] = ["00-I026", "00-I028"];
 
-/// First to last.
+/// The classes of line, in the order in which they are spoken.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Class {
     Critical,
-    /// At once in OpenTS, and `QUEUED_INTERRUPT` in EVA.INI.
+    /// A line requested "at once" under OpenTS's rules, or with `QUEUED_INTERRUPT` in EVA.INI.
     Urgent,
     /// Only one such line waits.
     Standard,
@@ -47,13 +47,13 @@ impl Request {
         Self { name: line.name.as_str().into(), id: Some(id), class, priority: line.priority as u8 }
     }
 
-    /// The lower, the sooner.
+    /// Lines with a lower rank are spoken sooner.
     fn rank(&self) -> (Class, Reverse<u8>) {
         (self.class, Reverse(self.priority))
     }
 }
 
-/// Oldest first.
+/// The queued lines, oldest first.
 #[derive(Default)]
 pub(super) struct Waiting(pub(super) Vec<Request>);
 
@@ -63,13 +63,13 @@ impl Waiting {
         Some(self.0.remove(at))
     }
 
-    /// Makes room in OpenTS's queue, at the cost of the oldest of the least important.
+    /// If OpenTS's queue is full, removes the oldest of the least important lines.
     pub(super) fn take_loser_if_full(&mut self) -> Option<Request> {
         let (at, _) = self.0.iter().enumerate().min_by_key(|(_, line)| Reverse(line.rank()))?;
         (self.0.len() >= MAX_WAITING).then(|| self.0.remove(at))
     }
 
-    /// A line that keeps `newcomer` out of the place for a standard line.
+    /// A queued line that keeps `newcomer` from taking the slot for a `STANDARD` line.
     pub(super) fn blocker_of(&self, newcomer: &Request) -> Option<&Request> {
         self.0.iter().find(|line| line.rank() <= newcomer.rank())
     }

@@ -6,7 +6,7 @@ use super::action::Label;
 use crate::engine::{Cycles, Event, EventKind, Party, Reason, Traced};
 use crate::samples::Audio;
 
-/// An event, less what a replay works out for itself.
+/// The part of an event that a trace stores. A replay works out the rest.
 #[derive(PartialEq)]
 pub(super) struct Decision {
     pub(super) kind: EventKind,
@@ -24,7 +24,7 @@ impl Decision {
         Self { kind: event.kind, label, sound, reason: recorded_reason(event), other, plan: checksum(traced) }
     }
 
-    /// Says that the play just requested has in truth had its voice for some time.
+    /// Records that the play just requested already had its voice when the trace began.
     pub(super) fn under_way(play: &Party) -> Self {
         Self {
             kind: EventKind::Started,
@@ -50,7 +50,8 @@ fn name(party: &Party) -> Arc<str> {
     party.definition.name.as_str().into()
 }
 
-/// Sums up all that decides how long the voice lasts, if the event gives one. Traces store it, so it must never change.
+/// A checksum of everything that decides how long the event's voice lasts. Traces store it, so the calculation must
+/// never change.
 pub(super) fn checksum(traced: &Traced) -> Option<u32> {
     let (audio, plan) = traced.audio.as_ref().zip(traced.plan)?;
     let mut sum = crc32fast::Hasher::new();

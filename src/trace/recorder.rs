@@ -19,10 +19,10 @@ use crate::manager::{Call, Manager, Playable, Reply};
 use crate::music::MusicCall;
 use crate::samples::{Audio, Repeat};
 
-/// A longer wait between two ticks decides nothing that the trace does not hold anyway.
+/// A longer time between two ticks is recorded as this. No decision depends on the difference.
 const LONGEST_GAP_MS: u32 = 10_000;
 
-/// What is held back for a host that never ticks.
+/// For a host that never ticks, the buffered text is written out at this size.
 const MAX_UNWRITTEN: usize = 64 << 10;
 
 pub(super) struct Recorder {
@@ -98,7 +98,7 @@ impl Recorder {
         Ok(recorder)
     }
 
-    /// What fails to be written is not tried again, so that no line comes twice.
+    /// Text that fails to be written is dropped, so that no line appears twice.
     fn flush(&mut self) -> Result<()> {
         self.bytes += self.unwritten.len();
         let written = if self.bytes > MAX_BYTES {
@@ -215,7 +215,7 @@ impl Recorder {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        // The manager is going, and its log with it.
+        // The manager is being dropped, so there is no log to report an error to.
         let _ = self.flush();
     }
 }

@@ -21,9 +21,9 @@ pub struct Scene {
     /// What messages call it.
     pub name: String,
     pub(super) kind: Kind,
-    /// Another number gives other random choices.
+    /// The seed of the random choices.
     pub seed: u32,
-    /// Without one, it goes on until all is quiet.
+    /// With no end time, the scene runs until everything is silent.
     pub(super) end_ms: Option<u32>,
     /// Where a replay breaks off, if it has not ended by then.
     pub cut_ms: u32,
@@ -35,16 +35,16 @@ pub struct Scene {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
-    /// By a person. The replay supplies the ticks.
+    /// A person wrote the scene. The replay supplies the ticks.
     Written,
-    /// By a game, with its ticks and its decisions.
+    /// A game recorded the scene, with its ticks and its decisions.
     Traced,
 }
 
 #[derive(Clone)]
 pub(super) struct Step {
     pub(super) ms: u32,
-    /// Of its line in the file.
+    /// The line's number in the file.
     pub(super) number: u32,
     pub(super) line: Line,
 }
@@ -53,7 +53,7 @@ pub(super) struct Step {
 #[derive(Clone)]
 pub(super) enum Line {
     Action(Arc<Action>),
-    /// Kept apart from the other calls to be small, since most of a trace is ticks.
+    /// Ticks have a variant that needs no allocation, because most of a trace is ticks.
     Tick,
     /// What the host answers about a cell from here on.
     Reveal(u32, bool),
@@ -120,7 +120,8 @@ impl Scene {
 
     /// Gives it the THEME.INI and the EVA.INI to be replayed with.
     pub fn set_lists(&mut self, themes: Themes, lines: Lines) {
-        (self.themes, self.lines) = (themes, lines);
+        self.themes = themes;
+        self.lines = lines;
     }
 
     /// Whether it overrides the list's `Channels`.
@@ -133,8 +134,8 @@ impl Scene {
         self.steps.iter().filter_map(Step::decision).count()
     }
 
-    /// Those decisions as the game's log had them, each with the sound's name: of an emitter that is refused again and
-    /// again, only the first refusal.
+    /// The recorded decisions, each with its sound's name. As in the game's log, only the first of an emitter's
+    /// repeated refusals is included.
     pub fn decisions(&self) -> impl Iterator<Item = (&str, EventKind)> {
         let mut refused = HashSet::new();
         self.steps.iter().filter_map(move |step| {

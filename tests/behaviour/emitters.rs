@@ -233,3 +233,39 @@ fn a_reload_finds_each_emitters_sound_by_name_and_drops_one_that_is_gone() {
         assert_eq!(rig.emitter(1).unwrap().sound, SoundId::new(1));
     }
 }
+
+#[test]
+fn a_released_loop_plays_its_decay_and_its_key_is_free_at_once() {
+    for mut rig in both("[S] Sounds=FLAT C; Control=LOOP DECAY [NEXT] Control=LOOP") {
+        rig.look_at(0, 0);
+        rig.emit(1, "S", at(320, 240));
+        rig.run(300);
+        assert!(rig.release_emitter(1) && !rig.release_emitter(1));
+        rig.emit(1, "NEXT", at(FAR, 240));
+        rig.run(30);
+        rig.story();
+        rig.look_at(0, 0);
+        assert_eq!(rig.story_after(1000), "C[30..100]");
+        rig.look_at(0, 0);
+        assert_eq!((rig.stats().live_plays, rig.emitter(1).map(|emitter| emitter.sound)), (0, Some(rig.id("NEXT"))));
+    }
+}
+
+#[test]
+fn a_released_one_shot_plays_to_its_end() {
+    for mut rig in both("[A]") {
+        rig.look_at(0, 0);
+        rig.emit(1, "A", at(320, 240));
+        rig.run(30);
+        assert!(rig.release_emitter(1));
+        assert_eq!(rig.story_after(300), "A");
+    }
+}
+
+#[test]
+fn the_log_says_once_that_emitters_need_a_view() {
+    let mut rig = on(Output::Mixer, "[S] Control=LOOP");
+    rig.emit(1, "S", at(0, 0));
+    rig.run(100);
+    assert!(matches!(&rig.warnings()[..], [warning] if warning.contains("no view")));
+}

@@ -7,10 +7,11 @@ use crate::rig::*;
 
 const LOOP: &str = "[S] Control=LOOP";
 
-/// The level is straight in time, and the mixer follows it up to 50 ms behind.
+/// The level is straight in time. Host buffers follow it from their write cursor, a little later.
 #[track_caller]
 fn assert_level(rig: &Rig, ms: u32, level_at: impl Fn(f32) -> f32) {
-    let [one, other] = [0.0, 70.0].map(|lag| amplitude(level_at(ms as f32 - lag).clamp(0.0, 1.0)));
+    let [one, other] =
+        [0.0, rig.lead_ms() as f32 + 5.0].map(|lag| amplitude(level_at(ms as f32 - lag).clamp(0.0, 1.0)));
     let heard = rig.gains_at(ms)[0];
     assert!((one.min(other) - 0.003..=one.max(other) + 0.003).contains(&heard), "{heard} at {ms} ms, not {one}");
 }
@@ -119,12 +120,145 @@ fn end_fades_for_a_quarter_second_and_then_plays_the_decay_at_full_level() {
             assert!(rig.end(play));
             rig.run(250);
             assert_level(&rig, 250, |ms| 1.0 - (ms - 100.0) / 250.0);
-            // The old voice's last fade lies over the start of the decay.
-            rig.run(30);
+            rig.run(30 + rig.lead_ms());
             rig.story();
             assert_eq!((rig.state(play), rig.story_after(200).as_str()), (Playing, "C[30..100]"));
         }
     }
+}
+
+#[test]
+fn end_near_the_end_of_a_body_plays_the_decay_once() {
+    for control in ["DECAY", "LOOP DECAY; Loop=1"] {
+        for mut rig in both(&format!("[S] Sounds=A C; Control={control}")) {
+            let play = rig.start("S");
+            rig.run(50);
+            assert!(rig.end(play));
+            assert_eq!(rig.story_after(1000), "A C");
+        }
+    }
+}
+
+#[test]
+fn end_reaches_the_decay_without_a_tick() {
+    for mut rig in both("[S] Sounds=FLAT C; Control=LOOP DECAY") {
+        let play = rig.start("S");
+        rig.run(100);
+        rig.end(play);
+        rig.hear(260 + rig.lead_ms());
+        rig.story();
+        rig.be_busy(1000);
+        assert_eq!(rig.story(), "C[10..100]");
+    }
+}
+
+#[test]
+fn every_fade_runs_without_ticks_and_without_steps() {
+    let fades: [fn(&mut Rig, PlayId); 4] = [
+        |rig, _| rig.set_master_level(0.0, 2000),
+        |rig, _| rig.set_duck(Group::Effects, 0.0, 2000),
+        |rig, play| _ = rig.glide_volume(play, 0.0, 2000),
+        |rig, play| _ = rig.fade_play_paused(play, true, 2000),
+    ];
+    for fade in fades {
+        for mut rig in both(LOOP) {
+            let play = rig.start("S");
+            rig.run(100);
+            fade(&mut rig, play);
+            rig.be_busy(3000);
+            for ms in [600, 1100, 1900, 2200, 3000] {
+                assert_level(&rig, ms, |ms| 1.0 - (ms - 100.0) / 2000.0);
+            }
+            // At its steepest, the curve moves the flat sample by less than one unit a frame.
+            assert!(rig.left().windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 1));
+        }
+    }
+}
+
+#[test]
+fn a_fade_from_silence_rises_without_ticks() {
+    let fades: [fn(&mut Rig, PlayId, f32, u32); 2] = [
+        |rig, _, level, ms| rig.set_master_level(level, ms),
+        |rig, play, level, ms| _ = rig.glide_volume(play, level, ms),
+    ];
+    for fade in fades {
+        for mut rig in both(LOOP) {
+            let play = rig.start("S");
+            fade(&mut rig, play, 0.0, 0);
+            rig.run(100);
+            fade(&mut rig, play, 1.0, 500);
+            rig.hear(800);
+            for ms in [101, 200, 400, 700] {
+                assert_level(&rig, ms, |ms| (ms - 100.0) / 500.0);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_play_that_was_paused_during_a_master_fade_resumes_at_the_new_level() {
+    for mut rig in both(LOOP) {
+        let play = rig.start("S");
+        rig.run(100);
+        rig.set_play_paused(play, true);
+        rig.set_master_level(0.5, 1000);
+        rig.run(2000);
+        rig.story();
+        rig.set_play_paused(play, false);
+        rig.run(100);
+        let loudest = rig.heard.iter().map(|frame| frame[0]).fold(0.0, f32::max) * 32768.0 / f32::from(FLAT);
+        assert_near([loudest; 2], [amplitude(0.5); 2]);
+    }
+}
+
+#[test]
+fn a_body_or_a_decay_that_is_heard_first_rises_from_silence() {
+    let ini = "[S] Sounds=A FLAT H; Control=LOOP ATTACK DECAY [HUM] Control=LOOP";
+    let starts: [fn(&mut Rig); 4] = [
+        |rig| _ = rig.start_with("S", volume(1.0).skip_attack()),
+        |rig| {
+            rig.emit(1, "HUM", at(5000, 240));
+            rig.look_at(0, 0);
+            rig.look_at(4680, 0);
+        },
+        |rig| {
+            let play = rig.start_with("S", volume(1.0).skip_attack());
+            rig.run(100);
+            rig.leave_loop(play);
+        },
+        |rig| {
+            let play = rig.start_with("S", volume(1.0).skip_attack());
+            rig.run(100);
+            rig.end(play);
+        },
+    ];
+    for start in starts {
+        for mut rig in both(ini) {
+            rig.run(10);
+            start(&mut rig);
+            rig.run(450);
+            // The samples are at 8,000 or more from their first frame. A ramp of 5 ms has 40 frames.
+            let steepest_rise = rig.left().windows(2).map(|pair| pair[1] - pair[0]).max().unwrap();
+            assert!((100..=210).contains(&steepest_rise), "{steepest_rise}");
+        }
+    }
+}
+
+#[test]
+fn a_sound_of_the_list_cannot_be_told_to_loop() {
+    let mut rig = on(Output::Mixer, "[GUN]");
+    let play = rig.start("GUN");
+    let error = rig.start_looping(play).unwrap_err();
+    assert!(error.to_string().contains("GUN") && error.kind() == ErrorKind::Argument, "{error}");
+}
+
+#[test]
+fn a_movies_clock_starts_even_if_the_device_never_does() {
+    let mut rig = on(Output::Mixer, "");
+    let sink = rig.open_sink(SinkFormat::new(RATE, 1, 8).unwrap(), group(Group::Movie)).unwrap();
+    rig.write_sink(sink, &[200; 8000]).unwrap();
+    let clocks = [0, 400, 1500].map(|now_ms| rig.sink_clock(sink, now_ms).unwrap().unwrap() as usize / FRAMES_PER_MS);
+    assert_eq!(clocks, [0, 0, 1000]);
 }
 
 #[test]

@@ -153,9 +153,34 @@ fn any_theme_can_be_asked_for_and_one_that_loops_follows_itself_allowed_or_not()
     for mut rig in with_themes("[A] [B] Normal=no; Repeat=yes") {
         queue(&mut rig, "B");
         rig.run(50);
-        rig.stop_group(Group::Music, 0);
+        let play = rig.events()[0].subject.play;
+        rig.stop(play, 0);
         rig.run(50);
-        assert_eq!(rig.started_names(), "B B");
+        assert_eq!(rig.started_names(), "B");
+    }
+}
+
+#[test]
+fn stopping_the_music_group_fades_the_theme_and_starts_no_other() {
+    for mut rig in with_themes("[LONG] [A]") {
+        queue(&mut rig, "next");
+        rig.run(100);
+        rig.stop_group(Group::Music, 1000);
+        rig.run(3000);
+        assert_eq!((rig.started_names().as_str(), rig.music().is_playing), ("LONG", false));
+        assert!((rig.sounded_frames() / FRAMES_PER_MS).abs_diff(1100) <= 30);
+    }
+}
+
+#[test]
+fn the_music_fades_out_while_the_game_is_too_busy_to_tick() {
+    for mut rig in with_themes("[General] FadeOut=1.5 [LONG]") {
+        play(&mut rig, "LONG");
+        rig.run(100);
+        rig.fade_music();
+        rig.be_busy(3000);
+        assert!((rig.gains_at(850 + rig.lead_ms())[0] - amplitude(0.5)).abs() < 0.005);
+        assert!((rig.sounded_frames() / FRAMES_PER_MS).abs_diff(1600) <= 30);
     }
 }
 
@@ -511,7 +536,7 @@ fn a_stop_of_the_group_ends_the_interrupted_theme_too_and_the_list_can_go_on() {
         rig.stop_group(Group::Music, 0);
         rig.run(10);
         assert_eq!(status(&rig), ("", false));
-        for theme in ["SONG", "A"] {
+        for theme in ["LONG", "SONG"] {
             queue(&mut rig, "next");
             rig.run(50);
             rig.set_music_paused(true);

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use ts_sound::Falloff;
+
 use crate::rig::*;
 
 /// Places are given from the view's top left corner, and a fade of 0 is a refusal.
@@ -152,5 +154,39 @@ fn a_play_whose_fade_reaches_zero_stops_for_good() {
         assert_eq!((rig.gone(&plays), rig.outcome()), (vec![0, 1], (EventKind::Ended, Some(Reason::OutOfRange))));
         rig.set_place(plays[2], Place::new(9000, 0, 0));
         assert_eq!((rig.gone(&plays), rig.story_after(1000).as_str()), (vec![0, 1, 2], ""));
+    }
+}
+
+#[test]
+fn the_original_falloff_applies_to_sounds_with_no_range_or_type() {
+    let mut rig = on(Output::Mixer, "[S] Limit=0 [RANGED] Range=28 [TYPED] Type=SCREEN");
+    rig.set_falloff(Falloff::Original);
+    rig.look_at(0, 0);
+    let mut decibels = |x, y| {
+        rig.start_with("S", at(x, y));
+        (20.0 * amplitude(rig.events().pop().unwrap().subject.loudness).log10()).round()
+    };
+    assert_eq!([144, 400, 660, 900].map(|below| decibels(320, 480 + below)), [0.0, -5.0, -10.0, -16.0]);
+    assert_eq!([288, 400].map(|beside| decibels(640 + beside, 240)), [0.0, -5.0]);
+    assert_eq!(rig.ask("S", at(320, 480 + 1360)), Err(Reason::OutOfRange));
+    for sound in ["RANGED", "TYPED"] {
+        assert_eq!(rig.ask(sound, at(320, 480 + 900)), Err(Reason::OutOfRange));
+    }
+}
+
+#[test]
+fn the_pan_width_narrows_placed_sounds_only() {
+    for (width, far_side) in [(1.0, 0.0), (0.75, 0.25), (0.0, 1.0)] {
+        for mut rig in both("[S] Control=LOOP") {
+            rig.look_at(0, 0);
+            let play = rig.start_with("S", at(640, 240));
+            rig.set_pan_width(width);
+            rig.look_at(0, 0);
+            rig.run(rig.lead_ms());
+            assert_near(rig.settled_gains(), [far_side, 1.0]);
+            rig.stop(play, 0);
+            rig.start_with("S", volume(1.0).pan(0.5));
+            assert_near(rig.settled_gains(), [0.5, 1.0]);
+        }
     }
 }

@@ -230,6 +230,19 @@ fn speech_ends_on_a_dead_output_an_unplugged_disk_or_a_stop_of_its_group() {
 }
 
 #[test]
+fn stopping_the_speech_group_fades_the_line_and_drops_those_that_wait() {
+    for mut rig in both("") {
+        ask(&mut rig, "LINE", AtOnce);
+        say(&mut rig, "A");
+        rig.run(100);
+        rig.stop_group(Group::Speech, 300);
+        rig.run(2000);
+        assert_eq!(rig.started_names(), "LINE");
+        assert!((rig.sounded_frames() / FRAMES_PER_MS).abs_diff(400) <= 30);
+    }
+}
+
+#[test]
 fn pause_freezes_the_settle_and_the_gap() {
     for mut rig in both("") {
         say(&mut rig, "A B");

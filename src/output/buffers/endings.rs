@@ -29,7 +29,8 @@ pub(super) fn observe(voices: &mut [Option<Voice>], rate: u32) {
     }
 }
 
-/// Marks the buffer that will tell the most. Every voice whose end is written has just been observed.
+/// Marks the buffer whose cursor is the best measure of the device's progress. The caller has just observed every voice
+/// whose end is written.
 pub(super) fn mark(voices: &mut [Option<Voice>]) {
     voices.iter_mut().flatten().for_each(|voice| voice.mark(false));
     // One that has not moved yet may be slow to start.

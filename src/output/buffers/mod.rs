@@ -1,4 +1,5 @@
 //! Output to the host's buffers: each voice is written to one of its own, and the host applies volume and pan.
+//! Fades are written into the data.
 
 mod api;
 mod endings;
@@ -18,7 +19,7 @@ use crate::engine::{Ending, MAX_VOICES, Progress, VoiceCommand, VoiceId};
 use pool::Pool;
 use track::Scratch;
 use ts_sound_formats::error::{ErrorKind, Result};
-use voice::{Hold, Voice};
+use voice::{Data, Hold, Voice};
 
 /// The lock is shared with the timer thread, and is never held while a file is read.
 pub(crate) struct BufferOutput {
@@ -117,8 +118,8 @@ impl Buffers {
         let (slot, pool) = (&mut self.voices[id.index()], &mut self.pool);
         let rate = pool.format.sample_rate;
         match (command, slot.as_mut()) {
-            (VoiceCommand::Start { audio, plan, gain, held, .. }, _) => {
-                *slot = Some(Voice::new(Playhead::new(audio, plan, rate), gain, held))
+            (VoiceCommand::Start { audio, plan, gain, ramps, held, .. }, _) => {
+                *slot = Some(Voice::new(Playhead::new(audio, plan, ramps, rate), gain, held))
             }
             (_, None) => {}
             (VoiceCommand::Gain(gain), Some(voice)) => {
@@ -128,6 +129,18 @@ impl Buffers {
                 }
                 voice.rewrite(|_| {});
             }
+            (VoiceCommand::Volume(volume), Some(voice)) => {
+                if voice.set_volume(volume) == Data::Unchanged {
+                    return voice.apply_gain(pool);
+                }
+            }
+            (VoiceCommand::Glide(factor, level, ms), Some(voice)) => {
+                voice.rewrite(|playhead| playhead.fades_mut().glide(factor, level, ms));
+            }
+            (VoiceCommand::SetRamp(factor, ramp), Some(voice)) => {
+                voice.rewrite(|playhead| playhead.fades_mut().set_ramp(factor, ramp));
+            }
+            (VoiceCommand::FadeOut(ms, after), Some(voice)) => voice.rewrite(|playhead| playhead.fade_out(ms, after)),
             (VoiceCommand::Hold(true), Some(voice)) => {
                 voice.hold(if self.has_timer { Hold::Ramp } else { Hold::RampUnlessWrapping })
             }
@@ -135,7 +148,7 @@ impl Buffers {
             (VoiceCommand::Finish, Some(voice)) => voice.rewrite(Playhead::finish),
             (VoiceCommand::Loop, Some(voice)) if voice.ending().is_some() => return,
             (VoiceCommand::Loop, Some(voice)) => voice.rewrite(Playhead::loop_endlessly),
-            (VoiceCommand::Fade(ms), Some(voice)) => voice.fade(frames_in(ms, rate), pool),
+            (VoiceCommand::Stop(ms), Some(voice)) => voice.fade(frames_in(ms, rate), pool),
             (VoiceCommand::Cut, Some(_)) => return slot.take().into_iter().for_each(|voice| self.cut(voice)),
         }
         if let Some(voice) = slot {

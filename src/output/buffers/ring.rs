@@ -1,11 +1,11 @@
-//! One host buffer as an endless strip of frames, counted from the start of its use.
+//! One host buffer, addressed by a frame count that keeps rising as the buffer loops.
 
 use super::{Buffer, BufferError, BufferStatus};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Motion {
     Stopped,
-    /// To the end of the buffer, where it stops by itself.
+    /// Playing to the end of the buffer, where it stops by itself.
     Once,
     Looping,
 }
@@ -41,11 +41,14 @@ impl Ring {
         (self.played / self.frames + 1) * self.frames
     }
 
-    /// Reads the cursors. They cannot show a whole lap, so after a stall of that length the voice goes on where it was.
+    /// Reads the cursors. A whole lap of the buffer cannot be detected, so after a stall of that length the voice
+    /// continues where it was.
     pub(super) fn observe(&mut self) -> Result<(), BufferError> {
         match (self.buffer.status()?, self.motion) {
             (BufferStatus::Stopped, Motion::Once) => {
-                (self.played, self.motion, self.mark) = (self.lap_end(), Motion::Stopped, None);
+                self.played = self.lap_end();
+                self.motion = Motion::Stopped;
+                self.mark = None;
                 self.committed = self.committed.max(self.played);
                 return Ok(());
             }
@@ -80,7 +83,8 @@ impl Ring {
             Motion::Stopped => self.buffer.stop()?,
             Motion::Once | Motion::Looping => self.buffer.play(motion == Motion::Looping)?,
         }
-        (self.motion, self.mark) = (motion, None);
+        self.motion = motion;
+        self.mark = None;
         Ok(())
     }
 

@@ -1,9 +1,10 @@
-//! A voice along a ring: how far it is written, and the point from which it can be written again.
+//! Tracks how far a voice has been written to its buffer, and the point from which it can be rewritten.
 
 use super::BufferError;
 use super::ring::{Motion, Ring};
 use crate::engine::{Ending, Progress};
 use crate::output::envelope::Release;
+use crate::output::fades::Fades;
 use crate::output::gain::{Gains, to_i16};
 use crate::output::playhead::Playhead;
 use crate::output::resampler::Resampler;
@@ -23,7 +24,10 @@ impl Scratch {
 
     fn render(&mut self, playhead: &mut Playhead, most: usize, gains: Gains) -> &[[i16; 2]] {
         self.frames.clear();
-        while let Some(block) = playhead.next_block(most - self.frames.len(), &mut self.resampler) {
+        while let scale = playhead.fades().steady_gain()
+            && let Some(block) = playhead.next_block(most - self.frames.len(), &mut self.resampler)
+        {
+            let gains = gains.map(|gain| gain * scale);
             let [left, right] = block.render();
             self.frames.extend(left.iter().zip(right).map(|(l, r)| [to_i16(l * gains[0]), to_i16(r * gains[1])]));
         }
@@ -44,7 +48,7 @@ pub(super) struct Track {
     /// The voice at the end of what is written.
     ahead: Playhead,
     ahead_at: u64,
-    /// Follows a stream's frames. It is heard only if the write cursor gets there before more of them do.
+    /// The ramp to silence after a stream's last written frame. It is heard only if no more frames arrive in time.
     release: Option<Release>,
     /// Silence is written from there up to here.
     silent_to: u64,
@@ -112,12 +116,27 @@ impl Track {
     pub(super) fn rewrite(&mut self, change: impl FnOnce(&mut Playhead)) {
         change(&mut self.now);
         self.ahead.clone_from(&self.now);
-        (self.ahead_at, self.silent_to) = (self.now_at, self.now_at);
+        self.ahead_at = self.now_at;
+        self.silent_to = self.now_at;
+    }
+
+    /// Makes a change that leaves the voice's frames as they are.
+    pub(super) fn change_in_place(&mut self, change: impl Fn(&mut Playhead)) {
+        change(&mut self.now);
+        change(&mut self.ahead);
+    }
+
+    /// The fades at the write cursor.
+    pub(super) fn fades(&self) -> &Fades {
+        self.now.fades()
     }
 
     /// Gives up a ring. The voice will go on at the start of another.
     pub(super) fn leave_ring(&mut self) {
-        (self.now_at, self.played, self.heard, self.release) = (0, 0, self.committed, None);
+        self.now_at = 0;
+        self.played = 0;
+        self.heard = self.committed;
+        self.release = None;
         self.rewrite(|_| {});
     }
 
@@ -167,7 +186,7 @@ impl Track {
         ring.write(from, frames)
     }
 
-    /// Has a voice that was heard ramp up after a gap. Nothing is written beyond "now".
+    /// Makes a voice that has been heard ramp up after a gap. Nothing may be written beyond the write cursor yet.
     pub(super) fn interrupt(&mut self) {
         if self.committed > 0 {
             self.now.interrupt();

@@ -1,10 +1,10 @@
-//! Keeps one voice's buffer as the engine wants it, through losses and failures.
+//! Keeps one voice's buffer filled and playing, and recovers when the buffer is lost or fails.
 
 use super::pool::Pool;
 use super::ring::{Motion, Ring};
 use super::track::{Scratch, Track};
 use super::{Buffer, BufferError};
-use crate::engine::{Ending, Gain, Progress};
+use crate::engine::{Ending, Factor, Gain, Progress, Ramp};
 use crate::output::gain::pan_gains;
 use crate::output::playhead::Playhead;
 
@@ -25,6 +25,13 @@ pub(super) enum Hold {
     Ramp,
 }
 
+/// What a change did to the audio that is already written.
+#[derive(PartialEq)]
+pub(super) enum Data {
+    Unchanged,
+    Outdated,
+}
+
 pub(super) struct Voice {
     track: Track,
     state: BufferState,
@@ -35,7 +42,9 @@ pub(super) struct Voice {
 }
 
 impl Voice {
-    pub(super) fn new(playhead: Playhead, gain: Gain, held: bool) -> Self {
+    pub(super) fn new(mut playhead: Playhead, gain: Gain, held: bool) -> Self {
+        let volume = playhead.fades().ramp(Factor::Volume);
+        playhead.fades_mut().give_volume_to_host(volume);
         let (track, hold) = (Track::new(playhead), held.then_some(Hold::Frozen));
         Self { track, state: BufferState::Empty, gain, hold, failure: None }
     }
@@ -76,6 +85,21 @@ impl Voice {
         self.track.rewrite(change);
     }
 
+    /// Hosts set volumes every frame, so this leaves the data alone when it can.
+    pub(super) fn set_volume(&mut self, volume: f32) -> Data {
+        let change = |playhead: &mut Playhead| playhead.fades_mut().give_volume_to_host(Ramp::at(volume));
+        let fades = self.track.fades();
+        if fades.host_volume() == 0.0 && volume == 0.0 {
+            Data::Unchanged
+        } else if fades.is_volume_at_host() && volume > 0.0 {
+            self.track.change_in_place(change);
+            Data::Unchanged
+        } else {
+            self.rewrite(change);
+            Data::Outdated
+        }
+    }
+
     /// A voice that is not being heard is cut, with no fade.
     pub(super) fn fade(&mut self, frames: u64, pool: &mut Pool) {
         self.observe();
@@ -86,7 +110,7 @@ impl Voice {
         self.track.rewrite(|playhead| playhead.fade(if is_silent { 0 } else { frames }));
     }
 
-    /// What nobody has heard needs no ramp, and its attack stays sharp.
+    /// A voice that has not been heard needs no ramp, so its attack stays sharp.
     pub(super) fn hold(&mut self, hold: Hold) {
         self.observe();
         self.hold = Some(if self.track.is_unheard() { Hold::Frozen } else { hold });
@@ -139,7 +163,7 @@ impl Voice {
     }
 
     pub(super) fn apply_gain(&mut self, pool: &Pool) {
-        let gain = self.gain;
+        let gain = Gain { level: self.gain.level * self.track.fades().host_volume(), ..self.gain };
         self.with_ring(|ring, _| {
             ring.set_volume(gain.volume_db())?;
             if pool.can_pan() { ring.set_pan(gain.pan_db()) } else { Ok(()) }

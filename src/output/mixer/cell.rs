@@ -3,6 +3,7 @@
 //! A voice's cell holds the latest of what the game wants rather than a queue of commands, so nothing can overflow and
 //! no stop is lost, however long rendering stalls.
 
+use super::latest::Latest;
 use super::voice::Voice;
 use crate::engine::{Ending, Gain};
 use crate::sync::Ordering::{Acquire, Relaxed, Release};
@@ -46,6 +47,7 @@ pub(super) struct Cell {
     /// 0 for none.
     fade_ms: AtomicU32,
     cut: AtomicBool,
+    pub(super) fades: Latest<16>,
     heard: AtomicU64,
     ending: AtomicU8,
 }
@@ -66,6 +68,7 @@ impl Cells {
         *slot = None;
         slot.get_or_insert_with(voice);
         cell.set_params(params);
+        cell.fades.clear();
         cell.heard.store(0, Relaxed);
         cell.ending.store(0, Relaxed);
         drop(slot);
@@ -85,7 +88,11 @@ impl Cells {
         for cell in self.all[..self.used.load(Relaxed)].iter().filter(|cell| cell.live.load(Acquire)) {
             let Some(mut slot) = cell.voice.try_lock() else { continue };
             let Some(voice) = slot.as_mut().filter(|_| cell.ending().is_none()) else { continue };
-            render(voice, cell.params());
+            let params = cell.params();
+            if let Some(words) = cell.fades.take() {
+                voice.set_fades(words);
+            }
+            render(voice, params);
             cell.heard.store(voice.heard(), Release);
             if let ending @ Some(_) = voice.ending() {
                 cell.ending.store(ENDINGS.iter().position(|&code| code == ending).unwrap_or_default() as u8, Release);
@@ -105,6 +112,7 @@ impl Cell {
             loops: AtomicU8::new(0),
             fade_ms: AtomicU32::new(0),
             cut: AtomicBool::new(false),
+            fades: Latest::new(),
             heard: AtomicU64::new(0),
             ending: AtomicU8::new(0),
         }

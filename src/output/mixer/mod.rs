@@ -1,6 +1,7 @@
 //! The built-in mixer. This file is the game thread's side of it.
 
 mod cell;
+mod latest;
 mod limiter;
 mod render;
 mod voice;
@@ -11,10 +12,9 @@ pub use render::Mixer;
 
 use super::playhead::Playhead;
 use super::{Output, frames_in};
-use crate::engine::{Ending, Group, MAX_VOICES, Plan, Progress, VoiceCommand, VoiceId};
-use crate::samples::Audio;
+use crate::engine::{Ending, Factor, Group, MAX_VOICES, Progress, VoiceCommand, VoiceId};
 use cell::{Cells, VoiceParams};
-use voice::Voice;
+use voice::{GLIDE_MS, Voice};
 
 /// The audio thread is in one cell at a time, so one spare means that a start always finds a cell.
 const CELLS: usize = MAX_VOICES + 1;
@@ -47,7 +47,7 @@ impl MixerOutput {
         (Self { cells, rate, links, free, ramping: Vec::with_capacity(CELLS), endings_seen: 0 }, mixer)
     }
 
-    fn start(&mut self, voice: VoiceId, audio: Audio, plan: Plan, group: Group, params: VoiceParams) {
+    fn start(&mut self, voice: VoiceId, playhead: impl FnOnce() -> Playhead, group: Group, params: VoiceParams) {
         while self.free.len() < 2
             && let Some(cell) = self.ramping.pop()
         {
@@ -57,7 +57,7 @@ impl MixerOutput {
             self.links.resize_with(voice.index() + 1, || None);
         }
         // The link is made in place, and gets its cell once one has taken the voice.
-        let link = || Link { cell: 0, params, playhead: Playhead::new(audio, plan, self.rate), heard: 0 };
+        let link = || Link { cell: 0, params, playhead: playhead(), heard: 0 };
         let link = self.links[voice.index()].get_or_insert_with(link);
         let mut at = self.free.len() - 1;
         while !self.cells.try_start(self.free[at], || Voice::new(link.playhead.clone(), group), params) {
@@ -67,10 +67,10 @@ impl MixerOutput {
     }
 
     fn cut(&mut self, voice: VoiceId) {
-        let Some(Link { cell: index, params, .. }) = self.links[voice.index()].take() else { return };
+        let Some(Link { cell: index, params, playhead, .. }) = self.links[voice.index()].take() else { return };
         let cell = &self.cells.all[index];
         // Any other voice has ended, or was given up because the output stalled.
-        let is_stopping = params.held || params.fade_ms.is_some();
+        let is_stopping = params.held || playhead.is_fading();
         if is_stopping && cell.heard() > 0 && cell.ending().is_none() {
             cell.set_params(VoiceParams { cut: true, ..params });
             self.ramping.push(index);
@@ -98,6 +98,14 @@ impl MixerOutput {
         let (cell, params) = (link.cell, link.params);
         self.cells.all[cell].set_params(params);
     }
+
+    /// Changes the fades of the game thread's copy of a voice, and passes the result to the audio thread.
+    fn set_fades(&mut self, voice: VoiceId, change: impl FnOnce(&mut Playhead)) {
+        let link = self.link(voice);
+        change(&mut link.playhead);
+        let (cell, words) = (link.cell, link.playhead.fades().to_words());
+        self.cells.all[cell].fades.put(words);
+    }
 }
 
 /// The mixer may outlive its manager, and must not loop for ever.
@@ -113,10 +121,22 @@ impl Output for MixerOutput {
     fn apply(&mut self, voice: VoiceId, command: VoiceCommand) {
         let rate = self.rate;
         match command {
-            VoiceCommand::Start { audio, plan, group, gain, held } => {
-                self.start(voice, audio, plan, group, VoiceParams::new(gain, held));
+            VoiceCommand::Start { audio, plan, group, gain, ramps, held } => {
+                self.start(voice, || Playhead::new(audio, plan, ramps, rate), group, VoiceParams::new(gain, held));
             }
             VoiceCommand::Gain(gain) => self.set_params(voice, |params, _| params.gain = gain),
+            VoiceCommand::Volume(volume) => {
+                // A voice that has not been heard needs no glide, and its attack stays sharp.
+                let ms = if self.link(voice).heard == 0 { 0 } else { GLIDE_MS };
+                self.set_fades(voice, |playhead| playhead.fades_mut().glide(Factor::Volume, volume, ms));
+            }
+            VoiceCommand::Glide(factor, level, ms) => {
+                self.set_fades(voice, |playhead| playhead.fades_mut().glide(factor, level, ms));
+            }
+            VoiceCommand::SetRamp(factor, ramp) => {
+                self.set_fades(voice, |playhead| playhead.fades_mut().set_ramp(factor, ramp));
+            }
+            VoiceCommand::FadeOut(ms, after) => self.set_fades(voice, |playhead| playhead.fade_out(ms, after)),
             VoiceCommand::Hold(held) => self.set_params(voice, |params, _| params.held = held),
             VoiceCommand::Finish => self.set_params(voice, |params, playhead| {
                 params.loops = Some(false);
@@ -126,7 +146,7 @@ impl Output for MixerOutput {
                 params.loops = Some(true);
                 playhead.loop_endlessly();
             }),
-            VoiceCommand::Fade(ms) => self.set_params(voice, |params, playhead| {
+            VoiceCommand::Stop(ms) => self.set_params(voice, |params, playhead| {
                 params.fade_ms = Some(ms);
                 playhead.fade(frames_in(ms, rate));
             }),

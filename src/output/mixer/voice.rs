@@ -3,12 +3,13 @@
 use super::cell::VoiceParams;
 use crate::engine::{Ending, Gain, Group};
 use crate::output::envelope::Release;
+use crate::output::fades::FadeWords;
 use crate::output::frames_in;
 use crate::output::kernels::Ramp;
 use crate::output::playhead::Playhead;
 use crate::output::resampler::Resampler;
 
-const GLIDE_MS: u32 = 50;
+pub(super) const GLIDE_MS: u32 = 50;
 
 pub(super) struct Voice {
     playhead: Playhead,
@@ -37,6 +38,10 @@ impl Voice {
 
     pub(super) fn heard(&self) -> u64 {
         self.heard
+    }
+
+    pub(super) fn set_fades(&mut self, words: FadeWords) {
+        self.playhead.fades_mut().set_words(words);
     }
 
     pub(super) fn ending(&self) -> Option<Ending> {
@@ -74,7 +79,7 @@ impl Voice {
     }
 
     fn follow(&mut self, params: VoiceParams, rate: u32) {
-        // What nobody has heard needs no glide and no fade, and its attack stays sharp.
+        // A voice that has not been heard needs no glide and no fade, so its attack stays sharp.
         let frames = |ms| if self.heard == 0 { 0 } else { frames_in(ms, rate) };
         match params.loops {
             Some(true) => self.playhead.loop_endlessly(),
@@ -92,14 +97,17 @@ impl Voice {
         }
     }
 
-    /// Counts the frames that there were.
+    /// Returns the number of frames that were added.
     #[inline]
     fn add_wave(&mut self, [left, right]: [&mut [f32]; 2], resampler: &mut Resampler) -> usize {
         self.playhead.look_ahead(left.len() as u64);
         let mut done = 0;
-        while let Some(block) = self.playhead.next_block(left.len() - done, resampler) {
+        while let scale = self.playhead.fades().steady_gain()
+            && let Some(block) = self.playhead.next_block(left.len() - done, resampler)
+        {
+            let gains = self.gains.map(|gain| Ramp { target: gain.target * scale, slope: gain.slope * scale, ..gain });
             let frames = block.len();
-            block.add_to([&mut left[done..], &mut right[done..]], self.gains);
+            block.add_to([&mut left[done..], &mut right[done..]], gains);
             done += frames;
             for gain in &mut self.gains {
                 gain.frames_left = (gain.frames_left - frames as i32).max(0);

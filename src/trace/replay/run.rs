@@ -85,7 +85,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Gives the time at the end.
+    /// Returns the time at the end, and the first decision that differed from the game's.
     pub(super) fn run(mut self) -> Result<(u32, Option<Divergence>)> {
         let Scene { steps, end_ms, cut_ms, kind, .. } = self.given.scene;
         self.prepare_speech_and_music()?;
@@ -133,7 +133,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// Makes the call in the first of `steps`. The others say what the game made of it.
+    /// Carries out the first of `steps`. The other steps are the decisions that the game made for it.
     fn take_step(&mut self, steps: &[Step], is_last: bool) -> Result<()> {
         let scene = self.given.scene;
         let seen: Vec<_> = steps[1..].iter().filter_map(Step::decision).collect();
@@ -156,7 +156,7 @@ impl<'a> Run<'a> {
             Err(error) if scene.kind == Kind::Written => {
                 return Err(error.about(format_args!("{}:{}", scene.name, steps[0].number)));
             }
-            // A game goes on after an error, and the decisions tell of the difference.
+            // A game continues after an error, and any difference shows in the decisions.
             _ => self.journal.take_from(self.given.manager),
         }
         if let Action::Request(Request { label: Some(label), .. }) = action
@@ -185,7 +185,7 @@ impl<'a> Run<'a> {
             Action::Request(ref request) => self.request(request)?,
             Action::Change(label, change) => {
                 if let Some(play) = self.script.play(label, manager) {
-                    if let Change::LeaveLoop | Change::End = change {
+                    if let Change::LeaveLoop = change {
                         self.decaying.watch(play, manager);
                     }
                     manager.apply(&Call::Change(play, change))?;
@@ -264,7 +264,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// Most views are the last one again, which only emitters need to hear of.
+    /// Most views repeat the previous one. Then only the emitters need to be checked.
     fn show(&mut self, view: View) -> Result<()> {
         let has_changed = (self.view.replace(view) != Some(view)) | std::mem::take(&mut self.needs_new_view);
         if has_changed {
@@ -317,7 +317,7 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// Waits for quiet, and after a time brings to an end whatever would never get there.
+    /// Waits for silence. After `LINGER_MS` it ends whatever would play forever.
     fn wind_down(&mut self) -> Result<()> {
         self.wait_for_quiet(self.now_ms + LINGER_MS)?;
         if self.now_ms == self.given.scene.cut_ms {

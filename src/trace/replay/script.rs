@@ -12,7 +12,7 @@ use crate::output::DryOutput;
 use crate::trace::action::Label;
 use crate::trace::decision::{Decision, checksum};
 
-/// Which of the replay's live plays goes by which of the scene's labels.
+/// Maps the scene's labels to the replay's live plays.
 #[derive(Default)]
 pub(super) struct Script {
     plays: HashMap<PlayId, PlayId>,
@@ -29,8 +29,8 @@ impl Script {
         self.labels.insert(play, label);
     }
 
-    /// The speech queue and the playlist make plays that no line of a trace names. Each takes the label of the game's
-    /// first new one of that name.
+    /// The speech queue and the playlist start plays that no line of a trace names. Each takes the label of the game's
+    /// first new play with the same name.
     pub(super) fn name_speech_and_music(&mut self, seen: &[&Decision], events: &[Traced]) {
         for Traced { event, .. } in events.iter().filter(|traced| traced.event.subject.sound.is_none()) {
             let label = seen.iter().find_map(|decision| match decision.label {
@@ -69,7 +69,7 @@ impl Script {
         Decision::of(traced, self.labels.get(&subject.play).map_or(Label::of(subject), |&label| Label::Play(label)))
     }
 
-    /// Before a tick or a look: has the voices end that did in the game.
+    /// Before a tick or a `look` line: ends the voices that ended in the game.
     pub(super) fn cue_endings(&self, seen: &[&Decision], manager: &mut Manager) {
         for decision in seen {
             let ending = match (decision.kind, decision.reason) {
@@ -93,13 +93,14 @@ impl Script {
         dry_output(manager).answer_reservations(winners.map(|seen| seen.kind == EventKind::Started));
     }
 
-    /// After a call: scripts the voices that started as in the game, and frees those that only the game has lost.
+    /// After a call: marks as scripted the voices that started as in the game. A voice that only the game has lost is
+    /// no longer scripted.
     pub(super) fn follow(&self, seen: &[&Decision], events: &[Traced], manager: &mut Manager) {
         for decision in seen {
             let Some((play, voice)) = self.voice(decision.label, manager) else { continue };
             let start = events.iter().find(|start| start.event.subject.play == play && start.event.kind.gives_voice());
             let is_alike = |start: &Traced| {
-                // No edit reaches a stream, and what stands in for one has another checksum.
+                // INI edits cannot change a stream, and the silence that stands in for one has another checksum.
                 start.event.subject.sound.is_none() || decision.plan.is_none_or(|plan| Some(plan) == checksum(start))
             };
             dry_output(manager).set_scripted(voice, decision.kind.gives_voice() && start.is_some_and(is_alike));
@@ -112,8 +113,8 @@ impl Script {
     }
 }
 
-/// The plays that are on their way to their decays. That gives each a new voice with no event, which is to be scripted
-/// if the old one was.
+/// The plays that have left their loop. Each gets a new voice for its decay with no event, and the new voice is
+/// scripted if the old one was.
 #[derive(Default)]
 pub(super) struct Decaying(Vec<(PlayId, VoiceId)>);
 
