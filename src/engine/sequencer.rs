@@ -117,13 +117,13 @@ impl Sequencer {
         mut loads: impl FnMut(u8) -> bool,
     ) -> Option<SampleMask> {
         let [attacks, body, decays] = sound.parts();
-        let follows_audio = !attacks.is_empty() || self.skips_attack && sound.control.contains(Control::LOOP);
+        let joins_midway = self.skips_attack && (!attacks.is_empty() || sound.control.contains(Control::LOOP));
         let attack = if self.skips_attack { None } else { self.draw_one(attacks, &mut loads) };
         let body = self.choose_body(sound.control, body, sequence_index, &mut loads);
         let decay = self.draw_one(decays, &mut loads);
         let cycles = if body.is_empty() { Cycles::LAST } else { Cycles::of(sound) };
-        let ramps_in = attack.is_none() && (follows_audio || body.is_empty());
-        self.to_come = Some(Plan { attack, body, cycles, decay, pitch_shift: self.pitch_shift, ramps_in });
+        self.to_come =
+            Some(Plan { attack, body, cycles, decay, pitch_shift: self.pitch_shift, ramps_in: joins_midway });
         Some(attack.into_iter().chain(decay).fold(body, SampleMask::with)).filter(|chosen| !chosen.is_empty())
     }
 
@@ -132,7 +132,7 @@ impl Sequencer {
         let plan = self.to_come.expect("a play begins before it gets a voice");
         match plan.cycles.after_one() {
             Some(cycles) if has_delay(sound) => {
-                self.to_come = Some(Plan { attack: None, cycles, ramps_in: !sound.parts()[0].is_empty(), ..plan });
+                self.to_come = Some(Plan { attack: None, cycles, ramps_in: false, ..plan });
                 Plan { cycles: Cycles::OneThenRest, ..plan }
             }
             _ => plan,

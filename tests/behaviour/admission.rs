@@ -42,9 +42,10 @@ fn a_play_with_no_volume_or_fade_is_refused_as_inaudible_and_is_not_queued() {
     for mut rig in both("[Defaults] Control=QUEUE PREDELAY; Delay=10 [MUTE] Volume=0 [S]") {
         rig.look_at(0, 0);
         assert_eq!(rig.refusal("MUTE"), Some(Reason::Inaudible));
-        for params in [volume(0.0), volume(-1.0), volume(f32::NAN), at(9000, 0)] {
+        for params in [volume(0.0), volume(-1.0), volume(f32::NAN)] {
             assert_eq!(rig.ask("S", params), Err(Reason::Inaudible));
         }
+        assert_eq!(rig.ask("S", at(9000, 0)), Err(Reason::OutOfRange));
         assert!(rig.ask("S", volume(1e-20)).is_ok());
     }
 }

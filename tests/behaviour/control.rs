@@ -171,7 +171,7 @@ fn a_resting_loop_that_is_finished_plays_its_decay_at_the_next_tick() {
             let play = rig.start("S");
             pass(&mut rig, 130);
             rig.finish(play);
-            assert_eq!((rig.story_after(1000).as_str(), rig.state(play)), ("A (40) B", Gone));
+            assert_eq!((rig.story_after(1000).as_str(), rig.state(play)), ("A (40) <B", Gone));
         }
     }
 }
@@ -221,7 +221,10 @@ fn leaving_a_loop_goes_to_its_decay_at_once_and_only_once() {
         assert_eq!((rig.state(play), rig.stats().voices_in_use), (Playing, 1));
         // The cycle fades out under the start of the decay.
         let story = rig.story_after(300);
-        assert!(story.starts_with("A B[0..30] ") && story.ends_with(&format!(" D[{}..100]", 5 + rig.lead_ms())));
+        assert!(
+            story.starts_with("A B[0..30") && story.ends_with(&format!(" D[{}..100]", 5 + rig.lead_ms())),
+            "{story}"
+        );
         assert_eq!(rig.state(play), Gone);
     }
 }
@@ -244,7 +247,7 @@ fn leaving_a_resting_loop_plays_its_decay() {
         let play = rig.start("S");
         rig.run(130);
         rig.leave_loop(play);
-        assert_eq!(rig.story_after(1000), "A (40) B");
+        assert_eq!(rig.story_after(1000), "A (40) <B");
     }
 }
 

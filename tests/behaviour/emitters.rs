@@ -53,7 +53,7 @@ fn an_emitter_added_out_of_range_starts_without_its_attack_and_makes_no_requests
         rig.look_at(FAR, 0);
         assert_eq!(rig.events(), []);
         rig.look_at(0, 0);
-        assert_eq!(rig.story_after(200), "B B");
+        assert_eq!(rig.story_after(200), "<B B");
     }
 }
 
@@ -76,7 +76,7 @@ fn an_emitter_that_went_out_of_range_or_was_stopped_restarts_at_the_next_view() 
             silence(&mut rig);
             rig.run(20);
             rig.look_at(0, 0);
-            assert_eq!(rig.story_after(200), "(20) B B");
+            assert_eq!(rig.story_after(200), "(20) <B B");
         }
     }
 }
@@ -132,7 +132,7 @@ fn an_endless_emitter_is_added_though_refused_and_tries_again_after_a_wait() {
         rig.emit(1, "FALLS", at(320, 0));
         rig.stop(rival, 0);
         assert_eq!(ms_until_restart(&mut rig, 1), Some(250));
-        assert_eq!(rig.story_after(99), "(250) B");
+        assert_eq!(rig.story_after(99), "(250) <B");
     }
 }
 
@@ -216,7 +216,7 @@ fn a_suspended_emitter_is_silent_until_it_is_let_go() {
             rig.look_at(0, 0);
             rig.run(50);
         }
-        assert_eq!(rig.story(), "(100) B");
+        assert_eq!(rig.story(), "(100) <B");
     }
 }
 

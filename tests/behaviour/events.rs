@@ -92,7 +92,7 @@ fn sentences_explain_a_play_that_had_no_rival() {
         rig.stop_group(Group::Effects, 0);
         let expected = [
             "MUTE #1 was refused: it has Volume=0",
-            "S #2 was refused: it is out of range, hidden by the shroud, or at volume 0",
+            "S #2 was refused: its volume is 0",
             "NONE #3 was refused: none of its samples loads",
             "S #4 rests for 50 ms",
             "S #4 ended: the game stopped it",

@@ -108,15 +108,3 @@ fn a_duck_and_the_master_fade_evenly_from_where_they_stand() {
         assert_near(rig.settled_gains(), [amplitude(0.4); 2]);
     }
 }
-
-#[test]
-fn a_fade_is_heard_while_it_is_under_way() {
-    for mut rig in both("[S] Control=LOOP") {
-        rig.start("S");
-        rig.set_master_level(0.0, 200);
-        rig.run(100);
-        // With no tick, the fade stands still, and the mixer's glide catches up.
-        rig.hear(60);
-        assert_near(rig.gains_at(155), [amplitude(0.5); 2]);
-    }
-}

@@ -115,7 +115,7 @@ fn the_shroud_hides_by_type_and_never_a_play_without_a_place() {
 #[test]
 fn with_no_callback_every_cell_is_revealed() {
     assert_fades("Type=SHROUD", &[(0, 0, 1.0)]);
-    assert_fades("Type=SHROUDED", &[(0, 0, 0.0)]);
+    assert_eq!(on(Output::Mixer, "[S] Type=SHROUDED").ask("S", at(0, 0)), Err(Reason::Shrouded));
 }
 
 #[test]

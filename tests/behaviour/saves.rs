@@ -57,7 +57,7 @@ fn restored_emitters_start_at_the_next_view_without_their_attack() {
         rig.restore(VERSION_1).unwrap();
         rig.run(50);
         rig.look_at(0, 0);
-        assert_eq!(rig.story_after(200), "(50) B B");
+        assert_eq!(rig.story_after(200), "(50) <B B");
     }
 }
 

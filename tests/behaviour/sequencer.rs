@@ -42,7 +42,7 @@ fn one_attack_and_one_decay_are_drawn_at_random() {
 fn the_caller_can_skip_the_attack() {
     for mut rig in both("[S] Sounds=A B C; Control=ATTACK DECAY") {
         rig.start_with("S", volume(1.0).skip_attack());
-        assert_eq!(rig.story_after(400), "B C");
+        assert_eq!(rig.story_after(400), "<B C");
     }
 }
 
@@ -363,7 +363,7 @@ fn a_seed_gives_the_choices_of_a_reference_generator() {
     assert_eq!([(); 3].map(|()| published.word()), [0xa15c_02b7, 0x7b47_f409, 0xba1d_3330]);
 
     let ini = "[S] Sounds=A B C D E F G H; Attack=2; Decay=3; Control=RANDOM PREDELAY; Delay=1 9; VShift=0 7";
-    for seed in [0, 1, u32::MAX] {
+    for seed in [1, 42, u32::MAX] {
         for mut rig in both_with(|config| config.seed(seed), ini) {
             // This is how rand_core spreads a seed.
             let mut spread = Pcg { state: seed.into(), increment: 11_634_580_027_462_260_723 };

@@ -241,10 +241,12 @@ impl Rig {
     }
 
     /// What was heard since the last story, to the frame. `A` is all of that sample, `A[0..40]` its first 40 ms, `(30)`
-    /// is 30 ms of silence, and `?` anything else. Silence at the end is left out.
+    /// is 30 ms of silence, `<A` is A with a ramp of 5 ms at its start, and `?` anything else. Silence at the end is left out.
     pub fn story(&mut self) -> String {
         let ms = |frames: usize| frames as f32 / FRAMES_PER_MS as f32;
-        let left = &self.left()[..self.sounded_frames()];
+        let left = &mut self.left()[..self.sounded_frames()];
+        let ramped = undo_ramps(left);
+        let mut position = 0;
         let mut words: Vec<String> = Vec::new();
         for run in left.chunk_by(|&a, &b| (a, b) == (0, 0) || a >= 1000 && a.checked_add(1) == Some(b)) {
             let (name, from) = (char::from(b'@'.wrapping_add((run[0] / 1000) as u8)), (run[0] % 1000) as usize);
@@ -254,6 +256,10 @@ impl Rig {
                 len if len >= FRAMES_PER_MS => format!("{name}[{}..{}]", ms(from), ms(from + len)),
                 _ => "?".into(),
             });
+            if let Some(word) = words.last_mut().filter(|_| ramped.contains(&position)) {
+                word.insert(0, '<');
+            }
+            position += run.len();
         }
         words.dedup_by(|word, before| word == "?" && before == "?");
         self.heard.clear();
@@ -274,6 +280,22 @@ impl Rig {
         }
         self.story()
     }
+}
+
+/// Finds the letters that begin with a linear ramp of 5 ms, and restores their frames. Returns where they begin.
+fn undo_ramps(left: &mut [i16]) -> Vec<usize> {
+    const RAMP: usize = 5 * FRAMES_PER_MS;
+    let mut starts = Vec::new();
+    for start in 0..left.len().saturating_sub(RAMP) {
+        let first = i32::from(left[start + RAMP]) - RAMP as i32;
+        let is_on_ramp =
+            |(frame, &value): (i32, &i16)| ((first + frame) * frame / RAMP as i32).abs_diff(value.into()) <= 1;
+        if first >= 1000 && first % 1000 == 0 && (0..).zip(&left[start..start + RAMP]).all(is_on_ramp) {
+            (first as i16..).zip(&mut left[start..start + RAMP]).for_each(|(whole, value)| *value = whole);
+            starts.push(start);
+        }
+    }
+    starts
 }
 
 impl Deref for Rig {
