@@ -52,9 +52,12 @@ fn the_scenes_page_shows_scenes_that_run() {
 }
 
 #[test]
-fn the_readme_shows_a_real_diagnostic() {
-    let desk = Desk::new().with("SOUND.INI", "[SoundList]\n0=SIREN\n\n[SIREN]\nVolume=1.5 ; louder\n");
-    assert_shown(include_str!("../README.md"), &desk, "check");
+fn the_readmes_alarm_takes_the_voice_of_an_engine() {
+    let ini = blocks(include_str!("../README.md"), "ini")[0].clone() + "[Engine]\nLimit=0\n";
+    let samples = ["REVUP.WAV", "HUM.WAV", "REVDOWN.WAV", "ALARM.WAV"];
+    let desk = samples.iter().fold(Desk::new().with("SOUND.INI", ini), |desk, name| desk.with(name, wav(&[1; 800])));
+    let desk = desk.with("a.scene", "0 play Engine times=16\n1s play Alarm\n2s end\n");
+    desk.run("why a.scene .").says("1 to Alarm");
 }
 
 #[test]
