@@ -17,7 +17,7 @@ impl Manager {
             other => Ok(self.control(other).unwrap_or(Reply::Stale)),
         };
         self.flush();
-        self.backend.cache.close_files();
+        self.backend.cache.end_call();
         reply
     }
 
@@ -98,10 +98,10 @@ impl Manager {
 
     fn apply_tick(&mut self, now_ms: u32) {
         let elapsed_ms = self.engine.begin_tick(now_ms);
-        self.fill_streams();
-        if self.backend.cache.take_outcomes(&mut warner(&mut self.backend.log)) {
+        if self.backend.cache.tick(elapsed_ms.unwrap_or(0), &mut warner(&mut self.backend.log)) {
             self.engine.end_failed_loops();
         }
+        self.report_stream_problems();
         self.free_finished_voices();
         if let Some(elapsed_ms) = elapsed_ms {
             self.engine.end_stalled_voices(elapsed_ms, |voice| self.backend.output.progress(voice));

@@ -7,7 +7,7 @@ use ts_sound_formats::ini::Severity;
 use super::config::Log;
 use crate::engine::Resources;
 use crate::output::Output;
-use crate::samples::{Audio, Cache, Decoding, SampleMask};
+use crate::samples::{Audio, Cache, SampleMask};
 
 pub(crate) struct Backend {
     pub(crate) cache: Cache,
@@ -35,7 +35,7 @@ impl Resources for Backend {
 
     #[inline(always)]
     fn fetch(&mut self, id: SoundId, sound: &Sound, wanted: SampleMask) -> Result<Audio, u8> {
-        self.cache.fetch(id, sound, wanted, Decoding::ByWorkerIfAny, &mut warner(&mut self.log)).map(Audio::Samples)
+        self.cache.fetch(id, sound, wanted, &mut warner(&mut self.log)).map(Audio::Samples)
     }
 
     fn reserve_voice(&mut self) -> bool {

@@ -54,7 +54,7 @@ pub(crate) enum Playable {
     /// Audio that is already decoded, and that no INI lists.
     Decoded {
         name: Arc<str>,
-        samples: Arc<SampleSet>,
+        samples: SampleSet,
         repeat: Repeat,
         priority: u8,
     },

@@ -6,7 +6,7 @@ use ts_sound_bank::sounds::{Sound, SoundId};
 use ts_sound_formats::error::Result;
 
 use super::Manager;
-use super::call::Lookup;
+use super::backend::warner;
 use crate::engine::{Counters, Event, Party, PlayId, PlayState, longest_play_ms};
 
 /// Current usage. Stopped sounds that are still fading out are not counted.
@@ -21,7 +21,7 @@ pub struct Stats {
     pub live_plays: usize,
     /// Emitters, heard or not.
     pub emitters: usize,
-    /// The decoded audio that is kept from files.
+    /// The memory that samples hold: those from files, those from memory, and the starts that a worker prefetches.
     pub cache_bytes: usize,
 }
 
@@ -59,10 +59,11 @@ impl Manager {
     /// The length of the longest play of a sound, with its attack, cycles and decay. Pitch shifts and `Delay=` are not
     /// counted. It is `None` for an endless loop, and 0 if none of the samples loads.
     pub fn length_ms(&mut self, sound: SoundId) -> Result<Option<u32>> {
-        let sound = Arc::clone(self.bank.sound(sound)?);
-        let lengths: Vec<_> =
-            sound.samples.iter().map(|name| self.stream_length_ms(name, Lookup::Sample).ok().flatten()).collect();
-        Ok(longest_play_ms(&sound, &lengths))
+        let definition = self.bank.sound(sound)?;
+        let mut warn = warner(&mut self.backend.log);
+        let length_ms = |position| self.backend.cache.sample_length_ms(sound, definition, position, &mut warn);
+        let lengths: Vec<_> = (0..definition.samples.len() as u8).map(length_ms).collect();
+        Ok(longest_play_ms(definition, &lengths))
     }
 
     /// How long a play has been heard, or `None` if it is gone. Pauses are not counted. The position starts again from 0

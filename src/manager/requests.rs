@@ -20,7 +20,7 @@ impl Manager {
             Playable::Stream { ref name, lookup, repeat } => self.start_stream(name, lookup, repeat, params),
             Playable::Sink(format) => self.start_sink(format, params),
             Playable::Decoded { ref name, ref samples, repeat, priority } => {
-                Ok(self.admit_unlisted(name, priority, repeat, Audio::Samples(Arc::clone(samples)), params))
+                Ok(self.admit_unlisted(name, priority, repeat, Audio::Samples(samples.clone()), params))
             }
         }
     }
@@ -49,7 +49,7 @@ impl Manager {
         self.reap_finished_voices();
         self.start_due_emitters();
         self.flush();
-        self.backend.cache.close_files();
+        self.backend.cache.end_call();
     }
 
     fn start_due_emitters(&mut self) {

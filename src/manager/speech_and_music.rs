@@ -67,10 +67,9 @@ impl Manager {
             return Some((Audio::Samples(silence(length_ms)), None));
         }
         if let Some(clip) = self.backend.cache.added(file) {
-            return Some((Audio::Samples(SampleSet::of(clip)), None));
+            return Some((Audio::Samples(SampleSet::One(clip)), None));
         }
-        let ahead_ms = self.stream_ahead_ms();
-        match self.open_file(file, Lookup::Sample, |file| Stream::open(file, repeat, params.pitch_percent, ahead_ms)) {
+        match self.open_stream(file, Lookup::Sample, repeat, params) {
             Ok(stream) => Some((Audio::Ring(Arc::clone(&stream.ring)), Some(stream))),
             Err(error) if is_in_trace => {
                 self.warn(&format!("silence stands in for {file}: {error}"));

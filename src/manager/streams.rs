@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ts_sound_formats::decode::Decoder;
+use ts_sound_formats::decode::{Decoder, DecoderPool};
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::{Opened, SourceId};
 
@@ -11,16 +11,10 @@ use super::backend::warner;
 use super::call::{Change, Lookup, Playable, Reply};
 use super::playing::PlayError;
 use crate::engine::{PlayId, PlayParams, PlayState, Reason};
-use crate::samples::{Audio, PcmRing, Problem, Repeat, SampleSet, Stream};
+use crate::samples::{Audio, Problem, Repeat, SampleSet, Stream};
 
 /// Each holds seconds of audio, and a stream an open file too.
 const MAX_STREAMS_AND_SINKS: usize = 32;
-
-/// How far the output may get between a stop and the start of its fade.
-const FADE_MARGIN_MS: u32 = 250;
-
-/// With a worker, the game thread decodes only what keeps a stream from depending on the worker's timing.
-const LOW_WATER_MS: u32 = 300;
 
 /// The name of a file to stream, and how to look it up.
 #[derive(Clone, Copy, Debug)]
@@ -72,12 +66,10 @@ impl Manager {
         params: PlayParams,
     ) -> Result<Reply> {
         if let Some(clip) = self.backend.cache.added(name) {
-            return Ok(self.admit_unlisted(name, u8::MAX, repeat, Audio::Samples(SampleSet::of(clip)), params));
+            return Ok(self.admit_unlisted(name, u8::MAX, repeat, Audio::Samples(SampleSet::One(clip)), params));
         }
         self.check_room_for_ring()?;
-        let ahead_ms = self.stream_ahead_ms();
-        let mut stream =
-            self.open_file(name, lookup, |file| Stream::open(file, repeat, params.pitch_percent, ahead_ms))?;
+        let mut stream = self.open_stream(name, lookup, repeat, params)?;
         stream.is_named_exactly = lookup == Lookup::Exact;
         let reply = self.admit_unlisted(name, u8::MAX, repeat, Audio::Ring(Arc::clone(&stream.ring)), params);
         if let Reply::Admitted(play) = reply {
@@ -86,9 +78,19 @@ impl Manager {
         Ok(reply)
     }
 
+    pub(super) fn open_stream(
+        &mut self,
+        name: &str,
+        lookup: Lookup,
+        repeat: Repeat,
+        params: PlayParams,
+    ) -> Result<Stream> {
+        self.open_file(name, lookup, |file, pool| Stream::open(file, pool, repeat, params.pitch_percent))
+    }
+
     pub(super) fn keep_stream(&mut self, play: PlayId, stream: Stream) {
         let stream = Arc::new(stream);
-        self.backend.cache.loader_if_any().into_iter().for_each(|loader| loader.add_stream(&stream));
+        self.backend.cache.feed(&stream);
         self.streams.push((play, stream));
     }
 
@@ -96,9 +98,10 @@ impl Manager {
     /// missing or does not decode gives the same error as streaming it would.
     pub fn stream_length_ms(&mut self, name: &str, lookup: Lookup) -> Result<Option<u32>> {
         let (frames, format) = match self.backend.cache.added(name) {
-            Some(clip) => (Some(clip.frames), clip.format),
+            Some(clip) => (Some(clip.frames()), clip.format),
             None => self
-                .open_file(name, lookup, |file| Decoder::open(file.reader).map(|it| (it.frames_hint(), it.format())))?,
+                .open_file(name, lookup, |file, pool| Decoder::open_in(pool, file.reader))
+                .map(|decoder| (decoder.frames_hint(), decoder.format()))?,
         };
         Ok(frames.and_then(|frames| (frames.checked_mul(1000)? / u64::from(format.rate)).try_into().ok()))
     }
@@ -118,14 +121,11 @@ impl Manager {
         let is_live = |&&(own, _): &&(PlayId, _)| own == play && self.engine.state(play) != PlayState::Gone;
         if let Some((_, stream)) = self.streams.iter().find(is_live) {
             stream.start_looping();
-            stream.fill(self.stream_ahead_ms());
         }
     }
 
-    pub(super) fn fill_streams(&mut self) {
-        let ahead_ms = self.stream_ahead_ms();
+    pub(super) fn report_stream_problems(&mut self) {
         for (play, stream) in &self.streams {
-            stream.fill(ahead_ms);
             for problem in stream.take_problems() {
                 if let Problem::Failure(_) = problem {
                     self.engine.note_early_end(*play, Reason::ReadFailed);
@@ -135,25 +135,29 @@ impl Manager {
         }
     }
 
-    /// Closes the files of streams that are gone, once their rings can hold what is left of their fades.
+    /// Closes the files of streams that are gone. A stream whose ring cannot hold its fade is fed until its voice ends.
     pub(super) fn close_stopped_streams(&mut self) {
-        let is_gone = |play| self.engine.state(play) == PlayState::Gone;
-        let needs_no_file =
-            |play| is_gone(play) && self.engine.fade_ms(play).is_none_or(|ms| ms <= PcmRing::LONGEST_FADE_MS);
-        for (play, stream) in self.streams.extract_if(.., |(play, _)| needs_no_file(*play)) {
-            self.engine.fade_ms(play).into_iter().for_each(|fade_ms| stream.fill(fade_ms + FADE_MARGIN_MS));
+        let engine = &self.engine;
+        let needs_no_file = |play, stream: &Stream| {
+            engine.state(play) == PlayState::Gone && engine.fade_ms(play).is_none_or(|ms| stream.can_hold_fade(ms))
+        };
+        for (play, stream) in self.streams.extract_if(.., |(play, stream)| needs_no_file(*play, stream)) {
+            if let Some(fade_ms) = engine.fade_ms(play) {
+                stream.fill_for_fade(fade_ms);
+            }
             stream.close();
             stream.take_problems().into_iter().map(Problem::into_message).for_each(warner(&mut self.backend.log));
         }
     }
 
-    pub(super) fn open_file<T>(
+    fn open_file<T>(
         &mut self,
         name: &str,
         lookup: Lookup,
-        mut open: impl FnMut(Opened) -> Result<T>,
+        open: impl Fn(Opened, &DecoderPool) -> Result<T>,
     ) -> Result<T> {
         let sources = self.backend.cache.sources();
+        let open = |file| open(file, self.backend.cache.decoder_pool());
         match lookup {
             Lookup::Sample => sources.first_decoded(name, &mut warner(&mut self.backend.log), open),
             Lookup::Exact => {
@@ -163,10 +167,6 @@ impl Manager {
                 open(file).map_err(|error| error.about(label))
             }
         }
-    }
-
-    pub(super) fn stream_ahead_ms(&self) -> u32 {
-        if self.backend.cache.loader_if_any().is_some() { LOW_WATER_MS } else { Stream::AHEAD_MS }
     }
 
     pub(super) fn check_room_for_ring(&mut self) -> Result<()> {

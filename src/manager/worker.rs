@@ -1,4 +1,4 @@
-//! Decoding on another thread than the game's.
+//! Decoding on a thread other than the game's.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -9,14 +9,15 @@ use ts_sound_formats::error::{ErrorKind, Result};
 
 use super::Manager;
 use crate::output::Refiller;
-use crate::samples::Loader;
+use crate::samples::{Loader, Mode};
 
-/// Streams and host buffers run down with no notice, so they are looked at this often.
+/// Nothing signals that a stream or a host buffer is running low, so the worker checks this often.
 const LONGEST_WAIT: Duration = Duration::from_millis(50);
 
-/// Decodes samples and streams and tops up the host's buffers, so that the game thread need not.
+/// Decodes samples and streams ahead of their voices, and refills the host's buffers.
 ///
-/// It reads from the sources while the game thread may do so too. It never calls the log or asks about the shroud.
+/// The worker reads from the sources while the game thread may be reading another file. It never calls the log or the
+/// shroud callback.
 #[derive(Clone)]
 pub struct Worker {
     loader: Arc<Loader>,
@@ -24,10 +25,14 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// Does a millisecond or two of work, and tells whether there was any. If there was none, it waits for more, for
-    /// `wait` or 50 ms at most.
+    /// Does one small step of work, and returns whether there was any. If there was none, it first waits for new work,
+    /// for `wait` or 50 ms, whichever is shorter.
     pub fn work(&self, wait: Duration) -> bool {
-        let has_worked = self.loader.step(|| self.refiller.iter().for_each(Refiller::refill));
+        let has_worked = self.loader.step(|| {
+            if let Some(refiller) = &self.refiller {
+                refiller.refill();
+            }
+        });
         if !has_worked {
             self.loader.wait(wait.min(LONGEST_WAIT));
         }
@@ -37,7 +42,7 @@ impl Worker {
     /// Works until the manager is dropped.
     pub fn run(&self) {
         while !self.loader.is_closed() {
-            // A file layer that panics costs one sample, and not all those after it.
+            // A panic in a file layer must not end the worker.
             let _ = catch_unwind(AssertUnwindSafe(|| self.work(LONGEST_WAIT)));
         }
     }
@@ -48,10 +53,10 @@ impl Worker {
     }
 }
 
-/// Ends the work when the manager goes, so that no callback comes after that.
+/// Stops the worker when the manager is dropped, so that no callback comes after that.
 pub(super) struct Work {
     worker: Worker,
-    /// Only the library's own.
+    /// `None` if the host runs the worker on its own thread.
     thread: Option<JoinHandle<()>>,
 }
 
@@ -82,8 +87,8 @@ impl Manager {
 
     fn work(&mut self) -> &mut Work {
         self.work.get_or_insert_with(|| {
-            let loader = Arc::clone(self.backend.cache.loader());
-            self.streams.iter().for_each(|(_, stream)| loader.add_stream(stream));
+            self.backend.cache.set_mode(Mode::Worker);
+            let loader = Arc::clone(&self.backend.cache.loader);
             Work { worker: Worker { loader, refiller: self.refiller.clone() }, thread: None }
         })
     }

@@ -34,7 +34,7 @@ impl Source {
         match self {
             Self::Samples(sequence) => {
                 let sample = sequence.sample(sequence.cue);
-                (sample.format, Extent::Whole(sample.frames))
+                (sample.format, Extent::Whole(sample.frames()))
             }
             Self::Ring { ring, last_cycle_at } => (ring.format(), ring.extent(*last_cycle_at)),
         }
@@ -85,25 +85,28 @@ impl Source {
         }
     }
 
-    /// Lets a ring overwrite the frames before `frame`.
+    /// Notes that the voice has reached `frame`. A ring may overwrite the frames before it.
     pub(super) fn release(&self, frame: u64) {
-        if let Self::Ring { ring, .. } = self {
-            ring.release(frame);
+        match self {
+            Self::Samples(sequence) if sequence.is_decoded => {}
+            Self::Samples(sequence) => sequence.sample(sequence.cue).note_played(frame),
+            Self::Ring { ring, .. } => ring.release(frame),
         }
     }
 
-    /// Whether no clip of it waits for a worker.
+    /// Whether all of its clips are fully decoded.
     #[inline]
     pub(super) fn is_decoded(&mut self) -> bool {
         let Self::Samples(sequence) = self else { return true };
-        sequence.is_decoded = sequence.is_decoded || sequence.clips().all(|clip| decoded_part(clip).is_none());
+        sequence.is_decoded = sequence.is_decoded || sequence.clips().all(Clip::is_complete);
         sequence.is_decoded
     }
 
-    /// The frames that there are of the clip under way, if that is not all of them.
+    /// The number of decoded frames in the current clip, or `None` if it is complete.
     pub(super) fn decoded_part(&self) -> Option<u64> {
         let Self::Samples(sequence) = self else { return None };
-        decoded_part(sequence.sample(sequence.cue))
+        let clip = sequence.sample(sequence.cue);
+        (!clip.is_complete()).then(|| clip.decoded() as u64)
     }
 
     /// Whether it is a stream that has ended before its file did.
@@ -146,7 +149,7 @@ impl Source {
 
 #[derive(Clone)]
 pub(super) struct Sequence {
-    set: Arc<SampleSet>,
+    set: SampleSet,
     plan: Plan,
     cue: Cue,
     previous: Option<Cue>,
@@ -197,7 +200,7 @@ impl Cue {
 
 impl Sequence {
     #[inline(always)]
-    fn new(set: Arc<SampleSet>, plan: Plan) -> Self {
+    fn new(set: SampleSet, plan: Plan) -> Self {
         let cue = Cue::first(&plan).expect("a play with no sample is refused");
         Self { set, plan, cue, previous: None, is_decoded: false }
     }
@@ -222,11 +225,15 @@ impl Sequence {
         if lacking > 0 {
             window.extend((1..=lacking).rev().map(|back| self.frame_before_clip(back)));
         }
-        let (pcm, channels) = (clip.pcm(), clip.format.channels.count());
-        let end = pcm.len().min(clip.frames as usize * channels);
-        window.extend_from_pcm(pcm.get(first as usize * channels..end).unwrap_or_default());
+        let mut next = first;
+        while window.missing() > 0
+            && let pcm @ [_, ..] = clip.pcm_from(next)
+        {
+            window.extend_from_pcm(pcm);
+            next += (pcm.len() / clip.format.channels.count()) as u64;
+        }
         if window.missing() > 0 {
-            window.extend(self.following(self.cue).flat_map(|clip| (0..clip.frames).map(|at| frame(clip, at))));
+            window.extend(self.following(self.cue).flat_map(|clip| (0..clip.frames()).map(|at| frame(clip, at))));
         }
     }
 
@@ -236,14 +243,14 @@ impl Sequence {
         let clip = self.sample(previous);
         match previous.part {
             // A looping sample can be shorter than the resampler's filter, which then spans several cycles.
-            Part::Body => frame(clip, clip.frames - 1 - (back - 1) % clip.frames),
-            _ => frame(clip, clip.frames.saturating_sub(back)),
+            Part::Body => frame(clip, clip.frames() - 1 - (back - 1) % clip.frames()),
+            _ => frame(clip, clip.frames().saturating_sub(back)),
         }
     }
 
     /// The length of the samples after this one. Whole cycles are multiplied, since there may be 100,000.
     fn seconds_to_come(&self) -> Option<f64> {
-        let seconds = |sample: &Clip| sample.frames as f64 / f64::from(sample.format.rate);
+        let seconds = |sample: &Clip| sample.frames() as f64 / f64::from(sample.format.rate);
         let (cycles, further) = match self.cue.cycles {
             Cycles::Endless => return None,
             Cycles::Times(count) => (Cycles::LAST, count - 1),
@@ -254,12 +261,8 @@ impl Sequence {
     }
 }
 
-fn decoded_part(clip: &Clip) -> Option<u64> {
-    Some((clip.pcm().len() / clip.format.channels.count()) as u64).filter(|&frames| frames < clip.frames)
-}
-
-/// Silence if it is not decoded yet.
+/// One frame of a clip, or silence if that frame is not decoded.
 fn frame(clip: &Clip, at: u64) -> [i16; 2] {
     let channels = clip.format.channels.count();
-    clip.pcm().chunks_exact(channels).nth(at as usize).map_or([0; 2], |frame| [frame[0], frame[channels - 1]])
+    clip.pcm_from(at).get(..channels).map_or([0; 2], |frame| [frame[0], frame[channels - 1]])
 }

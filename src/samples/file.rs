@@ -1,118 +1,93 @@
-//! A sample's file, from finding it to its last frame.
+//! Finds and opens the file of a sample or a stream.
 
 use std::sync::Arc;
 
-use ts_sound_formats::decode::{Decoder, DecoderPool, Format, MAX_SAMPLE_BYTES, Sample};
+use ts_sound_formats::decode::{Decoder, DecoderPool, Format, MAX_SAMPLE_BYTES};
 use ts_sound_formats::error::{ErrorKind, Result};
-use ts_sound_formats::files::{Opened, SourceId, Sources};
+use ts_sound_formats::files::{SourceId, Sources};
 
-const MAX_LEN: usize = MAX_SAMPLE_BYTES / size_of::<i16>();
+use super::Warn;
+use super::usage::Usage;
 
-/// What a voice can start on while a worker decodes the rest.
-const PREFETCH_MS: u64 = 150;
+/// What any thread needs to load audio.
+#[derive(Clone, Default)]
+pub(super) struct Files {
+    pub(super) sources: Arc<Sources>,
+    pub(super) pool: DecoderPool,
+    pub(super) usage: Usage,
+}
 
-/// What is known of a sample that loads, without all of its audio.
-#[derive(Clone)]
-pub(super) struct Outline {
-    pub(super) format: Format,
-    pub(super) frames: u64,
+/// How a file will be played.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    /// It is held in memory, so its size is limited and its length must be known.
+    Sample,
+    Stream,
+}
+
+/// Identifies one copy of a file.
+#[derive(Clone, PartialEq)]
+pub(super) struct Origin {
     pub(super) source: SourceId,
-    /// Empty unless there is a worker.
-    pub(super) prefetch: Arc<[i16]>,
+    pub(super) label: String,
 }
 
-/// A sample that is being decoded.
-pub(super) struct SampleFile {
-    label: String,
-    source: SourceId,
-    decoder: Decoder,
-    pcm: Vec<i16>,
-    is_whole: bool,
+/// What opening a file tells about it.
+#[derive(Clone)]
+pub(super) struct Header {
+    pub(super) origin: Origin,
+    pub(super) format: Format,
+    /// 0 for a stream that does not state its length.
+    pub(super) frames: u64,
 }
 
-impl SampleFile {
-    /// The first file for `name` that can be played. Only if its length is in doubt is all of it decoded.
-    pub(super) fn open(
-        name: &str,
-        sources: &Sources,
-        pool: &DecoderPool,
-        warn: &mut dyn FnMut(String),
-    ) -> Result<Self> {
-        sources.first_decoded(name, warn, |Opened { source, label, reader, .. }| {
-            let mut file =
-                Self { label, source, decoder: Decoder::open_in(pool, reader)?, pcm: Vec::new(), is_whole: false };
-            if file.stated_len().is_none() {
-                file.decode(usize::MAX)?;
-            }
-            Ok(file)
+impl Files {
+    /// Opens the first file for `name` that can be played. `known` saves counting that file's frames again.
+    pub(super) fn open(&self, name: &str, kind: Kind, known: Option<&Header>, warn: Warn) -> Result<(Header, Decoder)> {
+        self.sources.first_decoded(name, warn, |file| {
+            let origin = Origin { source: file.source, label: file.label };
+            let mut decoder = Decoder::open_in(&self.pool, file.reader)?;
+            let frames = match known.filter(|known| known.origin == origin && decoder.frames_hint().is_none()) {
+                Some(known) => known.frames,
+                None if kind == Kind::Sample => sample_frames(&mut decoder)?,
+                None => decoder.frames_hint().unwrap_or(0),
+            };
+            Ok((Header { origin, format: decoder.format(), frames }, decoder))
         })
     }
 
-    pub(super) fn outline(&self) -> Outline {
-        let format = self.decoder.format();
-        let len = self.stated_len().filter(|_| !self.is_whole).unwrap_or(self.pcm.len());
-        Outline {
-            format,
-            frames: (len / format.channels.count()) as u64,
-            source: self.source,
-            prefetch: Arc::default(),
-        }
+    /// Opens the same file again, even if another source now overrides it.
+    pub(super) fn reopen(&self, name: &str, header: &Header) -> Result<Decoder> {
+        self.sources.first_decoded(name, &mut drop, |file| {
+            let is_same = header.origin == Origin { source: file.source, label: file.label };
+            let decoder = is_same.then(|| Decoder::open_in(&self.pool, file.reader)).transpose()?;
+            let changed = || ErrorKind::Io.because("the file has changed");
+            decoder.filter(|decoder| decoder.format() == header.format).ok_or_else(changed)
+        })
     }
+}
 
-    pub(super) fn outline_with_prefetch(&mut self) -> Result<Outline> {
-        let len = self.len_of(PREFETCH_MS);
-        self.decode_to(len)?;
-        let outline = self.outline();
-        let len = len.min(outline.frames as usize * outline.format.channels.count()).min(self.pcm.len());
-        Ok(Outline { prefetch: self.pcm[..len].into(), ..outline })
+/// The length of a sample, if it is within the limit. A file that states no length is decoded to count its frames.
+pub(super) fn sample_frames(decoder: &mut Decoder) -> Result<u64> {
+    let format = decoder.format();
+    if let Some(frames @ 1..) = decoder.frames_hint() {
+        return check_limit(format, frames).map(|()| frames);
     }
+    let mut frames = 0;
+    while let len @ 1.. = decoder.read()?.len() {
+        frames += (len / format.channels.count()) as u64;
+        check_limit(format, frames)?;
+    }
+    decoder.rewind()?;
+    Ok(frames)
+}
 
-    /// How many 16-bit values `ms` of it are.
-    pub(super) fn len_of(&self, ms: u64) -> usize {
-        let format = self.decoder.format();
-        (u64::from(format.rate) * ms).div_ceil(1000) as usize * format.channels.count()
+pub(super) fn check_limit(format: Format, frames: u64) -> Result<()> {
+    if frames <= (MAX_SAMPLE_BYTES / size_of::<i16>() / format.channels.count()) as u64 {
+        return Ok(());
     }
-
-    pub(super) fn pcm(&self) -> &[i16] {
-        &self.pcm
-    }
-
-    pub(super) fn is_whole(&self) -> bool {
-        self.is_whole
-    }
-
-    /// Decodes until it has `len` values, or the whole.
-    pub(super) fn decode_to(&mut self, len: usize) -> Result<()> {
-        self.decode(len).map_err(|error| error.about(&self.label))
-    }
-
-    /// Decodes the rest. `warn` hears of damage.
-    pub(super) fn finish(mut self, warn: &mut dyn FnMut(String)) -> Result<Sample> {
-        self.pcm.reserve_exact(self.stated_len().unwrap_or(0).saturating_sub(self.pcm.len()));
-        self.decode_to(usize::MAX)?;
-        if let Some(damage) = self.decoder.take_warning() {
-            warn(format!("{}: {damage}", self.label));
-        }
-        Ok(Sample { format: self.decoder.format(), pcm: self.pcm.into() })
-    }
-
-    fn stated_len(&self) -> Option<usize> {
-        let len = self.decoder.frames_hint()?.checked_mul(self.decoder.format().channels.count() as u64)?;
-        usize::try_from(len).ok().filter(|len| (1..=MAX_LEN).contains(len))
-    }
-
-    fn decode(&mut self, len: usize) -> Result<()> {
-        while !self.is_whole && self.pcm.len() < len {
-            let packet = self.decoder.read()?;
-            if self.pcm.len() + packet.len() > MAX_LEN {
-                return Err(ErrorKind::TooLarge.because(format_args!(
-                    "decoded to 16 bits it is over the limit of {} MiB for a sample; a stream has no limit",
-                    MAX_SAMPLE_BYTES >> 20
-                )));
-            }
-            self.is_whole = packet.is_empty();
-            self.pcm.extend_from_slice(packet);
-        }
-        Ok(())
-    }
+    Err(ErrorKind::TooLarge.because(format_args!(
+        "decoded to 16 bits it is over the limit of {} MiB for a sample; a stream has no limit",
+        MAX_SAMPLE_BYTES >> 20
+    )))
 }

@@ -27,7 +27,6 @@ pub(crate) enum Extent {
 }
 
 impl PcmRing {
-    pub(crate) const LONGEST_FADE_MS: u32 = 4000;
     const SECONDS: usize = 5;
 
     pub(crate) fn new(format: Format, length_hint: Option<u64>) -> Self {
@@ -53,6 +52,10 @@ impl PcmRing {
     /// The frames that are written and still needed.
     pub(crate) fn held(&self) -> usize {
         self.written().saturating_sub(self.released.load(Acquire)) as usize
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.ring.len()
     }
 
     pub(crate) fn room(&self) -> usize {

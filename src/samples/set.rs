@@ -3,30 +3,37 @@ use std::sync::Arc;
 
 use super::clip::Clip;
 
-/// A sound's samples, in the order of its `Sounds=` line, with a hole where one is not in memory.
-pub(crate) struct SampleSet {
-    samples: Box<[Option<Arc<Clip>>]>,
-    loaded: SampleMask,
+/// The samples that a play has chosen. They cannot be evicted while this exists.
+#[derive(Clone)]
+pub(crate) enum SampleSet {
+    /// The usual case, which needs no allocation.
+    One(Arc<Clip>),
+    /// By position in the sound's `Sounds=` list.
+    Many(Arc<[Option<Arc<Clip>>]>),
 }
 
 impl SampleSet {
-    pub(crate) fn new(samples: impl IntoIterator<Item = Option<Arc<Clip>>>) -> Self {
-        let samples: Box<[_]> = samples.into_iter().collect();
-        let loaded = samples.iter().rev().fold(0, |bits, sample| bits << 1 | u32::from(sample.is_some()));
-        Self { samples, loaded: SampleMask(loaded) }
+    /// Gets each `wanted` sample from `clip`, or fails with the first position that it does not have.
+    #[inline]
+    pub(super) fn collect(wanted: SampleMask, mut clip: impl FnMut(u8) -> Option<Arc<Clip>>) -> Result<Self, u8> {
+        if let (1, Some(position)) = (wanted.len(), wanted.first()) {
+            return clip(position).map(Self::One).ok_or(position);
+        }
+        let mut clips = [const { None }; 32];
+        let mut len = 0;
+        for position in wanted.iter() {
+            clips[usize::from(position)] = Some(clip(position).ok_or(position)?);
+            len = usize::from(position) + 1;
+        }
+        Ok(Self::Many(clips.into_iter().take(len).collect()))
     }
 
-    /// The set of a sound with one sample.
-    pub(crate) fn of(clip: Arc<Clip>) -> Arc<Self> {
-        Arc::new(Self::new([Some(clip)]))
-    }
-
-    pub(crate) fn loaded(&self) -> SampleMask {
-        self.loaded
-    }
-
-    pub(crate) fn sample(&self, index: u8) -> &Clip {
-        self.samples[usize::from(index)].as_deref().expect("plans name only samples that loaded")
+    #[inline]
+    pub(crate) fn sample(&self, position: u8) -> &Clip {
+        match self {
+            Self::One(clip) => clip,
+            Self::Many(clips) => clips[usize::from(position)].as_deref().expect("a plan names only chosen samples"),
+        }
     }
 }
 
@@ -48,25 +55,8 @@ impl SampleMask {
         Self(self.0 | 1 << index)
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub(crate) fn without(self, index: u8) -> Self {
-        Self(self.0 & !(1 << index))
-    }
-
     pub(crate) fn contains(self, index: u8) -> bool {
-        self.covers(Self::only(index))
-    }
-
-    pub(crate) fn covers(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    fn within(self, range: Range<usize>) -> Self {
-        let below = |end: usize| ((1u64 << end) - 1) as u32;
-        Self(self.0 & below(range.end) & !below(range.start))
+        self.0 & 1 << index != 0
     }
 
     pub(crate) fn is_empty(self) -> bool {
@@ -82,7 +72,7 @@ impl SampleMask {
     }
 
     pub(crate) fn first_from(self, index: u8) -> Option<u8> {
-        let rest = self.within(index.into()..32);
+        let rest = Self(self.0 & u32::MAX.unbounded_shl(index.into()));
         (!rest.is_empty()).then(|| rest.0.trailing_zeros() as u8)
     }
 

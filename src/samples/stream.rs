@@ -4,14 +4,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
-use ts_sound_formats::decode::Decoder;
+use ts_sound_formats::decode::{Decoder, DecoderPool};
 use ts_sound_formats::error::Result;
 use ts_sound_formats::files::{Opened, SourceId};
 
+use super::file::Files;
+use super::loader::{Cost, Job, STEP_MS};
 use super::ring::PcmRing;
 
-/// How much a worker decodes at a time, and so the most that the game thread can wait for.
-const SLICE_MS: u32 = 100;
+/// How far ahead a stream is decoded.
+const AHEAD_MS: u32 = 3000;
+
+/// A stream that runs dry falls behind, while a sample keeps time. So this much of a stream never counts as its lead.
+const RESERVE_MS: u32 = 250;
 
 /// Whether a stream starts over at its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,12 +63,9 @@ impl Problem {
 }
 
 impl Stream {
-    /// Enough to ride out two seconds with no tick.
-    pub(crate) const AHEAD_MS: u32 = 3000;
-
-    /// Opens `file`, and decodes its first `ahead_ms`.
-    pub(crate) fn open(file: Opened, repeat: Repeat, pitch_percent: u8, ahead_ms: u32) -> Result<Self> {
-        let decoder = Decoder::open(file.reader)?;
+    /// Opens `file`, and decodes its start.
+    pub(crate) fn open(file: Opened, pool: &DecoderPool, repeat: Repeat, pitch_percent: u8) -> Result<Self> {
+        let decoder = Decoder::open_in(pool, file.reader)?;
         let stream = Self {
             ring: Arc::new(PcmRing::new(decoder.format(), decoder.frames_hint())),
             source: file.source,
@@ -74,17 +76,23 @@ impl Stream {
             reader: Mutex::new(Some(Reader { decoder, packet: Vec::new() })),
             problems: Mutex::default(),
         };
-        stream.decode(stream.frames_in(ahead_ms))?;
+        stream.decode_to(stream.frames_in(RESERVE_MS + STEP_MS))?;
         Ok(stream)
     }
 
     pub(crate) fn start_looping(&self) {
         self.loops.store(true, Relaxed);
+        self.fill_to(self.frames_in(RESERVE_MS + STEP_MS));
     }
 
-    /// Decodes until the ring holds `ahead_ms`.
-    pub(crate) fn fill(&self, ahead_ms: u32) {
-        self.fill_to(self.frames_in(ahead_ms));
+    /// Whether the ring can hold a whole fade of `ms`.
+    pub(crate) fn can_hold_fade(&self, ms: u32) -> bool {
+        self.frames_in(ms.saturating_add(RESERVE_MS)) <= self.ring.capacity()
+    }
+
+    /// Decodes all that a fade of `ms` will play, so that the file can be closed.
+    pub(crate) fn fill_for_fade(&self, ms: u32) {
+        self.fill_to(self.frames_in(ms.saturating_add(RESERVE_MS)));
     }
 
     /// Closes the file. What the ring holds still plays.
@@ -98,35 +106,30 @@ impl Stream {
         std::mem::take(&mut self.problems.lock())
     }
 
-    pub(super) fn lacks_slice(&self, ahead_ms: u32) -> bool {
-        self.lacks(self.frames_in(ahead_ms - SLICE_MS))
-    }
-
-    pub(super) fn fill_slice(&self) {
-        self.fill_to(self.ring.held() + self.frames_in(SLICE_MS));
-    }
-
-    fn fill_to(&self, frames: usize) {
-        if self.lacks(frames)
-            && let Err(error) = self.decode(frames)
-        {
+    fn fill_to(&self, frames: usize) -> Cost {
+        self.decode_to(frames).unwrap_or_else(|error| {
             self.problems.lock().push(Problem::Failure(error.about(&self.label).to_string()));
             self.close();
-        }
+            0
+        })
     }
 
     /// The file's own frames that are heard in `ms`.
     fn frames_in(&self, ms: u32) -> usize {
-        (u64::from(self.ring.format().rate) * u64::from(ms) * u64::from(self.pitch_percent)).div_ceil(100_000) as usize
+        (u64::from(self.ring.format().rate) * u64::from(ms) * u64::from(self.pitch_percent))
+            .div_ceil(100_000)
+            .try_into()
+            .unwrap_or(usize::MAX)
     }
 
     fn lacks(&self, frames: usize) -> bool {
         self.ring.held() < frames && self.ring.room() > 0 && (self.ring.cycle().is_none() || self.loops.load(Relaxed))
     }
 
-    fn decode(&self, frames: usize) -> Result<()> {
+    fn decode_to(&self, frames: usize) -> Result<Cost> {
         let (ring, mut reader) = (&self.ring, self.reader.lock());
-        let Some(Reader { decoder, packet }) = &mut *reader else { return Ok(()) };
+        let Some(Reader { decoder, packet }) = &mut *reader else { return Ok(0) };
+        let mut cost = 0;
         let channels = ring.format().channels.count();
         while self.lacks(frames) {
             // Starting a decoder over is slow, so a very short loop is copied from its last cycle.
@@ -136,6 +139,7 @@ impl Stream {
             }
             if packet.is_empty() {
                 packet.extend_from_slice(decoder.read()?);
+                cost += packet.len() as Cost * Cost::from(decoder.cost_per_value());
             }
             match ring.cycle() {
                 _ if !packet.is_empty() => {
@@ -149,6 +153,17 @@ impl Stream {
         if let Some(damage) = decoder.take_warning() {
             self.problems.lock().push(Problem::Damage(format!("{}: {damage}", self.label)));
         }
-        Ok(())
+        Ok(cost)
+    }
+}
+
+impl Job for Stream {
+    fn lead_ms(&self) -> Option<u32> {
+        let has_work = self.lacks(self.frames_in(AHEAD_MS - STEP_MS)) && !self.reader.is_locked();
+        has_work.then(|| ((self.ring.held() * 1000 / self.frames_in(1000)) as u32).saturating_sub(RESERVE_MS))
+    }
+
+    fn decode(&self, _: &Files, ms: u32) -> Cost {
+        self.fill_to(self.ring.held().max(self.frames_in(RESERVE_MS)) + self.frames_in(ms))
     }
 }

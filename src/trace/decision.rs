@@ -65,7 +65,7 @@ pub(super) fn checksum(traced: &Traced) -> Option<u32> {
     if let Audio::Samples(samples) = audio {
         let mut add_part = |part: &mut dyn Iterator<Item = u8>| {
             for sample in part.map(|index| samples.sample(index)) {
-                add(sample.frames as u32);
+                add(sample.frames() as u32);
                 add(sample.format.rate);
             }
             add(0);

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ts_sound_formats::decode::{Channels, Format, Sample};
+use ts_sound_formats::decode::{Channels, Format};
 
 use super::recorder::Recorder;
 use crate::engine::Traced;
 use crate::manager::{IsRevealed, Manager};
-use crate::samples::SampleSet;
+use crate::samples::{Clip, SampleSet};
 
 /// What one call found and decided.
 #[derive(Default)]
@@ -121,10 +121,9 @@ impl Journal {
 }
 
 /// Stands in for audio that only the game had.
-pub(crate) fn silence(length_ms: u32) -> Arc<SampleSet> {
-    // Longer silences get a lower rate, so that hours of them take little memory.
+pub(crate) fn silence(length_ms: u32) -> SampleSet {
+    // Longer silences get a lower rate, so that their frames can be counted in 32 bits.
     let rate = (10_000_000 / length_ms.max(1)).clamp(1, 1000);
     let frames = (u64::from(length_ms) * u64::from(rate)).div_ceil(1000).max(1);
-    let sample = Sample { format: Format { rate, channels: Channels::Mono }, pcm: vec![0; frames as usize].into() };
-    SampleSet::of(Arc::new(sample.into()))
+    SampleSet::One(Arc::new(Clip::silent(Format { rate, channels: Channels::Mono }, frames as usize)))
 }

@@ -247,7 +247,7 @@ fn action_for(call: Call, manager: &Manager) -> Action {
 /// Adds to a request what is known only once its play exists.
 fn describe(request: &mut Request, play: &Party, audio: Option<&Audio>) {
     let (frames, rate) = match audio.filter(|_| play.sound.is_none()) {
-        Some(Audio::Samples(samples)) => (samples.sample(0).frames, samples.sample(0).format.rate),
+        Some(Audio::Samples(samples)) => (samples.sample(0).frames(), samples.sample(0).format.rate),
         Some(Audio::Ring(ring)) => (ring.likely_end(0), ring.format().rate),
         None => (0, 1),
     };

@@ -13,6 +13,7 @@ mod levels;
 mod limits;
 mod loading;
 mod long_game;
+mod long_samples;
 mod mixer;
 mod music;
 mod places;

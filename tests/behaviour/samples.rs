@@ -35,7 +35,7 @@ fn the_least_recently_used_sample_goes_first() {
 
 #[test]
 fn adding_a_sample_leaves_the_order_of_use_as_it_was() {
-    for mut rig in with_room_for(3, "[A] [B] [C] [D]") {
+    for mut rig in with_room_for(4, "[A] [B] [C] [D]") {
         assert_eq!(["A", "B", "C"].map(|sound| rig.story_of(sound)), ["A", "B", "C"]);
         rig.add_sample("OTHER", &letter(b'H')).unwrap();
         assert_eq!(["D", "B", "C"].map(|sound| rig.story_of(sound)), ["D", "B", "C"]);

@@ -74,7 +74,7 @@ fn a_stream_of_a_few_frames_loops_without_being_read_again_for_each_cycle() {
 
 #[test]
 fn a_stopped_stream_has_closed_its_file_on_return_and_still_fades() {
-    for (asked, ms) in [(0, 5), (3500, 3500), (u32::MAX, 4000)] {
+    for (asked, ms) in [(0, 5), (3500, 3500), (4000, 4000)] {
         for mut rig in both("") {
             let play = start(&mut rig, "FLAT", Forever);
             rig.run(100);
@@ -83,6 +83,35 @@ fn a_stopped_stream_has_closed_its_file_on_return_and_still_fades() {
             assert_eq!(rig.disk.state().open_now, 0);
             rig.run(4200);
             assert_fades(&rig, 100, ms);
+        }
+    }
+}
+
+#[test]
+fn a_stream_reads_on_through_a_long_fade_and_then_closes_its_file() {
+    for (pitch, ms) in [(1.0, 10_000), (2.0, 4000)] {
+        for mut rig in both("") {
+            let play = rig.stream("FLAT", Forever, group(Group::Music).pitch(pitch)).unwrap();
+            rig.run(100);
+            rig.stop(play, ms);
+            rig.run(ms + 200);
+            let middle = rig.gains_at(100 + rig.lead_ms() + ms / 2)[0];
+            assert!((middle - 0.5).abs() < 0.01 && rig.gains_at(ms)[0] > 0.0, "{middle}");
+            assert_eq!((rig.gains_at(ms + 150), rig.disk.state().open_now), ([0.0; 2], 0));
+        }
+    }
+}
+
+#[test]
+fn a_stop_with_no_fade_or_removing_its_source_closes_the_file_of_a_fading_stream() {
+    for removes_source in [false, true] {
+        for mut rig in both("") {
+            let play = start(&mut rig, "FLAT", Forever);
+            rig.run(100);
+            rig.stop(play, 10_000);
+            rig.run(100);
+            assert!(if removes_source { rig.remove_source("disk") } else { rig.stop(play, 0) });
+            assert_eq!(rig.disk.state().open_now, 0);
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
-use ts_sound::{Repeat, Worker};
+use ts_sound::{Cue, IniFile, MusicOptions, Repeat, Worker};
 
+use crate::long_samples::assert_heard_start_of;
 use crate::rig::*;
 
 /// Never silent, and each frame tells where it is from.
@@ -149,6 +150,112 @@ fn the_librarys_own_thread_works_and_ends_with_the_manager() {
         rig.start("S");
         drop(rig);
         assert_eq!((disk.state().open_now, worker.work(Duration::ZERO)), (0, false));
+    }
+}
+
+#[test]
+fn the_stats_count_all_the_audio_that_is_held_and_it_fits_the_budget() {
+    const BUDGET: usize = 8 << 20;
+    alone(64, 2, || {
+        let sounds = String::from_iter((0..200).map(|number| format!("[S{number}] ")));
+        let mut rig = Rig::new(Output::Mixer, |config| config.cache_bytes(BUDGET), &sounds).started();
+        (0..200).for_each(|number| rig.disk.put(&format!("S{number}"), wav(RATE, 1, song(5))));
+        let (before, worker) = (heap_bytes(), rig.worker());
+        for number in 0..200 {
+            catch_up(&worker);
+            let play = rig.start(&format!("S{number}"));
+            catch_up(&worker);
+            rig.stop(play, 0);
+            rig.step(1);
+            let (held, counted) = (heap_bytes() - before, rig.stats().cache_bytes);
+            assert!(counted <= BUDGET && held.abs_diff(counted) < BUDGET / 16, "{held} held, {counted} counted");
+        }
+        assert!(rig.stats().cache_bytes > BUDGET - BUDGET / 16);
+    });
+}
+
+/// The disk reads six times as fast as the loop plays, as 1 MB/s does for CD audio.
+#[test]
+fn a_long_loop_on_a_slow_disk_has_no_gap_and_the_game_thread_never_reads_it() {
+    const BYTES_PER_FRAME: isize = 6 * 2 * RATE as isize / 100;
+    for mut rig in both("[S] Control=LOOP") {
+        rig.disk.put("S", wav(RATE, 1, song(45)));
+        let (worker, mut credit) = (rig.worker(), 0);
+        catch_up(&worker);
+        rig.disk.take_bytes_read();
+        rig.start("S");
+        for _ in 0..5000 {
+            rig.step(10);
+            assert_eq!(rig.disk.take_bytes_read(), 0);
+            credit += BYTES_PER_FRAME;
+            while credit > 0 && worker.work(Duration::ZERO) {
+                credit -= rig.disk.take_bytes_read() as isize;
+            }
+        }
+        assert_heard_start_of(&rig, &song(45).repeat(2));
+    }
+}
+
+#[test]
+fn no_play_loses_its_start_even_if_its_sample_has_no_prefetch() {
+    let sounds = String::from_iter((0..1000).map(|number| format!("[S{number}] ")));
+    // A quarter of this budget holds the starts of 32 samples.
+    for mut rig in both_with(|config| config.cache_bytes(1 << 20), &sounds) {
+        catch_up(&rig.worker());
+        for number in (0..1000).step_by(10) {
+            let play = rig.start(&format!("S{number}"));
+            rig.hear(100);
+            assert!(rig.left().iter().all(|&value| value == FLAT), "S{number}");
+            rig.stop(play, 0);
+            rig.story_after(50);
+        }
+    }
+}
+
+#[test]
+fn a_worker_that_never_runs_costs_no_frame() {
+    for mut rig in both("[S]") {
+        rig.disk.put("S", wav(RATE, 1, song(9)));
+        rig.worker();
+        rig.start("S");
+        rig.run(9100);
+        assert!(rig.left()[..rig.sounded_frames()] == song(9));
+    }
+}
+
+#[test]
+fn the_first_shuffle_opens_only_the_theme_that_it_plays() {
+    let themes = ini_text("Themes", &String::from_iter((0..40).map(|number| format!("[T{number}] "))));
+    for mut rig in both("") {
+        let worker = rig.worker();
+        rig.load_themes(&[IniFile::new("THEME.INI", themes.as_bytes())]).unwrap();
+        rig.set_music_options(MusicOptions { shuffle: true, repeat: false });
+        catch_up(&worker);
+        rig.set_speech_side(1, false);
+        rig.disk.state().opened.clear();
+        rig.play_music(Cue::Next).unwrap();
+        rig.run(50);
+        assert_eq!((rig.disk.state().opened.len(), rig.music().is_playing), (1, true));
+    }
+}
+
+#[test]
+fn a_play_that_is_paused_while_it_waits_for_audio_ends_when_it_would_without_a_worker() {
+    let ends_after = |mut rig: Rig, has_worker: bool| {
+        rig.disk.put("S", wav(RATE, 1, song(2)));
+        let _idle_worker = has_worker.then(|| rig.worker());
+        let play = rig.start("S");
+        rig.be_busy(700);
+        rig.set_paused(true);
+        rig.run(100);
+        rig.set_paused(false);
+        (0..2000).position(|_| {
+            rig.step(1);
+            rig.state(play) == Gone
+        })
+    };
+    for (alone, helped) in both("[S]").zip(both("[S]")) {
+        assert_eq!(ends_after(alone, false).unwrap(), ends_after(helped, true).unwrap());
     }
 }
 

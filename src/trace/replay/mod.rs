@@ -18,7 +18,6 @@ use super::scene::Scene;
 use crate::engine::{Counters, Event};
 use crate::manager::{Config, Manager};
 use crate::output::{DryOutput, MixerOutput};
-use crate::samples::Keeps;
 use run::{Run, Setup};
 
 const CACHE_BYTES: usize = 512 << 20;
@@ -49,7 +48,7 @@ impl Replayer {
         let config = Config::default().sample_rate(rate).cache_bytes(CACHE_BYTES);
         config.check()?;
         let mut manager = Manager::new(config, Box::new(DryOutput::new(rate, None)), None);
-        manager.use_sources(sources, |_, _| true);
+        manager.set_sources(sources);
         Ok(Self { manager, rate, log })
     }
 
@@ -78,13 +77,12 @@ impl Replayer {
         // In a scene, 0 is a seed like any other.
         config.seed = Some(scene.seed);
         let (rate, sounds) = (self.rate, bank.ids());
-        let keeps = if listener.is_some() { Keeps::Audio } else { Keeps::Length };
 
         // Each replay has a new manager, which takes over the sources and the decoded samples of the last one.
         let manager = &mut self.manager;
         let old = std::mem::replace(manager, Manager::new(config, Box::new(DryOutput::new(rate, output)), None));
         manager.backend.cache = old.backend.cache;
-        manager.backend.cache.edit_sounds(bank.sounds(), keeps);
+        manager.backend.cache.set_replay(bank.sounds(), listener.is_some());
         manager.engine.register_sounds(bank.sounds());
         manager.engine.set_channels(bank.channels());
         manager.bank = bank;

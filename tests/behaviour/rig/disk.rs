@@ -6,6 +6,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::process::Command;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
@@ -28,6 +29,16 @@ pub fn letter(letter: u8) -> Vec<u8> {
     wav(RATE, 1, (0..LETTER_FRAMES).map(|frame| i16::from(letter - b'A' + 1) * 1000 + frame))
 }
 
+/// The same arguments give the same file, with the same serial number.
+pub fn ogg_of_noise(rate: u32, channels: u16, seconds: u32) -> Vec<u8> {
+    let arguments = format!(
+        "-v error -f lavfi -i anoisesrc=d={seconds}:r={rate}:a=0.5:seed=1 -ac {channels} -c:a libvorbis -bitexact -f ogg -"
+    );
+    let output = Command::new("ffmpeg").args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
+}
+
 #[derive(Clone, Default)]
 pub struct Disk(Arc<Mutex<State>>);
 
@@ -37,12 +48,18 @@ pub struct State {
     /// The name of each file that was opened, in order.
     pub opened: Vec<String>,
     pub open_now: usize,
+    bytes_read: usize,
     pub unplugged: bool,
 }
 
 impl Disk {
     pub fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock()
+    }
+
+    /// The bytes read since the last call.
+    pub fn take_bytes_read(&self) -> usize {
+        std::mem::take(&mut self.state().bytes_read)
     }
 
     pub fn put(&self, name: &str, file: Vec<u8>) {
@@ -73,7 +90,11 @@ struct File {
 
 impl Read for File {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        if self.disk.state().unplugged { Err(io::Error::other("the disk is unplugged")) } else { self.data.read(into) }
+        let mut state = self.disk.state();
+        if state.unplugged {
+            return Err(io::Error::other("the disk is unplugged"));
+        }
+        self.data.read(into).inspect(|count| state.bytes_read += count)
     }
 }
 
