@@ -1,4 +1,5 @@
 /* What loading costs the game thread. The files are in memory, so the times are those of decoding. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,27 +17,28 @@ typedef struct File {
     size_t at;
 } File;
 
-/* A name that begins with L is a long Ogg, with S a short one, and with T a tiny AUD. */
-static Image long_ogg, short_ogg, tiny_aud;
+/* The first letter of a name picks its file. */
+static Image images['Z' + 1];
 static long opened;
 
-static Image ogg_of_noise(int seconds) {
-    enum { MOST = 4 << 20 };
+#define OGG "-c:a libvorbis -f ogg"
+
+static Image noise(int seconds, const char *options) {
+    enum { MOST = 12 << 20 };
     char command[200];
-    snprintf(command, sizeof command,
-             "ffmpeg -v error -f lavfi -i anoisesrc=d=%d:c=pink:r=44100 -ac 2 -c:a libvorbis -f ogg -", seconds);
+    snprintf(command, sizeof command, "ffmpeg -v error -f lavfi -i anoisesrc=d=%d:c=pink:r=44100 -ac 2 %s -", seconds, options);
     Image image = {malloc(MOST), 0};
     FILE *pipe = popen(command, "r");
     require(pipe && image.data, "start ffmpeg");
     image.size = fread(image.data, 1, MOST, pipe);
-    require(pclose(pipe) == 0, "make an Ogg with ffmpeg");
+    require(pclose(pipe) == 0, "encode noise with ffmpeg");
     return image;
 }
 
 static int32_t TS_CALL open_file(void *user, const char *name, void **handle, uint64_t *size) {
-    if (!strstr(name, name[0] == 'T' ? ".AUD" : ".OGG")) return (void)user, TS_EMPTY;
+    if (user || !strstr(name, ".OGG") || name[0] > 'Z' || !images[(int)name[0]].data) return TS_EMPTY;
     File *file = *handle = calloc(1, sizeof *file);
-    file->image = name[0] == 'L' ? &long_ogg : name[0] == 'S' ? &short_ogg : &tiny_aud;
+    file->image = &images[(int)name[0]];
     *size = file->image->size;
     __atomic_add_fetch(&opened, 1, __ATOMIC_RELAXED);
     return 0;
@@ -51,11 +53,13 @@ static int32_t TS_CALL seek_file(void *user, void *handle, uint64_t offset) {
 }
 static void TS_CALL close_file(void *user, void *handle) { (void)user, free(handle); }
 
+static void TS_CALL ignore_log(void *user, int32_t level, const char *message) { (void)user, (void)level, (void)message; }
+
 /* Lists `loops` long loops, and then `shots` sounds whose names begin with `letter`. */
 static TsSound *manager_of(int loops, int shots, char letter, const char *more, uint32_t cache_bytes) {
     static char ini[2 << 20];
     const TsFileApi files = {sizeof files, NULL, open_file, read_file, seek_file, close_file};
-    const TsSoundConfig config = {.struct_size = sizeof config, .cache_bytes = cache_bytes};
+    const TsSoundConfig config = {.struct_size = sizeof config, .cache_bytes = cache_bytes, .log = ignore_log};
     TsSound *manager;
     require(ts_sound_create(&config, &manager) == TS_OK && ts_sound_add_files(manager, "memory", &files) == TS_OK, "create");
     char *end = ini + sprintf(ini, "%s\n[SoundList]\n", more);
@@ -172,6 +176,86 @@ static void eviction(int kept, const char *what) {
     ts_sound_destroy(manager);
 }
 
+/* The next figures are each the best of this many runs, with a new manager in each. */
+enum { TRIES = 5 };
+
+/* The slowest of the call that starts a cold file and the ticks that decode the rest of it. */
+static void slowest_call(char letter, int is_stream, const char *what) {
+    double best = 0;
+    for (int try = 0; try < TRIES; try++) {
+        TsSound *manager = manager_of(0, 1, letter, "", 0);
+        TsPlay play;
+        double start = now_ns();
+        const TsResult result = is_stream ? ts_sound_stream(manager, (char[]){letter, 0}, NULL, &play) : play_at(manager, 0, 0);
+        double slowest = now_ns() - start;
+        require(result == TS_OK, "play a cold file");
+        for (uint32_t ms = 0; ms < 1000; ms += 10) {
+            render_block(manager);
+            start = now_ns();
+            ts_sound_tick(manager, ms);
+            slowest = fmax(slowest, now_ns() - start);
+        }
+        keep_best(&best, slowest);
+        ts_sound_destroy(manager);
+    }
+    figure(what, best / 1e6, "ms");
+}
+
+static void catch_up(TsSound *manager) {
+    while (ts_sound_work(manager, 0) == TS_OK) {}
+}
+
+static void unrelated_files(void) {
+    static int has_no_files;
+    const TsFileApi files = {sizeof files, &has_no_files, open_file, read_file, seek_file, close_file};
+    double best = 0;
+    for (int try = 0; try < TRIES; try++) {
+        TsSound *manager = manager_of(16, 380, 'S', "", 0);
+        catch_up(manager);
+        add_emitters(manager, 16, 10);
+        const double start = now_ns();
+        require(ts_sound_add_files(manager, "other", &files) == TS_OK, "add files");
+        keep_best(&best, now_ns() - start);
+        ts_sound_destroy(manager);
+    }
+    figure("with a worker: unrelated files, while 16 long loops load", best / 1e6, "ms");
+}
+
+static void first_shuffle(int has_worker, const char *what) {
+    char ini[2000] = "[Themes]\n";
+    for (int i = 0; i < 40; i++) sprintf(ini + strlen(ini), "%d=L%d\n", i, i);
+    for (int i = 0; i < 40; i++) sprintf(ini + strlen(ini), "[L%d]\nName=%d\n", i, i);
+    const TsIniFile file = {sizeof file, "bench", ini, strlen(ini)}, *files = &file;
+    double best = 0;
+    for (int try = 0; try < TRIES; try++) {
+        TsSound *manager = manager_of(0, 0, 'S', "", 0);
+        require(ts_sound_load_themes(manager, &files, 1) == TS_OK, "load the themes");
+        if (has_worker) catch_up(manager);
+        ts_sound_music_set_options(manager, TS_MUSIC_SHUFFLE);
+        const double start = now_ns();
+        ts_sound_music_queue(manager, TS_THEME_NEXT);
+        ts_sound_tick(manager, 0);
+        keep_best(&best, now_ns() - start);
+        require(opened > 40, "try each theme, and play one");
+        ts_sound_destroy(manager);
+    }
+    figure(what, best / 1e6, "ms");
+}
+
+static void over_the_limit(void) {
+    TsSound *manager = manager_of(0, 1, 'X', "", 0);
+    double slowest = 0;
+    for (int side = 0; side < TRIES; side++) {
+        catch_up(manager);
+        const double start = now_ns();
+        ts_sound_set_speech_side(manager, side % 2, 0);
+        require(play_at(manager, 0, 0) == TS_REFUSED_NO_SAMPLE, "refuse a sample over the limit");
+        if (now_ns() - start > slowest) slowest = now_ns() - start;
+    }
+    figure("  a change of side, and a sample over the limit", slowest / 1e6, "ms");
+    ts_sound_destroy(manager);
+}
+
 static void stall(void) {
     static float block[2 * BLOCK];
     TsSound *manager = manager_of(0, 0, 'S', "", 0);
@@ -189,7 +273,23 @@ static void stall(void) {
 
 void measure_loading(void) {
     static char aud[12 + 200] = {SAMPLE_RATE & 255, SAMPLE_RATE >> 8, (char)200, [6] = (char)200, [10] = 2};
-    long_ogg = ogg_of_noise(20), short_ogg = ogg_of_noise(2), tiny_aud = (Image){aud, sizeof aud};
+    images['T'] = (Image){aud, sizeof aud};
+    images['S'] = noise(2, OGG);
+    images['L'] = noise(20, OGG);
+    images['O'] = noise(45, OGG);
+    images['X'] = noise(60, OGG);
+    images['M'] = noise(45, "-write_xing 0 -f mp3");
+    images['A'] = noise(45, "-c:a adpcm_ima_wav -f wav");
+    images['W'] = noise(45, "-f wav");
+    slowest_call('O', 0, "no worker: the slowest call for a cold stereo Ogg of 45 s");
+    slowest_call('O', 1, "  as a stream");
+    slowest_call('M', 0, "  an MP3 that states no length");
+    slowest_call('A', 0, "  an ADPCM WAV");
+    slowest_call('W', 0, "  a PCM WAV");
+    first_shuffle(0, "  the first shuffle of 40 Ogg themes");
+    unrelated_files();
+    first_shuffle(1, "  the first shuffle of 40 Ogg themes");
+    over_the_limit();
     more_emitters_than_voices();
     battle(0, 0, "a battle of 420 Oggs, the 99.9th percentile of calls");
     battle(1, 0, "  with a worker that starts with the battle");

@@ -67,10 +67,14 @@ impl Files {
     }
 }
 
-/// The length of a sample, if it is within the limit. A file that states no length is decoded to count its frames.
+/// The length of a sample, if it is within the limit. As a last resort, the file is decoded to count its frames.
 pub(super) fn sample_frames(decoder: &mut Decoder) -> Result<u64> {
     let format = decoder.format();
-    if let Some(frames @ 1..) = decoder.frames_hint() {
+    let known = match decoder.frames_hint() {
+        None => decoder.scan_frames(max_frames(format))?,
+        stated => stated,
+    };
+    if let Some(frames @ 1..) = known {
         return check_limit(format, frames).map(|()| frames);
     }
     let mut frames = 0;
@@ -82,8 +86,12 @@ pub(super) fn sample_frames(decoder: &mut Decoder) -> Result<u64> {
     Ok(frames)
 }
 
+fn max_frames(format: Format) -> u64 {
+    (MAX_SAMPLE_BYTES / size_of::<i16>() / format.channels.count()) as u64
+}
+
 pub(super) fn check_limit(format: Format, frames: u64) -> Result<()> {
-    if frames <= (MAX_SAMPLE_BYTES / size_of::<i16>() / format.channels.count()) as u64 {
+    if frames <= max_frames(format) {
         return Ok(());
     }
     Err(ErrorKind::TooLarge.because(format_args!(

@@ -8,6 +8,7 @@ use ts_sound::Repeat;
 use crate::rig::*;
 
 const MIB: usize = 1 << 20;
+const STEREO_OGG: &str = "-ac 2 -c:a libvorbis -f ogg";
 
 /// Never silent, and each frame tells where it is from.
 fn song(frames: usize) -> Vec<i16> {
@@ -61,7 +62,7 @@ fn long_samples_that_start_in_one_call_share_its_work_and_none_has_a_gap() {
 #[test]
 #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
 fn no_call_reads_more_than_a_tenth_of_a_long_ogg() {
-    let (file, mut rig) = (ogg_of_noise(44_100, 2, 45), on(Output::Mixer, "[S]"));
+    let (file, mut rig) = (noise(44_100, 45, STEREO_OGG), on(Output::Mixer, "[S]"));
     rig.disk.put("S", file.clone());
     for is_stream in [false, true] {
         _ = if is_stream { rig.stream("S", Repeat::Once, volume(1.0)).unwrap() } else { rig.start("S") };
@@ -78,7 +79,7 @@ fn no_call_reads_more_than_a_tenth_of_a_long_ogg() {
 #[test]
 #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
 fn refills_alone_play_all_of_a_cold_ogg_and_read_no_file() {
-    let file = ogg_of_noise(RATE, 2, 45);
+    let file = noise(RATE, 45, STEREO_OGG);
     let heard = [true, false].map(|is_preloaded| {
         let mut rig = on(Output::Buffers, "[S]");
         rig.disk.put("S", file.clone());
@@ -99,7 +100,7 @@ fn refills_alone_play_all_of_a_cold_ogg_and_read_no_file() {
 #[test]
 #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
 fn two_oggs_joined_with_one_serial_number_play_whole_the_first_time() {
-    let joined = ogg_of_noise(RATE, 1, 30).repeat(2);
+    let joined = noise(RATE, 30, "-c:a libvorbis -f ogg").repeat(2);
     for has_worker in [false, true] {
         for mut rig in both("[S]") {
             rig.disk.put("S", joined.clone());
@@ -112,6 +113,23 @@ fn two_oggs_joined_with_one_serial_number_play_whole_the_first_time() {
             assert!(rig.heard[..60 * RATE as usize].chunks(8).all(|ms| ms != [[0.0; 2]; 8]));
         }
     }
+}
+
+#[test]
+#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+fn an_mp3_that_states_no_length_is_measured_and_then_decoded_in_steps() {
+    let (file, mut rig) =
+        (noise(RATE, 45, "-ac 2 -b:a 16k -write_xing 0 -id3v2_version 0 -f mp3"), on(Output::Mixer, "[S]"));
+    // At 16 kbit/s and 8,000 Hz, each MP3 frame has 144 bytes and lasts 72 ms.
+    let ms = (file.len() / 144 * 72) as u32;
+    rig.disk.put("S", file);
+    assert_eq!(rig.length_ms(SoundId::new(0)), Ok(Some(ms)));
+    let play = rig.start("S");
+    assert_eq!(rig.disk.state().open_now, 1);
+    rig.run(ms - 1);
+    assert_eq!(rig.state(play), Playing);
+    rig.run(2);
+    assert_eq!(rig.state(play), Gone);
 }
 
 #[test]

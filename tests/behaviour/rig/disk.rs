@@ -29,11 +29,9 @@ pub fn letter(letter: u8) -> Vec<u8> {
     wav(RATE, 1, (0..LETTER_FRAMES).map(|frame| i16::from(letter - b'A' + 1) * 1000 + frame))
 }
 
-/// The same arguments give the same file, with the same serial number.
-pub fn ogg_of_noise(rate: u32, channels: u16, seconds: u32) -> Vec<u8> {
-    let arguments = format!(
-        "-v error -f lavfi -i anoisesrc=d={seconds}:r={rate}:a=0.5:seed=1 -ac {channels} -c:a libvorbis -bitexact -f ogg -"
-    );
+/// Noise as ffmpeg encodes it with `options`. The same arguments give the same file, with the same serial number.
+pub fn noise(rate: u32, seconds: u32, options: &str) -> Vec<u8> {
+    let arguments = format!("-v error -f lavfi -i anoisesrc=d={seconds}:r={rate}:a=0.5:seed=1 -bitexact {options} -");
     let output = Command::new("ffmpeg").args(arguments.split(' ')).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout

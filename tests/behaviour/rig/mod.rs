@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use alone::{alone, heap_bytes};
 pub use device::{Device, LEAD_MS};
-pub use disk::{Disk, FLAT, letter, ogg_of_noise, wav};
+pub use disk::{Disk, FLAT, letter, noise, wav};
 use parking_lot::Mutex;
 pub use told::{ini_text, refusal_of};
 pub use ts_sound::PlayState::{Gone, Playing, Queued, Resting};

@@ -67,6 +67,13 @@ impl Decoder {
         self.frames_hint
     }
 
+    /// Counts the frames of a file that states no length, by reading it without decoding it. The count stops soon after
+    /// `most`. `None` if the format does not allow this.
+    pub fn scan_frames(&self, most: u64) -> Result<Option<u64>> {
+        let Some(codec) = &self.codec else { return Ok(None) };
+        guarded(&self.input, || codec.scan_frames(&self.input, most))?
+    }
+
     /// Roughly how many nanoseconds a desktop processor takes to decode one 16-bit value of this file.
     pub fn cost_per_value(&self) -> u32 {
         self.cost_per_value

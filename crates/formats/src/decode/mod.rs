@@ -103,6 +103,11 @@ trait Codec: Send {
 
     fn frames_hint(&self) -> Option<u64>;
 
+    /// See [`Decoder::scan_frames`].
+    fn scan_frames(&self, _input: &input::Input, _most: u64) -> Result<Option<u64>> {
+        Ok(None)
+    }
+
     /// See [`Decoder::cost_per_value`]. The default suits Vorbis, MP3 and FLAC.
     fn cost_per_value(&self) -> u32 {
         16

@@ -22,6 +22,7 @@ const FRAMES_PER_BYTE: Range<f64> = 0.2..25.0;
 const PROBE_REACH: u64 = 2048;
 
 pub(super) struct Mp3 {
+    file: Range<u64>,
     frames: Frames,
     first: Option<Frame>,
     /// Each takes only the format of its first frame.
@@ -71,7 +72,7 @@ impl Mp3 {
         }
         let frames_hint = frames_hint.filter(|_| format.rate == first.header.format.rate);
         let (converter, part, damage) = (Converter::to(format), Part::default(), Damage::default());
-        Ok(Some(Self { frames, first: Some(first), decoder: None, converter, frames_hint, part, damage }))
+        Ok(Some(Self { file, frames, first: Some(first), decoder: None, converter, frames_hint, part, damage }))
     }
 
     fn decode(&mut self, frame: Frame, pcm: &mut Vec<i16>) -> Result<()> {
@@ -118,6 +119,21 @@ impl Codec for Mp3 {
 
     fn frames_hint(&self) -> Option<u64> {
         self.frames_hint
+    }
+
+    fn scan_frames(&self, input: &Input, most: u64) -> Result<Option<u64>> {
+        let (mut frames, mut part, mut count) = (Frames::new(input, self.file.clone()), Part::default(), 0);
+        while count <= most
+            && let Some(Frame { header, bytes, .. }) = frames.next(u64::MAX)?
+        {
+            if let Some(info) = Info::parse(header, &bytes) {
+                part = Part { info, ..Part::default() };
+            } else {
+                let kept = part.advance(header.duration).len() as u64;
+                count += kept * u64::from(self.format().rate) / u64::from(header.format.rate);
+            }
+        }
+        Ok(Some(count))
     }
 
     fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
