@@ -248,7 +248,7 @@ static void over_the_limit(void) {
     for (int side = 0; side < TRIES; side++) {
         catch_up(manager);
         const double start = now_ns();
-        ts_sound_set_speech_side(manager, side % 2, 0);
+        ts_sound_speech_set_side(manager, side % 2, 0);
         require(play_at(manager, 0, 0) == TS_REFUSED_NO_SAMPLE, "refuse a sample over the limit");
         if (now_ns() - start > slowest) slowest = now_ns() - start;
     }

@@ -2,6 +2,7 @@
 //! `FShift=` and `VShift=`.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use ts_sound_bank::sounds::{Control, Sound};
 
@@ -200,25 +201,24 @@ impl Sequencer {
     }
 }
 
-/// The length of the longest play of `sound`, without shifts or rests. Returns `None` for an endless loop. `lengths_ms`
+/// The length of the longest play of `sound`, without shifts or rests. Returns `None` for an endless loop. `lengths`
 /// has the length of each sample that loads.
-pub(crate) fn longest_play_ms(sound: &Sound, lengths_ms: &[Option<u32>]) -> Option<u32> {
-    let [attacks, mut body, decays] =
-        sound.parts().map(|part| lengths_ms[part].iter().flatten().map(|&ms| u64::from(ms)));
+pub(crate) fn longest_play_ms(sound: &Sound, lengths: &[Option<Duration>]) -> Option<u32> {
+    let [attacks, mut body, decays] = sound.parts().map(|part| lengths[part].iter().flatten().copied());
     let cycle = if sound.control.contains(Control::ALL) {
         body.sum()
     } else if sound.control.intersects(Control::RANDOM | Control::SEQUENTIAL) {
-        body.max().unwrap_or(0)
+        body.max().unwrap_or_default()
     } else {
-        body.next().unwrap_or(0)
+        body.next().unwrap_or_default()
     };
     let cycles = match Cycles::of(sound) {
-        Cycles::Times(count) => u64::from(count),
-        _ if cycle == 0 => 0,
+        Cycles::Times(count) => count,
+        _ if cycle.is_zero() => 0,
         _ => return None,
     };
-    let ms = attacks.max().unwrap_or(0) + cycles * cycle + decays.max().unwrap_or(0);
-    Some(ms.try_into().unwrap_or(u32::MAX))
+    let length = attacks.max().unwrap_or_default() + cycles * cycle + decays.max().unwrap_or_default();
+    Some((length.as_secs_f64() * 1000.0).round() as u32)
 }
 
 fn has_delay(sound: &Sound) -> bool {

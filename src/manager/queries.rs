@@ -61,8 +61,8 @@ impl Manager {
     pub fn length_ms(&mut self, sound: SoundId) -> Result<Option<u32>> {
         let definition = self.bank.sound(sound)?;
         let mut warn = warner(&mut self.backend.log);
-        let length_ms = |position| self.backend.cache.sample_length_ms(sound, definition, position, &mut warn);
-        let lengths: Vec<_> = (0..definition.samples.len() as u8).map(length_ms).collect();
+        let length = |position| self.backend.cache.sample_length(sound, definition, position, &mut warn);
+        let lengths: Vec<_> = (0..definition.samples.len() as u8).map(length).collect();
         Ok(longest_play_ms(definition, &lengths))
     }
 

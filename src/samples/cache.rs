@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 use std::sync::Arc;
+use std::time::Duration;
 
 use lru::LruCache;
 use ts_sound_bank::sounds::{Sound, SoundId};
@@ -221,11 +222,11 @@ impl Cache {
     }
 
     /// The length of the sample at `position` in a sound's list, if it can be played.
-    pub(crate) fn sample_length_ms(&mut self, id: SoundId, sound: &Sound, position: u8, warn: Warn) -> Option<u32> {
+    pub(crate) fn sample_length(&mut self, id: SoundId, sound: &Sound, position: u8, warn: Warn) -> Option<Duration> {
         let index = self.index_of(id, sound, position);
         self.loads(id, sound, position, warn);
         self.end_call();
-        self.catalog.entries[index].state.length_ms()
+        self.catalog.entries[index].state.length()
     }
 
     /// The length of a stream, if it can be played. It is 0 if the file does not state it.
@@ -241,10 +242,11 @@ impl Cache {
 
     /// Like [`stream_length_ms`](Self::stream_length_ms), but it opens no file.
     pub(crate) fn known_stream_length_ms(&self, name: &str) -> Option<u32> {
-        match self.catalog.state(name, Kind::Sample) {
-            added @ State::Added(_) => added.length_ms(),
-            _ => self.catalog.state(name, Kind::Stream).length_ms(),
-        }
+        let length = match self.catalog.state(name, Kind::Sample) {
+            added @ State::Added(_) => added.length(),
+            _ => self.catalog.state(name, Kind::Stream).length(),
+        };
+        Some(length?.as_millis().try_into().unwrap_or(0))
     }
 
     /// A missing file is not logged, because many lists name speech and music that few players have.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use ts_sound_formats::decode::Decoder;
 use ts_sound_formats::error::{Error, ErrorKind, Result};
@@ -41,13 +42,13 @@ pub(super) enum State {
 }
 
 impl State {
-    pub(super) fn length_ms(&self) -> Option<u32> {
+    pub(super) fn length(&self) -> Option<Duration> {
         let (frames, format) = match self {
             Self::Added(clip) => (clip.frames(), clip.format),
             Self::Found(header, _) | Self::Unconfirmed(header) => (header.frames, header.format),
             Self::Unknown | Self::Failed(_) => return None,
         };
-        Some((frames.saturating_mul(1000) / u64::from(format.rate)).try_into().unwrap_or(0))
+        Some(Duration::from_secs(frames) / format.rate)
     }
 }
 
