@@ -62,6 +62,7 @@ impl Manager {
         if !self.playlist.can_go_on_with(&themes) {
             self.stop_music();
         }
+        self.backend.cache.set_themes(themes.themes().iter().map(|theme| &*theme.file));
         self.playlist.set_themes(themes);
         Ok(diagnostics)
     }
@@ -99,7 +100,7 @@ impl Manager {
         let mut sources = self.sources().clone();
         sources.adopt_code_pages(list);
         if sources.code_pages() != self.sources().code_pages() {
-            self.use_sources(sources, |_, _| false);
+            self.backend.cache.set_sources(sources, &[], &[]);
         }
     }
 }

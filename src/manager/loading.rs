@@ -57,7 +57,7 @@ impl Manager {
         let (bank, diagnostics) = list.load(|files| Bank::load_as(files, Dialect::of(&sources)))?;
         self.log_diagnostics(&diagnostics);
         sources.adopt_code_pages(list);
-        self.use_sources(sources, |_, _| true);
+        self.backend.cache.set_sources(sources, &[], &[]);
         self.set_bank(bank);
         Ok(diagnostics)
     }

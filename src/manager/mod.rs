@@ -40,11 +40,10 @@ pub use worker::Worker;
 use crate::engine::{Engine, PlayId};
 use crate::music::Playlist;
 use crate::output::{BufferApi, BufferOutput, Mixer, MixerOutput, Output, Refiller};
-use crate::samples::{Cache, Images, Sink, Stream};
+use crate::samples::{Cache, Mode, Sink, Stream};
 use crate::speech::Speech;
 use crate::trace::{Shroud, Tracing};
 use backend::Backend;
-use known_files::KnownFiles;
 use worker::Work;
 
 /// The sound manager, for the game thread.
@@ -63,10 +62,8 @@ pub struct Manager {
     pub(crate) tracing: Tracing,
     /// The number of voices that the host has chosen. It overrides the INI's `Channels=`.
     pub(crate) channels: Option<usize>,
-    images: Images,
     streams: Vec<(PlayId, Arc<Stream>)>,
     sinks: Vec<(PlayId, Sink)>,
-    files: KnownFiles,
     refiller: Option<Refiller>,
     sample_rate: u32,
     generation: u32,
@@ -87,27 +84,28 @@ impl Manager {
     pub fn with_buffers(config: Config, api: Box<dyn BufferApi>) -> Result<(Self, Refiller)> {
         config.check()?;
         let (output, refiller) = BufferOutput::new(api, config.sample_rate, config.buffer_ms);
-        Ok((Self::new(config, Box::new(output), Some(refiller.clone())), refiller))
+        let manager = Self::new(config, Box::new(output), Some(refiller.clone()));
+        let refiller = refiller.with_loader(&manager.backend.cache.loader);
+        Ok((manager, refiller))
     }
 
     pub(crate) fn new(config: Config, output: Box<dyn Output>, refiller: Option<Refiller>) -> Self {
         let Config { sample_rate, seed, cache_bytes, log, is_revealed, .. } = config;
         let seed = seed.unwrap_or_else(config::fresh_seed);
         let bank = Bank::default();
+        let mode = if refiller.is_some() { Mode::GameThreadAndTimer } else { Mode::GameThread };
         Self {
             work: None,
             engine: Engine::new(seed, bank.channels()),
             bank,
             speech: Speech::default(),
             playlist: Playlist::new(seed),
-            backend: Backend { cache: Cache::new(cache_bytes), output, log, no_buffer: None },
+            backend: Backend { cache: Cache::new(cache_bytes, mode), output, log, no_buffer: None },
             shroud: Shroud::new(is_revealed),
             tracing: Tracing::default(),
             channels: None,
-            images: Images::default(),
             streams: Vec::new(),
             sinks: Vec::new(),
-            files: KnownFiles::default(),
             refiller,
             sample_rate,
             generation: 0,

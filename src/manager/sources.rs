@@ -20,8 +20,8 @@ impl Manager {
     /// Looks for files in `sources` from now on, in place of all that were added.
     pub fn set_sources(&mut self, sources: Sources) {
         let replaced: Vec<_> = self.sources().iter().map(|source| source.id).collect();
-        self.use_sources(sources, |_, _| true);
-        self.finish_loads(&replaced);
+        let added: Vec<_> = sources.iter().map(|source| source.id).collect();
+        self.backend.cache.set_sources(sources, &replaced, &added);
     }
 
     /// Adds a folder, whose files are found in any letter case.
@@ -37,9 +37,8 @@ impl Manager {
     /// Adds the host's own files, under a `name` for messages and for removing them. They replace any of that name.
     pub fn add_file_layer(&mut self, name: &str, layer: Arc<dyn FileLayer>) {
         let mut sources = self.sources().clone();
-        sources.add_layer(name, layer);
-        // Only opening them would tell which files the host has.
-        self.set_sources(sources);
+        let added = sources.add_layer(name, layer);
+        self.note_added_source(sources, added);
     }
 
     /// Adds a game's folder and archives in the game's own order, after the sources that are there, and loads the first
@@ -81,8 +80,14 @@ impl Manager {
         let mut sources = self.sources().clone();
         let added = add(&mut sources)?;
         self.log_diagnostics(sources.check_hashes(added).as_slice());
-        self.use_sources(sources.clone(), |name, from| from == added || sources.provides(added, name));
+        self.note_added_source(sources, added);
         Ok(())
+    }
+
+    /// A source that was added again keeps its id, and its files are read afresh.
+    fn note_added_source(&mut self, sources: Sources, added: SourceId) {
+        let is_replaced = self.sources().iter().any(|source| source.id == added);
+        self.backend.cache.set_sources(sources, is_replaced.then_some(added).as_slice(), &[added]);
     }
 
     fn remove(&mut self, source: SourceId) {
@@ -96,23 +101,6 @@ impl Manager {
         for play in self.streams_from(removed) {
             self.stop(play, 0);
         }
-        let is_overridden = |name: &str| added.iter().any(|&source| sources.provides(source, name));
-        self.use_sources(sources.clone(), |name, from| removed.contains(&from) || is_overridden(name));
-        if !removed.is_empty() {
-            self.finish_loads(removed);
-        }
-    }
-
-    /// Switches to `sources`. Forgets every miss, and each sample for which `is_outdated(name, source)` is true.
-    pub(crate) fn use_sources(&mut self, sources: Sources, is_outdated: impl Fn(&str, SourceId) -> bool) {
-        self.backend.cache.set_sources(sources, is_outdated);
-        self.files.forget();
-    }
-
-    /// Waits until the worker reads from none of the `removed` sources.
-    fn finish_loads(&mut self, removed: &[SourceId]) {
-        if let Some(loader) = self.backend.cache.loader_if_any() {
-            loader.finish_loads(removed);
-        }
+        self.backend.cache.set_sources(sources, removed, added);
     }
 }

@@ -16,6 +16,7 @@ use parking_lot::Mutex;
 use super::playhead::Playhead;
 use super::{Output, frames_in};
 use crate::engine::{Ending, MAX_VOICES, Progress, VoiceCommand, VoiceId};
+use crate::samples::Loader;
 use pool::Pool;
 use track::Scratch;
 use ts_sound_formats::error::{ErrorKind, Result};
@@ -30,7 +31,10 @@ pub(crate) struct BufferOutput {
 
 /// Tops up the host's buffers from a timer thread, so that loops survive a game that is too busy to tick.
 #[derive(Clone)]
-pub struct Refiller(Weak<Mutex<Buffers>>);
+pub struct Refiller {
+    buffers: Weak<Mutex<Buffers>>,
+    loader: Weak<Loader>,
+}
 
 struct Buffers {
     /// By voice id.
@@ -45,9 +49,17 @@ struct Buffers {
 }
 
 impl Refiller {
+    /// Makes each refill also decode the samples that would otherwise run out before the game ticks again.
+    pub(crate) fn with_loader(self, loader: &Arc<Loader>) -> Self {
+        Self { loader: Arc::downgrade(loader), ..self }
+    }
+
     /// Writes ahead in every buffer and restores lost ones. It frees no voice, and does nothing once the manager is gone.
     pub fn refill(&self) {
-        if let Some(buffers) = self.0.upgrade() {
+        if let Some(loader) = self.loader.upgrade() {
+            loader.decode_from_memory();
+        }
+        if let Some(buffers) = self.buffers.upgrade() {
             let mut buffers = buffers.lock();
             buffers.has_timer = true;
             buffers.refill();
@@ -56,7 +68,7 @@ impl Refiller {
 
     /// Stops and releases every buffer for good. It is for after a panic, when nothing else would stop a loop.
     pub(crate) fn silence(&self) {
-        if let Some(buffers) = self.0.upgrade() {
+        if let Some(buffers) = self.buffers.upgrade() {
             buffers.lock().set_api(None);
         }
     }
@@ -73,7 +85,7 @@ impl BufferOutput {
             scratch: Scratch::new(format.frames, sample_rate),
             failure: None,
         }));
-        let refiller = Refiller(Arc::downgrade(&buffers));
+        let refiller = Refiller { buffers: Arc::downgrade(&buffers), loader: Weak::new() };
         (Self { buffers, reported: false }, refiller)
     }
 }

@@ -14,7 +14,7 @@ use super::catalog::Catalog;
 use super::clip::Clip;
 use super::file::{Files, Kind};
 use super::load::Load;
-use super::loader::{Cost, Loader, PREFETCH_MS};
+use super::loader::{Cost, Job, Loader, PREFETCH_MS};
 use super::usage::Charge;
 
 /// How much one call decodes ahead when there is no worker.

@@ -360,7 +360,7 @@ fn mount_speech(manager: &mut Manager, SpeechSide { index, firestorm }: SpeechSi
     let mut sources = manager.sources().clone();
     let change = sources.mount_speech(index, firestorm);
     change.warnings.iter().for_each(|warning| manager.warn(&warning.to_string()));
-    manager.use_sources(sources, |_, from| change.removed.contains(&from));
+    manager.backend.cache.set_sources(sources, &change.removed, &change.added);
 }
 
 /// "GUN #12 refused (limit, against GUN)".
