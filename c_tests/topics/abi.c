@@ -282,7 +282,7 @@ static void nothing_is_a_list_of_no_sounds(Rig *rig) {
     rig_open(rig, "[A]");
     CHECK(load_with(rig, &empty) >= TS_OK && ts_sound_count(rig->sound) == 0);
     rig_load(rig, "[A]");
-    CHECK(ts_sound_load_ini(rig->sound, (const TsIniFile *[]){&empty}, 0) >= TS_OK && ts_sound_count(rig->sound) == 0);
+    CHECK(ts_sound_load_ini(rig->sound, NULL, 0) >= TS_OK && ts_sound_count(rig->sound) == 0);
 }
 
 static void the_library_has_the_headers_version(Rig *rig) {

@@ -59,7 +59,8 @@ fn non_null<T>(pointer: *const T, name: &'static str) -> FfiResult<NonNull<T>> {
 }
 
 fn array<T>(pointer: *const T, count: usize, name: &'static str) -> FfiResult<NonNull<[T]>> {
-    let first = non_null(pointer, name)?;
+    // An empty C++ vector has null for its data.
+    let first = if count == 0 { NonNull::dangling() } else { non_null(pointer, name)? };
     if !first.is_aligned() || count > isize::MAX as usize / size_of::<T>() {
         return Err(Failure::Fixed(TS_ERR_ARGUMENT, "an array is misaligned, or its size is impossible"));
     }
@@ -135,10 +136,6 @@ impl In<c_void> {
     ///
     /// `size` is the one that the host gave with the pointer.
     pub(super) unsafe fn bytes(&self, size: usize, name: &'static str) -> FfiResult<&[u8]> {
-        // An empty C++ vector has null for its data.
-        if size == 0 {
-            return Ok(&[]);
-        }
         // SAFETY: see the type, and the caller's promise.
         Ok(unsafe { array(self.0.cast(), size, name)?.as_ref() })
     }

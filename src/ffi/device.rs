@@ -16,7 +16,10 @@ fn create_with_device(host: Option<TsSoundConfig>) -> FfiResult<TsSound> {
     }
     #[cfg(all(windows, feature = "device"))]
     keep_wasapi_loaded();
-    super::lifecycle::assemble(host, |config| Ok((Manager::with_device(config)?, OutputHandle::Device)))
+    let sound = super::lifecycle::assemble(host, |config| Ok((Manager::with_device(config)?, OutputHandle::Device)))?;
+    // This manager has started a worker. The handle must know it, to detect calls from that thread's callbacks.
+    sound.worker()?;
+    Ok(sound)
 }
 
 /// cpal keeps one object of this library's for good, but COM may unload the library when a manager's thread ends.
@@ -32,7 +35,7 @@ fn keep_wasapi_loaded() {
 
 /// Like ts_sound_create, but the manager opens the default sound device and plays on threads of its own. It uses the
 /// device's sample rate, and follows the default device when that changes. If there is no device, sounds run silently
-/// until one appears. `config->buffers` must be NULL.
+/// until one appears. It also starts a worker: see ts_sound_start_worker. `config->buffers` must be NULL.
 ///
 /// Returns TS_OK, TS_ERR_ARGUMENT, or TS_ERR_HOST if the library was built without the feature `device`.
 ///

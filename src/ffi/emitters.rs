@@ -116,11 +116,9 @@ pub extern "C" fn ts_sound_emitter_describe(manager: Handle<TsSound>, key: u64, 
 pub extern "C" fn ts_sound_emitter_list(manager: Handle<TsSound>, mut keys: Out<u64>, capacity: size_t) -> size_t {
     call_value(manager, 0, |manager| {
         let count = manager.emitters().len();
-        if capacity > 0 {
-            // SAFETY: it is within the host's capacity.
-            let keys = unsafe { keys.zeroed::<u64>(capacity.min(count), "keys") }?;
-            keys.iter_mut().zip(manager.emitters()).for_each(|(key, emitter)| *key = emitter.key);
-        }
+        // SAFETY: it is within the host's capacity.
+        let keys = unsafe { keys.zeroed::<u64>(capacity.min(count), "keys") }?;
+        keys.iter_mut().zip(manager.emitters()).for_each(|(key, emitter)| *key = emitter.key);
         Ok(count)
     })
 }

@@ -233,7 +233,7 @@ pub struct TsSoundStats {
     /// The number of plays that are playing, resting or queued, in all groups.
     pub live_plays: u32,
     pub emitters: u32,
-    /// The size of the decoded samples in the cache.
+    /// The memory that samples use, which counts against TsSoundConfig.cache_bytes.
     pub cache_bytes: u32,
 }
 versioned!(TsSoundStats);

@@ -135,7 +135,7 @@ impl Drop for HostFile {
 }
 
 /// Adds your file callbacks as a source. Call it again with the same name if your files change: that replaces the
-/// source and empties the sample cache. Streams that are already open keep their files.
+/// source and drops its samples from the cache. Streams that are already open keep their files.
 ///
 ///   name  what messages and ts_sound_remove_source call this source
 ///

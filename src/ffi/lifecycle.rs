@@ -31,7 +31,8 @@ pub struct TsSoundConfig {
     /// The seed for random choices. The same seed and the same calls give the same choices. By default each manager
     /// picks a new seed, which a trace records.
     pub seed: u32,
-    /// The memory budget for decoded samples. The default is 64 MiB.
+    /// The memory budget for all samples. The default is 64 MiB. Samples that are playing, or that came from
+    /// ts_sound_add_sample, are never dropped, so they can exceed it.
     pub cache_bytes: u32,
     /// Callbacks for your own sound buffers. By default the manager uses its built-in mixer: see ts_sound_render.
     pub buffers: In<TsBufferApi>,
@@ -124,8 +125,9 @@ pub extern "C" fn ts_sound_destroy(manager: Handle<TsSound>) {
     manager.destroy();
 }
 
-/// Updates the manager. Call it once per frame. It frees the voices of sounds that have ended, starts sounds that were
-/// waiting, advances fades, speech and music, decodes streams and refills your sound buffers.
+/// Updates the manager. Call it once per frame, even if you render offline. It frees the voices of sounds that have
+/// ended, starts sounds that were waiting, advances speech and music, decodes streams and long samples, and refills
+/// your sound buffers.
 ///
 ///   now_ms  any millisecond clock, such as timeGetTime(). It may start at any value and wrap around. One tick advances
 ///           timers by at most 250 ms, so a loading screen does not make queued sounds expire.

@@ -18,7 +18,8 @@ use crate::manager::Manager;
 pub type TsPlay = u32;
 
 /// Plays a sound in the effects group. Its Limit= and Priority= decide whether it gets a voice, and its Control=
-/// decides which samples are heard. Samples that are not cached are loaded during this call, unless there is a worker.
+/// decides which samples are heard. A sample that is not cached starts to load during this call, and a long one
+/// finishes loading over the next ticks.
 ///
 ///   sound   an id from ts_sound_find
 ///   volume  from 0 to 1, multiplied by the sound's Volume=. The scale is the original game's and is not linear: the
@@ -61,8 +62,7 @@ pub struct TsPlayParams {
     pub place: In<TsPlace>,
     /// The length of a fade-in, or 0 for none. The play competes for a voice at its full volume.
     pub fade_in_ms: u32,
-    /// Multiplies pitch and speed. It ranges from 0.1 to 2, and is rounded to whole percent. 0 means 1. Sinks ignore
-    /// it.
+    /// Multiplies pitch and speed, from 0.1 to 2, in steps of 0.01. The default is 1. Sinks ignore it.
     pub pitch: f32,
 }
 versioned!(TsPlayParams, pointers from place to place);

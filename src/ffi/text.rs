@@ -19,7 +19,7 @@ pub(super) unsafe fn print_to_host<T: Display>(
 ) -> usize {
     boundary::value(0, || {
         // SAFETY: the caller promises it.
-        let buffer = if capacity == 0 { &mut [] } else { unsafe { buffer.zeroed(capacity, "buffer") }? };
+        let buffer = unsafe { buffer.zeroed(capacity, "buffer") }?;
         Ok(print(buffer, text()?))
     })
 }

@@ -25,14 +25,14 @@ pub extern "C" fn ts_sound_start_worker(manager: Handle<TsSound>) -> TsResult {
     })
 }
 
-/// Does a millisecond or two of the worker's job. Use it instead of ts_sound_start_worker if you want to own the
-/// thread. After the first call the manager relies on it, so keep calling it in a loop.
+/// Does one small step of the worker's job. Use it instead of ts_sound_start_worker if you want to own the thread, and
+/// call it in a loop.
 ///
 ///   wait_ms  how long to wait for work if there is none. It never waits for more than 50 ms.
 ///
 /// Returns TS_OK if it did some work, or TS_EMPTY if there was none.
 ///
-/// Threads: do not call it on the audio thread.
+/// Threads: it runs at the same time as other calls. Do not call it on the audio thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_work(manager: Handle<TsSound>, wait_ms: u32) -> TsResult {
     boundary::result(|| {
