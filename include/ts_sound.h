@@ -144,7 +144,8 @@ typedef struct TsSoundConfig {
     // The seed for random choices. The same seed and the same calls give the same choices. By default each manager
     // picks a new seed, which a trace records.
     uint32_t seed;
-    // The memory budget for decoded samples. The default is 64 MiB.
+    // The memory budget for all samples. The default is 64 MiB. Samples that are playing, or that came from
+    // ts_sound_add_sample, are never dropped, so they can exceed it.
     uint32_t cache_bytes;
     // Callbacks for your own sound buffers. By default the manager uses its built-in mixer: see ts_sound_render.
     const struct TsBufferApi *buffers;
@@ -180,8 +181,9 @@ TsResult TS_CALL ts_sound_create(const TsSoundConfig *config, TsSound **out);
 // Threads: no other thread may be using this manager. Stop your audio and timer threads first.
 void TS_CALL ts_sound_destroy(TsSound *manager);
 
-// Updates the manager. Call it once per frame. It frees the voices of sounds that have ended, starts sounds that were
-// waiting, advances fades, speech and music, decodes streams and refills your sound buffers.
+// Updates the manager. Call it once per frame, even if you render offline. It frees the voices of sounds that have
+// ended, starts sounds that were waiting, advances speech and music, decodes streams and long samples, and refills
+// your sound buffers.
 //
 //   now_ms  any millisecond clock, such as timeGetTime(). It may start at any value and wrap around. One tick advances
 //           timers by at most 250 ms, so a loading screen does not make queued sounds expire.
@@ -274,7 +276,7 @@ typedef struct TsFileApi {
 } TsFileApi;
 
 // Adds your file callbacks as a source. Call it again with the same name if your files change: that replaces the
-// source and empties the sample cache. Streams that are already open keep their files.
+// source and drops its samples from the cache. Streams that are already open keep their files.
 //
 //   name  what messages and ts_sound_remove_source call this source
 //
@@ -445,7 +447,8 @@ TsResult TS_CALL ts_sound_define(TsSound *manager, const char *name, const char 
 typedef uint32_t TsPlay;
 
 // Plays a sound in the effects group. Its Limit= and Priority= decide whether it gets a voice, and its Control=
-// decides which samples are heard. Samples that are not cached are loaded during this call, unless there is a worker.
+// decides which samples are heard. A sample that is not cached starts to load during this call, and a long one
+// finishes loading over the next ticks.
 //
 //   sound   an id from ts_sound_find
 //   volume  from 0 to 1, multiplied by the sound's Volume=. The scale is the original game's and is not linear: the
@@ -481,8 +484,7 @@ typedef struct TsPlayParams {
     const struct TsPlace *place;
     // The length of a fade-in, or 0 for none. The play competes for a voice at its full volume.
     uint32_t fade_in_ms;
-    // Multiplies pitch and speed. It ranges from 0.1 to 2, and is rounded to whole percent. 0 means 1. Sinks ignore
-    // it.
+    // Multiplies pitch and speed, from 0.1 to 2, in steps of 0.01. The default is 1. Sinks ignore it.
     float pitch;
 } TsPlayParams;
 
@@ -558,8 +560,8 @@ TsResult TS_CALL ts_sound_position(TsSound *manager, TsPlay play, uint32_t *ms);
 // Stops a play, and frees its voice at once. Calling it again with a shorter time shortens the fade, and returns
 // TS_OK.
 //
-//   fade_ms  the length of the fade-out. 0 fades over 5 ms, which avoids a click, and closes a stream's file before
-//            the call returns.
+//   fade_ms  the length of the fade-out, over which the amplitude falls in a straight line. 0 fades over 5 ms, which
+//            avoids a click, and closes a stream's file before the call returns.
 TsResult TS_CALL ts_sound_stop(TsSound *manager, TsPlay play, uint32_t fade_ms);
 
 // Lets a loop complete its current cycle and then play its decay. A sink plays the audio that it still holds. Other
@@ -575,7 +577,7 @@ TsResult TS_CALL ts_sound_end(TsSound *manager, TsPlay play);
 // Replaces the volume that the play was started with, from 0 to 1. The built-in mixer smooths the change over 50 ms.
 TsResult TS_CALL ts_sound_set_volume(TsSound *manager, TsPlay play, float volume);
 
-// Like ts_sound_set_volume, but moves to the new volume gradually, over `ms` milliseconds of ticks.
+// Like ts_sound_set_volume, but moves to the new volume gradually, over `ms` milliseconds.
 TsResult TS_CALL ts_sound_glide_volume(TsSound *manager, TsPlay play, float volume, uint32_t ms);
 
 // Sets a play's pan, from -1 (left) to 1 (right). It has no effect on a play that has a place.
@@ -890,7 +892,7 @@ TsResult TS_CALL ts_sound_set_buffers(TsSound *manager, const TsBufferApi *buffe
 
 // Like ts_sound_create, but the manager opens the default sound device and plays on threads of its own. It uses the
 // device's sample rate, and follows the default device when that changes. If there is no device, sounds run silently
-// until one appears. `config->buffers` must be NULL.
+// until one appears. It also starts a worker: see ts_sound_start_worker. `config->buffers` must be NULL.
 //
 // Returns TS_OK, TS_ERR_ARGUMENT, or TS_ERR_HOST if the library was built without the feature `device`.
 //
@@ -1150,7 +1152,7 @@ TsResult TS_CALL ts_sound_music_set_options(TsSound *manager, uint32_t flags);
 TsResult TS_CALL ts_sound_music_interrupt(TsSound *manager, TsThemeId theme);
 
 // Fades the music out and pauses it if `paused` is nonzero, as for a movie. Pass 0 to resume it. Each fade takes 250
-// ms of ticks, so keep calling ts_sound_tick during the movie. Returns TS_OK.
+// ms. Returns TS_OK.
 TsResult TS_CALL ts_sound_music_set_paused(TsSound *manager, int32_t paused);
 
 // Pass nonzero while a scenario loads, so that the playlist does not start a theme, and 0 afterwards. Returns TS_OK.
@@ -1382,7 +1384,7 @@ typedef struct TsSoundStats {
     // The number of plays that are playing, resting or queued, in all groups.
     uint32_t live_plays;
     uint32_t emitters;
-    // The size of the decoded samples in the cache.
+    // The memory that samples use, which counts against TsSoundConfig.cache_bytes.
     uint32_t cache_bytes;
 } TsSoundStats;
 
@@ -1417,14 +1419,14 @@ TsResult TS_CALL ts_sound_counters(TsSound *manager, TsSoundId sound, TsSoundCou
 // Returns TS_OK, or TS_ERR_HOST if the thread could not be created.
 TsResult TS_CALL ts_sound_start_worker(TsSound *manager);
 
-// Does a millisecond or two of the worker's job. Use it instead of ts_sound_start_worker if you want to own the
-// thread. After the first call the manager relies on it, so keep calling it in a loop.
+// Does one small step of the worker's job. Use it instead of ts_sound_start_worker if you want to own the thread, and
+// call it in a loop.
 //
 //   wait_ms  how long to wait for work if there is none. It never waits for more than 50 ms.
 //
 // Returns TS_OK if it did some work, or TS_EMPTY if there was none.
 //
-// Threads: do not call it on the audio thread.
+// Threads: it runs at the same time as other calls. Do not call it on the audio thread.
 TsResult TS_CALL ts_sound_work(TsSound *manager, uint32_t wait_ms);
 
 // =====================================================================================================================

@@ -12,9 +12,9 @@ static TsPlay stream_tone(Rig *rig, TsPlayParams params) {
 }
 
 /* Runs to the middle of a fade of 60 s, in which the mixer's lag counts for little. */
-static void check_half_way(Rig *rig) {
+static void check_half_way(Rig *rig, double gain) {
     rig_run(rig, 29950);
-    CHECK_GAINS(rig, 1, amplitude(.5), amplitude(.5));
+    CHECK_GAINS(rig, 1, gain, gain);
     recording_erase(&rig->recording);
 }
 
@@ -22,10 +22,10 @@ static void a_stream_fades_in_and_out_over_a_minute(Rig *rig) {
     TsPlayParams params = rig_params(1, TS_GROUP_MUSIC);
     params.fade_in_ms = 60000;
     TsPlay play = stream_tone(rig, params);
-    check_half_way(rig);
+    check_half_way(rig, amplitude(.5));
     rig_run(rig, 30000);
     CHECK_OK(ts_sound_stop(rig->sound, play, 60000));
-    check_half_way(rig);
+    check_half_way(rig, .5); /* a stop lowers the amplitude in a straight line, and not the volume */
     CHECK_OK(ts_sound_stop(rig->sound, play, 0));
     CHECK_EQ(rig->files.open_files, 0);
     CHECK_TONES(rig, "");
@@ -37,7 +37,7 @@ static void a_silent_stream_glides_up_and_pauses_and_ends_with_a_fade(Rig *rig) 
     params.flags = TS_PLAY_EVEN_IF_SILENT;
     TsPlay play = stream_tone(rig, params);
     CHECK_OK(ts_sound_glide_volume(rig->sound, play, 1, 60000));
-    check_half_way(rig);
+    check_half_way(rig, amplitude(.5));
     CHECK_OK(ts_sound_fade_play_paused(rig->sound, play, 1, 500));
     CHECK_TONES(rig, "1");
     rig_run(rig, 500);

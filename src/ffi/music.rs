@@ -121,7 +121,7 @@ pub extern "C" fn ts_sound_music_interrupt(manager: Handle<TsSound>, theme: TsTh
 }
 
 /// Fades the music out and pauses it if `paused` is nonzero, as for a movie. Pass 0 to resume it. Each fade takes 250
-/// ms of ticks, so keep calling ts_sound_tick during the movie. Returns TS_OK.
+/// ms. Returns TS_OK.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_music_set_paused(manager: Handle<TsSound>, paused: i32) -> TsResult {
     call_void(manager, |manager| manager.set_music_paused(paused != 0))

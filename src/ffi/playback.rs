@@ -22,8 +22,8 @@ use crate::engine::PlayId;
 /// Stops a play, and frees its voice at once. Calling it again with a shorter time shortens the fade, and returns
 /// TS_OK.
 ///
-///   fade_ms  the length of the fade-out. 0 fades over 5 ms, which avoids a click, and closes a stream's file before
-///            the call returns.
+///   fade_ms  the length of the fade-out, over which the amplitude falls in a straight line. 0 fades over 5 ms, which
+///            avoids a click, and closes a stream's file before the call returns.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_stop(manager: Handle<TsSound>, play: TsPlay, fade_ms: u32) -> TsResult {
     call(manager, |manager| existed(manager.stop(PlayId(play), fade_ms)))
@@ -54,7 +54,7 @@ pub extern "C" fn ts_sound_set_volume(manager: Handle<TsSound>, play: TsPlay, vo
     call(manager, |manager| existed(manager.set_volume(PlayId(play), finite(volume, "volume")?)))
 }
 
-/// Like ts_sound_set_volume, but moves to the new volume gradually, over `ms` milliseconds of ticks.
+/// Like ts_sound_set_volume, but moves to the new volume gradually, over `ms` milliseconds.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_glide_volume(manager: Handle<TsSound>, play: TsPlay, volume: f32, ms: u32) -> TsResult {
     call(manager, |manager| existed(manager.glide_volume(PlayId(play), finite(volume, "volume")?, ms)))

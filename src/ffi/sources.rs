@@ -73,8 +73,9 @@ pub extern "C" fn ts_sound_add_sample(
     file: In<c_void>,
     size: size_t,
 ) -> TsResult {
-    // SAFETY: the host gave the two together.
     call(manager, |manager| {
-        Ok(manager.add_sample(&name.ini_name(manager, "name")?, unsafe { file.bytes(size, "file") }?)?)
+        // SAFETY: the host gave the two together.
+        let file = unsafe { file.bytes(size, "file") }?;
+        Ok(manager.add_sample(&name.ini_name(manager, "name")?, file)?)
     })
 }
