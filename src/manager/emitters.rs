@@ -88,7 +88,7 @@ impl Manager {
         let saved = save::read(save)?;
         self.clear_emitters();
         for SavedEmitter { key, sound, place, volume, group, suspended } in saved {
-            match self.find(sound) {
+            match self.bank.find_stored(sound) {
                 Some(id) => {
                     let params = PlayParams::default().volume(volume).group(group).place(place);
                     self.call(Call::Request(Playable::Emitter { key, sound: id, wait_ms: Some(0) }, params))?;

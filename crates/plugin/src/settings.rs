@@ -1,6 +1,7 @@
 //! `ts-sound.ini`.
 
 use ts_sound_bank::sounds::CHANNELS;
+use ts_sound_formats::ini::{Diagnostic, IniFile, Line, Reader, Report};
 
 use crate::output::LONGEST_LEAD_MS;
 
@@ -38,24 +39,28 @@ impl Default for Settings {
 
 impl Settings {
     /// The settings in a file, and a message for each line that is skipped. Section headers mean nothing.
-    pub fn read(file: &[u8]) -> (Self, Vec<String>) {
+    pub fn read(data: &[u8]) -> (Self, Vec<String>) {
+        let (file, mut report) = (IniFile::new(FILE_NAME, data), Report::default());
         let (mut settings, mut mistakes) = (Self::default(), Vec::new());
-        for (line, number) in encoding_rs::UTF_8.decode(file).0.lines().zip(1..) {
-            let line = line.split([';', '#']).flat_map(|part| part.split("//")).next().unwrap_or_default().trim();
-            if !line.is_empty()
-                && !line.starts_with('[')
-                && let Err(cause) = settings.apply(line)
+        Reader { header_is_optional: true, ..Reader::new(&mut report) }.read(&file.text(), |line| {
+            if let Line::Entry(entry) = line
+                && without_remark(entry.key) == entry.key
+                && let Err(cause) = settings.apply(entry.key, without_remark(entry.value))
             {
-                mistakes.push(format!("{FILE_NAME}:{number}: `{line}` is skipped: {cause}"));
+                let line = entry.origin.line;
+                mistakes.push((line, format!("{FILE_NAME}:{line}: {} is skipped: {cause}", entry.quoted())));
             }
-        }
-        (settings, mistakes)
+        });
+        let is_remark =
+            |found: &Diagnostic| found.subject.as_deref().is_some_and(|line| without_remark(line).is_empty());
+        let skipped = report.finish(&[file]).into_iter().filter(|found| !is_remark(found));
+        mistakes.extend(skipped.map(|found| (found.line, found.to_string())));
+        mistakes.sort();
+        (settings, mistakes.into_iter().map(|(_, message)| message).collect())
     }
 
-    fn apply(&mut self, line: &str) -> Result<(), String> {
-        let line = line.to_lowercase();
-        let (key, value) = line.split_once('=').ok_or("it has no `=`")?;
-        match (key.trim(), value.trim()) {
+    fn apply(&mut self, key: &str, value: &str) -> Result<(), String> {
+        match (key.to_lowercase().as_str(), value.to_lowercase().as_str()) {
             (_, "") => {}
             ("effects", value) => self.effects = yes_or_no(value)?,
             ("speech", value) => self.speech = yes_or_no(value)?,
@@ -71,6 +76,11 @@ impl Settings {
         }
         Ok(())
     }
+}
+
+/// Players edit this file, and may start a comment with `#` or `//` as well as with `;`.
+fn without_remark(text: &str) -> &str {
+    text.split('#').flat_map(|part| part.split("//")).next().unwrap_or_default().trim_end()
 }
 
 fn yes_or_no(value: &str) -> Result<bool, &'static str> {
@@ -127,7 +137,7 @@ mod tests {
             trace: true,
         };
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for file in [text.as_bytes(), &utf16] {
+        for file in [text.as_bytes(), &utf16, text.replace('\n', "").as_bytes()] {
             assert_eq!(Settings::read(file), (expected, vec![]));
         }
     }
@@ -153,7 +163,8 @@ mod tests {
         assert_eq!(
             mistakes,
             [
-                "ts-sound.ini:1: `Music` is skipped: it has no `=`",
+                "ts-sound.ini:1: `Music` has no `=` and is skipped; \
+                 join it to the line above, or start it with `;` if it is a comment",
                 "ts-sound.ini:2: `Channels=64` is skipped: write a whole number from 4 to 32",
                 "ts-sound.ini:3: `Speach=no` is skipped: \
                  the keys are Effects, Speech, Music, Channels, PanWidth, Reload and Trace",

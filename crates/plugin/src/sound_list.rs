@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use ts_sound::{Manager, Sound, SoundId};
+use ts_sound::{Manager, SoundId};
 use ts_sound_formats::decode::EXTENSIONS;
 
 use crate::game::files::{GameFiles, audio_extension};
-use crate::game::{sites, state};
+use crate::game::{names, state};
 use crate::log;
 use crate::watcher::Watcher;
 
@@ -66,10 +66,12 @@ impl SoundList {
     fn read(&mut self, manager: &mut Manager) -> ts_sound::Result<()> {
         let file_name = &self.file_name;
         manager.load_ini_by_name(&[file_name])?;
+        names::use_code_pages_of(manager);
         let (sounds, channels) = (manager.sounds().len(), manager.stats().channels);
         log::always(format_args!("Read {file_name}: {sounds} sounds, {channels} channels."));
-        let find = |name: &String| {
-            find_by_games_name(manager, name).or_else(|| {
+        let find = |name: &Vec<u8>| {
+            names::find_sound(manager, name).or_else(|| {
+                let name = names::decode(name);
                 log::once(format_args!("warning: {name} is silent, as [SoundList] in {file_name} does not have it"));
                 None
             })
@@ -88,12 +90,4 @@ pub fn add_game_files(manager: &mut Manager) {
 fn absent_samples(manager: &Manager) -> Vec<String> {
     let samples = manager.sounds().iter().flat_map(|sound| &sound.samples);
     samples.filter(|sample| audio_extension(sample).is_none()).cloned().collect()
-}
-
-/// The game cuts long names short.
-fn find_by_games_name(manager: &Manager, name: &str) -> Option<SoundId> {
-    let is_cut_to_it = |sound: &&Arc<Sound>| {
-        sound.name.get(..sites::SOUND_NAME_BYTES).is_some_and(|start| start.eq_ignore_ascii_case(name))
-    };
-    manager.find(name).or_else(|| manager.find(&manager.sounds().iter().find(is_cut_to_it)?.name))
 }

@@ -75,7 +75,7 @@ impl<'a> Calls<'a> {
             "luck" => Action::RngPosition(words.next("the number of draws", whole)?),
             "turn" => {
                 let (sound, index) = (words.next("the sound", name)?, words.next("the turn", whole)?);
-                self.bank.find(&sound).map_or(Action::Reap, |sound| Action::SequenceIndex(sound, index))
+                self.bank.find_stored(&sound).map_or(Action::Reap, |sound| Action::SequenceIndex(sound, index))
             }
             "file" if self.kind == Kind::Traced => {
                 Action::File(words.next("the file", name)?, words.option("length", time)?.map(|ms| ms.min(MAX_MS)))
@@ -160,7 +160,7 @@ impl<'a> Calls<'a> {
     }
 
     fn sound(&mut self, name: &Arc<str>) -> Option<SoundId> {
-        let sound = self.bank.find(name);
+        let sound = self.bank.find_stored(name);
         self.unlisted = sound.is_none().then(|| Arc::clone(name));
         sound
     }

@@ -33,7 +33,9 @@ pub use sound::{Control, Sound, SoundId, SoundType};
 
 use hashbrown::HashTable;
 use ts_sound_formats::error::{ErrorKind, Result};
-use ts_sound_formats::ini::{Diagnostic, Document, Entry, IniFile, Quoted, Report, Section, Value, closest, fold};
+use ts_sound_formats::ini::{
+    CodePages, Diagnostic, Document, Entry, IniFile, Quoted, Report, Section, Value, closest, fold,
+};
 
 use crate::list;
 
@@ -118,6 +120,21 @@ impl Bank {
     pub fn find(&self, name: &str) -> Option<SoundId> {
         let is_named = |id: &SoundId| self.sounds[id.index()].name.eq_ignore_ascii_case(name);
         self.ids.find(self.hasher.hash_one(fold(name)), is_named).copied()
+    }
+
+    /// Like [`Self::find`], for a name from a save or a trace. Version 0.1 stored each byte that is not UTF-8 as an escape,
+    /// as in `T\xDCR`.
+    pub fn find_stored(&self, name: &str) -> Option<SoundId> {
+        self.find(name).or_else(|| {
+            let (start, escapes) = name.split_once(r"\x")?;
+            let mut bytes = start.as_bytes().to_vec();
+            for escape in escapes.split(r"\x") {
+                let (digits, rest) = escape.split_at_checked(2)?;
+                bytes.push(u8::from_str_radix(digits, 16).ok()?);
+                bytes.extend(rest.as_bytes());
+            }
+            CodePages::of_windows().decode(&bytes).find_map(|name| self.find(&name))
+        })
     }
 
     /// Like [`Self::find`], with an error that names the sound most likely meant.

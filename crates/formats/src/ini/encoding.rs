@@ -5,15 +5,14 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
-/// The encoding that `bytes` are most likely in. Decoding with it still honours a byte order mark.
+/// The encoding that `bytes` are most likely in.
 pub(crate) fn detect(bytes: &[u8]) -> &'static Encoding {
     // The detector would give the same answer for UTF-8, but is far slower.
-    if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow)
+    str::from_utf8(bytes).map(|_| UTF_8).unwrap_or_else(|_| {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Allow)
+    })
 }
 
 /// Decodes UTF-8, UTF-16 with a byte order mark, or a Windows code page.
@@ -33,8 +32,18 @@ pub fn text(bytes: &[u8]) -> Cow<'_, str> {
 pub struct CodePages(Vec<&'static Encoding>);
 
 impl CodePages {
+    /// The code pages of files that are all in UTF-8.
+    pub const NONE: Self = Self(Vec::new());
+
+    /// The code pages that Windows saves text in.
+    pub fn of_windows() -> Self {
+        let labels = (1250..=1258).chain([874]).map(|number| format!("windows-{number}"));
+        let labels = labels.chain(["gbk", "shift_jis", "big5", "euc-kr"].map(String::from));
+        Self(labels.filter_map(|label| Encoding::for_label(label.as_bytes())).collect())
+    }
+
     pub(crate) fn add(&mut self, encoding: &'static Encoding) {
-        if encoding != UTF_8 && !self.0.contains(&encoding) {
+        if encoding.output_encoding() != UTF_8 && !self.0.contains(&encoding) {
             self.0.push(encoding);
         }
     }

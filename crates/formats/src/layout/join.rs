@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::find::{Finder, normalized};
-use super::{Entry, Feature, INI_SYSTEM, Ini, Text};
+use super::{Entry, Feature, INI_SYSTEM, Ini, SharedEncoding, Text};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{Sources, Target};
 use crate::ini::{Diagnostic, Line, MAX_INI_BYTES, Place, Quoted, Reader, Report};
@@ -58,6 +58,7 @@ pub(super) fn too_large(limit: &str, place: &Place) -> Error {
 pub(super) struct Joiner<'a> {
     sources: &'a Sources,
     finder: Finder,
+    encoding: &'a mut SharedEncoding,
     pub joined: Joined,
     /// The files being read. Each is named by the one before it.
     chain: Vec<(PathBuf, Text)>,
@@ -78,9 +79,15 @@ impl Sources {
     /// Follows the includes and the inheritance of `text`, by the rules of the [layout](Self::layout). Fails only past
     /// a limit, and before the work is done.
     pub fn join(&self, text: Text) -> Result<Joined> {
+        let mut encoding = self.name_encoding;
+        self.join_in(encoding.apply(text), &mut encoding)
+    }
+
+    pub(super) fn join_in(&self, text: Text, encoding: &mut SharedEncoding) -> Result<Joined> {
         let mut joiner = Joiner {
             sources: self,
             finder: Finder::default(),
+            encoding,
             joined: Joined::default(),
             chain: Vec::new(),
             read: HashSet::new(),
@@ -199,7 +206,7 @@ impl Joiner<'_> {
         };
         let (kind, problem, fix) = match found {
             Ok(Some(text)) => match self.circle_through(&text) {
-                None => return Ok(Some(text)),
+                None => return Ok(Some(self.encoding.apply(text))),
                 Some(circle) => (kinds::CIRCULAR_INCLUDE, format!("is circular: {circle}"), "remove this line".into()),
             },
             Ok(None) => {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fmt::Write;
 
 use super::join::too_large;
-use super::{DIRECTIVES, Feature, Joined, Text};
+use super::{DIRECTIVES, Feature, Joined, SharedEncoding, Text};
 use crate::error::Result;
 use crate::files::Sources;
 use crate::ini::{self, Diagnostic, IniFile, MAX_INI_BYTES, Origin, Place, fold};
@@ -42,14 +42,25 @@ impl Sources {
 
     /// [Joins](Self::join) each of `texts`.
     pub fn join_list(&self, texts: impl IntoIterator<Item = Text>) -> Result<List> {
-        let part =
-            |text| if may_have_directives(&text) { Part::flatten(self.join(text)?) } else { Ok(Part::plain(text)) };
+        let mut encoding = SharedEncoding::default();
+        let part = |text| {
+            let text = encoding.apply(text);
+            if may_have_directives(&text) {
+                Part::flatten(self.join_in(text, &mut encoding)?)
+            } else {
+                Ok(Part::plain(text))
+            }
+        };
         Ok(List { parts: texts.into_iter().map(part).collect::<Result<_>>()? })
     }
 
-    /// Looks up names in archives by the code pages of `list` too.
+    /// From now on, names are also looked up in archives in the code pages of `list`, and [`Self::join`] decodes a file
+    /// as `list` was decoded.
     pub fn adopt_code_pages(&mut self, list: &List) {
-        list.written().for_each(|text| self.code_pages.add(text.encoding));
+        for text in list.written().filter(|text| text.has_non_ascii_content()) {
+            self.code_pages.add(text.encoding);
+        }
+        self.name_encoding = SharedEncoding::for_users_of(list.written());
     }
 }
 

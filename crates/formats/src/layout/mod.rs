@@ -14,6 +14,7 @@
 //! # Ok::<(), ts_sound_formats::error::Error>(())
 //! ```
 
+mod code_page;
 mod find;
 mod inherit;
 mod join;
@@ -25,6 +26,7 @@ mod tree;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use code_page::SharedEncoding;
 pub use find::{client_base, locate};
 pub use join::Joined;
 pub use list::{List, Part};

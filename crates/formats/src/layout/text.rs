@@ -39,7 +39,8 @@ impl Text {
             return Err(ini::too_large(name));
         }
         let file_name = name.rsplit(std::path::is_separator).next().unwrap_or_default().into();
-        Ok(Self { name: name.into(), data: data.into(), file_name, encoding: ini::detect(data), path: None })
+        let encoding = Encoding::for_bom(data).map_or_else(|| ini::detect(data), |(encoding, _)| encoding);
+        Ok(Self { name: name.into(), data: data.into(), file_name, encoding, path: None })
     }
 
     /// Reads a file from disk.
@@ -74,6 +75,12 @@ impl Text {
     /// The same file with other content.
     pub(super) fn with_content(&self, content: &str) -> Self {
         Self { data: content.as_bytes().into(), encoding: encoding_rs::UTF_8, ..self.clone() }
+    }
+
+    /// Whether the encoding matters outside comments.
+    pub(super) fn has_non_ascii_content(&self) -> bool {
+        !self.data.is_ascii()
+            && ini::numbered_lines(&self.as_ini().text()).any(|(_, line)| !ini::content(line).is_ascii())
     }
 
     /// The file as a reader takes it.

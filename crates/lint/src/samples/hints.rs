@@ -61,11 +61,6 @@ impl Hints {
         if name.contains('"') || name.starts_with('\'') || name.ends_with('\'') {
             return Some("remove the quotes, which count as a part of the name; a name cannot hold a space".into());
         }
-        if name.contains(r"\x")
-            && name.split(r"\x").skip(1).all(|rest| rest.starts_with(|c: char| c.is_ascii_hexdigit()))
-        {
-            return Some("save the list as UTF-8, or name the file with the letters A to Z alone".into());
-        }
         if name.contains(['/', '\\']) {
             return Some("write its name alone, and move the file to a folder that is searched".into());
         }

@@ -93,18 +93,21 @@ impl<'a> Advice<'a> {
         })
     }
 
-    /// Up to two listed names with the same ASCII letters, where one of the two is UTF-8 and the other is spelt out in bytes.
+    /// Up to two listed names that `name` may be, in a file with another encoding than the sound list's. Rules are
+    /// decoded as the list is, so such a name either has bytes that do not decode, or is UTF-8 that was misread.
     fn in_other_encoding(&self, name: &str) -> Vec<&String> {
-        let is_plain = |name: &str| name.is_ascii() && !name.contains(r"\x");
-        if is_plain(name) {
+        if name.is_ascii() {
             return Vec::new();
         }
-        let letters = |name: &str| {
-            let parts = name.split(r"\x").enumerate().map(|(at, part)| part.get(2 * at.min(1)..).unwrap_or_default());
-            parts.flat_map(str::chars).filter(char::is_ascii).collect::<String>()
+        let letters = |name: &str| name.chars().filter(char::is_ascii).collect::<String>().to_ascii_uppercase();
+        let spellings: Vec<_> = self.sources.code_pages().encode(name).collect();
+        let may_be = |listed: &&String| {
+            if name.contains(char::REPLACEMENT_CHARACTER) {
+                letters(listed) == letters(name)
+            } else {
+                spellings.iter().any(|bytes| bytes.eq_ignore_ascii_case(listed.as_bytes()))
+            }
         };
-        let own = letters(name);
-        let others = self.ids.names().iter().filter(|listed| listed.is_ascii() != name.is_ascii() && !is_plain(listed));
-        others.filter(|listed| letters(listed).eq_ignore_ascii_case(&own)).take(2).collect()
+        self.ids.names().iter().filter(|listed| !listed.is_ascii()).filter(may_be).take(2).collect()
     }
 }

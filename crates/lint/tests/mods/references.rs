@@ -205,6 +205,16 @@ fn a_name_in_another_encoding_than_its_listing_is_told_so() {
 }
 
 #[test]
+fn a_name_in_the_code_page_of_its_listing_matches_however_short_it_is() {
+    // ВЫСТРЕЛ, ВЗРЫВ and ДА in Windows-1251.
+    let list = b"[SoundList]\n1=\xC2\xDB\xD1\xD2\xD0\xC5\xCB\n2=\xC2\xC7\xD0\xDB\xC2\n3=\xC4\xC0\n";
+    let folder = Folder::new().with("sound.ini", list);
+    let folder = folder.with("rules.ini", [RULES.as_bytes(), b"VoiceMove=\xC4\xC0\n"].concat());
+    folder.finds(&[]);
+    folder.with("rules.ini", format!("{RULES}VoiceMove=ДА")).finds(&[("Warning rules.ini:5", "if it is `ДА`, save")]);
+}
+
+#[test]
 fn among_names_with_no_latin_letter_none_is_guessed() {
     let rules = [RULES.as_bytes(), b"VoiceMove=\xC4\xC0"].concat();
     let folder = Folder::new().with("sound.ini", "[SoundList]\n1=НЕТ\n2=ДА").with("rules.ini", rules);

@@ -6,8 +6,8 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use ts_sound::{FileLayer, FileReader};
 use ts_sound_formats::decode::EXTENSIONS;
 
-use super::sites;
 use super::state::call;
+use super::{names, sites};
 use crate::windows;
 
 /// The game joins a name to its search paths in buffers of a fixed size.
@@ -49,9 +49,14 @@ struct File {
 }
 
 impl File {
-    /// Opening a file that is not there would make the game ask for its CD.
+    /// An archive knows a file by the bytes in the mod's list, and Windows by those in the system's code page.
     fn find(name: &str) -> Option<Self> {
-        let name = windows::ansi(name).filter(|name| name.len() <= LONGEST_NAME)?;
+        let spellings = names::in_code_pages(name).into_iter().chain(windows::ansi(name));
+        spellings.filter(|name| name.len() <= LONGEST_NAME).find_map(Self::if_available)
+    }
+
+    /// Opening a file that is not there would make the game ask for its CD.
+    fn if_available(name: Vec<u8>) -> Option<Self> {
         let mut file = Self { object: Box::new([0; _]), name, size: 0, position: 0 };
         let (object, name) = (file.object(), file.name.as_mut_ptr());
         // SAFETY: the executable is 2.03; the object has the class's size, and the name outlives it.

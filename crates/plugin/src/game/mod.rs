@@ -9,6 +9,7 @@ pub mod executable;
 pub mod files;
 #[cfg(in_game)]
 pub mod fpu;
+pub mod names;
 #[cfg(in_game)]
 pub mod objects;
 pub mod shroud;

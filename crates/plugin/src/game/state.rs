@@ -4,9 +4,9 @@ use std::ffi::{CStr, c_char, c_void};
 use std::ptr::NonNull;
 
 use ts_sound::Place;
-use ts_sound_formats::ini;
 
 use super::fpu::FpuMode;
+use super::names;
 use super::shroud::{self, Coord};
 use super::sites::{self, List, Variable, layout};
 
@@ -48,7 +48,7 @@ pub fn list(list: Variable<List>) -> impl Iterator<Item = usize> {
 /// `address` is that of a C string.
 pub unsafe fn text(address: usize) -> String {
     // SAFETY: as the caller promises.
-    ini::text(unsafe { CStr::from_ptr(address as *const c_char) }.to_bytes()).into_owned()
+    names::decode(unsafe { CStr::from_ptr(address as *const c_char) }.to_bytes())
 }
 
 /// The driver's `IDirectSound`, while it has one.
@@ -150,10 +150,11 @@ pub fn sound_list_name() -> String {
 }
 
 /// The names of the game's sounds, in the order of its ids.
-pub fn sound_names() -> Vec<String> {
+pub fn sound_names() -> Vec<Vec<u8>> {
     let (sounds, count) = (variable(sites::SOUNDS), variable(sites::SOUND_COUNT));
     // SAFETY: the array holds that many sounds, and each starts with its name.
-    (0..count).map(|id| unsafe { text(read(sounds + id * size_of::<usize>())) }).collect()
+    let name = |id| unsafe { CStr::from_ptr(read(sounds + id * size_of::<usize>())) };
+    (0..count).map(|id| name(id).to_bytes().to_vec()).collect()
 }
 
 /// The object that draws the map. Each scenario has a new one, and outside them there may be none.

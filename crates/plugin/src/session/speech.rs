@@ -15,6 +15,7 @@ impl Session {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             Err(error) => log::once(format_args!("warning: the game's own lines are used: {error}")),
         }
+        crate::game::names::use_code_pages_of(&self.manager);
         !self.manager.lines().is_empty()
     }
 

@@ -14,7 +14,7 @@ use super::mix::{self, Directory};
 use super::name::{folded, is_plain};
 use crate::error::{ErrorKind, Result};
 use crate::ini::CodePages;
-use crate::layout::{LFS_FIX, Layout, is_lfs_pointer};
+use crate::layout::{LFS_FIX, Layout, SharedEncoding, is_lfs_pointer};
 use crate::reader::{FileReader, unreadable};
 
 /// How many archives may lie one inside another, the outermost included.
@@ -84,6 +84,8 @@ pub struct Sources {
     /// The mounted game's folder. Removing it resets `layout`.
     pub(super) game_folder: Option<SourceId>,
     pub(crate) code_pages: CodePages,
+    /// How [`Self::join`] decodes files.
+    pub(crate) name_encoding: SharedEncoding,
 }
 
 #[derive(Clone)]

@@ -265,3 +265,67 @@ fn a_sides_speech_replaces_the_last_sides() {
         last = change.added;
     }
 }
+
+#[test]
+fn a_sides_own_archives_are_mounted_with_its_speech() {
+    let inner = ["SIDEC01", "SIDEC02", "SIDENC02", "E01SC02", "SPEECH01", "SPEECH02"];
+    let (mut sources, _, _folder) = mount(&[("tibsun.mix", &signed("TIBSUN", &inner))]);
+    for (side, firestorm, order) in [
+        (1, true, "E01SC02 SIDEC02 SIDENC02 SPEECH02"),
+        (1, false, "SIDEC02 SIDENC02 SPEECH02"),
+        (5, false, "SIDEC01 SPEECH01"),
+    ] {
+        sources.mount_speech(side, firestorm);
+        assert_eq!(texts(&sources, "x").join(" "), format!("TIBSUN {order}"));
+    }
+}
+
+#[test]
+fn an_archive_hashed_for_tiberian_dawn_is_named() {
+    // The hashes that archives of that game have for XCC's list of names, and for RULES.INI.
+    let archive = |id: u32| [&[1, 0, 0, 0, 0, 0][..], &id.to_le_bytes(), &[0; 8]].concat();
+    let (_, game, _folder) = mount(&[("ecache01.mix", &archive(0x54C2_D545))]);
+    assert!(matches!(&game.warnings[..], [only] if only.kind == crate::kinds::ARCHIVE_FOR_OTHER_GAME));
+    let (sources, game, _folder) = mount(&[("ecache01.mix", &archive(0xB1C3_B238))]);
+    assert!(
+        game.warnings.is_empty() && sources.misfiled("rules.ini").is_some() && sources.misfiled("art.ini").is_none()
+    );
+}
+
+#[test]
+fn an_index_with_no_bag_gets_one_warning() {
+    let warnings = game_with(&["soundmd.ini", "audio.idx"]).warnings;
+    assert!(matches!(&warnings[..], [only] if only.message.starts_with("audio.bag is absent")), "{warnings:?}");
+}
+
+#[test]
+fn mental_omega_is_yuris_revenge_with_other_names() {
+    let (sources, game, _folder) = mount(&[("soundmo.ini", b""), ("expandmo99.mix", &signed("MO", &[]))]);
+    assert_eq!((game.title, game.engine), (Title::YurisRevenge, Engine::Ares));
+    assert_eq!(
+        [&game.inis.sound[0], &game.inis.rules[0], &texts(&sources, "x")[0]],
+        ["SOUNDMO.INI", "RULESMO.INI", "MO"]
+    );
+}
+
+#[test]
+fn the_engine_is_told_by_its_files() {
+    use crate::files::{Detected, Target};
+    let detected = |files: &[(&str, &[u8])]| {
+        let Detected { target, evidence } = Detected::in_folder(folder(files).path())?;
+        Some((target, evidence.file_name()?.display().to_string()))
+    };
+    let exe = ("Game.exe", &b""[..]);
+    for (beside, target) in [
+        (exe, Target::Original),
+        (("INI/Vinifera.ini", b""), Target::Vinifera),
+        (("opents.ini", b""), Target::OpenTs),
+        (("dsound.dll", b"MZ ts-sound.ini"), Target::Plugin),
+        (("gamemd.exe", b""), Target::YurisRevenge),
+        (("Ares.dll", b""), Target::Ares),
+    ] {
+        assert_eq!(detected(&[exe, beside]), Some((target, beside.0.trim_start_matches("INI/").into())));
+    }
+    assert_eq!(detected(&[exe, ("dsound.dll", b"MZ a wrapper")]), Some((Target::Original, "Game.exe".into())));
+    assert_eq!([detected(&[("sound.ini", b"")]), detected(&[exe, ("ra2.mix", b"")])], [None, None]);
+}
