@@ -61,9 +61,9 @@ fn the_readmes_alarm_takes_the_voice_of_an_engine() {
 }
 
 #[test]
-fn the_teams_page_shows_real_output() {
-    let page = include_str!("../docs/teams.md");
-    assert_shown(page, &Desk::new().with("my.map", &blocks(page, "ini")[0]), "teams");
+fn the_reference_shows_real_teams() {
+    let page = include_str!("../docs/sound-ini.md");
+    assert_shown(page, &Desk::new().with("my.map", &blocks(page, "ini")[1]), "teams");
 }
 
 #[test]
