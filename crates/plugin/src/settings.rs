@@ -167,7 +167,7 @@ mod tests {
                  join it to the line above, or start it with `;` if it is a comment",
                 "ts-sound.ini:2: `Channels=64` is skipped: write a whole number from 4 to 32",
                 "ts-sound.ini:3: `Speach=no` is skipped: \
-                 the keys are Effects, Speech, Music, Channels, PanWidth, Reload and Trace",
+                 the keys are Effects, Speech, Music, Channels, PanWidth, Latency, Reload and Trace",
                 "ts-sound.ini:4: `Effects=maybe` is skipped: write yes or no",
             ]
         );

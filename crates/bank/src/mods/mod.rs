@@ -15,7 +15,7 @@ pub use disk::{files_under, has_extension};
 pub use role::{MAP_EXTENSIONS, Role};
 use ts_sound_formats::decode::EXTENSIONS;
 use ts_sound_formats::error::{ErrorKind, Result};
-use ts_sound_formats::files::{Detected, Engine, Game, Sources, Target};
+use ts_sound_formats::files::{Detected, Engine, Game, MULTIPLAYER_RULES, Sources, Target};
 use ts_sound_formats::ini::{Diagnostic, Document, IniFile, Quoted, Report};
 use ts_sound_formats::kinds::INACTIVE_DIRECTIVE;
 use ts_sound_formats::layout::{Joined, List, Part, Text, locate};
@@ -82,6 +82,10 @@ impl Mod {
     /// Like [`Self::open`], but [`Self::list`] is the rules, AI files and maps, in which teams are defined.
     pub fn open_teams(paths: &[PathBuf]) -> Result<Self> {
         let mut opened = Self::mount(paths, &[], None)?;
+        if let Some(game) = &mut opened.game {
+            // Teams are mostly for campaign missions, which these do not apply to.
+            game.inis.rules.retain(|name| !MULTIPLAYER_RULES.contains(&name.as_str()));
+        }
         // Any file may change a team, so what the named ones look like does not count.
         opened.named.iter_mut().for_each(|(role, _)| *role = Role::Teams);
         opened.list = opened.read_list(&[Role::Rules, Role::Teams])?;

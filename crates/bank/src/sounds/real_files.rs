@@ -94,5 +94,6 @@ fn a_yuris_revenge_list_has_its_own_meanings() {
 #[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
 fn a_list_in_windows_1252_keeps_its_ids() {
     let (bank, diagnostics) = load(&["untidy/windows-1252.ini"]);
-    assert_eq!((bank.find("LAST"), lines(&diagnostics)), (Some(SoundId::new(2)), vec![2]));
+    assert_eq!(["TÜR", "TÖR", "LAST"].map(|name| bank.find(name).map(SoundId::index)), [0, 1, 2].map(Some));
+    assert_eq!(diagnostics, []);
 }

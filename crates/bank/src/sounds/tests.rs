@@ -352,8 +352,8 @@ fn attacks_come_first_and_decays_last_unless_they_leave_no_body() {
 #[test]
 fn names_in_a_code_page_keep_their_own_ids() {
     let (bank, diagnostics) = Bank::load(&[IniFile::new("a.ini", b"[SoundList]\n0=T\xDCR\n1=T\xD6R\n2=LAST")]).unwrap();
-    let id = |name| bank.find(&ts_sound_formats::ini::text(name)).map(SoundId::index);
-    assert_eq!(([id(b"t\xDCr"), id(b"T\xD6R"), id(b"LAST")], diagnostics.len()), ([0, 1, 2].map(Some), 1));
+    let id = |name| bank.find(name).map(SoundId::index);
+    assert_eq!(([id("tÜr"), id("TÖR"), id("LAST")], diagnostics.len()), ([0, 1, 2].map(Some), 0));
 }
 
 mod yuris_revenge {
@@ -430,4 +430,12 @@ mod yuris_revenge {
     fn a_name_listed_twice_has_its_samples_twice() {
         assert_eq!(read("Sounds=a b\n[SoundList]\n1=GUN", |sound| sound.samples.concat()), ("abab".into(), 0));
     }
+}
+
+#[test]
+fn a_name_that_version_0_1_stored_with_escapes_is_still_found() {
+    let (bank, _) = Bank::load(&[IniFile::new("a.ini", "[SoundList]\n1=TÖR\n2=TÜR\n3=ДА\n4=アA".as_bytes())]).unwrap();
+    let stored = [r"T\xDCR", r"\xC4\xC0", r"\x83AA", "TÖR", r"T\xC4R", r"T\x"];
+    let ids = stored.map(|name| bank.find_stored(name).map(SoundId::index));
+    assert_eq!(ids, [Some(1), Some(2), Some(3), Some(0), None, None]);
 }

@@ -52,7 +52,7 @@ mod tests {
         // 坦克 and 士兵移动 in GBK. The second is five times over, which makes 40 bytes.
         let (short, long) = (b"\xCC\xB9\xBF\xCB", b"\xCA\xBF\xB1\xF8\xD2\xC6\xB6\xAF".repeat(5));
         let list = [&b"[SoundList]\n1=GUN\n2="[..], short, b"\n3=", &long, b"\n"].concat();
-        let (mut manager, _mixer) = Manager::with_mixer(Config::default(), 22_050).unwrap();
+        let (mut manager, _mixer) = Manager::with_mixer(Config::default()).unwrap();
         manager.load_ini(&[IniFile::new("SOUND.INI", &list)]).unwrap();
         let found = [&b"gun"[..], short, &long[..SOUND_NAME_BYTES], &long[..8]].map(|name| find_sound(&manager, name));
         assert_eq!(found.map(|id| id.map(SoundId::index)), [Some(0), Some(1), Some(2), None]);

@@ -125,7 +125,10 @@ fn opents_renames_files() {
     let (_, game, _folder) = mount(&[("opents.ini", settings), ("local.mix", &mix(&[("addon.ini", b"")]))]);
     assert_eq!(game.inis.sound, ["NOISE.INI", "SOUND01.INI"]);
     assert_eq!(game.inis.theme, ["THEME.INI", "MORE.INI"]);
-    assert_eq!(game.inis.rules, ["RULES.INI", "LANGRULE.INI", "ADDON.INI", "LANGFS.INI"]);
+    assert_eq!(
+        game.inis.rules,
+        ["RULES.INI", "LANGRULE.INI", "ADDON.INI", "LANGFS.INI", "MPLAYER.INI", "MPLAYERFS.INI"]
+    );
     assert_eq!(game.inis.ai, ["BRAIN.INI", "AIFS.INI"]);
     assert!(game.has_firestorm && !game_with(&["rules.ini"]).has_firestorm);
 }
