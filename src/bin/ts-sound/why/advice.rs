@@ -16,7 +16,7 @@ pub struct Adviser<'a> {
 }
 
 impl Adviser<'_> {
-    /// The changes that help.
+    /// The edits with which `sound` loses fewer plays.
     pub fn advise(&self, sound: SoundId, effort: Effort) -> Result<Vec<Trial>> {
         let start = Trial { edit: Edit::default(), losses: Arc::clone(self.as_it_is) };
         let mut trials = match effort {
@@ -54,9 +54,9 @@ impl Adviser<'_> {
         Ok(trials)
     }
 
-    /// A `Limit` that does as well as none.
+    /// Finds a `Limit` that loses no more plays than no limit does.
     fn fit_limit(&self, sound: SoundId, unlimited: Trial) -> Result<Trial> {
-        // At its limit a sound contests only its own copies, so the full count of them may be one too few.
+        // At its limit a sound competes only with its own copies, so a limit equal to their peak may be one too low.
         let copies = unlimited.losses.sounds[sound.index()].most_copies as u32;
         for limit in (copies..=copies + 1).filter(|&limit| (1..=MAX_LIMIT as u32).contains(&limit)) {
             let trial = self.trials.run(sound, Edit { limit: Some(limit), ..unlimited.edit })?;
@@ -67,7 +67,7 @@ impl Adviser<'_> {
         Ok(unlimited)
     }
 
-    /// To just above each rival in turn, since beating one may bring it up against the next.
+    /// Raises the priority to just above each rival in turn, since beating one rival may expose the next.
     fn raise_priority(&self, sound: SoundId, from: &Trial) -> Result<Trial> {
         let (mut best, mut latest) = (from.clone(), from.clone());
         while let Some(priority) = self.next_priority(sound, &latest) {
@@ -87,7 +87,7 @@ impl Adviser<'_> {
         rival.or(next_above).filter(|_| losses.lost_to(sound, &[Reason::Priority]) > 0)?.checked_add(1)
     }
 
-    /// To the fewest voices that do as well as the most.
+    /// Finds the fewest voices that lose no more plays than the most voices do.
     fn raise_channels(&self, sound: SoundId, from: &Trial) -> Result<Trial> {
         if from.losses.lost_to(sound, &[Reason::Priority]) == 0 {
             return Ok(from.clone());

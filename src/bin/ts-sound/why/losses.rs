@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ts_sound::trace::{Replayed, Replayer, Scene};
 use ts_sound::{Bank, Counters, Event, EventKind, PlayId, Reason, Result, SoundId};
 
-/// The losses that an edit may cure.
+/// The reasons for a loss that an edit to the list may remove.
 pub const CONTESTS: [Reason; 3] = [Reason::Limit, Reason::Interrupt, Reason::Priority];
 pub const LIMIT_CONTESTS: [Reason; 2] = [Reason::Limit, Reason::Interrupt];
 
@@ -15,7 +15,7 @@ pub struct Losses {
     pub sounds: Vec<SoundLosses>,
     /// The most voices that effects had at once.
     pub most_voices: usize,
-    /// How many the replay had.
+    /// How many events the replay had.
     pub events: u64,
 }
 

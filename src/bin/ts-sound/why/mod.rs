@@ -4,6 +4,7 @@ mod advice;
 mod losses;
 mod plan;
 mod report;
+mod silence;
 mod speech_and_music;
 mod trials;
 
@@ -55,7 +56,7 @@ pub struct Why {
 impl Why {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
         let only_sound = self.sounds.first().filter(|_| self.sounds.len() == 1);
-        let opened = self.inputs.open(only_sound.map(String::as_str))?.warned();
+        let opened = self.inputs.open_to_play(only_sound.map(String::as_str))?.warned();
         let bank = opened.bank()?;
         let scene = scene::open(&self.scene, &opened, &bank)?;
         let mut replayer = scene::replayer(opened.sources.clone(), RATE)?;
@@ -78,7 +79,12 @@ impl Why {
 
         let report = Report { scene: &scene, bank: &bank, as_it_is: &as_it_is };
         report.write_summary(out, &sounds)?;
-        report.write_idle_emitters(out, sounds.iter().copied().filter(|sound| emitted.contains(sound)))?;
+        let is_idle = |sound: &SoundId| emitted.contains(sound) && as_it_is.counters(*sound).requested == 0;
+        let idle: Vec<_> = sounds.iter().copied().filter(is_idle).collect();
+        let reasons = silence::of_emitters(&idle, &scene, &bank, &mut replayer)?;
+        for sound in idle {
+            report.write_idle_emitter(out, sound, reasons.get(&sound).copied())?;
+        }
         speech_and_music.write(out, &self.sounds)?;
         out.flush()?;
 

@@ -1,6 +1,6 @@
 //! How many changes are tried, so that a long scene is answered in seconds too.
 //!
-//! It goes by counts and not by a clock, so that the same files give the same answer on every machine.
+//! The budget counts events instead of time, so that the same files give the same answer on every machine.
 
 use ts_sound::{Reason, SoundId};
 
@@ -8,7 +8,7 @@ use super::losses::{LIMIT_CONTESTS, Losses};
 
 /// The work that all replays together may take, in events.
 const BUDGET: u64 = 8_000_000;
-/// Time takes work too, even if nothing happens in it.
+/// Replaying this much idle time costs about as much as one event.
 const MS_PER_EVENT: u64 = 100;
 /// About how many replays the search for one sound's least changes takes.
 const REPLAYS_PER_SEARCH: u64 = 12;

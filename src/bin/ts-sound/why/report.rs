@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use ts_sound::trace::{Divergence, Scene};
-use ts_sound::{Counters, EventKind, Reason, Sound, SoundId};
+use ts_sound::{Counters, EventKind, Falloff, Reason, Sound, SoundId};
 use ts_sound_bank::sounds::Bank;
 
 use super::losses::{CONTESTS, Cause, Losses};
 use super::plan::{Effort, Plan};
+use super::silence;
 use super::trials::{Edit, Trial};
 use crate::terminal::{BOLD, counted, printable, seconds, table};
 
@@ -60,14 +61,13 @@ impl Report<'_> {
         table(out, ["Sound", "Requested", "Heard", "Refused", "Displaced", "Dropped"], &rows)
     }
 
-    /// An emitter that cannot be heard makes no request, and so loses none.
-    pub fn write_idle_emitters(&self, out: &mut dyn Write, sounds: impl Iterator<Item = SoundId>) -> io::Result<()> {
-        for id in sounds.filter(|&id| self.as_it_is.counters(id).requested == 0) {
-            let Sound { name, range, .. } = self.sound(id);
-            writeln!(out, "\n{BOLD}{}{BOLD:#} has an emitter that never asked to play", printable(name))?;
-            writeln!(out, "  It was beyond its Range={range}, hidden by the shroud, suspended, or at volume 0.")?;
-        }
-        Ok(())
+    /// An inaudible emitter makes no request, so the table shows no loss for it.
+    pub fn write_idle_emitter(&self, out: &mut dyn Write, id: SoundId, reason: Option<Reason>) -> io::Result<()> {
+        let sound = self.sound(id);
+        let cause = reason.and_then(|reason| silence::explain(reason, sound, self.scene.falloff()));
+        let cause = cause.unwrap_or_else(|| "it was suspended, or the scene set no view while it existed".into());
+        writeln!(out, "\n{BOLD}{}{BOLD:#} has an emitter that never asked to play", printable(&sound.name))?;
+        writeln!(out, "  At first {cause}.")
     }
 
     /// `trials` is `None` if no change was tried.
@@ -81,7 +81,7 @@ impl Report<'_> {
         for cause in causes {
             let Cause { first, count, .. } = cause;
             let (verb, at) = (first.kind.name(), seconds(first.time_ms));
-            writeln!(out, "  {count} {verb}, first at {at}: {}", printable(explain(cause)))?;
+            writeln!(out, "  {count} {verb}, first at {at}: {}", printable(explain(cause, self.scene.falloff())))?;
         }
         for trial in trials.unwrap_or_default() {
             let edit = printable(options(&sound.name, trial.edit));
@@ -143,7 +143,7 @@ fn write_divergence(out: &mut dyn Write, Divergence { line, ms, game, replay, ..
     writeln!(out, "  in the game: {}\n  here:        {}", told(game), told(replay))
 }
 
-fn explain(Cause { first, rivals, .. }: &Cause) -> String {
+fn explain(Cause { first, rivals, .. }: &Cause, falloff: Falloff) -> String {
     let rivals = rivals.iter().flat_map(|(name, wins)| {
         wins.iter().map(move |(priority, &count)| (format!("{name} (Priority={priority})"), count))
     });
@@ -153,11 +153,10 @@ fn explain(Cause { first, rivals, .. }: &Cause) -> String {
         (Some(Reason::Limit), EventKind::Displaced) => "at its Limit, a louder copy took over".into(),
         (Some(Reason::Limit), _) => "at its Limit, it was no louder than the copies that were playing".into(),
         (Some(Reason::Interrupt), _) => "at its Limit, INTERRUPT let a new copy take over".into(),
-        (Some(Reason::Inaudible), _) if first.subject.definition.volume == 0.0 => "it has Volume=0".into(),
-        (Some(Reason::Inaudible), _) => {
-            format!("it was beyond its Range={}, hidden by the shroud, or at volume 0", first.subject.definition.range)
+        (Some(reason), _) => {
+            silence::explain(reason, &first.subject.definition, falloff).unwrap_or_else(|| reason.to_string())
         }
-        (reason, _) => reason.map(|reason| reason.to_string()).unwrap_or_default(),
+        (None, _) => String::new(),
     }
 }
 

@@ -9,9 +9,9 @@ use crate::terminal::{BOLD, printable, seconds, table};
 
 /// By group, and then by name in upper case.
 #[derive(Default)]
-pub struct SpeechAndMusic(BTreeMap<(&'static str, String), Fate>);
+pub struct SpeechAndMusic(BTreeMap<(&'static str, String), Outcomes>);
 
-struct Fate {
+struct Outcomes {
     name: String,
     heard: usize,
     /// The first of each kind and reason, and how many there were.
@@ -19,7 +19,7 @@ struct Fate {
 }
 
 impl SpeechAndMusic {
-    /// Passes over an event about anything else.
+    /// Counts an event about a line or a theme, and ignores any other.
     pub fn note(&mut self, event: &Event) {
         let noun = match (event.subject.sound, event.subject.group) {
             (None, Group::Speech) => "Line",
@@ -27,13 +27,13 @@ impl SpeechAndMusic {
             _ => return,
         };
         let name = &event.subject.definition.name;
-        let fate = self.0.entry((noun, name.to_ascii_uppercase()));
-        let fate = fate.or_insert_with(|| Fate { name: name.clone(), heard: 0, losses: Vec::new() });
-        fate.heard += usize::from(event.kind == EventKind::Started);
+        let outcomes = self.0.entry((noun, name.to_ascii_uppercase()));
+        let outcomes = outcomes.or_insert_with(|| Outcomes { name: name.clone(), heard: 0, losses: Vec::new() });
+        outcomes.heard += usize::from(event.kind == EventKind::Started);
         if event.kind.is_loss() {
-            match fate.losses.iter_mut().find(|(first, _)| (first.kind, first.reason) == (event.kind, event.reason)) {
+            match outcomes.losses.iter_mut().find(|(first, _)| (first.kind, first.reason) == (event.kind, event.reason)) {
                 Some((_, count)) => *count += 1,
-                None => fate.losses.push((event.clone(), 1)),
+                None => outcomes.losses.push((event.clone(), 1)),
             }
         }
     }
@@ -42,21 +42,21 @@ impl SpeechAndMusic {
         self.0.keys().any(|(_, known)| known.eq_ignore_ascii_case(name))
     }
 
-    /// Tells of those that are `chosen`, or of all if none is.
+    /// Reports on the `chosen` lines and themes, or on all of them if none is chosen.
     pub fn write(&self, out: &mut dyn Write, chosen: &[String]) -> io::Result<()> {
         let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|chosen| chosen.eq_ignore_ascii_case(name));
         for noun in ["Line", "Theme"] {
-            let fates =
-                self.0.iter().filter(|((kind, name), _)| *kind == noun && is_chosen(name)).map(|(_, fate)| fate);
-            let lost = |fate: &Fate| fate.losses.iter().map(|(_, count)| count).sum::<usize>();
-            let row = |fate: &Fate| [fate.name.clone(), fate.heard.to_string(), lost(fate).to_string()];
-            let rows: Vec<_> = fates.clone().map(row).collect();
+            let all =
+                self.0.iter().filter(|((kind, name), _)| *kind == noun && is_chosen(name)).map(|(_, outcomes)| outcomes);
+            let lost = |outcomes: &Outcomes| outcomes.losses.iter().map(|(_, count)| count).sum::<usize>();
+            let row = |outcomes: &Outcomes| [outcomes.name.clone(), outcomes.heard.to_string(), lost(outcomes).to_string()];
+            let rows: Vec<_> = all.clone().map(row).collect();
             if rows.is_empty() {
                 continue;
             }
             writeln!(out)?;
             table(out, [noun, "Heard", "Lost"], &rows)?;
-            for Fate { name, losses, .. } in fates.filter(|fate| !fate.losses.is_empty()) {
+            for Outcomes { name, losses, .. } in all.filter(|outcomes| !outcomes.losses.is_empty()) {
                 writeln!(out, "\n{BOLD}{}{BOLD:#}", printable(name))?;
                 for (first, count) in losses {
                     let (verb, at) = (first.kind.name(), seconds(first.time_ms));

@@ -31,7 +31,7 @@ pub struct Trials<'a> {
     scene: &'a Scene,
     bank: &'a Bank,
     sources: &'a Sources,
-    /// Each has read the samples already.
+    /// Replayers that no thread is using. Each has already loaded the samples.
     idle: Mutex<Vec<Replayer>>,
     /// A replay that changes only `Channels` serves every sound.
     by_channels: [OnceLock<Result<Arc<Losses>>>; *CHANNELS.end() + 1],
@@ -62,7 +62,7 @@ impl<'a> Trials<'a> {
         edited.priority = edit.priority.unwrap_or(edited.priority);
 
         let idle = self.idle.lock().pop();
-        // The first replay has told of the samples that do not load.
+        // The first replay has already reported the samples that do not load.
         let mut replayer = idle.map_or_else(|| Replayer::new(self.sources.clone(), RATE, |_, _| {}), Ok)?;
         let losses = Losses::of(self.scene, bank, &mut replayer)?;
         self.idle.lock().push(replayer);
