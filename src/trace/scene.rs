@@ -10,7 +10,7 @@ use ts_sound_bank::themes::Themes;
 use super::action::{Action, Label, Request, Requested};
 use super::decision::Decision;
 use super::text::{MAX_BYTES, MAX_MS};
-use crate::engine::{EventKind, PlayParams};
+use crate::engine::{EventKind, Falloff, PlayParams};
 use crate::manager::Call;
 use crate::music::MusicCall;
 use crate::speech::SpeechCall;
@@ -31,6 +31,8 @@ pub struct Scene {
     pub(super) steps: Vec<Step>,
     pub(super) themes: Themes,
     pub(super) lines: Lines,
+    /// Whether an endless loop that no emitter owns is finished as soon as it starts, so that it plays one cycle.
+    pub finishes_unowned_loops: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,6 +87,7 @@ impl Scene {
             steps: Vec::new(),
             themes: Themes::default(),
             lines: Lines::default(),
+            finishes_unowned_loops: false,
         }
     }
 
@@ -122,6 +125,18 @@ impl Scene {
     pub fn set_lists(&mut self, themes: Themes, lines: Lines) {
         self.themes = themes;
         self.lines = lines;
+    }
+
+    /// Starts the scene with a host's falloff and pan width. Its own lines can still change them.
+    pub fn start_with(&mut self, falloff: Falloff, pan_width: f32) {
+        let step = |call| Step { ms: 0, number: 1, line: Line::Action(Arc::new(Action::Call(call))) };
+        self.steps.splice(..0, [Call::Falloff(falloff), Call::PanWidth(pan_width)].map(step));
+    }
+
+    /// The last falloff that it sets.
+    pub fn falloff(&self) -> Falloff {
+        let set = self.calls().filter_map(|call| if let Call::Falloff(falloff) = call { Some(*falloff) } else { None });
+        set.last().unwrap_or_default()
     }
 
     /// Whether it overrides the list's `Channels`.
