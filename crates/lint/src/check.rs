@@ -131,7 +131,7 @@ pub fn check(opened: &Mod, options: &Options, progress: &mut dyn FnMut(Progress)
     texts.extend(uses.texts.iter().cloned());
     let summary = summary(opened, &texts, &uses);
     texts.extend(opened.unread.iter().flat_map(|part| part.written.clone()));
-    texts.append(&mut uses.map_texts);
+    texts.append(&mut uses.other_texts);
     put_in_order(&mut findings, &texts);
     findings.extend(samples.and_then(Samples::stock_note));
     Ok(Checked {

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use ts_sound::Severity;
-use ts_sound_bank::sounds::{Bank, Dialect};
+use ts_sound_bank::sounds::Bank;
+use ts_sound_formats::files::Detected;
 use ts_sound_lint::{Checked, Options, Progress, Target};
 
+use super::Outcome;
 use super::settings::{self, Setting};
-use super::{Outcome, terminal};
+use super::terminal::{self, complain};
 
-/// What every command about sounds takes.
+/// The arguments that every command about sounds takes.
 #[derive(clap::Args)]
 pub struct Inputs {
     /// A game folder, or INI files, or both; each file is laid over what comes before it
@@ -22,7 +24,7 @@ pub struct Inputs {
     #[arg(long = "source", value_name = "PATH")]
     pub sources: Vec<PathBuf>,
 
-    /// The engine that will read the files [default: ts-sound itself, or Ares for a Yuri's Revenge folder]
+    /// The engine that will read the files [default: the one that the folder shows, or else ts-sound itself]
     #[arg(long, value_enum, ignore_case = true)]
     pub target: Option<Engine>,
 
@@ -63,17 +65,51 @@ impl From<Engine> for Target {
 }
 
 impl Inputs {
-    /// Reads the files. `sound` is the one that the command is about, if any.
+    /// Reads the files as the mod's engine does. `sound` is the one that the command is about, if any.
     pub fn open(&self, sound: Option<&str>) -> Outcome<Mod> {
-        let mut opened = ts_sound_lint::Mod::open(&self.paths, &self.sources, self.target.map(Target::from))?;
-        let is_yuris = |path: &PathBuf| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("soundmd.ini"));
-        if self.target.is_none() && opened.dialect() != Dialect::YurisRevenge && self.paths.iter().any(is_yuris) {
-            let advice = "for Yuri's Revenge, give the mod's folder or --target yr";
-            terminal::complain(Severity::Note, format_args!("this is read as Tiberian Sun would read it; {advice}"));
+        self.open_for(self.target.map(Target::from), self.detected(), sound)
+    }
+
+    /// Like [`Self::open`], for a command that runs ts-sound's engine and so cannot speak for every other one.
+    pub fn open_to_play(&self, sound: Option<&str>) -> Outcome<Mod> {
+        let is_another = |target| matches!(target, Target::Original | Target::Vinifera);
+        let asked = self.target.map(Target::from);
+        if let Some(target) = asked.filter(|&target| is_another(target)) {
+            let cause = format!("this command can replay only ts-sound's engine, and {target} has its own");
+            return Err(format!("{cause}; give --target plugin, or use `check` or `show` for this target").into());
+        }
+        let mut detected = self.detected();
+        if let Some(target) = asked.or(detected.as_ref().map(|found| found.target))
+            && (is_another(target) || target.is_yuris_revenge())
+        {
+            complain(Severity::Note, format_args!("this is how ts-sound plays the files; {target} may differ"));
+        }
+        detected.take_if(|found| is_another(found.target));
+        self.open_for(asked, detected, sound)
+    }
+
+    /// The engine that the mod's folder shows, or else the game that it is laid over. `--target` overrides both.
+    fn detected(&self) -> Option<Detected> {
+        if self.target.is_some() || !self.paths.iter().any(|path| path.is_dir()) {
+            return None;
+        }
+        let mut folders = self.paths.iter().chain(&self.sources).filter(|path| path.is_dir());
+        folders.find_map(|folder| Detected::in_folder(folder))
+    }
+
+    fn open_for(&self, asked: Option<Target>, detected: Option<Detected>, sound: Option<&str>) -> Outcome<Mod> {
+        let target = asked.or(detected.as_ref().map(|found| found.target));
+        let mut opened = ts_sound_lint::Mod::open(&self.paths, &self.sources, target)?;
+        if let Some(Detected { target, evidence, .. }) = detected {
+            let evidence = evidence.display();
+            complain(
+                Severity::Note,
+                format_args!("{evidence} shows that the engine is {target}; --target overrides this"),
+            );
         }
         if self.paths.iter().filter(|path| path.is_dir()).count() > 1 {
             let advice = "so name a mod before its game";
-            terminal::complain(Severity::Note, format_args!("the first of these folders with a file wins, {advice}"));
+            complain(Severity::Note, format_args!("the first of these folders with a file wins, {advice}"));
         }
         if !self.settings.is_empty() {
             let overlay = settings::overlay(&self.settings, sound, &opened.ini_files(), opened.dialect())?;
@@ -83,7 +119,7 @@ impl Inputs {
     }
 }
 
-/// A game or a mod, with what a command tells its user on the way.
+/// A game or a mod, with methods that print progress and warnings.
 pub struct Mod(pub ts_sound_lint::Mod);
 
 impl Deref for Mod {
@@ -95,18 +131,18 @@ impl Deref for Mod {
 }
 
 impl Mod {
-    /// The table of sounds. Its mistakes are `check`'s to explain, and are only counted here.
+    /// The table of sounds. Its mistakes are only counted here; `check` explains them.
     pub fn bank(&self) -> Outcome<Bank> {
         let (bank, diagnostics) = self.load()?;
         let count = diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Note).count();
         if count > 0 {
             let warnings = terminal::counted(count, "warning");
-            terminal::complain(Severity::Note, format_args!("loading gave {warnings}; `ts-sound check` shows why"));
+            complain(Severity::Note, format_args!("loading gave {warnings}; `ts-sound check` shows why"));
         }
         Ok(bank)
     }
 
-    /// What to say of a name that was given for a sound, if it is that of a theme or a line.
+    /// The error message for a `name` that is a theme or a speech line instead of a sound.
     pub fn not_a_sound(&self, name: &str) -> Option<String> {
         let (themes, lines) = self.themes_and_lines().ok()?;
         let theme = themes.named(name).map(|_| ("a theme", "music play"));
@@ -114,7 +150,7 @@ impl Mod {
         Some(format!("`{name}` is {noun}, not a sound; to hear it, render a scene with the line `0 {verb} {name}`"))
     }
 
-    /// Checks it, with a progress bar.
+    /// Checks the mod, with a progress bar.
     pub fn checked(&self, options: &Options) -> Outcome<Checked> {
         let mut bar = None;
         Ok(ts_sound_lint::check(self, options, &mut |Progress { stage, done, steps }| {
@@ -125,9 +161,9 @@ impl Mod {
         })?)
     }
 
-    /// Passes the warnings about its archives on to standard error.
+    /// Prints the warnings about the mod's archives to standard error.
     pub fn warned(self) -> Self {
-        self.warnings.iter().for_each(|warning| terminal::complain(Severity::Warning, warning));
+        self.warnings.iter().for_each(|warning| complain(Severity::Warning, warning));
         self
     }
 }

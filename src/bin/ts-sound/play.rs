@@ -94,7 +94,7 @@ impl Play {
     }
 
     fn start(&self, manager: &mut Manager, warnings: &Receiver<String>, out: &mut dyn Write) -> Outcome<Take> {
-        let opened = self.inputs.open(Some(&self.sound))?.warned();
+        let opened = self.inputs.open_to_play(Some(&self.sound))?.warned();
         let id = opened.bank()?.lookup(&self.sound)?;
         manager.set_sources(opened.sources.clone());
         manager.load_ini(&opened.ini_files())?;

@@ -73,7 +73,7 @@ impl Setting {
         format!("[{section}]\n{}={}\n", self.key, self.value)
     }
 
-    /// Some engines need it, and nobody should have to type it.
+    /// Some engines need the exact letter case, which the user should not have to type.
     fn text_in_exact_case(&self, section: &str, bank: &Bank) -> String {
         let mut sections = OWN_SECTIONS.into_iter().chain(bank.sounds().iter().map(|sound| &*sound.name));
         let section = sections.find(|name| name.eq_ignore_ascii_case(section)).unwrap_or(section);

@@ -11,10 +11,10 @@ use ts_sound::Severity;
 use crate::output::IgnoreClosedPipe;
 
 pub const BOLD: Style = Style::new().bold();
-/// A longer cell sticks out, so that it does not push the other rows apart.
+/// A longer cell overflows its column instead of widening it.
 pub const MAX_COLUMN_WIDTH: usize = 40;
 
-/// `text` with nothing in it that a terminal would obey. Whatever comes from a user's files goes through this.
+/// Replaces the characters that a terminal would obey. All text from a user's files must go through this.
 pub fn printable(text: impl Display) -> String {
     let harmless = |c: char| match c {
         '\t' => ' ',
@@ -74,7 +74,7 @@ pub fn stderr() -> impl Write {
 /// Writes one line to standard error.
 pub fn complain(severity: Severity, message: impl Display) {
     let line = Renderer::styled().render(&[Group::with_title(level(severity).primary_title(printable(message)))]);
-    // With standard error closed there is nobody left to tell.
+    // If standard error is closed, there is nowhere to report that.
     let _ = writeln!(stderr(), "{line}");
 }
 

@@ -39,6 +39,9 @@ pub fn check(
     if let Some(engine) = opened.engine {
         engines::check(engine, document, table, report);
         findings.extend(never_read(opened, engine)?);
+    } else if let Some([base, expansion]) = opened.both_lists().filter(|_| opened.game.is_some()) {
+        let read = Ids::of_sounds(&[opened.list.parts[expansion].text.as_ini()])?;
+        findings.extend(only_in(&opened.list.parts[base], &read, Target::Original, Severity::Note)?);
     }
     sections::check(document, table, &opened.list, report);
     for part in &opened.list.parts {
@@ -70,14 +73,18 @@ fn never_read(opened: &Mod, target: Target) -> Result<Vec<Finding>> {
             Finding::general(Severity::Warning, kinds::IGNORED_FILE, message).fix("name the list SOUND01.INI");
         return Ok(opened.position_of("SOUND.INI").filter(|_| is_lost).map(|_| warning).into_iter().collect());
     };
-    let read = Ids::of_sounds(&opened.ini_files())?;
+    only_in(unread, &Ids::of_sounds(&opened.ini_files())?, target, Severity::Warning)
+}
+
+/// Reports the sounds of `unread` that are not among those that `target` does `read`.
+fn only_in(unread: &Part, read: &Ids, target: Target, severity: Severity) -> Result<Vec<Finding>> {
     let document = Document::read(&[unread.text.as_ini()], &mut Report::with_room(0))?;
     let listed = document.section(SOUND_LIST).into_iter().flat_map(|list| list.listed());
     let lost = listed.filter(|listing| read.find(listing.value).is_none()).map(|listing| {
         let (name, file) = (Quoted(listing.value), unread.text.file_name());
-        unread
-            .place(listing.origin.line)
-            .warn(kinds::IGNORED_FILE, format_args!("{name} is listed only in {file}, which {target} does not read"))
+        let message = format_args!("{name} is listed only in {file}, which {target} does not read");
+        let finding = unread.place(listing.origin.line).report(severity, kinds::IGNORED_FILE, message);
+        finding
             .about(listing.value)
             .fix("it reads SOUND01.INI alone if Firestorm is installed, and else SOUND.INI alone")
     });

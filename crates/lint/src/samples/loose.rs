@@ -6,7 +6,7 @@ use std::path::Path;
 
 use ts_sound_bank::mods::has_extension;
 use ts_sound_formats::decode::{Decoder, EXTENSIONS};
-use ts_sound_formats::files::{Opened, SourceKind, Sources, sample_file_names};
+use ts_sound_formats::files::{Opened, SourceKind, Sources};
 use ts_sound_formats::ini::{Quoted, Severity, fold};
 
 use super::hints::Hints;
@@ -23,7 +23,7 @@ pub fn other_copies(name: &str, played: &str, sources: &Sources) -> Vec<String> 
     let is_loose = |copy: &Opened| sources.iter().any(|it| it.id == copy.source && it.kind == SourceKind::Folder);
     let identity = |label: &str| Path::new(label).canonicalize().ok();
     let mut labels = Vec::new();
-    for file_name in sample_file_names(name) {
+    for file_name in sources.sample_file_names(name) {
         let copies = sources.copies(&file_name).flatten().filter(|copy| copy.label != played && is_loose(copy));
         // One folder may be mounted under two paths.
         labels.extend(copies.map(|copy| copy.label).filter(|label| identity(label) != identity(played)));

@@ -21,6 +21,7 @@ use ts_sound_formats::decode::Decoder;
 use ts_sound_formats::error::{ErrorKind, Result};
 use ts_sound_formats::files::Sources;
 use ts_sound_formats::ini::{Entry, Origin, Quoted, Report, Severity, fold};
+use ts_sound_formats::kinds::INDEX_WITHOUT_BAG;
 
 use crate::finding::{Finding, counted, first_few};
 use crate::ids::Ids;
@@ -161,7 +162,13 @@ impl<'a> Samples<'a> {
 
     /// What to do about a sample that is not found. Returns `None` if it is not known to be missing.
     fn fix_for_missing(&mut self, name: &str) -> Option<String> {
-        if let Some(fix) = self.hints().cause(name) {
+        let Mod { sources, warnings, .. } = self.opened;
+        if warnings.iter().any(|warning| warning.kind == INDEX_WITHOUT_BAG) {
+            // The sample is most likely in that bag, and the bag has its own warning.
+            None
+        } else if let Some(archive) = sources.sample_file_names(name).iter().find_map(|file| sources.misfiled(file)) {
+            Some(archive.advice().to_string())
+        } else if let Some(fix) = self.hints().cause(name) {
             Some(fix)
         } else if self.opened.lacks_stock() {
             // A spare file with a similar name proves nothing: stock names differ by one letter too.

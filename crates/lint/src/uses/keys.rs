@@ -156,15 +156,14 @@ pub enum Unread {
     Misspelt(&'static str),
 }
 
-/// The sound keys of all engines, as one engine sees them.
+/// The sound keys of all engines, as the mod's engine sees them.
 pub struct SoundKeys {
     by_folded_name: HashMap<Box<str>, Vec<SoundKey>>,
-    /// `None` stands for any engine of Tiberian Sun.
-    engine: Option<Target>,
+    engines: Vec<Target>,
 }
 
 impl SoundKeys {
-    pub fn new(engine: Option<Target>) -> Self {
+    pub fn new(engines: Vec<Target>) -> Self {
         let mut by_folded_name = HashMap::<_, Vec<_>>::new();
         for (table, readers) in TABLES {
             for &(kinds, names) in table {
@@ -175,7 +174,7 @@ impl SoundKeys {
                 }
             }
         }
-        Self { by_folded_name, engine }
+        Self { by_folded_name, engines }
     }
 
     /// Whether the engine reads `key`, in any letter case, in some section.
@@ -214,7 +213,7 @@ impl SoundKeys {
     }
 
     fn reads(&self, key: &SoundKey) -> bool {
-        key.readers.iter().any(|&reader| self.engine.map_or(!reader.is_yuris_revenge(), |engine| reader == engine))
+        key.readers.iter().any(|reader| self.engines.contains(reader))
     }
 
     fn named(&self, key: &str) -> &[SoundKey] {

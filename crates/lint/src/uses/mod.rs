@@ -14,6 +14,7 @@ use keys::SoundKeys;
 use ts_sound_bank::mods::{Mod, Role, has_extension};
 use ts_sound_bank::sounds::{Bank, SoundId};
 use ts_sound_formats::error::Result;
+use ts_sound_formats::files::{Engine, Target};
 use ts_sound_formats::ini::{Quoted, Severity, fold, words};
 use ts_sound_formats::kinds::UNREADABLE_FILE;
 use ts_sound_formats::layout::{Entry, Feature, Ini, Joined, Text};
@@ -68,8 +69,8 @@ pub struct Uses {
     pub findings: Vec<Finding>,
     /// The rules, art and AI files.
     pub texts: Vec<Text>,
-    /// The maps that a finding is about.
-    pub map_texts: Vec<Text>,
+    /// The maps and other files that a finding is about.
+    pub other_texts: Vec<Text>,
     pub maps: usize,
     pub features: BTreeSet<Feature>,
 }
@@ -93,11 +94,22 @@ impl<'a> Scanner<'a> {
         advice: Advice<'a>,
         [themes, speech]: [Option<&'a Playable>; 2],
     ) -> Self {
-        Self { opened, ids, bank, themes, speech, advice, keys: SoundKeys::new(opened.engine), uses: Uses::default() }
+        Self {
+            opened,
+            ids,
+            bank,
+            themes,
+            speech,
+            advice,
+            keys: SoundKeys::new(key_readers(opened)),
+            uses: Uses::default(),
+        }
     }
 
     pub fn scan(mut self, progress: &mut dyn FnMut(Progress)) -> Result<Uses> {
-        let (rules, art) = (self.read(Role::Rules)?, self.read(Role::Art)?);
+        let mut rules = self.read(Role::Rules)?;
+        rules.extend(self.multiplayer_rules()?);
+        let art = self.read(Role::Art)?;
         let has_rules = rules.iter().any(|ini| ini.section("AudioVisual").is_some());
         let main_art = self.opened.file_names(Role::Art).first();
         let is_main = |text: &Text| main_art.is_none_or(|main| main.eq_ignore_ascii_case(text.file_name()));
@@ -127,7 +139,7 @@ impl<'a> Scanner<'a> {
                     self.team_scripts(&ini);
                     self.triggers(&ini);
                     if self.uses.findings.len() + self.uses.numbered.len() > before {
-                        self.uses.map_texts.extend(texts);
+                        self.uses.other_texts.extend(texts);
                     }
                 }
                 Err(error) => self.uses.findings.push(Finding::general(Severity::Warning, UNREADABLE_FILE, error)),
@@ -148,14 +160,12 @@ impl<'a> Scanner<'a> {
     }
 
     fn join(&mut self, text: Text) -> Result<(Ini, Vec<Text>)> {
-        let Joined { ini, texts, features, diagnostics, .. } = self.opened.join(text)?;
+        let Joined { ini, texts, features, diagnostics, skipped_lines, .. } = self.opened.join(text)?;
         self.uses.features.extend(features);
         self.uses.findings.extend(diagnostics.into_iter().map(Finding::from));
-        for text in &texts {
-            self.lines_without_equals(text);
-            if let Some(engine) = self.opened.engine {
-                self.uses.findings.extend(encoding::check(engine, text));
-            }
+        skipped_lines.into_iter().for_each(|skipped| self.skipped_line(skipped));
+        if let Some(engine) = self.opened.engine {
+            self.uses.findings.extend(texts.iter().flat_map(|text| encoding::check(engine, text)));
         }
         for entry in ini.sections.iter().flat_map(|section| &section.entries).filter(|entry| may_name_sounds(entry)) {
             self.uses.mentioned.extend(words(&entry.value).map(fold));
@@ -188,6 +198,17 @@ impl<'a> Scanner<'a> {
                 self.section(kind, section, Severity::Note);
             }
         }
+    }
+}
+
+/// The engines whose keys count as read.
+fn key_readers(opened: &Mod) -> Vec<Target> {
+    let has_vinifera = opened.game.as_ref().is_some_and(|game| game.engine == Engine::Vinifera);
+    match opened.engine {
+        // The plug-in runs beside those builds of Vinifera that keep the game's own sound code.
+        Some(Target::Plugin) if !has_vinifera => vec![Target::Plugin],
+        Some(Target::Plugin) | None => vec![Target::Plugin, Target::Vinifera],
+        Some(engine) => vec![engine],
     }
 }
 

@@ -1,13 +1,17 @@
 //! Lines of rules, art and maps that are meant to play a sound, but that the game never reads.
 
-use ts_sound_formats::ini::{Place, Quoted, Severity};
-use ts_sound_formats::layout::{Entry, Section, Text};
+use ts_sound_bank::mods::Role;
+use ts_sound_formats::error::Result;
+use ts_sound_formats::files::MULTIPLAYER_RULES;
+use ts_sound_formats::ini::{Diagnostic, Quoted, Severity};
+use ts_sound_formats::kinds::MISSING_EQUALS;
+use ts_sound_formats::layout::{Entry, Ini, Joined, Section};
 
 use super::Scanner;
 use super::keys::Unread;
 use super::names::means_silence;
 use super::types::Kind;
-use crate::finding::Reporting;
+use crate::finding::{Finding, Reporting};
 use crate::kinds;
 
 impl Scanner<'_> {
@@ -42,24 +46,47 @@ impl Scanner<'_> {
         self.uses.findings.push(finding.about(&entry.key).affects(self.advice.listed_in(&entry.value)));
     }
 
-    /// Reports each line of `text` that starts with a sound key and has no `=`.
-    pub(super) fn lines_without_equals(&mut self, text: &Text) {
-        text.as_ini().for_each_line(|number, line| {
-            let content = line.split(';').next().unwrap_or_default().trim();
-            let Some((key, rest)) = content.split_once([' ', '\t', ':', '-']).filter(|_| !content.contains('=')) else {
-                return;
-            };
-            let value = rest.trim_start_matches([' ', '\t', ':']);
-            // A comment that lacks its `;` may also start with a word such as "Report".
-            let sounds = self.advice.listed_in(value);
-            if self.keys.exists(key) && (!sounds.is_empty() || !value.contains(' ')) {
-                let indent = line.chars().take_while(|c| c.is_whitespace()).count() as u32;
-                let place = Place { column: indent + 1, ..text.place(number) };
-                let message = format_args!("{} has no `=` and is skipped", Quoted(content));
-                let warning = place.warn(ts_sound_formats::kinds::MISSING_EQUALS, message).affects(sounds);
-                let meant = Quoted(format_args!("{key}={value}"));
-                self.uses.findings.push(warning.fix(format_args!("did you mean {meant}?")));
+    /// Reports `skipped`, a line that the reader could not use, if it starts with a sound key and lacks the `=`.
+    /// Real rules have many such lines that have nothing to do with sound.
+    pub(super) fn skipped_line(&mut self, mut skipped: Diagnostic) {
+        let Some(line) = skipped.subject.take().filter(|_| skipped.kind == MISSING_EQUALS) else { return };
+        let Some((key, rest)) = line.split_once([' ', '\t', ':', '-']) else { return };
+        let value = rest.trim_start_matches([' ', '\t', ':']);
+        // A comment that lacks its `;` may also start with a word such as "Report".
+        let sounds = self.advice.listed_in(value);
+        if self.keys.exists(key) && (!sounds.is_empty() || !value.contains(' ')) {
+            let meant = Quoted(format_args!("{key}={value}"));
+            let warning = Finding::from(skipped).fix(format_args!("did you mean {meant}?"));
+            self.uses.findings.push(warning.affects(sounds));
+        }
+    }
+
+    /// The multiplayer rules that are there, but are not among the mod's rules because only some engines read them.
+    /// They are returned if the engine is unknown. Otherwise a file that sets a sound is reported.
+    pub(super) fn multiplayer_rules(&mut self) -> Result<Vec<Ini>> {
+        let opened = self.opened;
+        let is_read = |name: &str| opened.file_names(Role::Rules).iter().any(|read| read.eq_ignore_ascii_case(name));
+        let mut inis = Vec::new();
+        if opened.game.is_none() || opened.is_yuris_revenge() {
+            return Ok(inis);
+        }
+        for name in MULTIPLAYER_RULES.into_iter().filter(|name| !is_read(name)) {
+            let Some(text) = opened.sources.find_ini(name)? else { continue };
+            if let Some(engine) = opened.engine.filter(|engine| engine.is_retail()) {
+                let Joined { ini, texts, .. } = opened.join(text)?;
+                let mut entries = ini.sections.iter().flat_map(|section| &section.entries);
+                if let Some(entry) = entries.find(|entry| self.keys.exists(&entry.key)) {
+                    let warning = entry.place.warn(kinds::IGNORED_FILE, format_args!("{engine} never reads {name}"));
+                    let fix = "it needs OpenTS or Vinifera; move its sounds to the rules";
+                    self.uses.findings.push(warning.about(name).fix(fix));
+                    self.uses.other_texts.extend(texts);
+                }
+            } else {
+                let (ini, texts) = self.join(text)?;
+                self.uses.texts.extend(texts);
+                inis.push(ini);
             }
-        });
+        }
+        Ok(inis)
     }
 }

@@ -93,3 +93,11 @@ fn a_loop_clicks_if_its_end_does_not_meet_its_start() {
         .with("b.wav", cut)
         .finds(&[("Warning sound.ini:4", "end of `b` to the start of `a`")]);
 }
+
+#[test]
+fn an_absent_bag_is_one_warning_and_not_one_for_each_sample() {
+    let folder =
+        Folder::new().with_samples().with("soundmd.ini", "[SoundList]\n1=Horn\n[Horn]\nControl=ALL\nSounds=a b");
+    let folder = folder.with("audio.idx", b"GABA\x02\0\0\0\0\0\0\0").with("Sounds/a.wav", tone(1.0, 0.5));
+    folder.finds(&[("Warning :0", "audio.bag is absent")]);
+}

@@ -307,3 +307,27 @@ fn an_older_list_that_cannot_be_compared_does_not_pass_in_silence() {
             .is_err_and(|error| error.to_string().contains("no sounds"))
     );
 }
+
+#[test]
+fn multiplayer_rules_are_checked_or_else_reported_as_unread() {
+    let folder =
+        || Folder::new().with("sound.ini", LIST).with("rules.ini", RULES).with("MPlayer.ini", "[E1]\nVoiceDie=A\n");
+    let unlisted = [("Warning MPlayer.ini:2", "`A` is not in [SoundList]")];
+    folder().finds(&unlisted);
+    folder().on(OpenTs).finds(&unlisted);
+    folder().on(Original).finds(&[("Warning MPlayer.ini:2", "never reads MPLAYER.INI")]);
+    folder().with("MPlayer.ini", "[E1]\nCost=1\n").on(Original).finds(&[]);
+}
+
+#[test]
+fn with_no_engine_known_a_sound_of_the_first_list_alone_is_a_note() {
+    let folder = Folder::new().with("sound.ini", "[SoundList]\n0=Extra\n1=Gun").with("sound01.ini", LIST);
+    folder.finds(&[("Note sound.ini:2", "`Extra` is listed only in sound.ini")]);
+}
+
+#[test]
+fn beside_vinifera_the_plug_in_has_the_keys_of_both() {
+    let folder = gun("", Plugin).with("rules.ini", format!("{RULES}CloakSound=Gun\nMoveSound=Gun\n"));
+    folder.finds(&[("Warning rules.ini:5", "ignores `CloakSound`")]);
+    folder.with("Vinifera.dll", "").finds(&[]);
+}

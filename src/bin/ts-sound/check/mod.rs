@@ -127,6 +127,9 @@ impl Check {
         let checked = opened.checked(&options)?;
         if !self.json && !checked.summary().is_empty() {
             complain(Severity::Note, format_args!("found {}", checked.summary()));
+            if opened.engine.is_none() {
+                complain(Severity::Note, "no file shows which engine runs the mod; --target adds that engine's checks");
+            }
         }
         let found = checked.findings.iter().map(|finding| finding.diagnostic.clone()).collect();
         Ok((checked, found))

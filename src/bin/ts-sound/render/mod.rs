@@ -76,7 +76,7 @@ impl Render {
     pub fn run(&self, out: &mut dyn Write) -> Outcome {
         let name = self.subject.to_string_lossy();
         let sound = Some(&*name).filter(|_| !self.subject.exists() || self.subject.is_dir());
-        let opened = self.inputs.open(sound)?.warned();
+        let opened = self.inputs.open_to_play(sound)?.warned();
         let bank = opened.bank()?;
         let scene = self.scene(sound, &opened, &bank)?;
         if let Some(input) = self.output_among_inputs(&opened, &bank, &scene)? {

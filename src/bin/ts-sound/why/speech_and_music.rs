@@ -31,7 +31,8 @@ impl SpeechAndMusic {
         let outcomes = outcomes.or_insert_with(|| Outcomes { name: name.clone(), heard: 0, losses: Vec::new() });
         outcomes.heard += usize::from(event.kind == EventKind::Started);
         if event.kind.is_loss() {
-            match outcomes.losses.iter_mut().find(|(first, _)| (first.kind, first.reason) == (event.kind, event.reason)) {
+            match outcomes.losses.iter_mut().find(|(first, _)| (first.kind, first.reason) == (event.kind, event.reason))
+            {
                 Some((_, count)) => *count += 1,
                 None => outcomes.losses.push((event.clone(), 1)),
             }
@@ -46,10 +47,14 @@ impl SpeechAndMusic {
     pub fn write(&self, out: &mut dyn Write, chosen: &[String]) -> io::Result<()> {
         let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|chosen| chosen.eq_ignore_ascii_case(name));
         for noun in ["Line", "Theme"] {
-            let all =
-                self.0.iter().filter(|((kind, name), _)| *kind == noun && is_chosen(name)).map(|(_, outcomes)| outcomes);
+            let all = self
+                .0
+                .iter()
+                .filter(|((kind, name), _)| *kind == noun && is_chosen(name))
+                .map(|(_, outcomes)| outcomes);
             let lost = |outcomes: &Outcomes| outcomes.losses.iter().map(|(_, count)| count).sum::<usize>();
-            let row = |outcomes: &Outcomes| [outcomes.name.clone(), outcomes.heard.to_string(), lost(outcomes).to_string()];
+            let row =
+                |outcomes: &Outcomes| [outcomes.name.clone(), outcomes.heard.to_string(), lost(outcomes).to_string()];
             let rows: Vec<_> = all.clone().map(row).collect();
             if rows.is_empty() {
                 continue;
