@@ -38,11 +38,11 @@ fn assert_keys(keys: &str, expected: &[(&str, &str)]) {
 fn a_diagnostic_shows_its_line_and_the_likely_fix() {
     let run = Desk::new().with("a.ini", format!("{LIST}  Volmue=50 ; softer")).run("check a.ini --no-samples");
     let expected = "\
-warning: the unknown key `Volmue` is ignored
+warning[unknown-key]: the unknown key `Volmue` is ignored
  --> a.ini:4:3
   |
 4 |   Volmue=50 ; softer
-  |   ^^^^^^^^^
+  |   ^^^^^^
   |
   = help: did you mean `Volume`?
 
@@ -52,11 +52,10 @@ warning: the unknown key `Volmue` is ignored
 }
 
 #[test]
-fn json_has_severity_file_line_and_message() {
+fn json_has_severity_name_position_and_message() {
     let run = Desk::new().with("a.ini", format!("{LIST}Volume50")).run("check a.ini --no-samples --json");
     let message = "`Volume50` has no `=` and is skipped; did you mean `Volume=50`?";
-    let expected =
-        json!({ "diagnostics": [{ "severity": "warning", "file": "a.ini", "line": 4, "message": message }] });
+    let expected = json!({ "diagnostics": [{ "severity": "warning", "name": "missing-equals", "file": "a.ini", "line": 4, "column": 1, "message": message }] });
     assert_eq!(serde_json::from_str::<Value>(&run.out).unwrap(), expected);
 }
 
@@ -167,9 +166,9 @@ fn repeats_are_folded_except_in_json_and_on_request() {
     let sounds: String = (0..9).map(|n| format!("[SoundList]\n{n}=S{n}\n[S{n}]\nVolume=11{n}\n")).collect();
     let desk = Desk::new().with("a.ini", sounds + "Limt=1");
     let folded = desk.run("check a.ini --no-samples");
-    folded.says("8 more like it").says("a.ini:8: `Volume=111`").says("9 sounds checked: 10 warnings");
-    assert_eq!(folded.out.matches("warning: ").count(), 2);
-    assert_eq!(desk.run("check a.ini --no-samples --all").out.matches("warning: ").count(), 10);
+    folded.says("9 of this kind").says("a.ini:8: `Volume=111`").says("9 sounds checked: 10 warnings");
+    assert_eq!(folded.out.matches("warning[").count(), 2);
+    assert_eq!(desk.run("check a.ini --no-samples --all").out.matches("warning[").count(), 10);
     assert_eq!(diagnostics(&desk.run("check a.ini --no-samples --json")).len(), 10);
 }
 
@@ -228,9 +227,9 @@ const RULES: &str = "[AudioVisual]\n[InfantryTypes]\n1=E1\n[E1]\nVoiceDie=Gnu";
 fn a_folder_says_what_it_holds_and_shows_the_line_that_uses_an_unlisted_sound() {
     let desk = Desk::new().with("INI/Base/Sound.ini", LIST).with("INI/Rules.ini", RULES).with("Maps/a.map", "");
     let run = desk.run("check . --no-samples");
-    run.says("`Gnu` is not in [SoundList]").says("--> ./INI/Rules.ini:5:1").says("5 | VoiceDie=Gnu");
+    run.says("`Gnu` is not in [SoundList]").says("--> ./INI/Rules.ini:5:10").says("5 | VoiceDie=Gnu");
     let found = "note: found Tiberian Sun, laid out with the client's INI/Base: Sound.ini, Rules.ini, 1 map\n";
-    assert_eq!((run.status, &*run.err), (1, found));
+    assert!(run.status == 1 && run.err.starts_with(found), "{run:?}");
 }
 
 #[test]
@@ -278,6 +277,68 @@ fn a_files_text_cannot_steer_the_terminal() {
     let run = Run::of(desk.command().args(["check", "a.ini", "--all"]).env("CLICOLOR_FORCE", "1"));
     assert!(run.out.contains("\x1b[1m") && !run.out.contains("\x1b[2J") && !run.out.contains("\x1b]"), "{run:?}");
     assert!(!run.out.contains(['\x07', '\u{9b}']));
+}
+
+#[test]
+fn no_command_prints_a_control_character_of_a_name_or_a_path() {
+    const NAME: &str = "a\u{9b}2J\u{7f}\u{202e}b";
+    let desk = Desk::new()
+        .with(&format!("{NAME}/sound.ini"), format!("[SoundList]\n1={NAME}\n[{NAME}]\nLimit=1\nx{NAME}=1\ny{NAME}=1\n"))
+        .with(&format!("{NAME}/{NAME}.wav"), wav(&[9000; 800]))
+        .with(&format!("{NAME}/ai.ini"), format!("[TeamTypes]\n0={NAME}\n[{NAME}]\nName={NAME}\n"))
+        .with("s", format!("0 play {NAME} times=3 every=10\n"));
+    for command in [
+        "check N",
+        "check N --all",
+        "check N --json",
+        "check N --write-baseline -",
+        "check N --allow N",
+        "check N/N --json",
+        "check N --set N",
+        "check --N",
+        "N/N",
+        "show N N",
+        "why s N",
+        "teams N",
+        "list N",
+        "render N N -o N/out.wav",
+        "extract N -o outN",
+        "pack N -o N.mix",
+        "report N -o reportN",
+    ] {
+        let Run { out, err, .. } = Run::of(desk.command().args(command.replace('N', NAME).split(' ')));
+        let printed = out + &err;
+        assert!(!printed.is_empty() && !printed.contains(['\u{9b}', '\u{7f}', '\u{202e}']), "{command}: {printed:?}");
+    }
+    let json: Value = serde_json::from_str(&desk.run(&format!("check {NAME} --json")).out).unwrap();
+    assert!(json["diagnostics"][0]["file"].as_str().unwrap().starts_with(NAME));
+}
+
+#[test]
+fn a_column_counts_characters_and_points_at_the_word_at_fault() {
+    let desk = Desk::new().with("sound.ini", "[SoundList]\n1=Tür2\n[Tür2]\n\tControl = LOOP RANDMO");
+    let desk = desk.with("rules.ini", RULES.replace("Gnu", "Tür2,Tür"));
+    let json: Value = serde_json::from_str(&desk.run("check . --no-samples --json").out).unwrap();
+    assert_eq!([0, 1].map(|at| &json["diagnostics"][at]["column"]), [17, 15]);
+    desk.run("check . --no-samples").says("rules.ini:5:15").says("| ^^^\n");
+}
+
+#[test]
+fn the_engine_is_told_from_the_folder_or_from_the_game_that_it_is_laid_over() {
+    let desk = Desk::new().with("mod/sound.ini", format!("{LIST}Limit=2\n"));
+    let unknown = desk.run("check mod --no-samples");
+    assert!(unknown.status == 0 && unknown.err.contains("no file shows which engine"), "{unknown:?}");
+
+    let desk = desk.with("game/Game.exe", "").with("game/sound.ini", format!("{LIST}Limit=2\n"));
+    for line in ["check game --no-samples", "check mod --source game --no-samples"] {
+        let run = desk.run(line);
+        assert!(
+            run.says("ignored by the original game").err.contains("Game.exe shows that the engine is the original")
+        );
+    }
+    assert_eq!(desk.run("check game --no-samples --target opents").status, 0);
+    let run = desk.with("game/ts-sound.ini", "").run("check game --no-samples");
+    assert!(run.status == 0 && run.err.contains("the plug-in"), "{run:?}");
 }
 
 #[test]

@@ -7,11 +7,15 @@ use std::path::Path;
 
 use parking_lot::Mutex;
 use ts_sound::trace::{Replayer, Scene};
-use ts_sound::{Bank, IniFile, Severity, Sources};
+use ts_sound::{Bank, Falloff, IniFile, Severity, SoundId, Sources};
 use ts_sound_formats::decode::{Decoder, EXTENSIONS};
+use ts_sound_lint::{Options, Target};
 
 use crate::inputs::Mod;
 use crate::{Outcome, diagnostics, terminal};
+
+/// The plug-in's default `PanWidth`.
+const PLUGIN_PAN_WIDTH: f32 = 0.74;
 
 /// Reads a file, and shows its mistakes on standard error.
 pub fn open(path: &Path, opened: &Mod, bank: &Bank) -> Outcome<Scene> {
@@ -35,6 +39,25 @@ pub fn open(path: &Path, opened: &Mod, bank: &Bank) -> Outcome<Scene> {
     if scene.has_speech_or_music() {
         let (themes, lines) = opened.themes_and_lines()?;
         scene.set_lists(themes, lines);
+    }
+    // A trace records the settings that its game had, and each call that ended a loop.
+    if opened.target == Some(Target::Plugin) && !scene.is_trace() {
+        scene.start_with(Falloff::Original, PLUGIN_PAN_WIDTH);
+        scene.finishes_unowned_loops = true;
+    }
+    Ok(scene)
+}
+
+/// One play of a sound. In the plug-in an endless loop goes on only if the mod gives it an owner.
+pub fn of_sound(name: &str, sound: SoundId, opened: &Mod, bank: &Bank) -> Outcome<Scene> {
+    let mut scene = Scene::of_sound(name, sound);
+    if opened.target == Some(Target::Plugin) && bank.sound(sound)?.is_endless() {
+        let checked = opened.checked(&Options { skip_samples: true, ..Options::default() })?;
+        if !checked.uses(sound).iter().any(|found| found.owns_loop) {
+            let note = "no object or trigger in these files owns this endless loop, so the plug-in plays one cycle";
+            terminal::complain(Severity::Note, note);
+            scene.finishes_unowned_loops = true;
+        }
     }
     Ok(scene)
 }

@@ -166,7 +166,7 @@ impl Render {
                 let sound = bank.lookup(name).map_err(|cause| {
                     opened.not_a_sound(name).unwrap_or_else(|| format!("there is no such scene file, and {cause}"))
                 })?;
-                Scene::of_sound(name, sound)
+                scene::of_sound(name, sound, opened, bank)?
             }
             None => scene::open(&self.subject, opened, bank)?,
         };
