@@ -375,12 +375,11 @@ fn a_sample_named_in_a_code_page_is_not_taken_for_a_path() {
     Desk::new()
         .with("SOUND.INI", b"[SoundList]\n0=T\xDCR")
         .run("check SOUND.INI")
-        .says("name the file with the letters A to Z");
+        .says("the sample `TÜR` is missing");
 }
 
 #[test]
-fn a_list_of_yuris_revenge_that_is_named_alone_is_pointed_to_its_game() {
-    let desk = Desk::new().with("soundmd.ini", "[SoundList]\n0=GUN");
-    assert!(desk.run("check soundmd.ini").err.contains("--target yr"));
-    assert!(!desk.run("check soundmd.ini --target yr").err.contains("--target yr"));
+fn a_list_of_yuris_revenge_that_is_named_alone_has_that_games_meanings() {
+    let desk = Desk::new().with("soundmd.ini", "[SoundList]\n0=GUN\n[GUN]\nVolume=0.5");
+    desk.run("check soundmd.ini").says("[fraction-as-percent]");
 }

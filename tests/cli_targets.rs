@@ -76,3 +76,25 @@ fn why_says_what_made_a_sound_inaudible() {
         }
     }
 }
+
+#[test]
+fn show_describes_the_plug_ins_loops_and_falloff() {
+    let desk = desk("Range=9").with("m/rules.ini", "[VehicleTypes]\n1=T\n[T]\nPrimary=W\n[W]\nReport=Hum\n");
+    let hum = desk.run("show Hum m --target plugin");
+    hum.says("while an object or a trigger owns it").says("fades as in the original game").says("[unowned-loop]");
+    desk.run("show Gun m --target plugin").says("fades over 9 cells");
+    desk.run("show Hum m").says("until the game ends it").says("fades over 28 cells");
+}
+
+#[test]
+fn show_gives_the_values_that_the_target_reads() {
+    let desk = desk("Priority=HIGH\nVolume=50\nSounds=hum\n[Defaults]\nVolume=0.3");
+    let original = desk.run("show Gun m --target original");
+    original.says("Priority 0 m/sound.ini:7\nVolume 1 m/sound.ini:8\n\n").says("plays Gun.AUD once").says("five voices");
+    desk.run("show Hum m --target original").says("Volume 1 built in");
+    desk.run("show Gun m --target opents").says("Volume 0.5 ");
+
+    let desk = desk.with("m/sound01.ini", "[SoundList]\n9=New\n1=Hum\n2=Gun\n");
+    desk.run("show New m --target opents").says("is sound 0");
+    desk.run("show New m --target vinifera").says("is sound 2");
+}

@@ -52,6 +52,7 @@ pub struct Checked {
     pub has_stock_samples: bool,
     uses: Vec<Vec<Use>>,
     unused: HashSet<usize>,
+    ids: Ids,
     texts: Vec<Text>,
     summary: String,
 }
@@ -60,6 +61,11 @@ impl Checked {
     /// The lines of rules, art, maps and team scripts that play `sound`.
     pub fn uses(&self, sound: SoundId) -> &[Use] {
         self.uses.get(sound.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The id that maps use for the sound called `name`. In Vinifera it can differ from the id in [`Self::bank`].
+    pub fn id_in_maps(&self, name: &str) -> Option<usize> {
+        self.ids.find(name)
     }
 
     /// Whether nothing plays `sound`. Some that have no [`uses`](Self::uses) are played by the game itself.
@@ -142,6 +148,7 @@ pub fn check(opened: &Mod, options: &Options, progress: &mut dyn FnMut(Progress)
         has_stock_samples: !opened.lacks_stock(),
         uses: by_sound(uses.found, &bank),
         unused,
+        ids,
         bank,
         texts,
         summary,

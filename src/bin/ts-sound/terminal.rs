@@ -1,5 +1,6 @@
 //! Text for a person at a terminal.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -22,6 +23,10 @@ pub fn printable(text: impl Display) -> String {
         c => c,
     };
     text.to_string().chars().map(harmless).collect()
+}
+
+pub fn is_printable(arguments: &[OsString]) -> bool {
+    !arguments.iter().any(|argument| argument.to_string_lossy().contains(steers_terminal))
 }
 
 /// Control characters, line separators, and the marks that reorder the text around them.

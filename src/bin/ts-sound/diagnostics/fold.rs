@@ -41,7 +41,7 @@ fn summarise<'a>(group: &[&'a Diagnostic]) -> Fold<'a> {
         return Fold { example, others: None };
     }
 
-    let mut lines = subject_lines(&subjects);
+    let mut lines = if subjects.len() > 1 { subject_lines(&subjects) } else { Vec::new() };
     let other_fixes: Vec<_> = fixes.iter().filter(|same| same[0].fix != example.fix).collect();
     lines.extend(other_fixes.iter().take(MAX_OTHER_FIXES).map(|same| match same.len() {
         1 => same[0].to_string(),

@@ -1,5 +1,6 @@
 //! `ts-sound show`: one sound's definition in force, and where each value came from.
 
+mod original;
 pub mod words;
 
 use std::fmt::Display;
@@ -9,9 +10,9 @@ use std::process::ExitCode;
 
 use bitflags::Flags;
 use ts_sound::{Sound, SoundId};
-use ts_sound_bank::sounds::{DEFAULTS, Key, NO_SOUND, SOUND_LIST, Table};
+use ts_sound_bank::sounds::{DEFAULTS, Definition, Key, NO_SOUND, SOUND_LIST, Table};
 use ts_sound_formats::ini::{Document, Entry, Origin, Report};
-use ts_sound_lint::{Checked, List, Loudness, Options, Probe, Use};
+use ts_sound_lint::{Checked, List, Loudness, Options, Probe, Target, Use};
 
 use super::inputs::Inputs;
 use super::terminal::{BOLD, MAX_COLUMN_WIDTH, counted, printable, table};
@@ -45,26 +46,26 @@ impl Show {
                 .into());
         };
         let (listing, definition) = &listed.sounds[id];
-        let sound = &definition.sound;
-        let title = format!("is sound {id}, listed at {}", place(listing.origin, list));
-        writeln!(out, "{BOLD}{}{BOLD:#} {}\n", printable(&sound.name), printable(title))?;
+        let name = listing.value;
+        let checked = opened.checked(&Options { only_sound: Some(name.into()), ..Options::default() })?;
+        let title = format!("is sound {}, listed at {}", checked.id_in_maps(name).unwrap_or(id), place(listing.origin, list));
+        writeln!(out, "{BOLD}{}{BOLD:#} {}\n", printable(name), printable(title))?;
 
-        let stands_in =
-            |origin, name: &str| document.section_at(origin).is_some_and(|at| at.name.eq_ignore_ascii_case(name));
+        let (sound, in_force) = &in_force(opened.target, definition, &document);
         let source = |key: Key, entry: Entry| {
-            let inherited = if stands_in(entry.origin, DEFAULTS) { ", [Defaults]" } else { "" };
+            let is_default = document.section_at(entry.origin).is_some_and(|at| at.name.eq_ignore_ascii_case(DEFAULTS));
+            let inherited = if is_default { ", [Defaults]" } else { "" };
             let other_key = if entry.has_key(key.name()) { String::new() } else { format!(", by {}=", entry.key) };
             format!("{}{inherited}{other_key}", place(entry.origin, list))
         };
-        let rows = values(sound).map(|(key, value)| {
-            [key.name().into(), value, definition.entry(key).map_or("built in".into(), |entry| source(key, entry))]
-        });
-        table(out, ["Key", "Value", "From"], &rows)?;
+        let row = |(key, value, entry): &InForce| {
+            [key.name().into(), value.clone(), entry.map_or("built in".into(), |entry| source(*key, entry))]
+        };
+        table(out, ["Key", "Value", "From"], &in_force.iter().map(row).collect::<Vec<_>>())?;
 
         let probes: Vec<_> = sound.samples.iter().map(|name| Probe::of(name, &opened.sources)).collect();
         writeln!(out)?;
         table(out, ["Sample", "Part", "Length", "Level", "File"], &sample_rows(sound, &probes))?;
-        let checked = opened.checked(&Options { only_sound: Some(sound.name.clone()), ..Options::default() })?;
         if !checked.has_stock_samples && probes.iter().any(|probe| matches!(probe, Probe::Missing)) {
             writeln!(out, "{}", words::PERHAPS_STOCK)?;
         }
@@ -72,7 +73,8 @@ impl Show {
         writeln!(out, "\n{BOLD}What a play does{BOLD:#}")?;
         let loaded: Vec<_> = probes.iter().map(|probe| matches!(probe, Probe::Found { .. })).collect();
         let level = Loudness::as_played(sound, &probes.iter().map(Probe::loudness).collect::<Vec<_>>());
-        for sentence in words::describe(sound, &loaded, listed.channels).chain(level.map(words::as_played)) {
+        let engine = words::Engine { target: opened.target, channels: listed.channels };
+        for sentence in words::describe(sound, &loaded, engine).into_iter().chain(level.map(words::as_played)) {
             writeln!(out, "- {}", printable(sentence))?;
         }
 
@@ -110,6 +112,28 @@ impl Show {
             settings::no_such_sound(name, listed)
         }
     }
+}
+
+/// A key, its value, and the line that gave it.
+type InForce<'a> = (Key, String, Option<Entry<'a>>);
+
+/// The sound as `target` reads it, and the values that it has.
+fn in_force<'a>(target: Option<Target>, definition: &Definition<'a>, document: &'a Document) -> (Sound, Vec<InForce<'a>>) {
+    let sound = &definition.sound;
+    if target == Some(Target::Original) {
+        let original::Definition { sound, values } = original::Definition::read(&sound.name, document.section(&sound.name));
+        return (sound, values.into());
+    }
+    let with_line = |(key, value)| {
+        // These two engines do not take a `%`.
+        let value = match (target, key) {
+            (Some(Target::OpenTs | Target::Vinifera), Key::Volume) => words::fraction(sound.volume),
+            (Some(Target::OpenTs | Target::Vinifera), Key::MinVolume) => words::fraction(sound.min_volume),
+            _ => value,
+        };
+        (key, value, definition.entry(key))
+    };
+    (sound.clone(), values(sound).map(with_line).into())
 }
 
 fn place(origin: Origin, list: &List) -> String {

@@ -3,32 +3,60 @@
 use std::ops::{Range, RangeInclusive};
 
 use ts_sound::{Control, Sound, SoundType};
-use ts_sound_lint::Loudness;
+use ts_sound_lint::{Loudness, Target};
 
 use crate::terminal::counted;
 
 pub const PERHAPS_STOCK: &str =
     "The game's own archives are not here, so a missing file may be a stock one. Give the game's folder as --source.";
 
-/// One sentence or two for each aspect. `loaded` says of each sample whether it can be played.
-pub fn describe(sound: &Sound, loaded: &[bool], channels: usize) -> impl Iterator<Item = String> {
+/// What plays the sounds.
+#[derive(Clone, Copy)]
+pub struct Engine {
+    /// `None` stands for the library with its default settings.
+    pub target: Option<Target>,
+    pub channels: usize,
+}
+
+/// A sentence or two for each aspect of a play. `loaded` says for each sample whether it can be played.
+pub fn describe(sound: &Sound, loaded: &[bool], Engine { target, channels }: Engine) -> Vec<String> {
     if sound.samples.is_empty() {
-        return vec![
-            "Nothing is heard, because it has no `Sounds=`: in this game that is how a sound is kept silent.".into(),
-        ]
-        .into_iter();
+        return vec!["Nothing is heard, because it has no `Sounds=`: in this game that is how a sound is kept silent.".into()];
     }
+    if target == Some(Target::Original) {
+        return vec![
+            format!("The original game plays {}.AUD once, in mono, and reads only Priority and Volume.", sound.name),
+            "The sound competes by its Priority for five voices, which speech and music use too.".into(),
+        ];
+    }
+    let is_plugin = target == Some(Target::Plugin);
+    let caveat = "This is ts-sound's reading. Vinifera has other defaults, and `check` lists where else it differs.";
     let sentences = [
+        (target == Some(Target::Vinifera)).then(|| caveat.into()),
         silence(sound, loaded),
         predelay(sound),
-        Some(sequence(sound)),
+        Some(sequence(sound, is_plugin)),
+        (is_plugin && sound.is_endless()).then(|| OWNERS.into()),
         rests(sound),
         Some(level(sound)),
         pitch(sound),
+        Some(limit(sound)),
+        Some(priority(sound, channels)),
+        queue(sound),
+        Some(if is_plugin && !sound.has_own_falloff() { ORIGINAL_FALLOFF.into() } else { place(sound) }),
+        shroud(sound),
     ];
-    let competition =
-        [Some(limit(sound)), Some(priority(sound, channels)), queue(sound), Some(place(sound)), shroud(sound)];
-    sentences.into_iter().chain(competition).flatten().collect::<Vec<_>>().into_iter()
+    sentences.into_iter().flatten().collect()
+}
+
+const OWNERS: &str = "Only AmbientSound, MoveSound, WorkingSound, NotWorkingSound, an animation's Report, a voxel \
+                      animation's StartSound and actions 99 and 138 give it an owner. Anywhere else it plays one cycle.";
+const ORIGINAL_FALLOFF: &str = "It has no Range or Type, so it fades as in the original game: it is at full level up to \
+                                six cells outside the view, and silent about 28 cells outside it.";
+
+/// A fraction, without the noise of binary arithmetic.
+pub fn fraction(fraction: f64) -> String {
+    ((fraction * 1e8).round() / 1e8).to_string()
 }
 
 pub fn as_played(level: Loudness) -> String {
@@ -53,7 +81,7 @@ fn silence(sound: &Sound, loaded: &[bool]) -> Option<String> {
     Some(sentence.into())
 }
 
-fn sequence(sound: &Sound) -> String {
+fn sequence(sound: &Sound, is_plugin: bool) -> String {
     let [attack, body, decay] = sound.parts();
     let names = |part: &Range<usize>| sound.samples[part.clone()].join(", ");
     let drawn = |part: &Range<usize>| match part.len() {
@@ -72,6 +100,7 @@ fn sequence(sound: &Sound) -> String {
     let same = if is_chosen { ", the same one each time" } else { "" };
     let cycles = match sound.loop_count {
         count if !has(Control::LOOP) || count == 1 => " once".into(),
+        0 if is_plugin => format!(" over and over while an object or a trigger owns it{same}"),
         0 => format!(" over and over until the game ends it{same}"),
         count => format!(" {count} times{same}"),
     };
