@@ -372,10 +372,7 @@ fn a_mod_is_laid_over_the_game_that_is_given_as_its_source() {
 
 #[test]
 fn a_sample_named_in_a_code_page_is_not_taken_for_a_path() {
-    Desk::new()
-        .with("SOUND.INI", b"[SoundList]\n0=T\xDCR")
-        .run("check SOUND.INI")
-        .says("the sample `TÜR` is missing");
+    Desk::new().with("SOUND.INI", b"[SoundList]\n0=T\xDCR").run("check SOUND.INI").says("the sample `TÜR` is missing");
 }
 
 #[test]

@@ -90,7 +90,10 @@ fn show_describes_the_plug_ins_loops_and_falloff() {
 fn show_gives_the_values_that_the_target_reads() {
     let desk = desk("Priority=HIGH\nVolume=50\nSounds=hum\n[Defaults]\nVolume=0.3");
     let original = desk.run("show Gun m --target original");
-    original.says("Priority 0 m/sound.ini:7\nVolume 1 m/sound.ini:8\n\n").says("plays Gun.AUD once").says("five voices");
+    original
+        .says("Priority 0 m/sound.ini:7\nVolume 1 m/sound.ini:8\n\n")
+        .says("plays Gun.AUD once")
+        .says("five voices");
     desk.run("show Hum m --target original").says("Volume 1 built in");
     desk.run("show Gun m --target opents").says("Volume 0.5 ");
 

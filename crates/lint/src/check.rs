@@ -40,6 +40,8 @@ pub struct Options {
 pub struct Checked {
     /// The sounds.
     pub bank: Bank,
+    /// The engine that the mod was checked for.
+    pub target: Option<Target>,
     /// In the order of files and lines.
     pub findings: Vec<Finding>,
     /// Whether the rules and the art were there. If not, a sound with no known use may well have one.
@@ -141,6 +143,7 @@ pub fn check(opened: &Mod, options: &Options, progress: &mut dyn FnMut(Progress)
     put_in_order(&mut findings, &texts);
     findings.extend(samples.and_then(Samples::stock_note));
     Ok(Checked {
+        target: opened.target,
         findings,
         knows_all_uses: uses.has_rules && uses.has_art,
         has_rules: uses.has_rules,

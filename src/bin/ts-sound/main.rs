@@ -99,7 +99,11 @@ fn main() -> ExitCode {
         }
         Err(error) if error.use_stderr() && !terminal::is_printable(&words) => {
             // The error quotes an argument, which may be a file name that a wildcard has matched.
-            error.render().to_string().lines().for_each(|line| _ = writeln!(io::stderr(), "{}", terminal::printable(line)));
+            error
+                .render()
+                .to_string()
+                .lines()
+                .for_each(|line| _ = writeln!(io::stderr(), "{}", terminal::printable(line)));
             ExitCode::from(TROUBLE)
         }
         Err(error) => error.exit(),

@@ -48,7 +48,8 @@ impl Show {
         let (listing, definition) = &listed.sounds[id];
         let name = listing.value;
         let checked = opened.checked(&Options { only_sound: Some(name.into()), ..Options::default() })?;
-        let title = format!("is sound {}, listed at {}", checked.id_in_maps(name).unwrap_or(id), place(listing.origin, list));
+        let title =
+            format!("is sound {}, listed at {}", checked.id_in_maps(name).unwrap_or(id), place(listing.origin, list));
         writeln!(out, "{BOLD}{}{BOLD:#} {}\n", printable(name), printable(title))?;
 
         let (sound, in_force) = &in_force(opened.target, definition, &document);
@@ -73,7 +74,7 @@ impl Show {
         writeln!(out, "\n{BOLD}What a play does{BOLD:#}")?;
         let loaded: Vec<_> = probes.iter().map(|probe| matches!(probe, Probe::Found { .. })).collect();
         let level = Loudness::as_played(sound, &probes.iter().map(Probe::loudness).collect::<Vec<_>>());
-        let engine = words::Engine { target: opened.target, channels: listed.channels };
+        let engine = words::Engine::of(&checked);
         for sentence in words::describe(sound, &loaded, engine).into_iter().chain(level.map(words::as_played)) {
             writeln!(out, "- {}", printable(sentence))?;
         }
@@ -118,10 +119,15 @@ impl Show {
 type InForce<'a> = (Key, String, Option<Entry<'a>>);
 
 /// The sound as `target` reads it, and the values that it has.
-fn in_force<'a>(target: Option<Target>, definition: &Definition<'a>, document: &'a Document) -> (Sound, Vec<InForce<'a>>) {
+fn in_force<'a>(
+    target: Option<Target>,
+    definition: &Definition<'a>,
+    document: &'a Document,
+) -> (Sound, Vec<InForce<'a>>) {
     let sound = &definition.sound;
     if target == Some(Target::Original) {
-        let original::Definition { sound, values } = original::Definition::read(&sound.name, document.section(&sound.name));
+        let original::Definition { sound, values } =
+            original::Definition::read(&sound.name, document.section(&sound.name));
         return (sound, values.into());
     }
     let with_line = |(key, value)| {

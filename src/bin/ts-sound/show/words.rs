@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use ts_sound::{Control, Sound, SoundType};
-use ts_sound_lint::{Loudness, Target};
+use ts_sound_lint::{Checked, Loudness, Target};
 
 use crate::terminal::counted;
 
@@ -14,14 +14,22 @@ pub const PERHAPS_STOCK: &str =
 #[derive(Clone, Copy)]
 pub struct Engine {
     /// `None` stands for the library with its default settings.
-    pub target: Option<Target>,
-    pub channels: usize,
+    target: Option<Target>,
+    channels: usize,
+}
+
+impl Engine {
+    pub fn of(checked: &Checked) -> Self {
+        Self { target: checked.target, channels: checked.bank.channels() }
+    }
 }
 
 /// A sentence or two for each aspect of a play. `loaded` says for each sample whether it can be played.
 pub fn describe(sound: &Sound, loaded: &[bool], Engine { target, channels }: Engine) -> Vec<String> {
     if sound.samples.is_empty() {
-        return vec!["Nothing is heard, because it has no `Sounds=`: in this game that is how a sound is kept silent.".into()];
+        return vec![
+            "Nothing is heard, because it has no `Sounds=`: in this game that is how a sound is kept silent.".into(),
+        ];
     }
     if target == Some(Target::Original) {
         return vec![

@@ -11,10 +11,10 @@ use crate::report::takes::MAX_SECONDS;
 use crate::show::{values, words};
 use crate::terminal::printable;
 
-pub fn write(row: &Row, channels: usize) -> Markup {
+pub fn write(row: &Row, engine: words::Engine) -> Markup {
     html! {
         @if !row.findings.is_empty() { section.wide { h2 { "Warnings and notes" } (findings::list(&row.findings)) } }
-        section { h2 { "What a play does" } @for sentence in sentences(row, channels) { p { (with_code(&sentence)) } } }
+        section { h2 { "What a play does" } @for sentence in sentences(row, engine) { p { (with_code(&sentence)) } } }
         section { h2 { "Values" } pre { @for (key, value) in settings(row.subject) { (key) "=" (printable(value)) "\n" } } }
         @if !row.entry.files.is_empty() {
             section { h2 { "Files" } ul { @for each in &row.entry.files { li { (file(each)) } } } }
@@ -32,11 +32,11 @@ pub fn write(row: &Row, channels: usize) -> Markup {
     }
 }
 
-fn sentences(row: &Row, channels: usize) -> Vec<String> {
+fn sentences(row: &Row, engine: words::Engine) -> Vec<String> {
     let mut sentences = match row.subject {
         Subject::Sound(sound) => {
             let loads = |file: &File| matches!(file.probe, Probe::Found { .. });
-            words::describe(sound, &row.entry.files.iter().map(loads).collect::<Vec<_>>(), channels).collect()
+            words::describe(sound, &row.entry.files.iter().map(loads).collect::<Vec<_>>(), engine)
         }
         Subject::Theme(theme) => {
             let chosen = if theme.is_normal { "is in the playlist" } else { "plays only when it is asked for" };

@@ -52,7 +52,7 @@ pub fn write(rows: &[Row], checked: &Checked) -> Markup {
                 tbody class=(classes(row, status)) role="rowgroup" data-words=(own_words(row)) data-terms=(terms(row)) {
                     (summary(row, position, status))
                     tr.details role="row" hidden {
-                        td role="cell" colspan=(COLUMNS.len()) { (details::write(row, checked.bank.channels())) }
+                        td role="cell" colspan=(COLUMNS.len()) { (details::write(row, words::Engine::of(checked))) }
                     }
                 }
             }
