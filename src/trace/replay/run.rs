@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use ts_sound_formats::error::Result;
 
 use super::script::{Decaying, Script, dry_output};
-use crate::engine::{Event, Group, Traced, View};
+use crate::engine::{Event, EventKind, Group, Traced, View};
 use crate::manager::{Call, Change, Manager, Playable};
 use crate::music::{MusicCall, StopFade};
 use crate::output::Mixer;
@@ -289,6 +289,12 @@ impl<'a> Run<'a> {
         for Traced { event, .. } in self.journal.events.iter_mut().filter(|traced| !traced.is_retry) {
             event.time_ms = self.now_ms;
             (self.given.on_event)(event);
+            let play = &event.subject;
+            let is_unowned_loop = play.sound.is_some() && play.emitter.is_none() && play.definition.is_endless();
+            // A loop that is finished before it has started, as in its `PREDELAY`, would never be heard.
+            if self.given.scene.finishes_unowned_loops && is_unowned_loop && event.kind == EventKind::Started {
+                self.given.manager.finish(play.play);
+            }
         }
         self.script.forget_old_plays(self.given.manager);
     }
