@@ -84,7 +84,8 @@ fn files_are_found_as_the_game_finds_them() {
 #[test]
 #[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
 fn uneven_variants_are_a_note() {
-    assert_eq!(run("loudness", "check m").says("24 dB").status, 0);
+    // ffmpeg measures 23.4 LU between the two, and 24.0 dB between their peaks.
+    assert_eq!(run("loudness", "check m").says("are 23 dB apart").says("peaks are 24 dB apart").status, 0);
 }
 
 #[test]

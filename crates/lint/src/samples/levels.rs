@@ -100,7 +100,8 @@ impl Measured<'_> {
         if self.chooses() && gap >= UNEVEN_DB {
             let sound = Quoted(&self.sound.name);
             let levels = format!("{} is at {:.0} LUFS, {} at {:.0}", Quoted(quiet), low.lufs, Quoted(loud), high.lufs);
-            let message = format_args!("the variants of {sound} are {gap:.0} dB apart: {levels}");
+            let peaks = format!("their peaks are {:.0} dB apart", (high.peak_db - low.peak_db).abs());
+            let message = format_args!("the variants of {sound} are {gap:.0} dB apart: {levels}, and {peaks}");
             report
                 .note(kinds::UNEVEN_VARIANTS, self.samples_entry.origin, message)
                 .in_value_of(self.samples_entry)
