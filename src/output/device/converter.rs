@@ -2,7 +2,6 @@
 
 use ts_sound_formats::decode::Channels;
 
-use crate::output::envelope::Envelope;
 use crate::output::gain::to_i16;
 use crate::output::kernels::{FRACTION_BITS, ONE};
 use crate::output::resampler::{Ratio, Resampler, WINDOW_FRAMES};
@@ -10,25 +9,28 @@ use crate::output::resampler::{Ratio, Resampler, WINDOW_FRAMES};
 /// The resampler reads 16-bit frames.
 const FULL_SCALE: f32 = 32768.0;
 
+const FADE_IN_SECONDS: f32 = 0.005;
+
 pub(super) struct Converter {
     ratio: Ratio,
     resampler: Box<Resampler>,
     /// Mixed frames, starting `frames_before` frames ahead of the one at `position`.
     mixed: Vec<[f32; 2]>,
     position: u64,
-    envelope: Envelope,
+    /// It rises to 1 by `gain_step` each frame.
+    gain: f32,
+    gain_step: f32,
 }
 
 impl Converter {
     /// If sounds may be playing already (`in_mid_wave`), the output fades in to avoid a click.
     pub(super) fn new(mixer_rate: u32, device_rate: u32, in_mid_wave: bool) -> Self {
-        let (ratio, mut envelope) = (Ratio::between(mixer_rate, 0, device_rate), Envelope::new(device_rate));
-        if in_mid_wave {
-            envelope.interrupt();
-        }
+        let ratio = Ratio::between(mixer_rate, 0, device_rate);
+        let gain = if in_mid_wave { 0.0 } else { 1.0 };
+        let gain_step = 1.0 / (FADE_IN_SECONDS * device_rate as f32);
         let mut mixed = Vec::with_capacity(2 * WINDOW_FRAMES);
         mixed.resize(ratio.frames_before() as usize, [0.0; 2]);
-        Self { ratio, resampler: Resampler::new(), mixed, position: 0, envelope }
+        Self { ratio, resampler: Resampler::new(), mixed, position: 0, gain, gain_step }
     }
 
     /// Fills `out`, and calls `mix` for as many frames as that needs.
@@ -38,9 +40,12 @@ impl Converter {
         } else {
             out.chunks_mut(self.ratio.longest_block()).for_each(|out| self.resample(out, &mut mix));
         }
-        if !self.envelope.is_flat(0) {
-            out.iter_mut().enumerate().for_each(|(at, frame)| *frame = frame.map(|value| value * self.envelope.at(at)));
-            self.envelope.advance(out.len() as u64);
+        for frame in out {
+            if self.gain >= 1.0 {
+                break;
+            }
+            *frame = frame.map(|value| value * self.gain);
+            self.gain += self.gain_step;
         }
     }
 
