@@ -9,7 +9,7 @@ use super::shroud::{self, Coord};
 use super::sites::{self, layout};
 use super::state::{self, NONE, call, list, read, variable};
 use crate::objects::keys::{Key, Section};
-use crate::objects::world::{self, Animation, Kind, ObjectId, ObjectType, Presence, TypeId};
+use crate::objects::world::{self, Kind, ObjectId, ObjectType, Presence, TypeId};
 use crate::windows;
 
 /// The game's INI reader keeps no more of a line than this.
@@ -173,14 +173,12 @@ impl world::Object for Typed {
         has_power != 0 && mission != layout::BEING_BUILT && mission != layout::BEING_SOLD
     }
 
-    fn animation(&self) -> Animation {
-        if self.object.flag(layout::IS_INERT) {
-            Animation::Inert
-        } else if self.object.flag(layout::IS_HALTED) || self.object.field::<i32>(layout::START_DELAY) != 0 {
-            Animation::Still
-        } else {
-            Animation::Running
-        }
+    fn is_running(&self) -> bool {
+        self.object.field::<i32>(layout::START_DELAY) == 0 && !self.object.flag(layout::IS_HALTED)
+    }
+
+    fn is_inert(&self) -> bool {
+        self.object.flag(layout::IS_INERT)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use ts_sound::{Config, IniFile, Mixer, Place, SoundId};
 
-use super::world::{Animation, Kind, ObjectType};
+use super::world::{Kind, ObjectType};
 use super::*;
 use crate::loops::Loops;
 
@@ -29,9 +29,9 @@ struct Thing {
     object_type: ObjectType,
     presence: Presence,
     centre: Coord,
-    /// Whether it moves or works.
+    /// Whether it moves, works or runs.
     is_busy: bool,
-    animation: Animation,
+    is_inert: bool,
 }
 
 impl Object for &Thing {
@@ -63,8 +63,12 @@ impl Object for &Thing {
         self.is_busy
     }
 
-    fn animation(&self) -> Animation {
-        self.animation
+    fn is_running(&self) -> bool {
+        self.is_busy
+    }
+
+    fn is_inert(&self) -> bool {
+        self.is_inert
     }
 }
 
@@ -141,8 +145,8 @@ impl Game {
             object_type: ObjectType { kind, section: section(kind, name), report: None, keys: Vec::new() },
             presence: Presence::OnMap,
             centre: CENTRE,
-            is_busy: false,
-            animation: Animation::Running,
+            is_busy: kind == Kind::Animation,
+            is_inert: false,
         })
     }
 
@@ -307,8 +311,8 @@ fn a_later_file_replaces_a_key_only_with_a_listed_sound() {
 fn a_looping_report_lasts_while_its_animation_runs() {
     let mut game = Game::with(Kind::Animation, &[(Key::Stop, "BANG")]);
     game.thing().object_type.report = Some(game.id("CRACKLE").index() as i32);
-    for (animation, heard) in [(Animation::Still, &SILENCE[..]), (Animation::Running, &["CRACKLE"])].repeat(2) {
-        game.thing().animation = animation;
+    for (is_running, heard) in [(false, &SILENCE[..]), (true, &["CRACKLE"])].repeat(2) {
+        game.thing().is_busy = is_running;
         assert_eq!(game.heard_later(), heard);
     }
     game.thing().presence = Presence::Removed;
@@ -338,8 +342,9 @@ fn a_report_that_is_no_endless_loop_is_left_to_the_game() {
 #[test]
 fn there_is_no_stop_sound_for_an_inert_animation_or_a_cleared_scenario() {
     let mut game = Game::with(Kind::Animation, &[(Key::Stop, "BANG")]);
-    game.thing().animation = Animation::Inert;
-    game.frame();
+    game.thing().is_inert = true;
+    game.thing().object_type.report = Some(game.id("CRACKLE").index() as i32);
+    assert_eq!(game.heard(), ["CRACKLE"]);
     game.things.clear();
     assert_eq!(game.heard(), SILENCE);
 

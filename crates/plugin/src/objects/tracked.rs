@@ -7,7 +7,7 @@ use ts_sound::{Manager, Place};
 
 use super::emitters::{self, Slot, Start};
 use super::keys::{SoundName, TypeSounds};
-use super::world::{Animation, Kind, Object, ObjectId, Presence, World};
+use super::world::{Kind, Object, ObjectId, Presence, World};
 use crate::game::shroud::Coord;
 
 /// A unit pauses for single frames on a journey. It has stopped once it stands still for longer than this.
@@ -117,9 +117,8 @@ impl Tracked {
             }
             Kind::Building if self.has_worked => sounds.not_working.as_ref(),
             Kind::Animation => {
-                let animation = object.animation();
-                self.is_inert = animation == Animation::Inert;
-                sounds.report.as_ref().filter(|_| animation == Animation::Running)
+                self.is_inert = object.is_inert();
+                sounds.report.as_ref().filter(|_| object.is_running())
             }
             Kind::VoxelAnimation => sounds.report.as_ref(),
             _ => None,

@@ -39,8 +39,11 @@ pub trait Object {
     /// Only for a [`Kind::Building`]: whether it is fully built, has power and is not being sold.
     fn is_working(&self) -> bool;
 
-    /// Only for a [`Kind::Animation`].
-    fn animation(&self) -> Animation;
+    /// Only for a [`Kind::Animation`]: whether it has started, and low power has not halted it.
+    fn is_running(&self) -> bool;
+
+    /// Only for a [`Kind::Animation`]: whether a trigger made it. The game plays its `Report=` before it becomes inert.
+    fn is_inert(&self) -> bool;
 }
 
 #[derive(Clone)]
@@ -71,13 +74,4 @@ pub enum Presence {
     InLimbo,
     /// It is about to be deleted.
     Removed,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Animation {
-    Running,
-    /// It has not started yet, or low power has halted it.
-    Still,
-    /// It is only drawn, and the game plays none of its sounds.
-    Inert,
 }

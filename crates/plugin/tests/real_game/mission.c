@@ -90,7 +90,7 @@ void objects(bool is_between_frames) {
     STEP("arrive", 300, 1500, 0);
     STEP("ignite", 5, 1000, spring("IGNITE"));
     STEP("burn-out", 150, 1500, 0);
-    STEP("debris", 100, 1500, spring("DEBRIS"));
+    STEP("debris", 220, 1500, spring("DEBRIS"));
     STEP("play-at", 5, 1800, spring("PLAYAT"));
     STEP("attach", 5, 1000, spring("ATTACH"));
     STEP("scroll-away", 60, 1500, scroll_to_cell(38, 82));
@@ -103,10 +103,10 @@ void objects(bool is_between_frames) {
     STEP("detach", 5, 1200, spring("DETACH"));
     STEP("load", 0, 0, Load_Game(NULL, "WITH.SAV"));
     STEP("loaded", 5, 1500, 0);
-    STEP("sell", 100, 1500, spring("SELL"));
+    STEP("blackout", 60, 1500, spring("BLACKOUT"));
     STEP("announce", 0, 2000, Speak(13, false));
     STEP("three-lines", 0, 4000, spring("LINES"));
-    STEP("destroy", 100, 1500, spring("DESTROY"));
+    STEP("destroy", 60, 1500, spring("DESTROY"));
     STEP("movie", 0, 3000, spring("MOVIE"));
     STEP_WHEN(true, "in-movie", 0, 1000, 0);
     STEP_WHEN(true, "rest-of-movie", 0, 0, 0);
@@ -154,8 +154,8 @@ void comparison(bool is_between_frames) {
     for (int i = 0; i < 15; i++) {
         STEP("race", 0, 900, shoot_at(centre, middle), play_reference());
     }
-    STEP("speech-and-music", 0, 1500, speak("00-I020"), play_music("AGAIN"));
-    STEP("movie", 0, 1000, spring("MOVIE"));
+    STEP("speech-and-music", 0, 900, speak("00-I020"), play_music("AGAIN"));
+    STEP("movie", 0, 1200, spring("MOVIE"));
     STEP_WHEN(true, "in-movie", 0, 2000, 0);
     STEP_WHEN(true, "rest-of-movie", 0, 0, 0);
     STEP("after-movie", 5, 2000, 0);
@@ -164,6 +164,6 @@ void comparison(bool is_between_frames) {
 
 /* It goes by frames, so that the runs with and without the plug-in stay in step. */
 void crowd(bool is_between_frames) {
-    static const char *const triggers[] = {"PLAYAT", "ATTACH", "IGNITE", "DEBRIS", "STOPAT", "DETACH", "SELL"};
+    static const char *const triggers[] = {"PLAYAT", "ATTACH", "IGNITE", "DEBRIS", "STOPAT", "DETACH", "BLACKOUT"};
     if (is_between_frames && FRAME % 50 == 0) spring(triggers[FRAME / 50 % (sizeof triggers / sizeof *triggers)]);
 }
