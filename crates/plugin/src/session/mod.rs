@@ -24,6 +24,9 @@ use crate::{log, windows};
 /// The game offers hundreds of ticks a second.
 const TICK_INTERVAL: Duration = Duration::from_millis(15);
 
+/// A game with no music asks for the same track in every frame, and each search of its files is slow.
+const TRACK_RETRY_INTERVAL: Duration = Duration::from_secs(2);
+
 const TRACE_NAME: &str = "ts-sound.trace";
 
 pub struct Session {
@@ -42,6 +45,7 @@ pub struct Session {
     last_line: Option<PlayId>,
     /// The track that the game's playlist has picked.
     music: Option<PlayId>,
+    failed_track: Option<(String, Instant)>,
     started: Instant,
     next_tick: Instant,
     view: Option<[i32; 4]>,
@@ -75,6 +79,7 @@ impl Session {
             speech_side: None,
             last_line: None,
             music: None,
+            failed_track: None,
             started: now,
             next_tick: now,
             view: None,
@@ -140,8 +145,12 @@ impl Session {
 
     /// Returns whether the track plays. `volume` is from 0 to 255.
     pub fn start_music(&mut self, name: &str, volume: i32) -> bool {
+        if self.failed_track.as_ref().is_some_and(|(track, at)| track == name && at.elapsed() < TRACK_RETRY_INTERVAL) {
+            return false;
+        }
         self.set_music_volume(volume);
         self.music = report(self.manager.stream(name, Repeat::Once, PlayParams::default().group(Group::Music)));
+        self.failed_track = self.music.is_none().then(|| (name.to_owned(), Instant::now()));
         self.music.is_some()
     }
 
