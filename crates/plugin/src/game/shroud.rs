@@ -13,6 +13,13 @@ pub struct Coord {
     pub z: i32,
 }
 
+impl Coord {
+    /// The distance along the axis on which the points are furthest apart.
+    pub fn distance_to(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y)).max(self.z.abs_diff(other.z))
+    }
+}
+
 /// The number that ts-sound keeps for a place: the index of the cell that it is drawn over, and whether it is at an odd
 /// level, and so half over the next one too.
 pub fn cell_of(coord: Coord, level_height: i32) -> u32 {

@@ -9,12 +9,13 @@ mod tests;
 mod tracked;
 pub mod world;
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use emitters::{Slot, Start};
 use fastrand::Rng;
+use foldhash::fast::FixedState;
 use keys::{Key, Section, SoundName, TypeSounds};
 use saved::{Attachment, Saved, WaypointLoop};
 use tracked::{Scan, Tracked};
@@ -32,8 +33,9 @@ pub enum Listener {
 
 pub struct ObjectSounds {
     saved: Saved,
-    types: BTreeMap<TypeId, Arc<TypeSounds>>,
-    tracked: BTreeMap<ObjectId, Tracked>,
+    /// Each scan looks up every object in these two, so they have a fast hash.
+    types: HashMap<TypeId, Arc<TypeSounds>, FixedState>,
+    tracked: HashMap<ObjectId, Tracked, FixedState>,
     /// The emitter's key of each waypoint loop that has been started.
     waypoint_keys: BTreeMap<WaypointLoop, u64>,
     waypoint_loops_started: u64,
@@ -48,8 +50,8 @@ impl ObjectSounds {
     pub fn new(seed: u64) -> Self {
         Self {
             saved: Saved::default(),
-            types: BTreeMap::new(),
-            tracked: BTreeMap::new(),
+            types: HashMap::default(),
+            tracked: HashMap::default(),
             waypoint_keys: BTreeMap::new(),
             waypoint_loops_started: 0,
             waypoint_plays: Vec::new(),
@@ -179,7 +181,7 @@ impl ObjectSounds {
     }
 
     fn drop_missing_objects(&mut self, manager: &mut Manager, start: Start) {
-        for (id, mut tracked) in self.tracked.extract_if(.., |_, tracked| !std::mem::take(&mut tracked.is_seen)) {
+        for (id, mut tracked) in self.tracked.extract_if(|_, tracked| !std::mem::take(&mut tracked.is_seen)) {
             tracked.silence(manager);
             self.saved.attachments.remove(&id);
             self.saved.has_worked.remove(&id);
@@ -193,13 +195,11 @@ impl ObjectSounds {
     }
 
     fn start_waypoint_loops(&mut self, world: &impl World, manager: &mut Manager, start: Start) {
-        if self.waypoint_keys.len() == self.saved.waypoint_loops.len() {
-            return;
-        }
         for placed in &self.saved.waypoint_loops {
-            if let Entry::Vacant(entry) = self.waypoint_keys.entry(placed.clone()) {
+            if !self.waypoint_keys.contains_key(placed) {
                 self.waypoint_loops_started += 1;
-                let key = *entry.insert(emitters::waypoint_key(self.waypoint_loops_started));
+                let key = emitters::waypoint_key(self.waypoint_loops_started);
+                self.waypoint_keys.insert(placed.clone(), key);
                 emitters::start(manager, key, &placed.sound, world.place(placed.coord), start);
             }
         }

@@ -13,10 +13,13 @@ use crate::game::shroud::Coord;
 /// A unit pauses for single frames on a journey. It has stopped once it stands still for longer than this.
 const LONGEST_PAUSE_FRAMES: u8 = 3;
 
+/// A sound follows its object in steps of a quarter of a cell, which are too small to hear. That saves most moves.
+const STEP_LEPTONS: u32 = 64;
+
 pub struct Tracked {
     id: ObjectId,
     sounds: Arc<TypeSounds>,
-    /// Where it was last seen on the map.
+    /// Where its sounds are.
     position: Option<(Coord, Place)>,
     /// The sound that was started in each slot. A one-shot stays here after its end, so that it is not started again.
     started: [Option<SoundName>; 3],
@@ -95,7 +98,7 @@ impl Tracked {
     }
 
     fn follow(&mut self, centre: Coord, scan: &mut Scan<impl World>) -> Place {
-        if let Some((_, place)) = self.position.filter(|&(last, _)| last == centre) {
+        if let Some((_, place)) = self.position.filter(|&(last, _)| last.distance_to(centre) < STEP_LEPTONS) {
             return place;
         }
         let place = scan.world.place(centre);
