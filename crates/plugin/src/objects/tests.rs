@@ -470,3 +470,18 @@ fn a_damaged_or_newer_stream_is_refused_with_its_cause() {
     assert_eq!(Saved::read(FORMAT_1.replace("300", "3x0").as_bytes()).unwrap_err(), "it is damaged");
     assert_eq!(Saved::read(b"ts-sound\t2\n").unwrap_err(), "a newer ts-sound wrote it, in format 2");
 }
+
+#[test]
+fn each_example_in_the_manual_gives_an_endless_loop_to_a_key() {
+    let blocks =
+        include_str!("../../../../docs/object-sounds.md").split("```ini").filter_map(|text| text.split_once("```"));
+    let examples: Vec<_> = blocks.filter_map(|(block, _)| block.trim().rsplit_once("; ")).collect();
+    assert_eq!(examples.len(), 3);
+    for (list, rules) in examples {
+        let mut manager = Game::new().manager;
+        assert_eq!(manager.load_ini(&[IniFile::new("SOUND01.INI", list.as_bytes())]).unwrap(), []);
+        let (key, sound) = rules.lines().last().unwrap().split_once('=').unwrap();
+        assert!(key == "Report" || Key::ALL.iter().any(|known| known.name() == key), "{key}");
+        assert!(emitters::is_endless(&manager, manager.find(sound).unwrap()));
+    }
+}
