@@ -5,7 +5,7 @@ use crate::sync::{AtomicBool, AtomicU32, AtomicU64};
 
 /// A ring of frames that one thread at a time fills while an output plays it.
 ///
-/// Frames are numbered from the start of the play and stay readable until they are released, because the buffer
+/// Frames are numbered from the start of the play. They stay readable until they are released, because the buffer
 /// output reads ahead and may have to read the same frames again.
 pub(crate) struct PcmRing {
     format: Format,
@@ -19,7 +19,7 @@ pub(crate) struct PcmRing {
     closed: AtomicBool,
 }
 
-/// How many frames there are.
+/// The number of frames in a source, and whether more may follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Extent {
     Whole(u64),
@@ -62,7 +62,7 @@ impl PcmRing {
         if self.is_closed() { 0 } else { self.ring.len() - self.held() }
     }
 
-    /// Appends as many frames as there is room for, and counts them.
+    /// Appends as many frames as there is room for, and returns their number.
     pub(crate) fn write(&self, frames: impl Iterator<Item = [i16; 2]>) -> usize {
         let written = self.written();
         let mut count = 0;
@@ -93,7 +93,7 @@ impl PcmRing {
         self.closed.load(Acquire)
     }
 
-    /// How far a reader may go. One that is finishing stops with the cycle that holds `last_cycle_at`.
+    /// How far a reader may go. A voice that is finishing stops with the cycle that holds `last_cycle_at`.
     pub(crate) fn extent(&self, last_cycle_at: Option<u64>) -> Extent {
         // In this order: a closed ring's count is final, and a cycle is noted before the frames that follow it.
         let (closed, written, cycle) = (self.is_closed(), self.written(), self.cycle());
@@ -104,7 +104,7 @@ impl PcmRing {
         }
     }
 
-    /// Where the cycle that holds `frame` will end, as far as can be told.
+    /// An estimate of where the cycle that holds `frame` will end.
     pub(crate) fn likely_end(&self, frame: u64) -> u64 {
         self.cycle().map_or(self.length_hint.unwrap_or(0).max(self.written()), |cycle| end_of_cycle(frame, cycle))
     }

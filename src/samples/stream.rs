@@ -28,16 +28,16 @@ pub enum Repeat {
     Forever,
 }
 
-/// Either the game thread or a worker may fill it.
+/// An open file and its ring. Either the game thread or the worker fills it.
 pub(crate) struct Stream {
     pub(crate) ring: Arc<PcmRing>,
     pub(crate) source: SourceId,
-    /// It was asked for by its file's whole name, which a trace must know.
+    /// Whether the host gave the file's exact name, which a trace records.
     pub(crate) is_named_exactly: bool,
     label: String,
     pitch_percent: u8,
     loops: AtomicBool,
-    /// Nothing once the file is closed.
+    /// `None` once the file is closed.
     reader: Mutex<Option<Reader>>,
     problems: Mutex<Vec<Problem>>,
 }
@@ -49,7 +49,7 @@ struct Reader {
 }
 
 pub(crate) enum Problem {
-    /// What there is still plays.
+    /// The undamaged part still plays.
     Damage(String),
     /// The play ends with what was decoded before.
     Failure(String),
@@ -63,10 +63,10 @@ impl Problem {
 }
 
 impl Stream {
-    /// Opens `file`, and decodes its start.
+    /// The ring stays empty until the stream is given to the cache to feed.
     pub(crate) fn open(file: Opened, pool: &DecoderPool, repeat: Repeat, pitch_percent: u8) -> Result<Self> {
         let decoder = Decoder::open_in(pool, file.reader)?;
-        let stream = Self {
+        Ok(Self {
             ring: Arc::new(PcmRing::new(decoder.format(), decoder.frames_hint())),
             source: file.source,
             is_named_exactly: false,
@@ -75,9 +75,7 @@ impl Stream {
             loops: AtomicBool::new(repeat == Repeat::Forever),
             reader: Mutex::new(Some(Reader { decoder, packet: Vec::new() })),
             problems: Mutex::default(),
-        };
-        stream.decode_to(stream.frames_in(RESERVE_MS + STEP_MS))?;
-        Ok(stream)
+        })
     }
 
     pub(crate) fn start_looping(&self) {
@@ -114,12 +112,10 @@ impl Stream {
         })
     }
 
-    /// The file's own frames that are heard in `ms`.
+    /// How many of the file's frames are played in `ms`, at the stream's pitch.
     fn frames_in(&self, ms: u32) -> usize {
-        (u64::from(self.ring.format().rate) * u64::from(ms) * u64::from(self.pitch_percent))
-            .div_ceil(100_000)
-            .try_into()
-            .unwrap_or(usize::MAX)
+        let frames = u64::from(self.ring.format().rate) * u64::from(ms) * u64::from(self.pitch_percent);
+        frames.div_ceil(100_000).try_into().unwrap_or(usize::MAX)
     }
 
     fn lacks(&self, frames: usize) -> bool {

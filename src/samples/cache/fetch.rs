@@ -75,9 +75,9 @@ impl Cache {
         self.begin(key, clip, load, warn)
     }
 
-    /// Has a stream kept filled for as long as the caller holds it.
+    /// Decodes the start of a stream, and keeps it filled for as long as the caller holds it.
     pub(crate) fn feed(&mut self, stream: &Arc<Stream>) {
-        self.decode_ahead(&**stream);
+        self.decode_start(&**stream);
         self.loader.add(Arc::downgrade(stream) as _, Input::File);
     }
 
@@ -168,8 +168,7 @@ impl Cache {
 
     /// Decodes the start of a clip, so that no play misses it, and leaves the rest to the loader.
     fn begin(&mut self, key: Key, mut clip: Arc<Clip>, load: Load, warn: Warn) -> Result<Arc<Clip>> {
-        self.decode_ahead(&load);
-        load.keep_ahead(&self.files, self.mode.lead_ms(0).max(PREFETCH_MS));
+        self.decode_start(&load);
         if !load.report(warn)? {
             let is_in_memory = self.mode == Mode::GameThreadAndTimer && load.read_into_memory(&self.files.usage);
             let load = Arc::new(load);
@@ -185,10 +184,11 @@ impl Cache {
         Ok(clip)
     }
 
-    /// Spends what is left of the call's allowance on a new job.
-    fn decode_ahead(&mut self, job: &dyn Job) {
+    /// Spends what is left of the call's allowance on a new job, and decodes enough to start it even if nothing is left.
+    fn decode_start(&mut self, job: &dyn Job) {
         while self.allowance > 0 && job.lead_ms().is_some() {
             self.allowance = self.allowance.saturating_sub(job.decode(&self.files, STEP_MS));
         }
+        job.keep_ahead(&self.files, self.mode.lead_ms(0).max(PREFETCH_MS));
     }
 }

@@ -17,8 +17,8 @@ use super::load::Load;
 use super::loader::{Cost, Job, Loader, PREFETCH_MS};
 use super::usage::Charge;
 
-/// How much one call decodes ahead when there is no worker.
-const CALL_ALLOWANCE: Cost = 2_400_000;
+/// How much one call decodes ahead when there is no worker. Opening the first Ogg file takes as long again.
+const CALL_ALLOWANCE: Cost = 2_000_000;
 
 /// The most lead that a tick insists on. With a stream's reserve, it covers two seconds until the next tick.
 const MAX_LEAD_MS: u32 = 2000;
@@ -31,7 +31,6 @@ pub(crate) enum Mode {
     GameThreadAndTimer,
     Worker,
     /// A replay decodes each sample at once. If nobody listens, it keeps only the lengths.
-    #[cfg_attr(not(feature = "scenes"), expect(dead_code))]
     Replay {
         keeps_audio: bool,
     },
