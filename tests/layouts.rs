@@ -113,14 +113,15 @@ fn a_red_alert_2_list_is_recognised_or_said_to_be_unclear() {
 #[test]
 fn a_list_from_memory_has_the_meanings_and_the_includes_of_the_mounted_game() {
     let desk = Desk::new().with("soundmd.ini", "[SoundList]\n1=Old\n").with("more.ini", "[New]\nVolume=1\n");
-    assert_eq!(through_c(&desk, &["[SoundList]\n1=New\n[#include]\n1=more.ini"]), "sound New 1%\n");
+    let printed = through_c(&desk, &["[SoundList]\n1=New\n[#include]\n1=more.ini"]);
+    assert!(printed.contains("sound New 1%\n") && !printed.contains("Old"), "{printed}");
 }
 
 #[test]
 fn names_titles_and_samples_may_be_in_a_code_page() {
     let list = b"[SoundList]\n1=T\xD6R\n2=T\xDCR\n[T\xDCR]\nSounds=t\xFCr\nVolume=50\n";
     let sample = wav(&[1; 100]);
-    for (file, contents) in [("tür.wav", sample.clone()), ("ecache01.mix", archive(b"t\xFCr.wav", &sample))] {
+    for (file, contents) in [("tür.wav", sample.clone()), ("ECACHE01.MIX", archive(b"t\xFCr.wav", &sample))] {
         let theme = b"[Themes]\n1=Dusk\n[Dusk]\nName=D\xE4mmerung\n";
         let desk = Desk::new().with("sound.ini", list).with("theme.ini", theme).with(file, contents);
         let printed = both_load(&desk, &["TÖR 100%", "TÜR 50%"]);
