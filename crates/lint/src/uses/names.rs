@@ -45,6 +45,10 @@ impl Scanner<'_> {
                         self.name(name, reference);
                     }
                 }
+            } else if let Some(engine) = self.ignoring_start_sound(kind, entry) {
+                let message = format_args!("{engine} never plays an animation's `StartSound`");
+                let note = entry.place.note(kinds::IGNORED_KEY, message).about(&entry.key).fix("write `Report=`");
+                self.uses.findings.push(note.affects(self.advice.listed_in(&entry.value)));
             } else if let Some(key) = self.keys.read_in(kind, &entry.key) {
                 if self.has_exact_case(key, entry) && !self.is_overruled(kind, section, entry) {
                     self.value(key, Reference { owns_loop: key.owns_loop(kind), ..reference });
@@ -53,6 +57,12 @@ impl Scanner<'_> {
                 self.unread_key(kind, section, entry);
             }
         }
+    }
+
+    /// The mod's engine, if `entry` is an animation's `StartSound` and the engine reads that without playing it.
+    fn ignoring_start_sound(&self, kind: Kind, entry: &Entry) -> Option<Target> {
+        let is_start_sound = kind == Kind::Animation && &*entry.key == "StartSound" && !means_silence(&entry.value);
+        self.opened.engine.filter(|&engine| is_start_sound && (engine.is_retail() || engine == Target::OpenTs))
     }
 
     fn has_exact_case(&mut self, key: SoundKey, entry: &Entry) -> bool {

@@ -331,3 +331,10 @@ fn beside_vinifera_the_plug_in_has_the_keys_of_both() {
     folder.finds(&[("Warning rules.ini:5", "ignores `CloakSound`")]);
     folder.with("Vinifera.dll", "").finds(&[]);
 }
+
+#[test]
+fn tiberian_sun_plays_the_start_sound_of_a_voxel_animation_only() {
+    let rules = "[AudioVisual]\n[Animations]\n1=A\n[VoxelAnims]\n1=V\n[V]\nStartSound=Gun\n";
+    let checked = gun("", Plugin).with("rules.ini", rules).with("art.ini", "[A]\nStartSound=Gun\n").check();
+    assert_findings(&checked, |line| line.contains("StartSound"), &[("Note art.ini:2", "write `Report=`")]);
+}
