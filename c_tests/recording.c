@@ -36,17 +36,31 @@ void recording_cut_silence(Recording *recording) {
     recording->frames = kept;
 }
 
-/* The sample whose first frames stand at `at`, and how many of them do. */
-static const Sample *recognise(const Recording *recording, size_t at, size_t *matched) {
+/* The sample that starts at `at` and matches from its frame `from` on, and the frame at which it stops matching. */
+static const Sample *recognise(const Recording *recording, size_t at, size_t from, size_t *matched) {
     for (const Sample *sample = samples; sample->name && sample->shape == NOISE; sample++) {
-        size_t n = 0;
+        size_t n = from;
         while (n < sample->frames && at + n < recording->frames &&
                frame_is(recording, at + n, sample_value(sample, n, LEFT), sample_value(sample, n, RIGHT)))
             n++;
         *matched = n;
-        if (n >= 3) return sample;
+        if (n >= from + 3) return sample;
     }
     *matched = 0;
+    return NULL;
+}
+
+/* A sample that fades in over 5 ms. Its first frames may be too faint to see, so this also moves `at` back to its start. */
+static const Sample *recognise_fade_in(const Recording *recording, size_t *at, size_t *matched) {
+    for (size_t faint = 0; faint <= MS(1) && faint <= *at; faint++) {
+        const Sample *sample = recognise(recording, *at - faint, MS(5), matched);
+        if (!sample) continue;
+        const size_t half_way = MS(5) / 2;
+        if (fabs(recording->stereo[2 * (*at - faint + half_way)] * 32768) > 0.6 * abs(sample_value(sample, half_way, LEFT)))
+            continue;
+        *at -= faint;
+        return sample;
+    }
     return NULL;
 }
 
@@ -74,12 +88,15 @@ const char *recording_transcript(Recording *recording) {
             strcpy(word, "_");
             while (is_silent(recording, at)) at++;
         } else {
-            const Sample *sample = recognise(recording, at, &matched);
+            const Sample *sample = recognise(recording, at, 0, &matched);
+            const Sample *faded_in = sample ? NULL : recognise_fade_in(recording, &at, &matched);
+            if (faded_in) sample = faded_in;
             int whole = sample && matched == sample->frames;
-            snprintf(word, sizeof word, "%s%s", sample ? sample->name : "?", sample && !whole ? "~" : "");
+            snprintf(word, sizeof word, "%s%s%s", faded_in ? "~" : "", sample ? sample->name : "?",
+                     sample && !whole ? "~" : "");
             if (found < sizeof recording->starts / sizeof *recording->starts) recording->starts[found++] = at;
             at += matched;
-            while (!whole && at < ending && !is_silent(recording, at) && !recognise(recording, at, &matched)) at++;
+            while (!whole && at < ending && !is_silent(recording, at) && !recognise(recording, at, 0, &matched)) at++;
         }
         if (strcmp(word, previous) != 0) {
             append_run(recording, previous, run);

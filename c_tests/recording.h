@@ -19,7 +19,8 @@ void recording_erase(Recording *recording);
 void recording_cut_silence(Recording *recording);
 
 /* Names the NOISE samples in the recording, which must match frame for frame: "IN A*4 OUT _ B~".
- * `*4` is a run, `_` silence between samples, `~` a sample that broke off or faded, `?` anything else. */
+ * `*4` is a run, `_` silence between samples, `B~` a sample that broke off or faded out, `~B` one that faded in over
+ * 5 ms, and `?` anything else. */
 const char *recording_transcript(Recording *recording);
 
 /* The amplitude of a frequency in the last 20 ms, as a share of a TONE sample's. */

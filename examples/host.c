@@ -49,7 +49,8 @@ static int16_t next_value(void) {
 }
 
 int main(int argc, char **argv) {
-    TsBufferApi api = {sizeof api, buffers, create, release, lock, unlock, play, stop, tell, seek, status, volume, 0, 0};
+    TsBufferApi api = {sizeof api, buffers, create, release, lock, unlock, play, stop, tell, seek, status, volume,
+                       NULL, NULL}; /* with no set_pan, the library pans the audio itself */
     TsSoundConfig config = {.struct_size = sizeof config, .buffers = &api};
     TsSound *sound;
     TsPlay shot = 0;

@@ -52,7 +52,7 @@ TsPlay Voice_Sound_Effect(TsSoundId voc, float volume = 1) {
     return Start(voc, In_Group(TS_GROUP_SYSTEM, volume), nullptr);
 }
 
-// A play that is waiting for its Delay= makes no sound, and a stopped one may still be fading, so both tests are needed.
+// Both tests are needed: a play is silent during its Delay=, and a stopped one may still be fading out.
 bool Is_Finished(TsPlay play) {
     return ts_sound_state(Sound, play) == TS_STATE_GONE && !ts_sound_is_sounding(Sound, play);
 }

@@ -73,7 +73,7 @@ static void finish_completes_the_cycle_and_plays_the_decay(Rig *rig) {
         {ENGINE "Loop=5", 100, "IN A*2 OUT"},
         {ENGINE "Loop=2", 140, "IN A*2 OUT"},
         {ENGINE "Delay=500", 60, "IN A OUT"},
-        {ENGINE "Delay=500", 200, "IN A _ OUT"},
+        {ENGINE "Delay=500", 200, "IN A _ ~OUT"},
         {"[S]\nSounds=A B C\nControl=LOOP ALL", 140, "A B C A B C"},
         {"[S]\nSounds=A B C\nControl=ALL", 10, "A B C"},
         {"[S]\nSounds=A OUT\nControl=LOOP PREDELAY DECAY\nDelay=100", 50, ""},

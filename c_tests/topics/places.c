@@ -106,7 +106,7 @@ static void an_emitter_comes_back_into_range_without_its_attack(Rig *rig) {
     CHECK_RESULT(ts_sound_emitter_remove(rig->sound, UINT32_MAX), TS_STALE);
     CHECK_OK(ts_sound_emitter_remove(rig->sound, UINT64_MAX));
     watch(rig, 500);
-    CHECK_HEARD(rig, "IN A*2 A~ _ A*2 A~");
+    CHECK_HEARD(rig, "IN A*2 A~ _ ~A A A~");
 }
 
 static void emitters_wait_for_the_first_view_and_replace_each_other(Rig *rig) {
@@ -186,7 +186,7 @@ static void a_damaged_save_changes_nothing_and_a_whole_one_skips_the_attack(Rig 
     free(saved.data);
     rig_run(rig, 50);
     watch(rig, 100);
-    CHECK_HEARD(rig, "IN A*2 A~ _ A*2 A~");
+    CHECK_HEARD(rig, "IN A*2 A~ _ ~A A A~");
 }
 
 static void plays_and_emitters_can_move(Rig *rig) {

@@ -47,7 +47,7 @@ static void the_caller_can_skip_the_attack(Rig *rig) {
     rig_open(rig, "[S]\nSounds=IN A OUT\nControl=ATTACK DECAY");
     CHECK_OK(rig_request(rig, "S", params, NULL));
     rig_run(rig, 200);
-    CHECK_HEARD(rig, "A OUT");
+    CHECK_HEARD(rig, "~A OUT");
 }
 
 static void seams_between_rates_and_channel_counts_have_no_dip(Rig *rig) {
