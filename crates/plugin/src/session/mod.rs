@@ -49,6 +49,7 @@ pub struct Session {
     started: Instant,
     next_tick: Instant,
     view: Option<[i32; 4]>,
+    frame_of_view: i32,
     is_in_scenario: bool,
     is_in_movie: bool,
     /// Whether the game lacks the focus.
@@ -83,6 +84,7 @@ impl Session {
             started: now,
             next_tick: now,
             view: None,
+            frame_of_view: 0,
             is_in_scenario: false,
             is_in_movie: false,
             is_paused: false,
@@ -134,7 +136,7 @@ impl Session {
         }
         // The effects slider beeps before any tick has seen it move.
         self.follow_levels();
-        if place.is_some() && self.view != TacticalMap::current().map(TacticalMap::view) {
+        if place.is_some() && self.has_view_moved() {
             self.follow_view();
         }
         self.tally.requested += 1;
@@ -219,8 +221,9 @@ impl Session {
             self.objects.suspend(&mut self.manager);
         }
         self.follow_levels();
-        // A new view would start loops again.
-        if !self.is_in_movie && !state::is_stopped_for_menu() {
+        // Giving the view starts loops again, and checks every emitter. Only a new frame changes the shroud or an object.
+        let is_stale = self.frame_of_view != state::frame() || self.has_view_moved();
+        if is_stale && !self.is_in_movie && !state::is_stopped_for_menu() {
             self.follow_view();
         }
         self.manager.tick((now - self.started).as_millis() as u32);
@@ -256,8 +259,13 @@ impl Session {
         }
     }
 
+    fn has_view_moved(&self) -> bool {
+        self.view != TacticalMap::current().map(TacticalMap::view)
+    }
+
     /// Also makes ts-sound check the shroud again.
     fn follow_view(&mut self) {
+        self.frame_of_view = state::frame();
         self.view = TacticalMap::current().map(TacticalMap::view);
         if let Some([left, top, width, height]) = self.view {
             // It is empty until the game has laid out its screen.

@@ -95,5 +95,5 @@ fn the_plug_in_has_every_part_until_a_normal_exit() {
         assert!(log.ends_with("Ended with the game.\r\n"), "{log}");
     }
     let trace = Run::named("traced").text("ts-sound.trace");
-    assert!([" place=", "group=speech", "group=music"].iter().all(|request| trace.contains(request)));
+    assert!([" place=", " speak ", "group=music"].iter().all(|request| trace.contains(request)));
 }
