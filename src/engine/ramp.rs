@@ -22,6 +22,8 @@ impl Ramp {
     /// A ramp from the current level to `target`, over `ms`.
     #[must_use]
     pub(crate) fn to(self, target: f32, ms: u32) -> Self {
+        // A level this low is silent. Making it 0 keeps denormals, which are slow, off the audio thread.
+        let target = if target < 1e-9 { 0.0 } else { target };
         Self { now: if ms == 0 { target } else { self.now }, target, ms_left: ms }
     }
 
