@@ -200,7 +200,7 @@ fn real_archives_give_all_their_samples() {
 fn the_manual_shows_a_real_listing() {
     let archive = mix(&[(HORN, &wav(&[1; 4000])), (BELL, &wav(&[2; 2000]))]);
     let run = Desk::new().with("SOUNDS.MIX", archive).with("SOUND.INI", "[SoundList]\n0=Horn").run("list SOUNDS.MIX");
-    let manual = include_str!("../docs/report.md").replace("\r\n", "\n");
+    let manual = include_str!("../docs/modding.md").replace("\r\n", "\n");
     assert!(manual.contains(&format!("$ ts-sound list SOUNDS.MIX\n{}```", run.out)), "{}", run.out);
 }
 

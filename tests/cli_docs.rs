@@ -34,9 +34,10 @@ fn assert_shown(page: &str, desk: &Desk, command: &str) {
 #[test]
 fn the_modding_guide_shows_real_output() {
     let page = include_str!("../docs/modding.md");
-    let desk = Desk::new().with("SOUND.INI", &blocks(page, "ini")[0]).with("SIREN.WAV", wav(&[1; 12_000]));
+    let siren = [0, 11_585, 16_384, 11_585, 0, -11_585, -16_384, -11_585].repeat(1500);
+    let desk = Desk::new().with("SOUND.INI", &blocks(page, "ini")[0]).with("SIREN.WAV", wav(&siren));
     assert_shown(page, &desk, "check");
-    assert_shown(page, &desk, "show");
+    assert_shown(page, &desk, "render");
     let desk = desk.with("SOUND.INI", &blocks(page, "ini")[1]).with("CANNON.WAV", wav(&[1; 8000]));
     assert_shown(page, &desk.with("battle.scene", &blocks(page, "scene")[0]), "why");
 }

@@ -73,7 +73,7 @@ function foresight() {
   const sections = Object.entries(sounds).map(([name, keys]) => `[${name}]\n${keys}\n`);
   return publish("Foresight", {
     "SOUND.INI": `[SoundList]\n${list.join("")}${sections.join("")}`,
-    "RULES.INI": "[General]\nName=A\n[VehicleTypes]\n0=VAN\n[VAN]\nVoiceSelect=Blast, Either\nVoiceDie=Boom\nVoiceMove=Boom\nVoiceAttack=Bang\n",
+    "RULES.INI": "[AudioVisual]\nGravity=6\n[VehicleTypes]\n0=VAN\n[VAN]\nVoiceSelect=Blast, Either\nVoiceDie=Boom\nVoiceMove=Boom\nVoiceAttack=Bang\n",
     "THEME.INI": "[Themes]\n0=March\n[March]\nName=Dusk Parade\nSound=long\n",
     "EVA.INI": "[DialogList]\n0=Ready\n[Ready]\nSound=wail\nText=Unit ready\n",
     "faint.wav": wav(1, 328),
@@ -307,7 +307,7 @@ test("no backtick shows", async () => {
 test("at every width it shows waveforms, whole names, each filter, and why a button is grey", async () => {
   await page.goto(foresightAddress);
   const name = "ChronoMinerAttackCommandLongest";
-  for (const width of [390, 600, 850, 980, 1130, 1260, 1400, 1620]) {
+  for (const width of [390, 600, 930, 1045, 1205, 1330, 1490, 1605]) {
     await page.setViewportSize({ width, height: 1600 });
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     assert.ok((await row("Blast").locator("svg").boundingBox()).width >= 100, `a waveform at ${width}`);

@@ -30,10 +30,10 @@ use clap::{Parser, Subcommand};
 
 use output::IgnoreClosedPipe;
 
-/// The exit status when the command could not do its work, as for a mistake on the command line.
+/// The exit status when the command cannot do its work. A mistake on the command line gives the same.
 const TROUBLE: u8 = 2;
 
-/// What a step gives, or why the command cannot go on.
+/// A step's result, or the error that ends the command.
 type Outcome<T = ExitCode> = Result<T, Box<dyn std::error::Error>>;
 
 /// Declares the commands. Each is its arguments, with `fn run(&self, out: &mut dyn Write) -> Outcome`.
