@@ -58,7 +58,7 @@ fn member(desk: &Desk, id: u32) -> Vec<u8> {
 
 fn packed(file: impl AsRef<[u8]>) -> Desk {
     let desk = Desk::new().with("in/01-N414.wav", file);
-    assert_eq!(desk.run("pack in -o A.MIX").says("Packed 1 sample into A.MIX").status, 0);
+    assert_eq!(desk.run("pack in -o A.MIX --stereo").says("Packed 1 sample into A.MIX").status, 0);
     desk
 }
 
@@ -114,6 +114,20 @@ fn ffmpeg_hears_each_channels_tone_and_no_alias() {
     }
     // 15,000 Hz does not fit, and would fold to 7,050 Hz.
     assert!(part(&heard(44_100, &[15_000.0]), 0, 1, 7050.0) < 0.01);
+}
+
+#[test]
+fn stereo_is_mixed_to_mono_unless_it_is_asked_for() {
+    let desk = packed(tones(22_050, &[440.0, 1000.0]));
+    let stereo_aud = member(&desk, LINE);
+    let desk = desk.with("ready/01-N414.aud", stereo_aud);
+    for folder in ["in", "ready"] {
+        desk.run(&format!("pack {folder} -o A.MIX"));
+        assert_eq!(member(&desk, LINE)[10], 2);
+        desk.run("extract A.MIX -o out --force");
+        let pcm = pcm(&fs::read(desk.path("out/01-n414.wav")).unwrap()[44..]);
+        assert!([440.0, 1000.0].iter().all(|&hertz| (part(&pcm, 0, 1, hertz) - 0.5).abs() < 0.02));
+    }
 }
 
 #[test]

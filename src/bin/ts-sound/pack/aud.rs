@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use ts_sound_formats::decode::ImaPredictor;
+use ts_sound_formats::decode::{Channels, ImaPredictor};
 
 use super::audio::{Audio, interleave};
 
@@ -18,11 +18,15 @@ const CHUNK_LEN: u16 = 512;
 /// How many samples are weighed to choose each code. Looking ahead lets the step size grow before a transient.
 const LOOKAHEAD: usize = 3;
 
-/// The AUD for the audio file at `path`.
-pub fn from_file(path: &Path) -> ts_sound::Result<Vec<u8>> {
-    let audio = Audio::read(path)?;
-    // ADPCM is lossy, so a file that is already right is not encoded a second time.
-    if let Some(file) = fs::read(path).ok().filter(|file| is_ready(file)) {
+/// The AUD for the audio file at `path`, with no more channels than `most`.
+///
+/// The original game's output is mono, and under Wine its driver refuses a stereo file as a "Bad sample format".
+pub fn from_file(path: &Path, most: Channels) -> ts_sound::Result<Vec<u8>> {
+    let mut audio = Audio::read(path)?;
+    if audio.format.channels > most {
+        audio.mix_to_mono();
+    } else if let Some(file) = fs::read(path).ok().filter(|file| is_ready(file)) {
+        // ADPCM is lossy, so a file that is already right is not encoded a second time.
         return Ok(file);
     }
     Ok(encode(&audio.resampled(RATE.into())?))

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use ts_sound::{ErrorKind, Result, Severity};
-use ts_sound_formats::decode::{Decoder, Format};
+use ts_sound_formats::decode::{Channels, Decoder, Format};
 
 use crate::terminal::complain;
 
@@ -42,6 +42,12 @@ impl Audio {
         check_length(self.pcm.len() as u64 * u64::from(rate) / u64::from(self.format.rate))?;
         let sides: Vec<_> = self.channels().map(|side| ts_sound::resample(&side, self.format.rate, rate)).collect();
         Ok(Self { format: Format { rate, ..self.format }, pcm: interleave(&sides) })
+    }
+
+    pub fn mix_to_mono(&mut self) {
+        let frames = self.pcm.chunks_exact(self.format.channels.count());
+        self.pcm = frames.map(|frame| frame[0].midpoint(frame[frame.len() - 1])).collect();
+        self.format.channels = Channels::Mono;
     }
 
     /// The samples of each channel.

@@ -14,6 +14,7 @@ use std::process::ExitCode;
 
 use rayon::prelude::*;
 use ts_sound::{Severity, Sources};
+use ts_sound_formats::decode::Channels;
 
 use crate::Outcome;
 use crate::contents::{extension_rank, has_extension};
@@ -23,7 +24,7 @@ use crate::terminal::{complain, counted, printable, progress};
 /// Pack audio files into a MIX archive for Tiberian Sun, or a bag for Red Alert 2 and Yuri's Revenge
 #[derive(clap::Args)]
 #[command(after_help = "\
-A MIX archive gets 16-bit 22,050 Hz AUD files. The original game plays effects only from archives that it holds in \
+A MIX archive gets 16-bit 22,050 Hz mono AUD files. The original game plays effects only from archives that it holds in \
 memory, so name yours ECACHE00.MIX to ECACHE99.MIX. Music belongs in EXPAND00.MIX to EXPAND99.MIX.
 A bag gets 16-bit PCM, and its index is written beside it.
 
@@ -38,6 +39,10 @@ pub struct Pack {
     /// The .MIX or .bag file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+
+    /// Keep stereo in a MIX archive, for the plug-in, OpenTS or Vinifera. The original game may not play it
+    #[arg(long)]
+    stereo: bool,
 
     /// Replace the archive even if it holds files that the new one will not
     #[arg(long)]
@@ -65,7 +70,10 @@ impl Pack {
         self.check_old_files(&inputs, archive)?;
         let names: Vec<_> = inputs.iter().map(|input| &*input.name).collect();
         match archive {
-            Archive::Mix => mix::write(&self.output, &names, &convert_each(&inputs, aud::from_file)?)?,
+            Archive::Mix => {
+                let most = if self.stereo { Channels::Stereo } else { Channels::Mono };
+                mix::write(&self.output, &names, &convert_each(&inputs, |path| aud::from_file(path, most))?)?;
+            }
             Archive::Bag => bag::write(&self.output, &names, &convert_each(&inputs, bag::Sample::from_file)?)?,
         }
         let files: Vec<_> = self.outputs(archive).iter().map(|path| printable(path.display())).collect();
@@ -161,7 +169,7 @@ fn members_lost(path: &Path, inputs: &[Input], archive: Archive) -> Outcome<Vec<
 }
 
 /// Converts every file, or names all those that cannot be converted.
-fn convert_each<T: Send>(inputs: &[Input], convert: fn(&Path) -> ts_sound::Result<T>) -> Outcome<Vec<T>> {
+fn convert_each<T: Send>(inputs: &[Input], convert: impl Fn(&Path) -> ts_sound::Result<T> + Sync) -> Outcome<Vec<T>> {
     let progress = progress("Converting samples", inputs.len() as u64);
     let converted: Vec<_> = inputs.par_iter().map(|input| convert(&input.path)).inspect(|_| progress.inc(1)).collect();
     drop(progress);
