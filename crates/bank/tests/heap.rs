@@ -37,9 +37,13 @@ fn the_worst_files_load_within_150_mb() {
         ("many keys", &|| filled(b"[SoundList]\n", |n| format!("{0}={0}\n", name(n)).into()), false),
         ("many sections", &|| filled(b"", |n| format!("[{}]\n", name(n)).into()), true),
         ("full sounds, then headers", &|| filled(fullest_sounds.as_bytes(), |_| b"[]\n".into()), true),
+        // It leaves room for its bytes to become longer in UTF-8.
         (
-            "long names",
-            &|| filled(b"[SoundList]\n", |n| if n < 65_535 { long_name(n, 220) } else { b"[]\n".into() }),
+            "long names in a code page",
+            &|| {
+                filled(b"[SoundList]\n", |n| if n < 65_535 { long_name(n, 190) } else { b"[]\n".into() })[..14 << 20]
+                    .to_vec()
+            },
             true,
         ),
         ("many teams", &|| filled(b"[TeamTypes]\n", |n| format!("{0}={0}\n", name(n)).into()), false),

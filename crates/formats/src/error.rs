@@ -20,7 +20,7 @@ pub enum ErrorKind {
     Argument,
     /// A file is not what it should be.
     Format,
-    /// A limit was passed. The message names it.
+    /// A size limit was exceeded. The message names the limit.
     TooLarge,
     /// No source has the file.
     NotFound,
@@ -31,7 +31,7 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
-    /// An error of this kind, with its sentence.
+    /// An error of this kind with `message`.
     pub fn because(self, message: impl fmt::Display) -> Error {
         Error { kind: self, message: message.to_string() }
     }

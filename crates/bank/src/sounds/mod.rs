@@ -146,7 +146,7 @@ impl Bank {
         })
     }
 
-    /// Whose meanings its keys were read with.
+    /// The dialect that its keys were read in.
     pub fn dialect(&self) -> Dialect {
         self.dialect
     }

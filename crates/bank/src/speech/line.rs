@@ -28,14 +28,14 @@ const CATEGORIES: [(&str, Category); 2] = [("Scenario", Category::Scenario), ("S
 /// `Control=`: how a line waits its turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Control {
-    /// It competes for one waiting place, unless it is [`Priority::Critical`].
+    /// Only one such line can be queued, unless it is [`Priority::Critical`].
     #[default]
     Standard,
-    /// It waits behind all others, for as long as it takes.
+    /// The line joins the end of the queue, and never expires.
     Queue,
-    /// It drops all that waits and cuts the speaking line.
+    /// The line clears the queue and cuts off the line that is playing.
     Interrupt,
-    /// It waits ahead of all but critical lines.
+    /// The line is queued ahead of all but critical lines.
     QueuedInterrupt,
 }
 
@@ -149,7 +149,7 @@ impl Line {
     }
 }
 
-/// Any key may be a side's name, so only one that looks like a slip is reported.
+/// Any key may be a side's name, so only a key that looks like a typo is reported.
 fn side_files(keys: &mut Keys) -> Vec<(String, String)> {
     let known = || SHARED_KEYS.into_iter().chain(OWN_KEYS);
     let is_other = |entry: &Entry| !known().any(|key| entry.has_key(key)) && !entry.key.starts_with("//");

@@ -54,7 +54,7 @@ impl Folder {
         Ok(Listing::of(&self.path)?.names.into_values().filter_map(sized).collect())
     }
 
-    /// Has the next look-up list the folder, for file systems whose time stamps miss a change.
+    /// Makes the next look-up list the folder again. On some file systems the time stamp misses a change.
     pub fn forget_listing(&self) {
         *self.listing.lock() = Listing::default();
     }

@@ -29,7 +29,7 @@ impl Hash for Folded<'_> {
     }
 }
 
-/// One position for each key. It holds no keys, but asks for them by position, so millions of them take little room.
+/// A hash map from keys to positions. It stores no keys and looks them up by position, so millions take little memory.
 #[derive(Debug, Default)]
 pub(super) struct Index {
     positions: HashTable<u32>,
@@ -37,7 +37,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    /// Growing reads every key again, out of order. But a count of lines may be far more than that of their keys.
+    /// Reserves room, because growing reads every key again. The cap is for files that repeat one key many times.
     pub fn for_up_to(keys: usize) -> Self {
         Self { positions: HashTable::with_capacity(keys.min(100_000)), hasher: RandomState::new() }
     }

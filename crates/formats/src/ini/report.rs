@@ -124,9 +124,9 @@ pub fn characters_before(word: &str, text: &str) -> u32 {
     before.map_or(0, |before| before.chars().count() as u32)
 }
 
-/// The one of `known` that `word` misspells, by up to one slip in three letters, or else cuts short.
+/// The name in `known` that `word` most likely misspells, with up to one typo in three letters, or else abbreviates.
 pub fn closest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
-    // Comparing takes time by the square of the length.
+    // The comparison takes quadratic time.
     if word.len() > Quoted::<&str>::MAX_CHARS {
         return None;
     }

@@ -1,4 +1,4 @@
-//! Reading an entry's value, and saying so when it does not mean what it seems to.
+//! Reads an entry's value, and reports the parts that are ignored or clamped.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -61,7 +61,7 @@ impl<'a, 'r> Value<'a, 'r> {
         }
     }
 
-    /// Brings `number` into `range`, and reports it if it was outside.
+    /// Clamps `number` to `range`, with a warning if it was outside.
     pub fn clamp<T: Copy + PartialOrd + Display>(&mut self, number: T, range: RangeInclusive<T>) -> T {
         if range.contains(&number) {
             return number;

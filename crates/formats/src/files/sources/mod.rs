@@ -132,13 +132,13 @@ impl Sources {
         &self.code_pages
     }
 
-    /// Adds a folder. One that is there already keeps its id and its rank.
+    /// Adds a folder. A folder that was added before keeps its id and its position in the search order.
     pub fn add_directory(&mut self, path: &Path) -> Result<SourceId> {
         let folder = Folder::new(path).map_err(|error| unreadable(error).about(path.display()))?;
         Ok(self.add(path.display().to_string(), Kind::Folder(Arc::new(folder))))
     }
 
-    /// Adds the host's own files, which rank with the folders. They take the place of any that have the name.
+    /// Adds the host's own files, which rank with the folders. They replace any layer of the same name.
     pub fn add_layer(&mut self, name: &str, layer: Arc<dyn FileLayer>) -> SourceId {
         self.add(name.to_owned(), Kind::Layer(layer))
     }
@@ -211,7 +211,7 @@ impl Sources {
         id
     }
 
-    /// Has `source` searched just before `other`.
+    /// Moves `source` to just before `other` in the search order.
     pub(super) fn move_before(&mut self, source: SourceId, other: SourceId) {
         let moved: Vec<_> = self.sources.extract_if(.., |moved| moved.id == source).collect();
         let position = self.ids().position(|id| id == other).unwrap_or(self.sources.len());
@@ -237,7 +237,8 @@ impl Sources {
         removed
     }
 
-    /// Takes in what has changed on disk. An archive that can no longer be read says so when a member is opened.
+    /// Lists the folders and reads the archives' directories again. If an archive can no longer be read, opening one of
+    /// its members is an error.
     pub fn rescan(&mut self) {
         // An archive is always added after the source that it is read through.
         let mut order: Vec<_> = (0..self.sources.len()).collect();
@@ -370,7 +371,7 @@ impl Source {
         self.name.rsplit_once(std::path::is_separator).map_or(&self.name, |(_, file_name)| file_name)
     }
 
-    /// Whether a source of this name and kind would be this one over again.
+    /// Whether adding a source of this name and kind would duplicate this source.
     fn is(&self, name: &str, kind: &Kind) -> bool {
         match (&self.kind, kind) {
             (Kind::Folder(ours), Kind::Folder(theirs)) => ours.path() == theirs.path(),

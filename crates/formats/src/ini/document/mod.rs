@@ -1,4 +1,4 @@
-//! How files that were read together are kept.
+//! Compact storage for INI files that were read together.
 //!
 //! A file within the limit can have millions of lines. So all text lies in two strings, each line is a few offsets into
 //! them, and sections and entries are views that are made when they are asked for.
@@ -109,7 +109,7 @@ impl Document {
         self.section(self.name((start + above.checked_sub(1)?) as u32))
     }
 
-    /// Makes room for all of a file's lines at once: growing by halves would take up to three times as much.
+    /// Makes room for all of a file's lines at once: growing by doubling would take up to three times the memory.
     fn begin_file(&mut self, text: &str) {
         let (mut headers, mut entries) = (0, 0);
         for (_, line) in numbered_lines(text) {
