@@ -193,7 +193,7 @@ fn whole_numbers_are_held_to_their_ranges() {
     assert_eq!(numbers(clean("Range=1000\nLimit=128\nLoop=100000\nAttack=32\nDecay=32")), (1000, 128, 100_000, 32, 32));
     let (over, diagnostics) = define("", "Range=1001\nLimit=129\nLoop=100001\nAttack=33\nDecay=256");
     assert_eq!((numbers(over), diagnostics.len()), ((1000, 128, 100_000, 32, 32), 5));
-    assert_eq!(diagnostics[1], "`Limit=129` is out of range and is held to 128; keep within 0 to 128");
+    assert_eq!(diagnostics[1], "`Limit=129` is out of range and is clamped to 128; keep within 0 to 128");
     assert_eq!(numbers(warned("Range=-1\nLimit=-1", "held to 0")), (0, 0, 0, 0, 0));
     assert_eq!(warned("Limit=12abc", "without its `abc`").limit, 12);
 }

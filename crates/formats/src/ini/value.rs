@@ -68,7 +68,7 @@ impl<'a, 'r> Value<'a, 'r> {
         }
         let (low, high) = range.into_inner();
         let nearest = if number < low { low } else { high };
-        self.warn(kinds::OUT_OF_RANGE, format_args!("is out of range and is held to {nearest}"))
+        self.warn(kinds::OUT_OF_RANGE, format_args!("is out of range and is clamped to {nearest}"))
             .fix(format_args!("keep within {low} to {high}"));
         nearest
     }

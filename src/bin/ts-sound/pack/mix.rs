@@ -13,7 +13,7 @@ pub const NAME_TABLE: &str = "local mix database.dat";
 
 /// The hash under which the sample `name` is stored.
 pub fn id(name: &str) -> u32 {
-    mix_id(&file_name(name))
+    mix_id(file_name(name))
 }
 
 fn file_name(name: &str) -> String {
