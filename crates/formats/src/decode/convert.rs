@@ -1,6 +1,10 @@
 //! Bringing frames of another rate or other channels to the format of their file.
 
-use super::{Channels, Format};
+use super::{Channels, Format, malformed};
+use crate::error::Result;
+
+/// A packet grows by this much at most when it is brought to the file's rate.
+const MAX_RATE_RATIO: u32 = 24;
 
 pub(super) struct Converter {
     format: Format,
@@ -18,12 +22,17 @@ impl Converter {
         self.format
     }
 
-    /// Interpolates linearly.
-    pub fn convert(&mut self, from: Format, pcm: &mut Vec<i16>) {
+    /// Interpolates linearly. Frames of a higher rate would alias, so they are dropped with an error.
+    pub fn convert(&mut self, from: Format, pcm: &mut Vec<i16>) -> Result<()> {
         if from == self.format {
-            return;
+            return Ok(());
         }
         let rate = self.format.rate;
+        if !(from.rate..=from.rate * MAX_RATE_RATIO).contains(&rate) {
+            pcm.clear();
+            let cause = format_args!("a part at {} Hz is left out, because the file plays at {rate} Hz", from.rate);
+            return Err(malformed(format_args!("{cause}; save the whole file at one rate")));
+        }
         for frame in std::mem::take(pcm).chunks_exact(from.channels.count()) {
             let next = [frame[0], frame[frame.len() - 1]];
             while self.phase < rate {
@@ -38,5 +47,6 @@ impl Converter {
             }
             (self.previous, self.phase) = (next, self.phase - rate);
         }
+        Ok(())
     }
 }

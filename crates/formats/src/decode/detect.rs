@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::aud::{Aud, aud_file_len};
 use super::input::Input;
+use super::mp3_header::{self, Header};
 use super::signature::{MAX_STRAY_BYTES, has_signature};
 use super::wav::{self, Chunks, Wav};
 use super::{Codec, id3, malformed};
@@ -49,7 +50,8 @@ pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
         let chunks = Chunks::find(input, start, container)?;
         // A WAV file may be only a wrapper around MP3 or Ogg data.
         let data = chunks.data.start..chunks.data.end.min(input.len());
-        let inner = if chunks.may_wrap() { open_compressed(input, data)? } else { None };
+        let may_wrap = chunks.may_wrap() || looks_compressed(input, data.clone())?;
+        let inner = if may_wrap { open_compressed(input, data)? } else { None };
         return inner.map_or_else(|| Ok(Box::new(Wav::open(input, &chunks)?) as _), Ok);
     }
     match (open_compressed(input, start..input.len())?, &head[..]) {
@@ -57,11 +59,22 @@ pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
         (_, [0xFF, 0xE2 | 0xE3 | 0xF2 | 0xF3 | 0xFA | 0xFB, ..]) => {
             Err(malformed("the MP3 file is cut short or damaged"))
         }
+        (_, [0xFF, 0xF8, ..]) => Err(malformed("the file is FLAC with no header; encode it again")),
+        (_, [0xFF, 0xF9, ..]) => Err(malformed("the file is AAC, or FLAC with no header; encode it again")),
         // 0xFF 0xFE would be a frame of layer I too, but is far more often text in UTF-16.
         (_, [0xFF, 0xE0..=0xFD, ..]) => Err(malformed("the file is MPEG audio of layer I or II, or AAC, not MP3")),
         _ if may_be_aud => Ok(Box::new(Aud::open(input)?)),
         _ => Err(malformed("not a WAV, Ogg Vorbis, FLAC, MP3 or AUD file")),
     }
+}
+
+/// Some tools wrap compressed audio in a WAV header that says PCM. Played as PCM, it would be loud noise.
+fn looks_compressed(input: &Input, data: Range<u64>) -> Result<bool> {
+    let start = input.bytes_in(data.clone(), id3::HEADER_LEN)?;
+    if Header::parse(&start).is_some() {
+        return Ok(mp3_header::starts_a_run(&input.bytes_in(data, mp3_header::LOOK_AHEAD)?, false));
+    }
+    Ok(id3::tag_len(&start).is_some() || has_signature(&start))
 }
 
 fn open_compressed(input: &Input, file: Range<u64>) -> Result<Option<Box<dyn Codec>>> {
@@ -75,7 +88,7 @@ fn open_compressed(input: &Input, file: Range<u64>) -> Result<Option<Box<dyn Cod
             _ => Err(left_out("FLAC", "flac")),
         },
         #[cfg(not(feature = "mp3"))]
-        [0xFF, 0xE0..=0xFD, ..] => Err(left_out("MP3", "mp3")),
+        [0xFF, 0xE0..=0xF7 | 0xFA..=0xFD, ..] => Err(left_out("MP3", "mp3")),
         _ => cfg_select! {
             feature = "mp3" => Ok(super::mp3::Mp3::open(input, file)?.map(|mp3| Box::new(mp3) as _)),
             _ => Ok(None),

@@ -8,9 +8,6 @@ use super::packets::Damage;
 use super::{Codec, Format, Progress, malformed};
 use crate::error::Result;
 
-/// A packet grows by this much at most when it is brought to the first file's rate.
-const MAX_RATE_RATIO: u32 = 24;
-
 /// One of the files.
 pub(super) trait Part: Codec + Sized + 'static {
     fn open(input: &Input, file: Range<u64>) -> Result<Self>;
@@ -47,10 +44,7 @@ impl<P: Part> Codec for Joined<P> {
     fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
         let left_out = |cause| malformed(format_args!("a second file follows the first, and is left out: {cause}"));
         match self.part.next(pcm).map(|progress| (progress, self.part.format())) {
-            Ok((Progress::More, Format { rate, .. })) if rate * MAX_RATE_RATIO < self.format().rate => {
-                return Err(left_out(format!("its rate is {rate} Hz")));
-            }
-            Ok((Progress::More, format)) => self.converter.convert(format, pcm),
+            Ok((Progress::More, format)) => self.damage.note(self.converter.convert(format, pcm)),
             ending => {
                 self.damage.note(ending.map(drop));
                 let Some(start) = self.part.follower() else { return self.damage.end() };

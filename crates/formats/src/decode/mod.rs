@@ -25,6 +25,7 @@ mod input;
 mod joined;
 #[cfg(feature = "mp3")]
 mod mp3;
+mod mp3_header;
 #[cfg(any(feature = "flac", feature = "mp3", feature = "vorbis"))]
 mod packets;
 mod pool;
@@ -89,6 +90,7 @@ pub enum Channels {
 
 impl Channels {
     /// 1 or 2.
+    #[inline]
     pub fn count(self) -> usize {
         match self {
             Self::Mono => 1,

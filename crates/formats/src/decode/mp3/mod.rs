@@ -154,7 +154,7 @@ impl Codec for Mp3 {
         let (kept, channels) = (self.part.advance(header.duration), header.format.channels.count());
         pcm.truncate(kept.end * channels);
         pcm.drain(..pcm.len().min(kept.start * channels));
-        self.converter.convert(header.format, pcm);
+        self.damage.note(self.converter.convert(header.format, pcm));
         Ok(Progress::More)
     }
 }

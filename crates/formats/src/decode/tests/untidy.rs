@@ -71,6 +71,33 @@ fn joined_files_of_any_format_play_in_turn() {
 
 #[test]
 #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+fn a_joined_file_of_a_higher_rate_is_left_out_by_name() {
+    for options in compressed_formats().filter(|options| !options.contains("mp3")) {
+        let (low, high) = (encode(1, &format!("{options} -ar 22050")), encode(1, options));
+        let heard = warned(&[&low[..], &high, &low].concat(), "a part at 44100 Hz is left out");
+        assert!(heard == pcm(&low).repeat(2), "{options}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+fn compressed_audio_in_a_wav_that_says_pcm_is_decoded() {
+    for options in compressed_formats().flat_map(|options| [options.into(), format!("{options} -id3v2_version 0")]) {
+        let file = encode(2, &options);
+        assert!(told(&wav::with_format(8000, 2, 16, &file)) == pcm(&file), "{options}");
+    }
+}
+
+#[test]
+fn pcm_that_only_starts_like_an_mp3_frame_is_pcm() {
+    for len in [2, 100, 5000] {
+        let samples = [vec![-1025, 0x90], vec![7; len]].concat();
+        assert_eq!(told(&wav::wav(&samples)), samples);
+    }
+}
+
+#[test]
+#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
 fn a_format_that_is_not_known_is_not_played_as_an_uncompressed_aud() {
     assert_refused(&encode(1, "-f wv"), "not a WAV");
 }
@@ -165,6 +192,11 @@ mod flac {
         for padding in (16 << 10) - 40..(16 << 10) + 10 {
             assert!(told(&[&file[..], &vec![0; padding], &file].concat()) == [7; 384], "{padding}");
         }
+    }
+
+    #[test]
+    fn frames_with_no_header_are_refused_by_name() {
+        assert_refused(&frame(&header(0x19, 0x08, 0), &[0, 0, 7]).repeat(3), "FLAC with no header");
     }
 
     #[test]
@@ -333,6 +365,16 @@ mod vorbis {
 
     #[test]
     #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+    fn a_first_position_that_is_a_little_low_trims_the_start() {
+        let file = file(100_000);
+        for trim in [1, 128, 1000] {
+            let trimmed = moved(&file, |_, old, _| old - trim);
+            assert!(told(&trimmed) == pcm(&file)[2 * trim as usize..], "{trim}");
+        }
+    }
+
+    #[test]
+    #[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
     fn a_jump_in_the_middle_does_not_make_a_sample_too_long() {
         let file = encode(2, "-f ogg -c:a libvorbis -q:a 10 -af aloop=19:30011");
         assert!(pcm(&moved(&file, |number, old, _| old + if number > 5 { 2_000_000 } else { 0 })) == pcm(&file));
@@ -484,6 +526,8 @@ fn files_made_after_other_players_bug_reports_have_their_lengths() {
         ("cut-mid-frame.mp3", 24_192..=24_192),
         ("mono-then-stereo.mp3", 27_648..=27_648),
         ("24-bits-in-4-bytes.wav", 4800..=4800),
+        // Its 8,448 bytes are 22 frames of 384, each with 1,152 frames of PCM.
+        ("mp3-tagged-as-pcm.wav", 25_344..=25_344),
         ("rf64.wav", 24_000..=24_000),
         ("mp3-inside.wav", 25_344..=25_344),
     ];

@@ -70,6 +70,22 @@ fn floats_that_are_called_pcm_are_not_played_as_noise() {
 }
 
 #[test]
+fn an_extensible_file_with_spare_bits_plays_only_if_they_are_the_low_ones() {
+    let file = |valid_bits: u8, samples: [i32; 3]| {
+        let extension = [22, 0, valid_bits, 0, 4, 0, 0, 0, 1, 0, 0, 0];
+        let format = chunk(b"fmt ", &[&fmt(0xFFFE, 1, 8000, 4, 32)[8..], &extension].concat());
+        riff(&[format, chunk(b"data", samples.map(i32::to_le_bytes).as_flattened())])
+    };
+    assert_eq!(pcm(&file(24, [0x0102_0300, -0x2_0000, 0])), [0x0102, -2, 0]);
+    for valid_bits in [0, 16, 24, 32] {
+        assert_eq!(pcm(&file(valid_bits, [0x0102_0304, -0x2_0000, 0])), [0x0102, -2, 0]);
+        assert_eq!(pcm(&file(valid_bits, [0; 3])), [0; 3]);
+    }
+    assert_refused(&file(24, [-96, 23_052, 8_388_607]), "24 bits in 4 bytes");
+    assert_refused(&file(24, [0xFF_FFA0, 23_052, 8_388_607]), "24 bits in 4 bytes");
+}
+
+#[test]
 fn a_big_endian_file_may_have_its_encoding_in_either_half_of_a_word() {
     for encoding in [[0, 0, 0, 1], [0, 1, 0, 0]] {
         let format = b"fmt \0\0\0\x1C\xFF\xFE\0\x01\0\0\x1F\x40\0\0\x5D\xC0\0\x03\0\x18\0\x16\0\x18\0\0\0\x04";

@@ -1,4 +1,4 @@
-//! Ogg Vorbis. Every packet is played; a stated position only cuts the padding off the last packets.
+//! Ogg Vorbis. Every packet is played; stated positions only trim the first and last packets.
 
 mod codebooks;
 mod pages;
@@ -31,6 +31,9 @@ pub(super) struct Vorbis {
     lease: Lease,
     format: Format,
     frames_hint: Option<u64>,
+    /// The frames that a short packet and a long one give.
+    packet_frames: [u64; 2],
+    has_started: bool,
 }
 
 impl Part for Vorbis {
@@ -48,12 +51,12 @@ impl Part for Vorbis {
         headers.extend(header(SETUP)?);
 
         let format = Format::new(u32_at(&headers, 12), headers[11].into())?;
-        let frames_hint =
-            packets.stated_frames([headers[28] & 15, headers[28] >> 4].map(|block_bits| 1 << block_bits >> 1))?;
+        let packet_frames = [headers[28] & 15, headers[28] >> 4].map(|block_bits| 1 << block_bits >> 1);
+        let frames_hint = packets.stated_frames(packet_frames)?;
         let lease = input.pool.vorbis.lease(headers)?;
         // A page of the headers may be lost, or out of turn, at no cost to the audio.
         packets.damage = Damage::default();
-        Ok(Self { packets, lease, format, frames_hint })
+        Ok(Self { packets, lease, format, frames_hint, packet_frames, has_started: false })
     }
 
     fn follower(&self) -> Option<u64> {
@@ -71,6 +74,35 @@ impl Codec for Vorbis {
     }
 
     fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
+        if !std::mem::replace(&mut self.has_started, true) {
+            self.packets.fill()?;
+            if let Some(end) = self.packets.page_end
+                && !self.packets.is_last_page
+                && end < self.packets.likely_frames(self.packet_frames)
+            {
+                return self.decode_trimmed_page(end, pcm);
+            }
+        }
+        self.decode_packet(pcm)
+    }
+}
+
+impl Vorbis {
+    /// A first page that states fewer frames than it holds asks for its start to be cut, as lossless editors do.
+    fn decode_trimmed_page(&mut self, stated_frames: u64, pcm: &mut Vec<i16>) -> Result<Progress> {
+        while !self.packets.ready.is_empty() {
+            let mut packet = Vec::new();
+            self.decode_packet(&mut packet)?;
+            pcm.append(&mut packet);
+        }
+        let excess = self.packets.position.saturating_sub(stated_frames);
+        if excess <= PADDED_PACKETS as u64 * self.packet_frames[1] {
+            pcm.drain(..excess as usize * self.format.channels.count());
+        }
+        Ok(Progress::More)
+    }
+
+    fn decode_packet(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
         let Some(packet) = self.packets.next()? else { return self.packets.damage.end() };
         let is_audio = packet.first().is_some_and(|byte| byte & 1 == 0);
         if is_audio {
@@ -124,6 +156,20 @@ impl Packets {
     }
 
     fn next(&mut self) -> Result<Option<Vec<u8>>> {
+        self.fill()?;
+        Ok(self.ready.pop_front())
+    }
+
+    /// The frames in the packets that are ready, if their first byte shows their length as common encoders have it.
+    /// This estimate spares most files the cost of decoding a whole page when they are opened.
+    fn likely_frames(&self, packet_frames: [u64; 2]) -> u64 {
+        let is_long = |packet: &Vec<u8>| packet.first().is_some_and(|byte| byte & 2 != 0);
+        let frames = || self.ready.iter().map(|packet| packet_frames[usize::from(is_long(packet))]);
+        frames().zip(frames().skip(1)).map(|(previous, next)| previous.midpoint(next)).sum()
+    }
+
+    /// Reads pages until a packet is ready, or the file ends.
+    fn fill(&mut self) -> Result<()> {
         while self.ready.is_empty() && self.follower.is_none() {
             match self.pages.next()? {
                 Some(page) if page.is_first && self.position > 0 => self.follower = Some(page.start),
@@ -133,7 +179,7 @@ impl Packets {
                 None => break,
             }
         }
-        Ok(self.ready.pop_front())
+        Ok(())
     }
 
     fn take_in(&mut self, page: &Page) {

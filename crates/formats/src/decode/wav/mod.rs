@@ -179,8 +179,11 @@ fn parse_format(input: &Input, chunks: &Chunks) -> Result<(Format, AudioCodecId,
 
 /// The bytes that a PCM sample takes, which can be more than its bits need: the low ones are then zero.
 fn stored_sample_len(input: &Input, chunks: &Chunks) -> Result<u64> {
-    let (block_len, bits) = (chunks.field(12..14), chunks.field(14..16));
-    let (needed, stored) = (bits.div_ceil(8), block_len / chunks.field(2..4));
+    let (block_len, bits) = (chunks.field(12..14), chunks.valid_bits());
+    let (needed, stated) = (bits.div_ceil(8), chunks.field(14..16).div_ceil(8));
+    // A header that states both sizes leaves no doubt about how many bytes a sample takes.
+    let is_certain = stated > needed;
+    let stored = if is_certain { stated } else { block_len / chunks.field(2..4) };
     let not_standard = || {
         let cause = format_args!("the WAV file has {bits} bits in {stored} bytes, in no standard way");
         Err(malformed(format_args!("{cause}; save it with 16 or 24 bits")))
@@ -189,7 +192,7 @@ fn stored_sample_len(input: &Input, chunks: &Chunks) -> Result<u64> {
         return not_standard();
     }
     if needed == 0 || !(needed + 1..=4).contains(&stored) {
-        return Ok(needed);
+        return Ok(stated);
     }
     let data = chunks.data.start..chunks.data.end.min(input.len());
     let middle = data.start + (data.end - data.start) / 2 / stored * stored;
@@ -200,17 +203,17 @@ fn stored_sample_len(input: &Input, chunks: &Chunks) -> Result<u64> {
     let byte_rate_agrees = chunks.field(8..12) == chunks.field(4..8) * block_len;
     if samples().all(|sample| sample == 0) {
         // Silence shows nothing.
-        Ok(if byte_rate_agrees { stored } else { needed })
+        Ok(if is_certain || byte_rate_agrees { stored } else { needed })
     } else if needed == 3 && samples().all(is_cool_edit_float) {
         not_standard()
     } else if samples().all(|sample| u64::from(sample.trailing_zeros()) >= spare_bits) {
         Ok(stored)
-    } else if samples().all(is_spare_high) || needed == 3 && byte_rate_agrees {
+    } else if samples().all(is_spare_high) || needed == 3 && byte_rate_agrees && !is_certain {
         // One program means floats by this, and another keeps the high byte empty. A wrong guess is loud noise.
         not_standard()
     } else {
-        // It is the size of a block that is wrong, as it often is.
-        Ok(needed)
+        // The block size is wrong, as it often is, or the spare bits are in use after all.
+        Ok(stated)
     }
 }
 

@@ -13,6 +13,8 @@ pub(crate) const WESTWOOD_ROUNDING: [u8; 4] = *b"GABA";
 
 /// The length of `WAVEFORMATEXTENSIBLE`, which has all that is needed.
 const MAX_FORMAT_LEN: usize = 40;
+/// The encoding code that announces `WAVEFORMATEXTENSIBLE`.
+const EXTENSIBLE: u64 = 0xFFFE;
 const MAX_CHUNKS: usize = 1024;
 /// A program that cannot go back to fill in a size leaves 0, or a number near 2 or 4 GiB.
 const HUGE: u64 = 0x7FFF_0000;
@@ -122,12 +124,18 @@ impl Chunks {
 
     /// The code of its encoding.
     pub fn tag(&self) -> u16 {
-        const EXTENSIBLE: u64 = 0xFFFE;
         match self.field(0..2) {
             // With the high byte first, programs differ on which half of the word has it.
             EXTENSIBLE if self.format.len() >= 28 => (self.field(24..26) | self.field(26..28)) as u16,
             tag => tag as u16,
         }
+    }
+
+    /// How many bits of a PCM sample are used. The extensible format states this apart from the bits that are stored.
+    pub fn valid_bits(&self) -> u64 {
+        let stored = self.field(14..16);
+        let is_extensible = self.field(0..2) == EXTENSIBLE && self.format.len() >= 20;
+        if is_extensible && (1..stored).contains(&self.field(18..20)) { self.field(18..20) } else { stored }
     }
 
     /// Whether its encoding is MPEG audio, or Vorbis as whole Ogg pages.
