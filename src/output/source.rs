@@ -44,7 +44,9 @@ impl Source {
     pub(super) fn next_clip(&mut self) -> Option<()> {
         let Self::Samples(sequence) = self else { return None };
         let next = sequence.cue.next(&sequence.plan)?;
-        sequence.previous = Some(std::mem::replace(&mut sequence.cue, next));
+        sequence.history.rotate_right(1);
+        sequence.history[0] = Some(sequence.cue.sample);
+        sequence.cue = next;
         Some(())
     }
 
@@ -66,7 +68,7 @@ impl Source {
             && let Some(decay) = Cue::at(Part::Decay, sequence.plan.decay, Cycles::LAST)
         {
             sequence.cue = decay;
-            sequence.previous = None;
+            sequence.history = [None; _];
         }
     }
 
@@ -152,7 +154,8 @@ pub(super) struct Sequence {
     set: SampleSet,
     plan: Plan,
     cue: Cue,
-    previous: Option<Cue>,
+    /// The samples that were played before this one, latest first. The resampler's filter can span several short ones.
+    history: [Option<u8>; 8],
     /// Saves looking at each clip again.
     is_decoded: bool,
 }
@@ -202,7 +205,7 @@ impl Sequence {
     #[inline(always)]
     fn new(set: SampleSet, plan: Plan) -> Self {
         let cue = Cue::first(&plan).expect("a play with no sample is refused");
-        Self { set, plan, cue, previous: None, is_decoded: false }
+        Self { set, plan, cue, history: [None; _], is_decoded: false }
     }
 
     fn sample(&self, cue: Cue) -> &Clip {
@@ -238,14 +241,18 @@ impl Sequence {
     }
 
     /// The frame that was played `back` frames before this clip began. The first frame stands in before a play's start.
-    fn frame_before_clip(&self, back: u64) -> [i16; 2] {
-        let Some(previous) = self.previous else { return frame(self.sample(self.cue), 0) };
-        let clip = self.sample(previous);
-        match previous.part {
-            // A looping sample can be shorter than the resampler's filter, which then spans several cycles.
-            Part::Body => frame(clip, clip.frames() - 1 - (back - 1) % clip.frames()),
-            _ => frame(clip, clip.frames().saturating_sub(back)),
+    fn frame_before_clip(&self, mut back: u64) -> [i16; 2] {
+        let mut clip = self.sample(self.cue);
+        for sample in self.history {
+            let Some(sample) = sample else { return frame(clip, 0) };
+            clip = self.set.sample(sample);
+            if back <= clip.frames() {
+                break;
+            }
+            back -= clip.frames();
         }
+        // Only a very short loop reaches past the history, so its oldest sample repeats.
+        frame(clip, clip.frames() - 1 - (back - 1) % clip.frames())
     }
 
     /// The length of the samples after this one. Whole cycles are multiplied, since there may be 100,000.

@@ -147,7 +147,7 @@ fn a_stream_that_runs_dry_is_silent_and_then_goes_on_with_no_frame_lost() {
         rig.heard.retain(|&frame| frame != [0.0; 2]);
         // A ramp down of 3 ms is added, and one up, whose first frame is silent, is part of the song.
         let (heard, song, ramp) = (rig.left(), song(), 5 * FRAMES_PER_MS);
-        let dry_at = heard.iter().zip(&song).position(|(heard, song)| heard != song).unwrap() - 1;
+        let dry_at = heard.iter().zip(&song).position(|(heard, song)| heard != song).unwrap();
         assert!(heard[dry_at + 3 * FRAMES_PER_MS + ramp - 1..] == song[dry_at + ramp..]);
         assert_eq!(rig.state(play), Gone);
     }
