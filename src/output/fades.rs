@@ -23,6 +23,8 @@ pub(super) struct Fades {
     host_volume: f32,
     /// `None` while the gain is steady.
     segment: Option<Segment>,
+    /// Caches the gain while it is steady, because the volume curve is slow.
+    cached_gain: Option<f32>,
     rate: u32,
     /// The time within a second. Segments differ by a frame, so that their lengths add up exactly.
     clock_ms: u16,
@@ -41,8 +43,16 @@ struct Segment {
 impl Fades {
     #[inline]
     pub(super) fn new(ramps: Ramps, rate: u32) -> Self {
-        let mut fades =
-            Self { ramps, after_fade: None, host_volume: 1.0, segment: None, rate, clock_ms: 0, is_heard: false };
+        let mut fades = Self {
+            ramps,
+            after_fade: None,
+            host_volume: 1.0,
+            segment: None,
+            cached_gain: None,
+            rate,
+            clock_ms: 0,
+            is_heard: false,
+        };
         if ramps.iter().any(|ramp| ramp.is_moving()) {
             fades.begin_segment(fades.gain());
         }
@@ -56,7 +66,7 @@ impl Fades {
     /// The gain while it is steady, and otherwise 1. The caller applies it, which is faster than a gain for each frame.
     #[inline]
     pub(super) fn steady_gain(&self) -> f32 {
-        if self.is_steady() { self.gain() } else { 1.0 }
+        if self.is_steady() { self.cached_gain.unwrap_or_else(|| self.gain()) } else { 1.0 }
     }
 
     /// The gain `frame` frames from now while it is changing, and otherwise 1.
@@ -90,7 +100,10 @@ impl Fades {
     #[inline]
     pub(super) fn advance(&mut self, frames: u64) {
         self.is_heard = true;
-        let Some(segment) = &mut self.segment else { return };
+        let Some(segment) = &mut self.segment else {
+            self.cached_gain = Some(self.steady_gain());
+            return;
+        };
         segment.frames_left -= frames as u32;
         if segment.frames_left == 0 {
             let gain = segment.end_gain;
@@ -197,6 +210,7 @@ impl Fades {
 
     fn begin_segment(&mut self, gain: f32) {
         self.segment = None;
+        self.cached_gain = None;
         if gain == 0.0 && (self.is_paused() || self.has_faded_out().is_some()) {
             return;
         }

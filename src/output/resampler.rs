@@ -3,8 +3,6 @@
 //! A block's source frames are first copied into a window, with their neighbours from across any seam. The kernels
 //! then need to know nothing of loops, seams or streams, and the resampler keeps no state for a voice.
 
-use std::cmp::Ordering;
-
 use ts_sound_formats::decode::Channels;
 
 use super::envelope::Envelope;
@@ -118,7 +116,7 @@ impl Resampler {
         Box::new(Self { kernel: Kernel::best(), window, block, lowpass: Lowpass::new() })
     }
 
-    /// Resamples `frames` frames. `read` supplies the source, from `frames_before` the frame that `position` is in.
+    /// Prepares `frames` frames. `read` supplies the source, from `frames_before` the frame that `position` is in.
     #[inline]
     pub(super) fn block(
         &mut self,
@@ -137,38 +135,22 @@ impl Resampler {
         if window.missing() > 0 {
             window.hold_last_frame();
         }
-        for channel in 0..channels.count() {
-            self.resample_channel(channel, len, fraction, step, frames);
-        }
-        Block { resampler: self, channels, frames, envelope: None }
-    }
-
-    #[inline]
-    fn resample_channel(&mut self, channel: usize, len: usize, fraction: u64, step: Step, frames: usize) {
-        let source = &mut self.window[channel].0;
-        let groups = &mut self.block[channel].0.as_chunks_mut().0[..frames.div_ceil(LANES)];
-        match step.0.cmp(&ONE) {
-            Ordering::Less => self.kernel.resample(source, fraction, step, groups),
-            Ordering::Equal => {
-                for (out, &frame) in groups.as_flattened_mut().iter_mut().zip(&*source) {
-                    *out = frame.into();
-                }
-            }
-            Ordering::Greater => {
-                self.lowpass.apply(&self.kernel, step, &mut source[..len]);
-                self.kernel.resample(source, fraction, step, groups);
-                for out in groups.as_flattened_mut() {
-                    *out /= lowpass::HEADROOM;
-                }
+        if step.0 > ONE {
+            for plane in &mut self.window[..channels.count()] {
+                self.lowpass.apply(&self.kernel, step, &mut plane.0[..len]);
             }
         }
+        Block { resampler: self, channels, position: fraction, step, frames, envelope: None }
     }
 }
 
-/// A resampled block of one voice.
+/// A block of one voice, ready to be resampled.
 pub(super) struct Block<'a> {
     resampler: &'a mut Resampler,
     channels: Channels,
+    /// The first frame's position in the window.
+    position: u64,
+    step: Step,
     frames: usize,
     /// `None` if the envelope is flat.
     pub(super) envelope: Option<Envelope>,
@@ -179,13 +161,28 @@ impl<'a> Block<'a> {
         self.frames
     }
 
-    /// Applies the envelope, and returns left and right.
-    #[inline]
+    /// Returns left and right, resampled and with the envelope applied.
     pub(super) fn render(self) -> [&'a [f32]; 2] {
-        let block = &mut self.resampler.block;
-        if let Some(envelope) = &self.envelope {
-            for plane in &mut block[..self.channels.count()] {
-                for (frame, value) in plane.0[..self.frames].iter_mut().enumerate() {
+        let Resampler { kernel, window, block, .. } = self.resampler;
+        let (first, fraction) = ((self.position >> FRACTION_BITS) as usize, self.position % ONE);
+        for (source, out) in window.iter().zip(&mut *block).take(self.channels.count()) {
+            let source = &source.0[first..];
+            if self.step.0 == ONE {
+                for (out, &frame) in out.0[..self.frames].iter_mut().zip(source) {
+                    *out = frame.into();
+                }
+            } else {
+                let groups = &mut out.0.as_chunks_mut().0[..self.frames.div_ceil(LANES)];
+                kernel.resample(source, fraction, self.step, groups);
+            }
+            let out = &mut out.0[..self.frames];
+            if self.step.0 > ONE {
+                for value in &mut *out {
+                    *value /= lowpass::HEADROOM;
+                }
+            }
+            if let Some(envelope) = &self.envelope {
+                for (frame, value) in out.iter_mut().enumerate() {
                     *value *= envelope.at(frame);
                 }
             }
@@ -195,9 +192,20 @@ impl<'a> Block<'a> {
 
     /// Adds the block to the start of the bus.
     #[inline]
-    pub(super) fn add_to(self, bus: [&mut [f32]; 2], gains: [Ramp; 2]) {
+    pub(super) fn add_to(mut self, bus: [&mut [f32]; 2], gains: [Ramp; 2]) {
+        let [left, right] = bus.map(|side| &mut side[..self.frames]);
         let kernel = self.resampler.kernel;
-        kernel.add(self.render(), gains, bus);
+        let mut done = 0;
+        if self.channels == Channels::Mono && self.step.0 < ONE && self.envelope.is_none() && gains[0].frames_left == 0
+        {
+            let source = &self.resampler.window[0].0;
+            done = kernel.mix(source, self.position, self.step, gains.map(|gain| gain.target), [left, right]);
+            self.position += done as u64 * self.step.0;
+            self.frames -= done;
+        }
+        if self.frames > 0 {
+            kernel.add(self.render(), gains, [&mut left[done..], &mut right[done..]]);
+        }
     }
 }
 

@@ -47,7 +47,9 @@ impl Step {
     }
 }
 
+type Groups<'a> = &'a mut [[f32; LANES]];
 type Resample = unsafe fn(&Table, &[i16], u64, Step, &mut [[f32; LANES]]);
+type Mix = unsafe fn(&Table, &[i16], u64, Step, [f32; 2], [Groups; 2]);
 type Filter = unsafe fn(&[f32], &[f32], &mut [[f32; FILTER_LANES]]);
 type Add = unsafe fn([&[f32]; 2], [Ramp; 2], [&mut [f32]; 2]);
 
@@ -55,6 +57,8 @@ type Add = unsafe fn([&[f32]; 2], [Ramp; 2], [&mut [f32]; 2]);
 #[derive(Clone, Copy)]
 struct Loops {
     resample: Resample,
+    /// `resample` and `add` in one pass, where that is faster.
+    mix: Option<Mix>,
     filter: Filter,
     add: Add,
 }
@@ -90,6 +94,26 @@ impl Kernel {
         assert!(frames_read(position, step, out.len()) <= source.len());
         // SAFETY: the processor runs this kernel, and `source` is long enough.
         unsafe { (self.loops.resample)(self.table, source, position, step, out) }
+    }
+
+    /// Resamples and adds in one pass, for the usual voice: mono, upsampled, and at steady gains. Returns how many frames
+    /// it has added from the start of the bus. The rest, which may be all of them, is left to `resample` and `add`.
+    #[inline]
+    pub(super) fn mix(
+        &self,
+        source: &[i16],
+        position: u64,
+        step: Step,
+        gains: [f32; 2],
+        bus: [&mut [f32]; 2],
+    ) -> usize {
+        let Some(mix) = self.loops.mix else { return 0 };
+        let bus = bus.map(|side| side.as_chunks_mut().0);
+        let groups = bus[0].len();
+        assert!(step.0 <= ONE && bus[1].len() == groups && frames_read(position, step, groups) <= source.len());
+        // SAFETY: the processor runs this kernel, and the assertion covers what it asks of its arguments.
+        unsafe { mix(self.table, source, position, step, gains, bus) };
+        groups * LANES
     }
 
     /// Sets each value of `out` to the sum of `taps` times the source from that frame on.

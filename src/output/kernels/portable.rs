@@ -3,7 +3,7 @@
 use super::sinc::{TAPS, Table, UNITY};
 use super::{FILTER_LANES, FRACTION_BITS, LANES, Loops, Step};
 
-pub(super) const LOOPS: Loops = Loops { resample, filter, add };
+pub(super) const LOOPS: Loops = Loops { resample, mix: None, filter, add };
 
 /// A gain on its way to `target`, which it reaches in `frames_left`.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,7 +3,7 @@ use std::f64::consts::TAU;
 use super::*;
 
 const STEPS: [u64; 10] =
-    [44, ONE / 24, 7_707_034, ONE - 1, ONE + 1, 2 * ONE, 36_521_777, 16 * ONE - 1, 16 * ONE, 96 * ONE];
+    [44, ONE / 24, 7_707_034, ONE - 1, ONE + 1, 2 * ONE, 36_521_777, 16 * ONE, 16 * ONE + 1, 96 * ONE];
 
 fn noise(count: usize) -> Vec<i16> {
     (1..=count as u32).map(|n| (n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 16) as i16).collect()
@@ -39,6 +39,26 @@ fn every_kernel_gives_the_same_bits() {
         for groups in [0, 1, 2, 9, BLOCK_FRAMES / LANES] {
             let run = |kernel| resampled(kernel, &source, ONE - 1, step, groups);
             assert!(kernels.iter().all(|kernel| run(kernel) == run(&kernels[0])), "step {step}, {groups} groups");
+        }
+    }
+}
+
+#[test]
+fn mixing_in_one_pass_gives_the_same_bits_as_two() {
+    let source = noise(1000);
+    for kernel in Kernel::supported() {
+        for step in STEPS.into_iter().filter(|&step| step < ONE) {
+            let values = resampled(&kernel, &source, ONE - 1, step, BLOCK_FRAMES / LANES);
+            for frames in [0, 7, 8, 17, 441, BLOCK_FRAMES] {
+                let (mut left, mut right) = ([10.0; BLOCK_FRAMES], [20.0; BLOCK_FRAMES]);
+                let bus = [&mut left[..frames], &mut right[..frames]];
+                let done = kernel.mix(&source, ONE - 1, Step(step), [0.3, -0.7], bus);
+                assert_eq!(done, if kernel.loops.mix.is_some() { frames / LANES * LANES } else { 0 });
+                for frame in 0..BLOCK_FRAMES {
+                    let value = if frame < done { values[frame] } else { 0.0 };
+                    assert_eq!((left[frame], right[frame]), (10.0 + value * 0.3, 20.0 - value * 0.7), "step {step}");
+                }
+            }
         }
     }
 }

@@ -23,6 +23,9 @@ const HOLD_MS: u32 = 50;
 
 const RELEASE_DB_PER_SECOND: f32 = 12.0;
 
+/// While the gain holds, this many frames are checked at once.
+const RUN_FRAMES: usize = 64;
+
 /// Left and right.
 type Bus<'a> = [&'a mut [f32]; 2];
 
@@ -70,7 +73,8 @@ fn gain_for(peak: f32) -> f32 {
     // Stopping one 16-bit step short of full scale leaves room for rounding errors.
     const RANGE: f32 = FULL_SCALE - 1.0 - KNEE;
     let over = larger(peak - KNEE, 0.0);
-    (KNEE + over * RANGE / (over + RANGE)) / (KNEE + over)
+    // This is `KNEE + over * RANGE / (over + RANGE)`, divided by the peak, with only one division.
+    (KNEE * (over + RANGE) + over * RANGE) / ((KNEE + over) * (over + RANGE))
 }
 
 /// `f32::max` also handles NaN, which makes it slower. A mix has no NaN.
@@ -95,12 +99,11 @@ impl Follower {
 
     /// Scales the bus. `gains` holds the highest gain that each frame allows, and is overwritten.
     fn apply(&mut self, gains: &mut [f32], bus: Bus) {
-        let is_idle = self.gain == 1.0 && gains.iter().fold(true, |all, &gain| all & (gain == 1.0));
-        if is_idle {
+        if self.gain == 1.0 && allows(gains, 1.0) {
             return;
         }
-        for gain in &mut *gains {
-            *gain = self.follow(*gain);
+        for gains in gains.chunks_mut(RUN_FRAMES) {
+            self.follow(gains);
         }
         for side in bus {
             for (value, gain) in side.iter_mut().zip(&*gains) {
@@ -109,16 +112,33 @@ impl Follower {
         }
     }
 
-    fn follow(&mut self, allowed: f32) -> f32 {
-        if self.hold_left > 0 {
-            self.hold_left -= 1;
+    /// Replaces each allowed gain with the gain to use.
+    fn follow(&mut self, gains: &mut [f32]) {
+        let Self { mut gain, mut hold_left, .. } = *self;
+        let frames = gains.len() as u32;
+        if hold_left >= frames && allows(gains, gain) {
+            gains.fill(gain);
+            hold_left -= frames;
         } else {
-            self.gain *= self.release;
+            for allowed in gains {
+                if hold_left > 0 {
+                    hold_left -= 1;
+                } else {
+                    gain *= self.release;
+                }
+                if gain > *allowed {
+                    gain = *allowed;
+                    hold_left = if gain < 1.0 { self.hold_frames } else { 0 };
+                }
+                *allowed = gain;
+            }
         }
-        if self.gain > allowed {
-            self.gain = allowed;
-            self.hold_left = if allowed < 1.0 { self.hold_frames } else { 0 };
-        }
-        self.gain
+        self.gain = gain;
+        self.hold_left = hold_left;
     }
+}
+
+/// Whether every frame allows `gain`. Unlike `all`, `fold` compiles to SIMD.
+fn allows(gains: &[f32], gain: f32) -> bool {
+    gains.iter().fold(true, |all, &allowed| all & (allowed >= gain))
 }

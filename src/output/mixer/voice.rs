@@ -102,7 +102,8 @@ impl Voice {
     fn add_wave(&mut self, [left, right]: [&mut [f32]; 2], resampler: &mut Resampler) -> usize {
         self.playhead.look_ahead(left.len() as u64);
         let mut done = 0;
-        while let scale = self.playhead.fades().steady_gain()
+        while done < left.len()
+            && let scale = self.playhead.fades().steady_gain()
             && let Some(block) = self.playhead.next_block(left.len() - done, resampler)
         {
             let gains = self.gains.map(|gain| Ramp { target: gain.target * scale, slope: gain.slope * scale, ..gain });
