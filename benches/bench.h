@@ -2,7 +2,12 @@
 #ifndef BENCH_H
 #define BENCH_H
 
+#include <AL/al.h>
+#include <AL/alc.h>
+
 #include "ts_sound.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 enum { RATE = 48000, SAMPLE_RATE = 22050, BLOCK = 480, VOICES = 64, ROUNDS = 31 };
 
@@ -20,6 +25,12 @@ void keep_best(double *best, double time);
 /* One second of a 1 kHz tone, mono, at SAMPLE_RATE. */
 const int16_t *tone(void);
 
+/* A manager with no sounds, on the built-in mixer or on `buffers`. */
+TsSound *manager_at(int rate, const TsBufferApi *buffers);
+
+/* Adds mono audio at SAMPLE_RATE as a sample. */
+void add_pcm(TsSound *manager, const char *name, const int16_t *pcm, size_t frames);
+
 /* A manager with the tone as sample TONE, and this INI text. */
 TsSound *manager_with(const char *ini, const TsBufferApi *buffers);
 void load(TsSound *manager, const void *ini, size_t size);
@@ -27,10 +38,13 @@ void load(TsSound *manager, const void *ini, size_t size);
 TsPlay play_in_group(TsSound *manager, TsSoundId sound, uint32_t group, float volume);
 void render_block(TsSound *manager);
 
-/* Nanoseconds for each voice and frame, or 0 on a processor without AVX2. */
-double mix_bare_kernel(int blocks);
+/* Opens OpenAL's loopback device, and makes it current. */
+ALCdevice *open_openal(int rate, ALCint limiter);
+void close_openal(ALCdevice *device);
+ALint openal_resampler(const char *name);
 
 void compare_with_openal(void);
+void measure_fidelity(void);
 void measure_scaling(void);
 void measure_loading(void);
 void measure_the_rest(void);

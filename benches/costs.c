@@ -7,37 +7,16 @@
 #include "bench.h"
 
 static const char INI[] =
-    "[General]\nChannels=32\n[SoundList]\n0=LOOP\n1=WEAK\n2=QUEUED\n3=RESTING\n4=SHOT\n5=AMBIENT\n6=STEADY\n"
+    "[General]\nChannels=32\n[SoundList]\n0=LOOP\n1=WEAK\n2=QUEUED\n3=RESTING\n4=SHOT\n5=AMBIENT\n"
     "[Defaults]\nLimit=0\nPriority=50\n[LOOP]\nSounds=TONE\nControl=LOOP\nFShift=10\n[WEAK]\nSounds=TONE\nPriority=10\n"
     "[QUEUED]\nSounds=TONE\nPriority=10\nControl=QUEUE\n[RESTING]\nSounds=TONE\nControl=PREDELAY\nDelay=60000\n"
-    "[SHOT]\nSounds=TONE\nPriority=100\nFShift=10\nVShift=30\n[AMBIENT]\nSounds=TONE\nControl=LOOP\nRange=10\n"
-    "[STEADY]\nSounds=TONE\nControl=LOOP\n";
-enum { LOOP, WEAK, QUEUED, RESTING, SHOT, AMBIENT, STEADY, CHANNELS = 32, REPEATS = 100 };
+    "[SHOT]\nSounds=TONE\nPriority=100\nFShift=10\nVShift=30\n[AMBIENT]\nSounds=TONE\nControl=LOOP\nRange=10\n";
+enum { LOOP, WEAK, QUEUED, RESTING, SHOT, AMBIENT, CHANNELS = 32, REPEATS = 100 };
 
 static TsSound *busy_manager(const TsBufferApi *buffers) {
     TsSound *manager = manager_with(INI, buffers);
     for (int i = 0; i < CHANNELS; i++) require(ts_sound_play(manager, LOOP, 1, 0), "fill the voices");
     return manager;
-}
-
-/* A second holds a whole number of cycles, so the tone is what correlates with 1 kHz, and the rest is not wanted. */
-static void tone_quality(void) {
-    static float stereo[2 * RATE];
-    TsSound *manager = manager_with(INI, NULL);
-    ts_sound_play(manager, STEADY, 1, 0);
-    render_block(manager);
-    ts_sound_render(manager, stereo, RATE);
-    double in_phase = 0, quadrature = 0, rest = 0;
-    for (int i = 0; i < RATE; i++) {
-        in_phase += stereo[2 * i] * sin(2 * M_PI * 1000 * i / RATE) * 2 / RATE;
-        quadrature += stereo[2 * i] * cos(2 * M_PI * 1000 * i / RATE) * 2 / RATE;
-    }
-    for (int i = 0; i < RATE; i++) {
-        const double phase = 2 * M_PI * 1000 * i / RATE;
-        rest += pow(stereo[2 * i] - in_phase * sin(phase) - quadrature * cos(phase), 2) / RATE;
-    }
-    figure("a 1 kHz tone above noise and distortion", 10 * log10((pow(in_phase, 2) + pow(quadrature, 2)) / 2 / rest), "dB");
-    ts_sound_destroy(manager);
 }
 
 static void contests(void) {
@@ -207,7 +186,6 @@ static void real_lists(const char *data) {
 }
 
 void measure_the_rest(void) {
-    tone_quality();
     contests();
     tick_with(100, "a tick with 100 live plays");
     tick_with(1000, "a tick with 1,000 live plays");

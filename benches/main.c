@@ -40,16 +40,29 @@ void load(TsSound *manager, const void *ini, size_t size) {
     require(ts_sound_load_ini(manager, &files, 1) == TS_OK, "load the INI");
 }
 
-TsSound *manager_with(const char *ini, const TsBufferApi *buffers) {
-    const TsSoundConfig config = {.struct_size = sizeof config, .sample_rate = RATE, .buffers = buffers, .log = ignore};
+TsSound *manager_at(int rate, const TsBufferApi *buffers) {
+    const TsSoundConfig config = {
+        .struct_size = sizeof config, .sample_rate = (uint32_t)rate, .seed = 1, .buffers = buffers, .log = ignore};
     TsSound *manager;
     require(ts_sound_create(&config, &manager) == TS_OK, "create a manager");
-    if (!ini) return manager;
+    return manager;
+}
 
-    enum { BYTES = 2 * SAMPLE_RATE };
-    static uint8_t aud[12 + BYTES] = {SAMPLE_RATE & 255, SAMPLE_RATE >> 8, BYTES & 255, BYTES >> 8, [10] = 2};
-    memcpy(aud + 12, tone(), BYTES);
-    require(ts_sound_add_sample(manager, "TONE", aud, sizeof aud) == TS_OK, "add the tone");
+void add_pcm(TsSound *manager, const char *name, const int16_t *pcm, size_t frames) {
+    const uint32_t bytes = 2 * (uint32_t)frames;
+    const uint8_t header[12] = {SAMPLE_RATE & 255, SAMPLE_RATE >> 8, bytes, bytes >> 8, bytes >> 16, [10] = 2};
+    uint8_t *aud = malloc(sizeof header + bytes);
+    require(aud != NULL, "allocate");
+    memcpy(aud, header, sizeof header);
+    memcpy(aud + sizeof header, pcm, bytes);
+    require(ts_sound_add_sample(manager, name, aud, sizeof header + bytes) == TS_OK, "add a sample");
+    free(aud);
+}
+
+TsSound *manager_with(const char *ini, const TsBufferApi *buffers) {
+    TsSound *manager = manager_at(RATE, buffers);
+    if (!ini) return manager;
+    add_pcm(manager, "TONE", tone(), SAMPLE_RATE);
     load(manager, ini, strlen(ini));
     ts_sound_preload_all(manager);
     return manager;
@@ -67,10 +80,20 @@ void render_block(TsSound *manager) {
     require(ts_sound_render(manager, block, BLOCK) == TS_OK, "render");
 }
 
-int main(void) {
-    compare_with_openal();
-    measure_scaling();
-    measure_loading();
-    measure_the_rest();
+/* With no arguments, every part runs. */
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } parts[] = {{"speed", compare_with_openal},
+                 {"fidelity", measure_fidelity},
+                 {"scaling", measure_scaling},
+                 {"loading", measure_loading},
+                 {"costs", measure_the_rest}};
+    for (size_t part = 0; part < COUNT(parts); part++) {
+        int is_wanted = argc == 1;
+        for (int arg = 1; arg < argc; arg++) is_wanted |= strcmp(argv[arg], parts[part].name) == 0;
+        if (is_wanted) parts[part].run();
+    }
     return 0;
 }

@@ -7,7 +7,8 @@
 
 #include "bench.h"
 
-enum { BLOCKS = 50, STARTS = 32, START_BATCHES = 50 };
+/* Mixing is timed in short parts, so that each finds a moment when the machine is quiet. */
+enum { PARTS = 10, PART_BLOCKS = 5, MIX_ROUNDS = 101, STARTS = 32, START_BATCHES = 50 };
 
 static const char INI[] = "[General]\nChannels=32\n[SoundList]\n0=LOOP\n1=SHOT\n[Defaults]\nLimit=0\n"
                           "[LOOP]\nSounds=TONE\nControl=LOOP\nFShift=10\n[SHOT]\nSounds=TONE\n";
@@ -15,15 +16,20 @@ static const char INI[] = "[General]\nChannels=32\n[SoundList]\n0=LOOP\n1=SHOT\n
 static ALCdevice *device;
 static ALuint buffer, sources[VOICES];
 
-static void open_openal(void) {
+ALCdevice *open_openal(int rate, ALCint limiter) {
     const ALCint attributes[] = {
-        ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT, ALC_FORMAT_TYPE_SOFT,    ALC_FLOAT_SOFT, ALC_FREQUENCY, RATE,
-        ALC_HRTF_SOFT,            ALC_FALSE,       ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE,      0};
-    device = alcLoopbackOpenDeviceSOFT(NULL);
-    require(device && alcMakeContextCurrent(alcCreateContext(device, attributes)), "open OpenAL's loopback device");
-    alGenBuffers(1, &buffer);
-    alBufferData(buffer, AL_FORMAT_MONO16, tone(), 2 * SAMPLE_RATE, SAMPLE_RATE);
-    alGenSources(VOICES, sources);
+        ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT, ALC_FORMAT_TYPE_SOFT,    ALC_FLOAT_SOFT, ALC_FREQUENCY, rate,
+        ALC_HRTF_SOFT,            ALC_FALSE,       ALC_OUTPUT_LIMITER_SOFT, limiter,        0};
+    ALCdevice *loopback = alcLoopbackOpenDeviceSOFT(NULL);
+    require(loopback && alcMakeContextCurrent(alcCreateContext(loopback, attributes)), "open OpenAL's loopback device");
+    return loopback;
+}
+
+void close_openal(ALCdevice *loopback) {
+    ALCcontext *context = alcGetCurrentContext();
+    alcMakeContextCurrent(NULL);
+    alcDestroyContext(context);
+    alcCloseDevice(loopback);
 }
 
 static void render_openal(void) {
@@ -31,15 +37,21 @@ static void render_openal(void) {
     alcRenderSamplesSOFT(device, block, BLOCK);
 }
 
-static ALint resampler(const char *name) {
+ALint openal_resampler(const char *name) {
     for (ALint index = 0; index < alGetInteger(AL_NUM_RESAMPLERS_SOFT); index++)
         if (strstr(alGetStringiSOFT(AL_RESAMPLER_NAME_SOFT, index), name)) return index;
     require(0, "find OpenAL's resampler");
     return 0;
 }
 
-/* Nanoseconds for each voice and frame. */
-static double mix_openal(ALint resampler) {
+/* Nanoseconds for each voice and frame, from the best time of each part. */
+static double per_frame(const double best[PARTS]) {
+    double time = 0;
+    for (int part = 0; part < PARTS; part++) time += best[part];
+    return time / (VOICES * PARTS * PART_BLOCKS * BLOCK);
+}
+
+static void mix_openal(ALint resampler, double best[PARTS]) {
     for (int i = 0; i < VOICES; i++) {
         alSourcei(sources[i], AL_BUFFER, (ALint)buffer);
         alSourcei(sources[i], AL_LOOPING, AL_TRUE);
@@ -49,24 +61,26 @@ static double mix_openal(ALint resampler) {
     }
     alSourcePlayv(VOICES, sources);
     render_openal();
-    const double start = now_ns();
-    for (int block = 0; block < BLOCKS; block++) render_openal();
-    const double time = now_ns() - start;
+    for (int part = 0; part < PARTS; part++) {
+        const double start = now_ns();
+        for (int block = 0; block < PART_BLOCKS; block++) render_openal();
+        keep_best(&best[part], now_ns() - start);
+    }
     alSourceStopv(VOICES, sources);
     require(alGetError() == AL_NO_ERROR, "mix with OpenAL");
-    return time / (VOICES * BLOCKS * BLOCK);
 }
 
-static double mix_ours(TsSound *manager) {
+static void mix_ours(TsSound *manager, double best[PARTS]) {
     /* Music is outside Channels, which stops at 32. */
     for (int i = 0; i < VOICES; i++) require(play_in_group(manager, 0, TS_GROUP_MUSIC, 0.25f), "start a loop");
     render_block(manager);
-    const double start = now_ns();
-    for (int block = 0; block < BLOCKS; block++) render_block(manager);
-    const double time = now_ns() - start;
+    for (int part = 0; part < PARTS; part++) {
+        const double start = now_ns();
+        for (int block = 0; block < PART_BLOCKS; block++) render_block(manager);
+        keep_best(&best[part], now_ns() - start);
+    }
     ts_sound_stop_group(manager, TS_GROUP_MUSIC, 0);
     render_block(manager);
-    return time / (VOICES * BLOCKS * BLOCK);
 }
 
 /* Nanoseconds for each start of a source that exists already: its buffer, its gain, and play. */
@@ -107,28 +121,26 @@ static void row(const char *what, double ours, double theirs) {
 }
 
 void compare_with_openal(void) {
-    open_openal();
+    device = open_openal(RATE, ALC_FALSE);
+    alGenBuffers(1, &buffer);
+    alBufferData(buffer, AL_FORMAT_MONO16, tone(), 2 * SAMPLE_RATE, SAMPLE_RATE);
+    alGenSources(VOICES, sources);
     TsSound *manager = manager_with(INI, NULL);
-    double ours = 0, linear = 0, cubic = 0, bare = 0, our_start = 0, their_start = 0;
-    for (int round = 0; round < ROUNDS; round++) {
-        keep_best(&linear, mix_openal(resampler("Linear")));
-        keep_best(&ours, mix_ours(manager));
-        keep_best(&bare, mix_bare_kernel(BLOCKS));
-        keep_best(&cubic, mix_openal(resampler("Cubic")));
+    double ours[PARTS] = {0}, linear[PARTS] = {0}, sinc[PARTS] = {0}, our_start = 0, their_start = 0;
+    for (int round = 0; round < MIX_ROUNDS; round++) {
+        mix_openal(openal_resampler("Linear"), linear);
+        mix_ours(manager, ours);
+        mix_openal(openal_resampler("23rd"), sinc);
         keep_best(&our_start, start_ours(manager));
         keep_best(&their_start, start_openal());
     }
     printf("%-58s %9s %9s %9s\n", alGetString(AL_VERSION), "ts-sound", "OpenAL", "as fast");
-    row("mixing, against its linear (ns per voice and frame)", ours, linear);
-    row("mixing, against its cubic (ns per voice and frame)", ours, cubic);
-    if (bare > 0) row("mixing, against a bare cubic kernel in place of OpenAL", ours, bare);
+    row("mixing, against its linear (ns per voice and frame)", per_frame(ours), per_frame(linear));
+    row("mixing, against its 23rd-order sinc", per_frame(ours), per_frame(sinc));
     row("starting a cached sound (ns)", our_start, their_start);
     puts("");
     ts_sound_destroy(manager);
-    ALCcontext *context = alcGetCurrentContext();
     alDeleteSources(VOICES, sources);
     alDeleteBuffers(1, &buffer);
-    alcMakeContextCurrent(NULL);
-    alcDestroyContext(context);
-    alcCloseDevice(device);
+    close_openal(device);
 }
