@@ -18,7 +18,8 @@ fn volume_and_pan_glide_evenly_over_fifty_ms() {
     rig.run(100);
     for ms in 0..100 {
         let done = (ms as f32 / 50.0).min(1.0);
-        assert_near(rig.gains_at(100 + ms), [1.0 - done, 1.0 - done * (1.0 - amplitude(0.5))]);
+        let gain = amplitude(1.0 - done / 2.0);
+        assert_near(rig.gains_at(100 + ms), [gain * (1.0 - done), gain]);
     }
 }
 
