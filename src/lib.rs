@@ -35,8 +35,8 @@ mod sync;
 pub mod trace;
 
 pub use engine::{
-    Counters, EmitterInfo, Event, EventKind, Falloff, Group, GroupLevels, Party, Place, PlayId, PlayParams, PlayState,
-    Reason,
+    Counters, EmitterInfo, Event, EventKind, Falloff, Group, GroupLevels, Place, PlayId, PlayInfo, PlayParams,
+    PlayState, Reason,
 };
 pub use manager::{Config, Lookup, Manager, PlayError, Stats, StreamName, Worker};
 pub use music::{Cue, MusicOptions, MusicStatus, Player};

@@ -18,7 +18,7 @@ use super::sequencer::{Plan, Sequencer};
 use super::{Cause, Engine};
 use crate::samples::{Audio, SampleMask};
 
-pub(crate) struct Request {
+pub(crate) struct PlayRequest {
     sound: Arc<Sound>,
     content: Content,
     params: PlayParams,
@@ -48,7 +48,7 @@ struct Choice {
     audio: Option<Audio>,
 }
 
-impl Request {
+impl PlayRequest {
     pub(crate) fn is_inaudible(&self) -> bool {
         self.params.silenced_by(&self.sound, self.spatial).is_some()
     }
@@ -62,22 +62,22 @@ impl Engine {
         content: Content,
         params: PlayParams,
         is_revealed: IsRevealed,
-    ) -> Request {
+    ) -> PlayRequest {
         let spatial = match params.place {
             Some(place) => self.listener.hear(&sound, place, is_revealed),
             None => Spatial::unplaced(params.pan),
         };
-        Request { sound, content, params, spatial }
+        PlayRequest { sound, content, params, spatial }
     }
 
-    pub(crate) fn request(&mut self, request: Request, resources: &mut impl Resources) -> Result<PlayId, Reason> {
+    pub(crate) fn request(&mut self, request: PlayRequest, resources: &mut impl Resources) -> Result<PlayId, Reason> {
         self.request_for(Origin::Game, request, resources)
     }
 
     pub(super) fn request_for(
         &mut self,
         origin: Origin,
-        request: Request,
+        request: PlayRequest,
         resources: &mut impl Resources,
     ) -> Result<PlayId, Reason> {
         let serial = self.register(origin, request);
@@ -104,7 +104,7 @@ impl Engine {
         }
     }
 
-    fn register(&mut self, origin: Origin, Request { sound, content, params, spatial }: Request) -> Serial {
+    fn register(&mut self, origin: Origin, PlayRequest { sound, content, params, spatial }: PlayRequest) -> Serial {
         let (listing, audio) = match content {
             Content::Listed(id) => (Some((id, self.registry.key(id))), None),
             Content::Unlisted(audio) => (None, Some(audio)),
@@ -184,10 +184,10 @@ impl Engine {
         for contest in contests {
             match contest {
                 Contest::Unopposed => {}
-                Contest::LosesTo(winner, reason) => return Err((reason, Some(self.plays[winner].party()))),
+                Contest::LosesTo(winner, reason) => return Err((reason, Some(self.plays[winner].info()))),
                 Contest::Beats(loser, reason) => {
-                    victory = Some((reason, Some(self.plays[loser].party())));
-                    self.conclude(loser, EventKind::Displaced, (reason, Some(self.plays[serial].party())), 0);
+                    victory = Some((reason, Some(self.plays[loser].info())));
+                    self.conclude(loser, EventKind::Displaced, (reason, Some(self.plays[serial].info())), 0);
                 }
             }
         }

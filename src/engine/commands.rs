@@ -89,7 +89,7 @@ pub(crate) enum Ending {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Progress {
+pub(crate) struct VoiceProgress {
     /// The frames that the output has played.
     pub(crate) heard: u64,
     /// The time until the voice ends, or `None` if it loops endlessly.

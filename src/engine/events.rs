@@ -21,9 +21,9 @@ pub struct Event {
     /// The reason. It is `None` when the play got a free voice or began a rest.
     pub reason: Option<Reason>,
     /// The play that it happened to.
-    pub subject: Party,
+    pub subject: PlayInfo,
     /// The other play, if the event is the result of a contest.
-    pub other: Option<Party>,
+    pub other: Option<PlayInfo>,
     /// The host's clock at the last tick.
     pub time_ms: u32,
     /// The length of the rest that begins, or the time that was spent in the queue.
@@ -151,7 +151,7 @@ pub enum Reason {
 /// A description of a play at the time of an event.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Party {
+pub struct PlayInfo {
     /// The play's handle. A refused request also has one, which is already gone.
     pub play: PlayId,
     /// The sound's id in the current table. It is `None` for a stream, a sink, a file image, or a sound that is no

@@ -2,10 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::events::{Event, EventKind, Party, Reason};
+use super::events::{Event, EventKind, PlayInfo, Reason};
 use super::plays::MAX_PLAYS;
 
-impl Display for Party {
+impl Display for PlayInfo {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.definition.name, self.play)
     }
@@ -79,7 +79,7 @@ impl Display for Event {
 }
 
 impl Event {
-    fn explain_contest(&self, f: &mut Formatter<'_>, reason: Reason, other: &Party) -> fmt::Result {
+    fn explain_contest(&self, f: &mut Formatter<'_>, reason: Reason, other: &PlayInfo) -> fmt::Result {
         let (newcomer, holder) = match self.kind {
             EventKind::Displaced => (other, &self.subject),
             _ => (&self.subject, other),

@@ -3,7 +3,7 @@
 use ts_sound_bank::sounds::{Control, SoundId};
 
 use super::Engine;
-use super::events::{Party, Traced};
+use super::events::{PlayInfo, Traced};
 use super::levels::{Fader, Group};
 use super::params::PlayParams;
 use super::place::{IsRevealed, Listener};
@@ -14,7 +14,7 @@ use crate::samples::Audio;
 
 /// A live play, with what is needed to request it again.
 pub(crate) struct LivePlay {
-    pub(crate) party: Party,
+    pub(crate) info: PlayInfo,
     pub(crate) audio: Option<Audio>,
     pub(crate) params: PlayParams,
     pub(crate) rng_position: u64,
@@ -80,6 +80,7 @@ impl Engine {
         self.registry.sequence_index(self.registry.key(sound))
     }
 
+    #[cfg(feature = "scenes")]
     pub(crate) fn set_sequence_index(&mut self, sound: SoundId, sequence_index: u32) {
         self.registry.record(self.registry.key(sound)).sequence_index = sequence_index;
     }
@@ -88,7 +89,7 @@ impl Engine {
     pub(crate) fn live(&self) -> Vec<LivePlay> {
         let plays = self.plays.oldest_first().iter().map(|&serial| &self.plays[serial]);
         let live = plays.map(|play| LivePlay {
-            party: play.party(),
+            info: play.info(),
             audio: play.audio.clone(),
             params: PlayParams {
                 skips_attack: false,

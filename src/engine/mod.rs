@@ -30,11 +30,11 @@ use std::sync::Arc;
 
 pub(crate) use admission::Content;
 pub(crate) use clock::LONGEST_STEP_MS;
-pub(crate) use commands::{AfterFade, Ending, Factor, Gain, Progress, Ramps, VoiceCommand, VoiceId};
+pub(crate) use commands::{AfterFade, Ending, Factor, Gain, Ramps, VoiceCommand, VoiceId, VoiceProgress};
 pub use emitters::EmitterInfo;
 pub(crate) use emitters::{Emitter, MAX_EMITTERS};
 pub(crate) use events::Traced;
-pub use events::{Event, EventKind, Party, Reason};
+pub use events::{Event, EventKind, PlayInfo, Reason};
 pub(crate) use inspection::LivePlay;
 pub(crate) use levels::Fader;
 pub use levels::{Group, GroupLevels};
@@ -80,7 +80,7 @@ pub(crate) struct Engine {
 }
 
 /// The reason for an event, and the other play if there was a contest.
-type Cause = (Reason, Option<Party>);
+type Cause = (Reason, Option<PlayInfo>);
 
 impl Engine {
     pub(crate) fn new(seed: u32, channels: usize) -> Self {
@@ -123,8 +123,8 @@ impl Engine {
         self.plays.find(play).map_or(PlayState::Gone, |play| play.state())
     }
 
-    pub(crate) fn party(&self, play: PlayId) -> Option<Party> {
-        Some(self.plays.find(play)?.party())
+    pub(crate) fn info(&self, play: PlayId) -> Option<PlayInfo> {
+        Some(self.plays.find(play)?.info())
     }
 
     pub(crate) fn voice_of(&self, play: PlayId) -> Option<VoiceId> {
@@ -220,7 +220,7 @@ impl Engine {
         Event {
             kind,
             reason,
-            subject: play.party(),
+            subject: play.info(),
             other: other.flatten(),
             time_ms: self.clock.host_ms(),
             wait_ms,

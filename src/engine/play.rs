@@ -4,7 +4,7 @@ use ts_sound_bank::sounds::{Control, Sound, SoundId};
 
 use super::allocator::{Claim, TiePolicy};
 use super::commands::VoiceId;
-use super::events::{Party, Reason};
+use super::events::{PlayInfo, Reason};
 use super::levels::Signal;
 use super::loudness::Loudness;
 use super::params::PlayParams;
@@ -153,8 +153,8 @@ impl Play {
         Signal { group: self.params.group, level, pan: self.spatial.pan }
     }
 
-    pub(super) fn party(&self) -> Party {
-        Party {
+    pub(super) fn info(&self) -> PlayInfo {
+        PlayInfo {
             play: self.serial.handle(),
             sound: self.listing.map(|(id, _)| id),
             loudness: self.loudness().get() as f32,

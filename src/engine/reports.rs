@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ts_sound_bank::sounds::Sound;
 
 use super::Engine;
-use super::events::{Event, EventKind, Party, Reason};
+use super::events::{Event, EventKind, PlayInfo, Reason};
 use super::levels::Group;
 use super::plays::PlayId;
 
@@ -16,8 +16,8 @@ impl Engine {
         let event = Event {
             kind,
             reason: Some(reason),
-            subject: party(self.plays.next_serial().handle(), name, group),
-            other: winner.map(|name| party(PlayId::NONE, name, group)),
+            subject: info(self.plays.next_serial().handle(), name, group),
+            other: winner.map(|name| info(PlayId::NONE, name, group)),
             time_ms: self.clock.host_ms(),
             wait_ms: 0,
             channels: self.channels as u32,
@@ -33,14 +33,14 @@ impl Engine {
         if let Some(voice) = voice {
             self.voices.fade_out(voice, ms);
         }
-        let winner = party(PlayId::NONE, by, Group::Speech);
+        let winner = info(PlayId::NONE, by, Group::Speech);
         self.conclude(serial, EventKind::Displaced, (Reason::Interrupted, Some(winner)), ms);
     }
 }
 
-fn party(play: PlayId, name: &str, group: Group) -> Party {
+fn info(play: PlayId, name: &str, group: Group) -> PlayInfo {
     let mut sound = Sound::named(name);
     sound.priority = u8::MAX;
     sound.limit = 0;
-    Party { play, sound: None, loudness: 1.0, definition: Arc::new(sound), group, emitter: None }
+    PlayInfo { play, sound: None, loudness: 1.0, definition: Arc::new(sound), group, emitter: None }
 }

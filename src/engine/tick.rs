@@ -3,7 +3,7 @@
 use super::Engine;
 use super::admission::Buffer;
 use super::clock::LONGEST_STEP_MS;
-use super::commands::{Ending, Progress, VoiceId};
+use super::commands::{Ending, VoiceId, VoiceProgress};
 use super::events::{EventKind, Reason};
 use super::play::Phase;
 use super::plays::Serial;
@@ -36,7 +36,7 @@ impl Engine {
         self.clock.tick(now_ms)
     }
 
-    pub(crate) fn end_stalled_voices(&mut self, elapsed_ms: u32, mut progress: impl FnMut(VoiceId) -> Progress) {
+    pub(crate) fn end_stalled_voices(&mut self, elapsed_ms: u32, mut progress: impl FnMut(VoiceId) -> VoiceProgress) {
         for voice in self.voices.ids() {
             if self.voices.is_overdue(voice, elapsed_ms, || progress(voice)) {
                 self.give_up(voice);

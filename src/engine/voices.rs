@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use super::clock::LONGEST_STEP_MS;
-use super::commands::{AfterFade, Factor, Gain, Progress, VoiceCommand, VoiceId};
+use super::commands::{AfterFade, Factor, Gain, VoiceCommand, VoiceId, VoiceProgress};
 use super::levels::{Fader, Group, Levels, Signal};
 use super::play::Play;
 use super::plays::{MAX_PLAYS, PlayId, Serial};
@@ -21,7 +21,7 @@ pub(super) const STOP_FADE_MS: u32 = 5;
 /// How much longer than its audio a stall may last before a voice is given up.
 const STALL_GRACE_MS: u64 = 500;
 
-struct Voice {
+struct VoiceState {
     play: Serial,
     signal: Signal,
     paused: bool,
@@ -45,7 +45,7 @@ impl Signal {
 }
 
 pub(super) struct Voices {
-    slots: Vec<Option<Voice>>,
+    slots: Vec<Option<VoiceState>>,
     free: Vec<VoiceId>,
     /// The fading voices of stopped plays, oldest first.
     tails: VecDeque<VoiceId>,
@@ -76,7 +76,7 @@ impl Voices {
         let (signal, group) = (play.signal(), play.params.group);
         let gain = signal.gain(levels);
         let held = self.paused || self.is_group_paused(group) || play.paused;
-        self.slots[voice.index()] = Some(Voice {
+        self.slots[voice.index()] = Some(VoiceState {
             play: play.serial,
             signal,
             paused: play.paused,
@@ -164,7 +164,7 @@ impl Voices {
     }
 
     /// Changes a voice, and sends the output any command that follows from the change.
-    fn update(&mut self, voice: VoiceId, levels: &Levels, change: impl FnOnce(&mut Voice)) {
+    fn update(&mut self, voice: VoiceId, levels: &Levels, change: impl FnOnce(&mut VoiceState)) {
         let Some(state) = &mut self.slots[voice.index()] else { return };
         change(state);
         let gain = state.signal.gain(levels);
@@ -252,7 +252,12 @@ impl Voices {
     }
 
     /// Checks a voice at a tick. Returns true if it has stood still for longer than it had left to play.
-    pub(super) fn is_overdue(&mut self, voice: VoiceId, elapsed_ms: u32, progress: impl FnOnce() -> Progress) -> bool {
+    pub(super) fn is_overdue(
+        &mut self,
+        voice: VoiceId,
+        elapsed_ms: u32,
+        progress: impl FnOnce() -> VoiceProgress,
+    ) -> bool {
         let Some(state) = self.slots[voice.index()].as_mut().filter(|state| !state.held) else { return false };
         let progress = progress();
         state.stalled_ms = match state.stalled_ms {

@@ -280,7 +280,7 @@ pub extern "C" fn ts_sound_theme_describe(
 ) -> TsResult {
     call(manager, |manager| {
         out.fill_struct("out", || {
-            let objection = manager.objection_to(theme_id(theme)?)?.map_or(TS_REASON_NONE, reason_code);
+            let objection = manager.skip_reason(theme_id(theme)?)?.map_or(TS_REASON_NONE, reason_code);
             let Theme { length_seconds, is_normal, repeats, scenario, volume, .. } =
                 *manager.themes().theme(theme_id(theme)?)?;
             let (normal, repeat, volume) = (is_normal.into(), repeats.into(), volume as f32);

@@ -5,7 +5,7 @@ use ts_sound_formats::error::Result;
 use super::Manager;
 use super::backend::warner;
 use super::call::{Call, Change, Reply};
-use crate::engine::{END_FADE_MS, PlayId, Progress};
+use crate::engine::{END_FADE_MS, PlayId, VoiceProgress};
 
 impl Manager {
     /// On an error nothing has changed, except that finished voices may have been freed.
@@ -151,7 +151,7 @@ impl Manager {
         }
     }
 
-    pub(super) fn progress(&mut self, play: PlayId) -> Option<Progress> {
+    pub(super) fn progress(&mut self, play: PlayId) -> Option<VoiceProgress> {
         self.engine.voice_of(play).map(|voice| self.backend.output.progress(voice))
     }
 }

@@ -95,7 +95,7 @@ impl Manager {
     }
 
     /// Why the playlist would pass over a theme, or `None` if it is allowed. An options screen lists those that are.
-    pub fn objection_to(&mut self, theme: ThemeId) -> Result<Option<Reason>> {
+    pub fn skip_reason(&mut self, theme: ThemeId) -> Result<Option<Reason>> {
         self.mount_side_if_needed();
         self.with_playlist(|playlist, manager| Ok(playlist.skip_reason(playlist.themes().theme(theme)?, manager)))
     }

@@ -7,7 +7,7 @@ use ts_sound_formats::error::Result;
 
 use super::Manager;
 use super::backend::warner;
-use crate::engine::{Counters, Event, Party, PlayId, PlayState, longest_play_ms};
+use crate::engine::{Counters, Event, PlayId, PlayInfo, PlayState, longest_play_ms};
 
 /// Current usage. Stopped sounds that are still fading out are not counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ impl Manager {
 
     /// The sound of a live play, unless it is a stream, a sink or a file image, or its name is gone from the table.
     pub fn sound_of(&self, play: PlayId) -> Option<SoundId> {
-        self.current_id(&self.engine.party(play)?)
+        self.current_id(&self.engine.info(play)?)
     }
 
     /// The length of the longest play of a sound, with its attack, cycles and decay. Pitch shifts and `Delay=` are not
@@ -98,16 +98,16 @@ impl Manager {
     /// The oldest event that has not been polled. The log keeps the last 2,048.
     pub fn poll_event(&mut self) -> Option<Event> {
         let mut event = self.engine.poll_event()?;
-        for party in std::iter::once(&mut event.subject).chain(&mut event.other) {
-            party.sound = self.current_id(party);
+        for info in std::iter::once(&mut event.subject).chain(&mut event.other) {
+            info.sound = self.current_id(info);
         }
         Some(event)
     }
 
     /// Finds a play's sound in the current table. The play may have begun under an earlier one.
-    fn current_id(&self, party: &Party) -> Option<SoundId> {
+    fn current_id(&self, info: &PlayInfo) -> Option<SoundId> {
         let is_current =
-            |&id: &SoundId| self.sounds().get(id.index()).is_some_and(|now| Arc::ptr_eq(now, &party.definition));
-        Some(party.sound?).filter(is_current).or_else(|| self.find(&party.definition.name))
+            |&id: &SoundId| self.sounds().get(id.index()).is_some_and(|now| Arc::ptr_eq(now, &info.definition));
+        Some(info.sound?).filter(is_current).or_else(|| self.find(&info.definition.name))
     }
 }

@@ -51,8 +51,8 @@ impl Manager {
     /// Makes a stream or a file image loop until it is stopped or finished. This also undoes a [`finish`](Self::finish).
     /// It is an error for a sound of the list, whose `Control=` decides whether it loops.
     pub fn start_looping(&mut self, play: PlayId) -> Result<bool> {
-        if let Some(party) = self.engine.party(play).filter(|party| party.sound.is_some()) {
-            let cause = format!("{party} is not a stream; to loop a sound, add LOOP to its Control= line");
+        if let Some(info) = self.engine.info(play).filter(|info| info.sound.is_some()) {
+            let cause = format!("{info} is not a stream; to loop a sound, add LOOP to its Control= line");
             return Err(ErrorKind::Argument.because(cause));
         }
         Ok(self.change(play, Change::Loop))

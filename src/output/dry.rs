@@ -4,7 +4,7 @@ use ts_sound_formats::error::{ErrorKind, Result};
 
 use super::playhead::Playhead;
 use super::{MixerOutput, Output, frames_in};
-use crate::engine::{AfterFade, Ending, Factor, Progress, VoiceCommand, VoiceId};
+use crate::engine::{AfterFade, Ending, Factor, VoiceCommand, VoiceId, VoiceProgress};
 
 /// A voice ends when its audio has run out, unless it is scripted: then it ends when it is told to.
 pub(crate) struct DryOutput {
@@ -44,7 +44,7 @@ impl DryVoice {
         let frames = self.unheard(now);
         self.playhead.skip(frames);
         self.playhead.release();
-        self.heard = self.heard + frames;
+        self.heard += frames;
         self.at = now;
         change(self);
         self.seam = match self.playhead.frames_to_seam() {
@@ -154,11 +154,11 @@ impl Output for DryOutput {
         }
     }
 
-    fn progress(&mut self, voice: VoiceId) -> Progress {
+    fn progress(&mut self, voice: VoiceId) -> VoiceProgress {
         let now = self.now;
         let voice = self.voice(voice);
         let in_decay = !voice.scripted && voice.playhead.is_in_decay();
-        Progress { heard: voice.heard + voice.unheard(now), left_ms: None, in_decay }
+        VoiceProgress { heard: voice.heard + voice.unheard(now), left_ms: None, in_decay }
     }
 
     fn reserve(&mut self) -> Result<()> {

@@ -28,7 +28,7 @@ pub(crate) use mixer::MixerOutput;
 #[cfg(feature = "cli")]
 pub use resampler::resample;
 
-use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
+use crate::engine::{Ending, VoiceCommand, VoiceId, VoiceProgress};
 use ts_sound_formats::error::{ErrorKind, Result};
 
 /// What a manager's rate may be, and what it is if there is no device to take it from.
@@ -41,7 +41,7 @@ pub(crate) trait Output: Any + Send {
     /// Reports each voice whose last frame has been played.
     fn find_ended(&mut self, report: &mut dyn FnMut(VoiceId, Ending));
 
-    fn progress(&mut self, voice: VoiceId) -> Progress;
+    fn progress(&mut self, voice: VoiceId) -> VoiceProgress;
 
     /// Makes sure that one more voice can start, before any play is stopped for it.
     fn reserve(&mut self) -> Result<()> {

@@ -5,7 +5,7 @@ use super::gain::Gains;
 use super::kernels::{FRACTION_BITS, ONE};
 use super::resampler::{Block, Ratio, Resampler};
 use super::source::Source;
-use crate::engine::{AfterFade, Ending, Plan, Progress, Ramps};
+use crate::engine::{AfterFade, Ending, Plan, Ramps, VoiceProgress};
 use crate::samples::{Audio, Extent};
 
 /// A point in a voice, which moves on in frames at the manager's rate. A copy of it renders the same frames again.
@@ -158,14 +158,14 @@ impl Playhead {
     }
 
     /// The progress of a voice that has been `heard` up to `behind` frames before this point.
-    pub(super) fn progress(&self, heard: u64, behind: u64) -> Progress {
+    pub(super) fn progress(&self, heard: u64, behind: u64) -> VoiceProgress {
         let seconds = |frames: u64| frames as f64 / f64::from(self.output_rate);
         let to_end =
             self.source.seconds_left(self.frame()).map(|left| left * 100.0 / f64::from(100 + self.pitch_shift));
         let fade_out = self.fades().fade_out_left().map(|(ms, _)| f64::from(ms) / 1000.0);
         let left = [to_end, self.envelope.fade_left().map(seconds), fade_out].into_iter().flatten().reduce(f64::min);
         let left_ms = left.map(|left| ((left + seconds(behind)) * 1000.0).round() as u64);
-        Progress { heard, left_ms, in_decay: self.source.is_in_decay() }
+        VoiceProgress { heard, left_ms, in_decay: self.source.is_in_decay() }
     }
 
     fn frame(&self) -> u64 {

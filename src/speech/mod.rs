@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub use call::Urgency;
 pub(crate) use call::{SpeechCall, SpeechSide, Stage};
 use ts_sound_bank::speech::{self, Control, Line, Lines};
-use waiting::{Class, Request, Waiting};
+use waiting::{Class, LineRequest, Waiting};
 
 use crate::engine::{EventKind, Group, PlayId, PlayParams, Reason};
 use crate::samples::Repeat;
@@ -50,7 +50,7 @@ pub(crate) struct Speech {
     duck: Option<(f32, u32)>,
     is_ducking: bool,
     waiting: Waiting,
-    speaking: Option<(Request, Turn)>,
+    speaking: Option<(LineRequest, Turn)>,
     /// The last line that was interrupted, which may still be fading.
     interrupted: Option<PlayId>,
     settle_ms: u32,
@@ -136,8 +136,8 @@ impl Speech {
     /// The calls that would bring a new queue to this state. Each comes with any play that it starts, and that play's
     /// file.
     pub(crate) fn snapshot(&self, is_live: impl Fn(PlayId) -> bool) -> Vec<(SpeechCall, Option<(PlayId, &str)>)> {
-        let restore = |line: &Request, stage| SpeechCall::RestoreLine(Arc::clone(&line.name), stage);
-        let urgency = |line: &Request| if line.class == Class::Urgent { Urgency::AtOnce } else { Urgency::InTurn };
+        let restore = |line: &LineRequest, stage| SpeechCall::RestoreLine(Arc::clone(&line.name), stage);
+        let urgency = |line: &LineRequest| if line.class == Class::Urgent { Urgency::AtOnce } else { Urgency::InTurn };
         let Self { settle_ms, gap_ms, is_ducking, .. } = *self;
         let settings = [
             self.uses_list.then_some(SpeechCall::UseList(true)),
@@ -177,14 +177,14 @@ impl Speech {
         }
     }
 
-    fn request(&self, name: &Arc<str>, urgency: Urgency) -> Option<Request> {
+    fn request(&self, name: &Arc<str>, urgency: Urgency) -> Option<LineRequest> {
         match self.uses_list {
-            true => self.lines.find(name).map(|id| Request::of_line(id, &self.lines.lines()[id])),
-            false => Some(Request::of_file(Arc::clone(name), urgency == Urgency::AtOnce)),
+            true => self.lines.find(name).map(|id| LineRequest::of_line(id, &self.lines.lines()[id])),
+            false => Some(LineRequest::of_file(Arc::clone(name), urgency == Urgency::AtOnce)),
         }
     }
 
-    fn skip_reason(&self, request: &Request, streams: &impl Streams) -> Option<Reason> {
+    fn skip_reason(&self, request: &LineRequest, streams: &impl Streams) -> Option<Reason> {
         let mut others = self.current(|play| streams.is_live(play)).into_iter().chain(&self.waiting.0);
         if streams.is_off(Group::Speech) {
             Some(Reason::LevelZero)
@@ -196,7 +196,7 @@ impl Speech {
     }
 
     /// Queues a line by OpenTS's rules.
-    fn queue_file(&mut self, request: Request, urgency: Urgency, streams: &mut impl Streams) -> Result<(), Reason> {
+    fn queue_file(&mut self, request: LineRequest, urgency: Urgency, streams: &mut impl Streams) -> Result<(), Reason> {
         let is_first = !self.is_speaking(|play| streams.is_live(play));
         if is_first {
             self.speaking = None;
@@ -217,7 +217,7 @@ impl Speech {
     }
 
     /// Queues a line by Vinifera's rules.
-    fn queue_line(&mut self, request: Request, streams: &mut impl Streams) -> Result<(), Reason> {
+    fn queue_line(&mut self, request: LineRequest, streams: &mut impl Streams) -> Result<(), Reason> {
         if request.class == Class::Standard {
             if let Some(blocker) = self.waiting.blocker_of(&request) {
                 return Err(refuse(&request.name, Reason::Outranked, Some(&blocker.name), streams));
@@ -230,7 +230,7 @@ impl Speech {
         Ok(())
     }
 
-    fn interrupt(&mut self, request: Request, streams: &mut impl Streams) -> Result<(), Reason> {
+    fn interrupt(&mut self, request: LineRequest, streams: &mut impl Streams) -> Result<(), Reason> {
         if let Some(play) = self.clear(Reason::Interrupted, Some(&request.name), streams) {
             streams.interrupt(play, INTERRUPT_FADE_MS, &request.name);
             if let Some(older) = self.interrupted.replace(play) {
@@ -259,14 +259,14 @@ impl Speech {
         }
     }
 
-    fn take_turn(&mut self, request: Request, streams: &mut impl Streams) -> Result<(), Reason> {
+    fn take_turn(&mut self, request: LineRequest, streams: &mut impl Streams) -> Result<(), Reason> {
         // A line with no file skips its delay, so that it does not hold up the others.
         let delay_ms = self.line(&request).map(|line| line.delay_ms);
         let delay_ms = delay_ms.filter(|&ms| ms > 0 && streams.has_file(self.file(&request)));
         self.begin(request, delay_ms.unwrap_or(0), streams)
     }
 
-    fn begin(&mut self, request: Request, delay_ms: u32, streams: &mut impl Streams) -> Result<(), Reason> {
+    fn begin(&mut self, request: LineRequest, delay_ms: u32, streams: &mut impl Streams) -> Result<(), Reason> {
         let turn = if delay_ms > 0 {
             Turn::Delayed { left_ms: delay_ms }
         } else {
@@ -308,18 +308,18 @@ impl Speech {
     }
 
     /// The line that is speaking. Its play is checked, because it may have ended since the last tick.
-    fn current(&self, is_live: impl Fn(PlayId) -> bool) -> Option<&Request> {
+    fn current(&self, is_live: impl Fn(PlayId) -> bool) -> Option<&LineRequest> {
         match self.speaking.as_ref()? {
             (_, Turn::Heard(play)) if !is_live(*play) => None,
             (request, _) => Some(request),
         }
     }
 
-    fn line(&self, request: &Request) -> Option<&Line> {
+    fn line(&self, request: &LineRequest) -> Option<&Line> {
         self.lines.lines().get(request.id?)
     }
 
-    fn file<'a>(&'a self, request: &'a Request) -> &'a str {
+    fn file<'a>(&'a self, request: &'a LineRequest) -> &'a str {
         self.line(request).map_or(&request.name, |line| line.file(self.sides.names(), self.side.index))
     }
 }
@@ -329,6 +329,6 @@ fn refuse(name: &str, reason: Reason, winner: Option<&str>, streams: &mut impl S
     reason
 }
 
-fn drop_line(line: &Request, reason: Reason, winner: Option<&str>, streams: &mut impl Streams) {
+fn drop_line(line: &LineRequest, reason: Reason, winner: Option<&str>, streams: &mut impl Streams) {
     streams.report(Subject { name: &line.name, group: Group::Speech }, EventKind::Dropped, reason, winner);
 }

@@ -22,7 +22,7 @@ pub(super) enum Class {
 }
 
 #[derive(Clone)]
-pub(super) struct Request {
+pub(super) struct LineRequest {
     pub(super) name: Arc<str>,
     /// Its id in EVA.INI.
     pub(super) id: Option<usize>,
@@ -30,7 +30,7 @@ pub(super) struct Request {
     priority: u8,
 }
 
-impl Request {
+impl LineRequest {
     pub(super) fn of_file(name: Arc<str>, at_once: bool) -> Self {
         let is_critical = CRITICAL_FILES.iter().any(|file| name.eq_ignore_ascii_case(file));
         let (class, priority) = if is_critical { (Class::Critical, 255) } else { (Class::Queued, 50) };
@@ -55,26 +55,26 @@ impl Request {
 
 /// The queued lines, oldest first.
 #[derive(Default)]
-pub(super) struct Waiting(pub(super) Vec<Request>);
+pub(super) struct Waiting(pub(super) Vec<LineRequest>);
 
 impl Waiting {
-    pub(super) fn take_next(&mut self) -> Option<Request> {
+    pub(super) fn take_next(&mut self) -> Option<LineRequest> {
         let (at, _) = self.0.iter().enumerate().min_by_key(|(_, line)| line.rank())?;
         Some(self.0.remove(at))
     }
 
     /// If OpenTS's queue is full, removes the oldest of the least important lines.
-    pub(super) fn take_loser_if_full(&mut self) -> Option<Request> {
+    pub(super) fn take_loser_if_full(&mut self) -> Option<LineRequest> {
         let (at, _) = self.0.iter().enumerate().min_by_key(|(_, line)| Reverse(line.rank()))?;
         (self.0.len() >= MAX_WAITING).then(|| self.0.remove(at))
     }
 
     /// A queued line that keeps `newcomer` from taking the slot for a `STANDARD` line.
-    pub(super) fn blocker_of(&self, newcomer: &Request) -> Option<&Request> {
+    pub(super) fn blocker_of(&self, newcomer: &LineRequest) -> Option<&LineRequest> {
         self.0.iter().find(|line| line.rank() <= newcomer.rank())
     }
 
-    pub(super) fn take_standard(&mut self) -> Option<Request> {
+    pub(super) fn take_standard(&mut self) -> Option<LineRequest> {
         self.0.iter().position(|line| line.class == Class::Standard).map(|at| self.0.remove(at))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ts_sound_bank::sounds::{Control, Sound, SoundId};
 
-use crate::engine::{Party, PlayId, PlayParams};
+use crate::engine::{PlayId, PlayInfo, PlayParams};
 use crate::manager::{Call, Change, Lookup};
 use crate::samples::Repeat;
 
@@ -69,7 +69,7 @@ pub(super) enum Label {
 }
 
 impl Label {
-    pub(super) fn of(play: &Party) -> Self {
+    pub(super) fn of(play: &PlayInfo) -> Self {
         play.emitter.map_or(Self::Play(play.play), Self::Emitter)
     }
 }

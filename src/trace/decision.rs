@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::action::Label;
-use crate::engine::{Cycles, Event, EventKind, Party, Reason, Traced};
+use crate::engine::{Cycles, Event, EventKind, PlayInfo, Reason, Traced};
 use crate::samples::Audio;
 
 /// The part of an event that a trace stores. A replay works out the rest.
@@ -25,7 +25,7 @@ impl Decision {
     }
 
     /// Records that the play just requested already had its voice when the trace began.
-    pub(super) fn under_way(play: &Party) -> Self {
+    pub(super) fn under_way(play: &PlayInfo) -> Self {
         Self {
             kind: EventKind::Started,
             label: Label::of(play),
@@ -46,8 +46,8 @@ fn recorded_reason(event: &Event) -> Option<Reason> {
     }
 }
 
-fn name(party: &Party) -> Arc<str> {
-    party.definition.name.as_str().into()
+fn name(info: &PlayInfo) -> Arc<str> {
+    info.definition.name.as_str().into()
 }
 
 /// A checksum of everything that decides how long the event's voice lasts. Traces store it, so the calculation must

@@ -14,7 +14,7 @@ use super::decision::Decision;
 use super::journal::{Finding, Journal};
 use super::snapshot;
 use super::text::{self, MAX_BYTES, MAX_LINES, MAX_MS, VERSION};
-use crate::engine::{Party, Traced};
+use crate::engine::{PlayInfo, Traced};
 use crate::manager::{Call, Manager, Playable, Reply};
 use crate::music::MusicCall;
 use crate::samples::{Audio, Repeat};
@@ -156,23 +156,23 @@ impl Recorder {
         let mut journal = Journal::default();
         let speech_and_music = snapshot::speech_and_music(manager);
         let is_theirs = |play| speech_and_music.iter().any(|(_, started)| *started == Some(play));
-        for play in manager.engine.live().into_iter().filter(|play| !is_theirs(play.party.play)) {
-            let has_voice = manager.engine.voice_of(play.party.play).is_some();
+        for play in manager.engine.live().into_iter().filter(|play| !is_theirs(play.info.play)) {
+            let has_voice = manager.engine.voice_of(play.info.play).is_some();
             let Some((mut request, then)) = snapshot::restart(&play, manager).filter(|_| has_voice) else { continue };
             // A replay asks about the play's cell, and must get the answer that the game would.
-            manager.engine.ask_about_shroud(play.party.play, &mut |cell| manager.shroud.is_revealed(cell));
+            manager.engine.ask_about_shroud(play.info.play, &mut |cell| manager.shroud.is_revealed(cell));
             journal.take_from(manager);
             self.write_shroud(&journal);
-            describe(&mut request, &play.party, play.audio.as_ref());
+            describe(&mut request, &play.info, play.audio.as_ref());
             self.write_action(&Action::Request(request), manager);
-            self.write(Decision::under_way(&play.party));
+            self.write(Decision::under_way(&play.info));
             if let Some(action) = then {
                 self.write_action(&action, manager);
             }
         }
         for (action, started) in &speech_and_music {
             self.write_action(action, manager);
-            if let Some(play) = started.and_then(|play| manager.engine.party(play)) {
+            if let Some(play) = started.and_then(|play| manager.engine.info(play)) {
                 self.write(Decision::under_way(&play));
             }
         }
@@ -237,7 +237,7 @@ fn action_for(call: Call, manager: &Manager) -> Action {
             Action::Request(Request { what, params, label: None, rng_position: Some(engine.rng_position()) })
         }
         Call::Change(play, change) => {
-            Action::Change(engine.party(play).as_ref().map_or(Label::Play(play), Label::of), change)
+            Action::Change(engine.info(play).as_ref().map_or(Label::Play(play), Label::of), change)
         }
         Call::ReleaseEmitter(key) => Action::ReleaseEmitter(key, engine.play_of_emitter(key)),
         call => Action::Call(call),
@@ -245,7 +245,7 @@ fn action_for(call: Call, manager: &Manager) -> Action {
 }
 
 /// Adds to a request what is known only once its play exists.
-fn describe(request: &mut Request, play: &Party, audio: Option<&Audio>) {
+fn describe(request: &mut Request, play: &PlayInfo, audio: Option<&Audio>) {
     let (frames, rate) = match audio.filter(|_| play.sound.is_none()) {
         Some(Audio::Samples(samples)) => (samples.sample(0).frames(), samples.sample(0).format.rate),
         Some(Audio::Ring(ring)) => (ring.likely_end(0), ring.format().rate),

@@ -29,18 +29,18 @@ pub(super) fn settings(manager: &Manager) -> Vec<Call> {
 
 /// The request that starts a play again, and any line that follows it. Returns `None` if the sound is no longer listed.
 pub(super) fn restart(play: &LivePlay, manager: &Manager) -> Option<(Request, Option<Action>)> {
-    let LivePlay { party, params, rng_position, paused, .. } = play;
-    let sound = &party.definition;
+    let LivePlay { info, params, rng_position, paused, .. } = play;
+    let sound = &info.definition;
     let listed = || manager.bank.find(&sound.name);
     let (name, repeat) = (sound.name.as_str().into(), repeat_of(sound));
-    let what = match (party.emitter, party.sound, manager.lookup_of(party.play)) {
+    let what = match (info.emitter, info.sound, manager.lookup_of(info.play)) {
         (Some(key), ..) => Requested::Emitter { key, sound: listed()?, wait_ms: None },
         (None, Some(_), _) => Requested::Sound(listed()?),
         (None, None, Some(lookup)) => Requested::Stream { name, lookup, repeat, length_ms: 0 },
         (None, None, None) => Requested::Silence { name, repeat, length_ms: 0, priority: sound.priority },
     };
     let request = Request { what, params: *params, label: None, rng_position: Some(*rng_position) };
-    Some((request, paused.then(|| Action::Change(Label::of(party), Change::Pause(true, 0)))))
+    Some((request, paused.then(|| Action::Change(Label::of(info), Change::Pause(true, 0)))))
 }
 
 /// The speech queue and the playlist. Each line comes with any play that it starts again.

@@ -20,8 +20,8 @@ fn a_steal_tells_of_both_sides_with_the_figures_that_decided_it() {
             (&Some(started.subject.clone()), &Some(displaced.subject.clone()))
         );
         for (event, figures) in [(displaced, (loser, 0, 10, 0.5)), (started, (winner, 1, 90, 0.25))] {
-            let party = &event.subject;
-            assert_eq!((party.play, party.sound.unwrap().index(), party.definition.priority, party.loudness), figures);
+            let info = &event.subject;
+            assert_eq!((info.play, info.sound.unwrap().index(), info.definition.priority, info.loudness), figures);
             assert_eq!((event.reason, event.time_ms, event.channels), (Some(Reason::Priority), rig.now_ms, 4));
         }
     }
@@ -118,7 +118,7 @@ fn an_event_has_the_id_of_the_table_now_in_force() {
         assert_eq!(["OLD", "S", "S"].map(|sound| rig.refusal(sound)), [None, None, Some(Reason::Limit)]);
         rig.load("[T] [U] [S]");
         let events = rig.events();
-        let ids = [&events[0].subject, &events[2].subject, events[2].other.as_ref().unwrap()].map(|party| party.sound);
+        let ids = [&events[0].subject, &events[2].subject, events[2].other.as_ref().unwrap()].map(|info| info.sound);
         assert_eq!(ids, [None, rig.find("S"), rig.find("S")]);
     }
 }

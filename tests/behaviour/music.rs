@@ -139,7 +139,7 @@ fn who_is_playing_decides_which_themes_are_allowed() {
         let mut allowed = |sides: &[&str], side, mission, firestorm| {
             rig.set_sides(sides);
             rig.set_player(Player { side, mission, firestorm });
-            let allowed = (0..5).filter(|&theme| rig.objection_to(ThemeId::new(theme)).unwrap().is_none());
+            let allowed = (0..5).filter(|&theme| rig.skip_reason(ThemeId::new(theme)).unwrap().is_none());
             allowed.map(|theme| char::from(b'A' + theme as u8)).collect::<String>()
         };
         assert_eq!(allowed(&["GDI", "Nod"], None, None, false), "ABDE");
@@ -626,7 +626,7 @@ fn mounting_a_game_loads_its_lists_and_the_sides_of_its_rules() {
             [("THEME01.INI", 4)]
         );
         rig.set_player(Player { side: Some(0), ..Player::default() });
-        assert_eq!([0, 1].map(|theme| rig.objection_to(ThemeId::new(theme)).unwrap()), [Some(Reason::Side), None]);
+        assert_eq!([0, 1].map(|theme| rig.skip_reason(ThemeId::new(theme)).unwrap()), [Some(Reason::Side), None]);
         assert_eq!(
             (rig.find_line("eva_hello"), rig.story_after(1500), rig.events().len()),
             (Some(0), String::new(), 0)
@@ -643,7 +643,7 @@ fn the_sides_of_a_game_with_no_lists_hold_for_one_that_is_loaded_later() {
     rig.mount_game(folder.path()).unwrap();
     load(&mut rig, "[A] Side=Soviet");
     rig.set_player(Player { side: Some(0), ..Player::default() });
-    assert_eq!(rig.objection_to(ThemeId::new(0)), Ok(Some(Reason::Side)));
+    assert_eq!(rig.skip_reason(ThemeId::new(0)), Ok(Some(Reason::Side)));
 }
 
 #[test]

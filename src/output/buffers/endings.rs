@@ -4,14 +4,14 @@
 //! they had left. All buffers move together, so one of them tells that: it is marked whenever all have just been read.
 
 use super::ring::Motion;
-use super::voice::Voice;
+use super::voice::BufferVoice;
 use crate::output::frames_in;
 
 /// Cursors move in steps, and not quite at the same moment.
 const SLACK_MS: u32 = 30;
 
 /// Reads the cursors of every voice that can have ended.
-pub(super) fn observe(voices: &mut [Option<Voice>], rate: u32) {
+pub(super) fn observe(voices: &mut [Option<BufferVoice>], rate: u32) {
     if voices.iter().flatten().all(|voice| voice.frames_to_end().is_none()) {
         return;
     }
@@ -31,10 +31,10 @@ pub(super) fn observe(voices: &mut [Option<Voice>], rate: u32) {
 
 /// Marks the buffer whose cursor is the best measure of the device's progress. The caller has just observed every voice
 /// whose end is written.
-pub(super) fn mark(voices: &mut [Option<Voice>]) {
+pub(super) fn mark(voices: &mut [Option<BufferVoice>]) {
     voices.iter_mut().flatten().for_each(|voice| voice.mark(false));
     // One that has not moved yet may be slow to start.
-    let merit = |voice: &Voice| {
+    let merit = |voice: &BufferVoice| {
         let (left, ring) = (voice.frames_to_end()?, voice.playing_ring()?);
         Some((ring.motion == Motion::Once, ring.played > 0, left))
     };
@@ -45,8 +45,8 @@ pub(super) fn mark(voices: &mut [Option<Voice>]) {
 }
 
 /// How far the marked buffer has moved and how, if it is still playing.
-fn read_mark(voices: &mut [Option<Voice>]) -> Option<(u64, Motion)> {
-    let is_marked = |voice: &&mut Voice| voice.playing_ring().is_some_and(|ring| ring.mark.is_some());
+fn read_mark(voices: &mut [Option<BufferVoice>]) -> Option<(u64, Motion)> {
+    let is_marked = |voice: &&mut BufferVoice| voice.playing_ring().is_some_and(|ring| ring.mark.is_some());
     let voice = voices.iter_mut().flatten().find(is_marked)?;
     voice.observe();
     let ring = voice.playing_ring()?;

@@ -15,12 +15,12 @@ use parking_lot::Mutex;
 
 use super::playhead::Playhead;
 use super::{Output, frames_in};
-use crate::engine::{Ending, MAX_VOICES, Progress, VoiceCommand, VoiceId};
+use crate::engine::{Ending, MAX_VOICES, VoiceCommand, VoiceId, VoiceProgress};
 use crate::samples::Loader;
 use pool::Pool;
 use track::Scratch;
 use ts_sound_formats::error::{ErrorKind, Result};
-use voice::{Data, Hold, Voice};
+use voice::{BufferVoice, Data, Hold};
 
 /// The lock is shared with the timer thread, and is never held while a file is read.
 pub(crate) struct BufferOutput {
@@ -38,9 +38,9 @@ pub struct Refiller {
 
 struct Buffers {
     /// By voice id.
-    voices: Vec<Option<Voice>>,
+    voices: Vec<Option<BufferVoice>>,
     /// Voices that were cut in mid-wave, until they have ramped down.
-    ramping: Vec<Voice>,
+    ramping: Vec<BufferVoice>,
     /// Whether the host refills from a timer, and so also while the game is paused.
     has_timer: bool,
     pool: Pool,
@@ -111,7 +111,7 @@ impl Buffers {
         });
     }
 
-    fn cut(&mut self, mut voice: Voice) {
+    fn cut(&mut self, mut voice: BufferVoice) {
         if voice.needs_ramp() {
             voice.hold(Hold::Ramp);
             voice.update(&mut self.pool, &mut self.scratch);
@@ -131,7 +131,7 @@ impl Buffers {
         let rate = pool.format.sample_rate;
         match (command, slot.as_mut()) {
             (VoiceCommand::Start { audio, plan, gain, ramps, held, .. }, _) => {
-                *slot = Some(Voice::new(Playhead::new(audio, plan, ramps, rate), gain, held))
+                *slot = Some(BufferVoice::new(Playhead::new(audio, plan, ramps, rate), gain, held))
             }
             (_, None) => {}
             (VoiceCommand::Gain(gain), Some(voice)) => {
@@ -184,14 +184,14 @@ impl Output for BufferOutput {
         let buffers = &mut *self.buffers.lock();
         endings::observe(&mut buffers.voices, buffers.pool.format.sample_rate);
         for (id, voice) in VoiceId::all().zip(&buffers.voices) {
-            if let Some(ending) = voice.as_ref().and_then(Voice::ending) {
+            if let Some(ending) = voice.as_ref().and_then(BufferVoice::ending) {
                 report(id, ending);
             }
         }
     }
 
-    fn progress(&mut self, voice: VoiceId) -> Progress {
-        let Some(voice) = &mut self.buffers.lock().voices[voice.index()] else { return Progress::default() };
+    fn progress(&mut self, voice: VoiceId) -> VoiceProgress {
+        let Some(voice) = &mut self.buffers.lock().voices[voice.index()] else { return VoiceProgress::default() };
         voice.observe();
         voice.progress()
     }
@@ -215,7 +215,7 @@ impl Output for BufferOutput {
 
     fn set_buffer_api(&mut self, api: Option<Box<dyn BufferApi>>) -> Result<()> {
         let buffers = &mut *self.buffers.lock();
-        buffers.voices.iter_mut().flatten().for_each(Voice::observe);
+        buffers.voices.iter_mut().flatten().for_each(BufferVoice::observe);
         buffers.set_api(api);
         buffers.refill();
         Ok(())

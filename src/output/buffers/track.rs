@@ -2,7 +2,7 @@
 
 use super::BufferError;
 use super::ring::{Motion, Ring};
-use crate::engine::{Ending, Progress};
+use crate::engine::{Ending, VoiceProgress};
 use crate::output::envelope::Release;
 use crate::output::fades::Fades;
 use crate::output::gain::{Gains, to_i16};
@@ -74,7 +74,7 @@ impl Track {
         }
     }
 
-    pub(super) fn progress(&self) -> Progress {
+    pub(super) fn progress(&self) -> VoiceProgress {
         self.now.progress(self.heard, self.committed - self.heard)
     }
 

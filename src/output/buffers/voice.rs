@@ -4,7 +4,7 @@ use super::pool::Pool;
 use super::ring::{Motion, Ring};
 use super::track::{Scratch, Track};
 use super::{Buffer, BufferError};
-use crate::engine::{Ending, Factor, Gain, Progress, Ramp};
+use crate::engine::{Ending, Factor, Gain, Ramp, VoiceProgress};
 use crate::output::gain::pan_gains;
 use crate::output::playhead::Playhead;
 
@@ -32,7 +32,7 @@ pub(super) enum Data {
     Outdated,
 }
 
-pub(super) struct Voice {
+pub(super) struct BufferVoice {
     track: Track,
     state: BufferState,
     pub(super) gain: Gain,
@@ -41,7 +41,7 @@ pub(super) struct Voice {
     pub(super) failure: Option<String>,
 }
 
-impl Voice {
+impl BufferVoice {
     pub(super) fn new(mut playhead: Playhead, gain: Gain, held: bool) -> Self {
         let volume = playhead.fades().ramp(Factor::Volume);
         playhead.fades_mut().give_volume_to_host(volume);
@@ -49,7 +49,7 @@ impl Voice {
         Self { track, state: BufferState::Empty, gain, hold, failure: None }
     }
 
-    pub(super) fn progress(&self) -> Progress {
+    pub(super) fn progress(&self) -> VoiceProgress {
         self.track.progress()
     }
 

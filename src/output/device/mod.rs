@@ -9,7 +9,7 @@ mod windows;
 use ts_sound_formats::error::Result;
 
 use super::{MixerOutput, Output, Rates};
-use crate::engine::{Ending, Progress, VoiceCommand, VoiceId};
+use crate::engine::{Ending, VoiceCommand, VoiceId, VoiceProgress};
 use supervisor::Supervisor;
 
 pub(crate) struct DeviceOutput {
@@ -35,7 +35,7 @@ impl Output for DeviceOutput {
         self.mixer.find_ended(report);
     }
 
-    fn progress(&mut self, voice: VoiceId) -> Progress {
+    fn progress(&mut self, voice: VoiceId) -> VoiceProgress {
         self.mixer.progress(voice)
     }
 

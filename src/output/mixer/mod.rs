@@ -12,7 +12,7 @@ pub use render::Mixer;
 
 use super::playhead::Playhead;
 use super::{Output, frames_in};
-use crate::engine::{Ending, Factor, Group, MAX_VOICES, Progress, VoiceCommand, VoiceId};
+use crate::engine::{Ending, Factor, Group, MAX_VOICES, VoiceCommand, VoiceId, VoiceProgress};
 use cell::{Cells, VoiceParams};
 use voice::{GLIDE_MS, Voice};
 
@@ -170,7 +170,7 @@ impl Output for MixerOutput {
         }
     }
 
-    fn progress(&mut self, voice: VoiceId) -> Progress {
+    fn progress(&mut self, voice: VoiceId) -> VoiceProgress {
         let link = self.link(voice);
         link.playhead.progress(link.heard, 0)
     }

@@ -335,9 +335,9 @@ impl<'a> Run<'a> {
             self.given.manager.playlist.is_endless().then_some(Call::Music(MusicCall::Stop(StopFade::FromList))),
         );
         for play in self.given.manager.engine.live() {
-            let id = play.party.play;
+            let id = play.info.play;
             calls.push(Call::Change(id, Change::Pause(false, 0)));
-            calls.extend(play.party.definition.is_endless().then_some(Call::Change(id, Change::Finish)));
+            calls.extend(play.info.definition.is_endless().then_some(Call::Change(id, Change::Finish)));
         }
         calls.iter().try_for_each(|call| self.given.manager.apply(call).map(drop))?;
         self.journal.take_from(self.given.manager);

@@ -49,7 +49,7 @@ impl Script {
     pub(super) fn forget_old_plays(&mut self, manager: &Manager) {
         let engine = &manager.engine;
         if self.labels.len() > 2 * engine.live_plays() + 256 {
-            let is_needed = |play| engine.party(play).is_some() || engine.fade_ms(play).is_some();
+            let is_needed = |play| engine.info(play).is_some() || engine.fade_ms(play).is_some();
             self.labels.retain(|&play, _| is_needed(play));
             self.plays.retain(|_, &mut play| is_needed(play));
         }
