@@ -1,4 +1,4 @@
-//! A voice's audio as a run of clips: the samples of its plan in their order, or one ring.
+//! A voice's audio as a sequence of clips: the samples of its plan in order, or one ring.
 
 use std::iter;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::samples::{Audio, Clip, Extent, PcmRing, SampleSet};
 #[derive(Clone)]
 pub(super) enum Source {
     Samples(Sequence),
-    /// `last_cycle_at` is a frame of the cycle that it ends with, or nothing while it is endless.
+    /// `last_cycle_at` is a frame in the last cycle to play, or `None` while the ring loops.
     Ring {
         ring: Arc<PcmRing>,
         last_cycle_at: Option<u64>,
@@ -28,7 +28,7 @@ impl Source {
         }
     }
 
-    /// The format and length of the clip under way.
+    /// The format and length of the current clip.
     #[inline]
     pub(super) fn clip(&self) -> (Format, Extent) {
         match self {
@@ -50,7 +50,7 @@ impl Source {
         Some(())
     }
 
-    /// How a source ends that is at its last clip.
+    /// How the voice ends after its last clip.
     pub(super) fn ending(&self) -> Ending {
         match self {
             Self::Samples(sequence) if sequence.cue.cycles == Cycles::OneThenRest => Ending::BeforeRest,
@@ -117,14 +117,14 @@ impl Source {
         ring.likely_end(end.saturating_sub(1)) > end
     }
 
-    /// A ring's `frame`, or its last if it is shorter.
+    /// A ring's `frame`, or its last frame if the ring ends sooner.
     pub(super) fn ring_frame(&self, frame: u64) -> Option<[i16; 2]> {
         let Self::Ring { ring, .. } = self else { return None };
         let (Extent::Whole(end) | Extent::SoFar(end)) = self.clip().1;
         ring.frames(frame.min(end.checked_sub(1)?)).next()
     }
 
-    /// The seconds from `frame` of this clip to the end, unshifted, if there is an end.
+    /// The seconds from `frame` of this clip to the end, ignoring pitch. `None` for an endless loop.
     pub(super) fn seconds_left(&self, frame: u64) -> Option<f64> {
         let (format, extent) = self.clip();
         let (end, later) = match (self, extent) {
@@ -135,7 +135,7 @@ impl Source {
         Some(end.saturating_sub(frame) as f64 / f64::from(format.rate) + later)
     }
 
-    /// Copies the frames from `before` ahead of `frame` on, across seams. The first stands in for any before the start.
+    /// Fills `window`, starting `before` frames before `frame` and crossing seams. The first frame pads the start.
     #[inline]
     pub(super) fn read(&self, frame: u64, before: u64, end: u64, window: &mut Window) {
         let (first, lacking) = (frame.saturating_sub(before), before.saturating_sub(frame));
@@ -160,7 +160,7 @@ pub(super) struct Sequence {
     is_decoded: bool,
 }
 
-/// A place in a plan.
+/// A position in a plan.
 #[derive(Clone, Copy)]
 struct Cue {
     part: Part,

@@ -34,6 +34,8 @@ pub(super) struct Wav {
 enum PacketDecoder {
     Symphonia(Box<dyn AudioDecoder>),
     Westwood,
+    /// The usual WAV file needs only a copy, which is several times faster than symphonia.
+    Pcm16,
 }
 
 impl Wav {
@@ -69,6 +71,7 @@ impl Wav {
         let options = Default::default();
         let decoder = match packing {
             Packing::Ima { .. } if chunks.has_westwood_rounding => PacketDecoder::Westwood,
+            Packing::Pcm { .. } if codec == ids::CODEC_ID_PCM_S16LE => PacketDecoder::Pcm16,
             Packing::Pcm { .. } => {
                 PacketDecoder::Symphonia(Box::new(PcmDecoder::try_new(&parameters, &options).map_err(malformed)?))
             }
@@ -89,8 +92,7 @@ impl Codec for Wav {
     }
 
     fn cost_per_value(&self) -> u32 {
-        let is_compressed = self.packet_len < self.packet_frames * self.format.channels.count() as u64;
-        if is_compressed { 4 } else { 2 }
+        if matches!(self.decoder, PacketDecoder::Pcm16) { 2 } else { 8 }
     }
 
     fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress> {
@@ -106,6 +108,7 @@ impl Codec for Wav {
                 let packet = Packet::new(0, 0.into(), self.packet_frames.into(), bytes);
                 decoder.decode(&packet).map_err(malformed)?.copy_to_vec_interleaved(pcm);
             }
+            PacketDecoder::Pcm16 => pcm.extend(bytes.as_chunks().0.iter().map(|&value| i16::from_le_bytes(value))),
             PacketDecoder::Westwood => ima::decode_block(&bytes, self.format.channels, pcm)?,
         }
 
