@@ -74,7 +74,7 @@ fn a_large_mods_list_reads_as_written() {
     let dog = sound(&bank, "ChitzkoiDie");
     assert_eq!((dog.samples.len(), dog.control, dog.priority, dog.volume), (3, Control::empty(), 100, 0.65));
     assert_eq!(sound(&bank, "IFVSelect").samples.len(), 6);
-    let other: Vec<_> = diagnostics.into_iter().filter(|found| !found.message.ends_with("held to 100")).collect();
+    let other: Vec<_> = diagnostics.into_iter().filter(|found| !found.message.ends_with("clamped to 100")).collect();
     assert_eq!(lines(&other), [7879, 9369, 11283, 12054]);
 }
 

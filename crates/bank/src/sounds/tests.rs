@@ -160,8 +160,8 @@ fn priority_is_a_word_or_a_number_without_its_fraction() {
     let priority = |value| clean(&format!("Priority={value}")).priority;
     assert_eq!(["LOWEST", "LOW", "NORMAL", "HIGH", "CRITICAL"].map(priority), [0, 10, 50, 100, 255]);
     assert_eq!(["0", "77", "77.9", "255.9", "-0.5", "$1F"].map(priority), [0, 77, 77, 255, 0, 31]);
-    assert_eq!(warned("Priority=256", "held to 255").priority, 255);
-    assert_eq!(warned("Priority=-1", "held to 0").priority, 0);
+    assert_eq!(warned("Priority=256", "clamped to 255").priority, 255);
+    assert_eq!(warned("Priority=-1", "clamped to 0").priority, 0);
 }
 
 #[test]
@@ -175,8 +175,8 @@ fn only_the_first_word_of_a_priority_counts() {
 fn a_volume_up_to_1_is_a_fraction_and_above_it_a_percentage() {
     let volume = |value| clean(&format!("Volume={value}")).volume;
     assert_eq!(["0", ".25", "1", "1.0", "1.5", "80", "100"].map(volume), [0.0, 0.25, 1.0, 1.0, 0.015, 0.8, 1.0]);
-    assert_eq!(warned("Volume=200", "held to 100").volume, 1.0);
-    assert_eq!(warned("Volume=-0.5", "held to 0").volume, 0.0);
+    assert_eq!(warned("Volume=200", "clamped to 100").volume, 1.0);
+    assert_eq!(warned("Volume=-0.5", "clamped to 0").volume, 0.0);
     assert_eq!(clean("MinVolume=30").min_volume, 0.3);
 }
 
@@ -194,7 +194,7 @@ fn whole_numbers_are_held_to_their_ranges() {
     let (over, diagnostics) = define("", "Range=1001\nLimit=129\nLoop=100001\nAttack=33\nDecay=256");
     assert_eq!((numbers(over), diagnostics.len()), ((1000, 128, 100_000, 32, 32), 5));
     assert_eq!(diagnostics[1], "`Limit=129` is out of range and is clamped to 128; keep within 0 to 128");
-    assert_eq!(numbers(warned("Range=-1\nLimit=-1", "held to 0")), (0, 0, 0, 0, 0));
+    assert_eq!(numbers(warned("Range=-1\nLimit=-1", "clamped to 0")), (0, 0, 0, 0, 0));
     assert_eq!(warned("Limit=12abc", "without its `abc`").limit, 12);
 }
 
@@ -224,7 +224,7 @@ fn a_decimal_point_makes_both_ends_of_a_delay_seconds() {
 
 #[test]
 fn a_delay_is_held_between_nothing_and_a_day() {
-    assert_eq!(warned("Delay=-5 99999999999", "held to 0").delay_ms, 0..=86_400_000);
+    assert_eq!(warned("Delay=-5 99999999999", "clamped to 0").delay_ms, 0..=86_400_000);
     assert_eq!(define("", "Delay=-5").1.len(), 1);
 }
 
@@ -235,14 +235,14 @@ fn one_pitch_shift_goes_both_ways() {
         ["10", "-10", "10%", "5 -15", "-50 100"].map(fshift),
         [-10..=10, -10..=10, -10..=10, -15..=5, -50..=100]
     );
-    assert_eq!(warned("FShift=200", "held to -50").fshift, -50..=100);
+    assert_eq!(warned("FShift=200", "clamped to -50").fshift, -50..=100);
 }
 
 #[test]
 fn one_loudness_shift_goes_only_down() {
     let vshift = |value| clean(&format!("VShift={value}")).vshift;
     assert_eq!(["10", "-10", "20 5", "-100 100"].map(vshift), [-10..=0, -10..=0, 5..=20, -100..=100]);
-    assert_eq!(warned("VShift=-101 101", "held to -100").vshift, -100..=100);
+    assert_eq!(warned("VShift=-101 101", "clamped to -100").vshift, -100..=100);
 }
 
 #[test]
