@@ -621,10 +621,7 @@ fn mounting_a_game_loads_its_lists_and_the_sides_of_its_rules() {
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     for mut rig in both("") {
         let diagnostics = rig.mount_game(folder.path()).unwrap();
-        assert_eq!(
-            diagnostics.iter().map(|found| (&*found.file, found.line)).collect::<Vec<_>>(),
-            [("THEME01.INI", 4)]
-        );
+        assert!(matches!(&diagnostics[..], [found] if found.file.ends_with("THEME01.INI") && found.line == 4));
         rig.set_player(Player { side: Some(0), ..Player::default() });
         assert_eq!([0, 1].map(|theme| rig.skip_reason(ThemeId::new(theme)).unwrap()), [Some(Reason::Side), None]);
         assert_eq!(
