@@ -23,9 +23,12 @@ fn both_load(desk: &Desk, expected: &[&str]) -> String {
     assert_eq!(Vec::from_iter(printed.lines().filter_map(|line| line.strip_prefix("sound "))), expected, "{printed}");
     for (id, sound) in expected.iter().enumerate() {
         let (name, volume) = sound.split_once(' ').unwrap();
-        desk.run(&format!("show {name} ."))
-            .says(&format!("{name} is sound {id},"))
-            .says(&format!("\nVolume {volume} "));
+        let shown = desk.run(&format!("show {name} ."));
+        shown.says(&format!("{name} is sound {id},"));
+        // For an engine that takes no percentages, the command shows a fraction.
+        let fraction = (volume.trim_end_matches('%').parse::<f64>().unwrap() / 100.0).to_string();
+        let value = shown.out.lines().find_map(|line| line.strip_prefix("Volume ")?.split_whitespace().next());
+        assert!(value == Some(volume) || value == Some(&fraction), "{}", shown.out);
     }
     desk.run("check . --no-samples").says(&format!("{} sound", expected.len()));
     printed
