@@ -577,7 +577,8 @@ TsResult TS_CALL ts_sound_end(TsSound *manager, TsPlay play);
 // Replaces the volume that the play was started with, from 0 to 1. The built-in mixer smooths the change over 50 ms.
 TsResult TS_CALL ts_sound_set_volume(TsSound *manager, TsPlay play, float volume);
 
-// Like ts_sound_set_volume, but moves to the new volume gradually, over `ms` milliseconds.
+// Like ts_sound_set_volume, but moves to the new volume gradually, over `ms` milliseconds. On host buffers, a
+// rise above the play's earlier volume uses the buffer's volume, so it moves only at each tick or refill.
 TsResult TS_CALL ts_sound_glide_volume(TsSound *manager, TsPlay play, float volume, uint32_t ms);
 
 // Sets a play's pan, from -1 (left) to 1 (right). It has no effect on a play that has a place.
@@ -630,6 +631,7 @@ TsResult TS_CALL ts_sound_levels(TsSound *manager, uint32_t group, TsLevels *out
 
 // Pauses or resumes one group. Sounds played in it during the pause start on resume. Paused plays do not keep other
 // groups from getting voices, so a menu can pause TS_GROUP_EFFECTS and play its clicks in TS_GROUP_SYSTEM.
+// They still count toward Limit=. If the two groups hold too many voices on resume, the weakest plays are stopped.
 //
 //   paused  nonzero to pause, 0 to resume
 //
@@ -1303,7 +1305,7 @@ size_t TS_CALL ts_sound_theme_artist(TsSound *manager, TsThemeId theme, char *bu
 #define TS_REASON_SHROUDED 26
 // The output stalled for longer than the play had left to run.
 #define TS_REASON_STALLED 12
-// A stream's file could not be read to its end.
+// The file of a stream or an endless loop could not be read to its end.
 #define TS_REASON_READ_FAILED 13
 // The level of the speech or music group was 0.
 #define TS_REASON_LEVEL_ZERO 14

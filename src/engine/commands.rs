@@ -88,11 +88,13 @@ pub(crate) enum Ending {
     BeforeRest,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct VoiceProgress {
     /// The frames that the output has played.
     pub(crate) heard: u64,
     /// The time until the voice ends, or `None` if it loops endlessly.
     pub(crate) left_ms: Option<u64>,
     pub(crate) in_decay: bool,
+    /// How far the voice's duck and master fades have got, if the output runs them.
+    pub(crate) duck_and_master: Option<[Ramp; 2]>,
 }

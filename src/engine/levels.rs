@@ -82,6 +82,15 @@ impl Levels {
         }
     }
 
+    /// Adopts the fades of a voice in `group`, where they are further on.
+    pub(super) fn catch_up(&mut self, group: Group, [duck, master]: [Ramp; 2]) {
+        for (own, heard) in [(&mut self.ducks[group as usize], duck), (&mut self.master, master)] {
+            if heard.target() == own.target() && heard.ms_left() < own.ms_left() {
+                *own = heard;
+            }
+        }
+    }
+
     pub(super) fn of(&self, group: Group) -> GroupLevels {
         let index = group as usize;
         GroupLevels { level: self.groups[index].now(), duck: self.ducks[index].now(), master: self.master.now() }

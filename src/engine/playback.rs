@@ -147,7 +147,8 @@ impl Engine {
         if let Some(voice) = play.voice() {
             if resumes {
                 // A glide of the volume continues during a pause, but the output's copy of it stood still.
-                self.voices.commands.push((voice, VoiceCommand::SetRamp(Factor::Volume, play.volume)));
+                let glide = VoiceCommand::Glide(Factor::Volume, play.volume.target(), play.volume.ms_left());
+                self.voices.commands.push((voice, glide));
             }
             self.voices.set_voice_paused(voice, paused, fade_ms, &self.levels);
         }
@@ -175,6 +176,11 @@ impl Engine {
     }
 
     pub(crate) fn set_level(&mut self, fader: Fader, level: f32, fade_ms: u32) {
+        let ramp = self.levels.get(fader);
+        // Hosts set levels every frame, and a change makes host buffers be written again.
+        if !ramp.is_moving() && ramp.now() == level {
+            return;
+        }
         self.levels.set(fader, level, fade_ms);
         match fader {
             Fader::Level(_) => self.voices.update_all(&self.levels),

@@ -26,6 +26,11 @@ impl PlayId {
     /// A handle that no play ever has.
     pub(crate) const NONE: Self = Self(0);
 
+    /// Whether any play could have this handle.
+    pub(crate) fn is_well_formed(self) -> bool {
+        self.0 & HANDLE_BIT != 0
+    }
+
     /// The short number by which logs and traces call the play.
     pub(crate) fn number(self) -> u32 {
         self.0 & !HANDLE_BIT

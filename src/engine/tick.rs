@@ -44,11 +44,23 @@ impl Engine {
         }
     }
 
+    /// After a long wait between ticks, only the output knows how much of it a fade has run for. New voices must start
+    /// from the same level as the old ones.
+    pub(crate) fn catch_up_with_fades(&mut self, elapsed_ms: u32, mut progress: impl FnMut(VoiceId) -> VoiceProgress) {
+        if elapsed_ms <= LONGEST_STEP_MS {
+            return;
+        }
+        for play in self.plays.oldest_first().iter().map(|&serial| &self.plays[serial]) {
+            if let Some(ramps) = play.voice().and_then(|voice| progress(voice).duck_and_master) {
+                self.levels.catch_up(play.params.group, ramps);
+            }
+        }
+    }
+
     pub(crate) fn advance(&mut self, elapsed_ms: u32, resources: &mut impl Resources) {
         let step_ms = elapsed_ms.min(LONGEST_STEP_MS);
-        // The output has run its fades for all of this time, however long it was.
-        self.levels.advance(elapsed_ms);
-        self.voices.advance(elapsed_ms, &self.levels);
+        self.levels.advance(step_ms);
+        self.voices.advance(step_ms, &self.levels);
         self.for_each_play(|engine, serial| engine.wait(serial, step_ms, resources));
     }
 

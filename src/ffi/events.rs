@@ -65,7 +65,7 @@ pub const TS_REASON_OUT_OF_RANGE: i32 = 11;
 pub const TS_REASON_SHROUDED: i32 = 26;
 /// The output stalled for longer than the play had left to run.
 pub const TS_REASON_STALLED: i32 = 12;
-/// A stream's file could not be read to its end.
+/// The file of a stream or an endless loop could not be read to its end.
 pub const TS_REASON_READ_FAILED: i32 = 13;
 /// The level of the speech or music group was 0.
 pub const TS_REASON_LEVEL_ZERO: i32 = 14;

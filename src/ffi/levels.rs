@@ -77,6 +77,7 @@ pub extern "C" fn ts_sound_levels(manager: Handle<TsSound>, group: u32, out: Out
 
 /// Pauses or resumes one group. Sounds played in it during the pause start on resume. Paused plays do not keep other
 /// groups from getting voices, so a menu can pause TS_GROUP_EFFECTS and play its clicks in TS_GROUP_SYSTEM.
+/// They still count toward Limit=. If the two groups hold too many voices on resume, the weakest plays are stopped.
 ///
 ///   paused  nonzero to pause, 0 to resume
 ///

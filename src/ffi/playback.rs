@@ -54,7 +54,8 @@ pub extern "C" fn ts_sound_set_volume(manager: Handle<TsSound>, play: TsPlay, vo
     call(manager, |manager| existed(manager.set_volume(PlayId(play), finite(volume, "volume")?)))
 }
 
-/// Like ts_sound_set_volume, but moves to the new volume gradually, over `ms` milliseconds.
+/// Like ts_sound_set_volume, but moves to the new volume gradually, over `ms` milliseconds. On host buffers, a
+/// rise above the play's earlier volume uses the buffer's volume, so it moves only at each tick or refill.
 #[unsafe(no_mangle)]
 pub extern "C" fn ts_sound_glide_volume(manager: Handle<TsSound>, play: TsPlay, volume: f32, ms: u32) -> TsResult {
     call(manager, |manager| existed(manager.glide_volume(PlayId(play), finite(volume, "volume")?, ms)))

@@ -9,7 +9,7 @@ use crate::engine::{END_FADE_MS, PlayId, VoiceProgress};
 
 impl Manager {
     /// On an error nothing has changed, except that finished voices may have been freed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(&mut self, call: &Call) -> Result<Reply> {
         let reply = match call {
             Call::Request(playable, params) => self.apply_request(playable, *params),
@@ -105,6 +105,7 @@ impl Manager {
         self.free_finished_voices();
         if let Some(elapsed_ms) = elapsed_ms {
             self.engine.end_stalled_voices(elapsed_ms, |voice| self.backend.output.progress(voice));
+            self.engine.catch_up_with_fades(elapsed_ms, |voice| self.backend.output.progress(voice));
             self.engine.advance(elapsed_ms, &mut self.backend);
             self.advance_speech_and_music(elapsed_ms);
             if elapsed_ms > 0 {

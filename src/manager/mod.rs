@@ -133,7 +133,7 @@ impl Manager {
         self.set_trace(path)
     }
 
-    #[inline]
+    #[inline(always)]
     fn call(&mut self, call: Call) -> Result<Reply> {
         if self.tracing.is_recording() { self.apply_and_record(call) } else { self.apply(&call) }
     }

@@ -70,7 +70,7 @@ impl Manager {
     /// Stops every play of a group, and shortens any longer fade in it. Stopping the music also stops the playlist, and
     /// stopping speech also drops the lines that wait. The group's emitters start again at the next view.
     pub fn stop_group(&mut self, group: Group, fade_ms: u32) {
-        if group == Group::Music && !self.playlist.is_idle() {
+        if group == Group::Music {
             self.tell(Call::Music(MusicCall::Stop(StopFade::Ms(fade_ms))));
         } else if group == Group::Speech && !self.speech.is_idle() {
             self.tell(Call::Speech(SpeechCall::Stop { fade_ms }));
@@ -141,7 +141,7 @@ impl Manager {
         self.tell(Call::Change(play, change))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn request(&mut self, playable: Playable, params: PlayParams) -> Result<PlayId, PlayError> {
         Ok(play_of(self.call(Call::Request(playable, params))?)?.expect("only an emitter is added with no handle"))
     }
@@ -152,7 +152,7 @@ impl Manager {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn play_of(reply: Reply) -> Result<Option<PlayId>, PlayError> {
     match reply {
         Reply::Admitted(play) => Ok(Some(play)),

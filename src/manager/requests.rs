@@ -12,7 +12,7 @@ use crate::engine::{Content, Emitter, MAX_EMITTERS, PlayParams, Reason, View};
 use crate::samples::{Audio, Repeat};
 
 impl Manager {
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply_request(&mut self, playable: &Playable, params: PlayParams) -> Result<Reply> {
         match *playable {
             Playable::Sound(id) => Ok(self.admit(Arc::clone(self.bank.sound(id)?), Content::Listed(id), params)),

@@ -158,7 +158,7 @@ impl Output for DryOutput {
         let now = self.now;
         let voice = self.voice(voice);
         let in_decay = !voice.scripted && voice.playhead.is_in_decay();
-        VoiceProgress { heard: voice.heard + voice.unheard(now), left_ms: None, in_decay }
+        VoiceProgress { heard: voice.heard + voice.unheard(now), left_ms: None, in_decay, duck_and_master: None }
     }
 
     fn reserve(&mut self) -> Result<()> {

@@ -189,11 +189,18 @@ impl Fades {
     }
 
     pub(super) fn set_words(&mut self, [ramp_words @ .., after_fade]: FadeWords) {
+        // The sender's copy may have reached the decay first. This copy must still get there.
+        let is_behind = self.after_fade == Some(AfterFade::Decay) && AFTER_FADE_CODES[after_fade as usize].is_none();
+        let own_fade = self.ramp(Factor::Fade);
         self.change(|fades| {
             for (ramp, &[now, target, ms]) in fades.ramps.iter_mut().zip(ramp_words.as_chunks().0) {
                 *ramp = Ramp::at(f32::from_bits(now)).to(f32::from_bits(target), ms);
             }
-            fades.after_fade = AFTER_FADE_CODES[after_fade as usize];
+            if is_behind {
+                fades.ramps[Factor::Fade as usize] = own_fade;
+            } else {
+                fades.after_fade = AFTER_FADE_CODES[after_fade as usize];
+            }
         });
     }
 

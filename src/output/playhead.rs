@@ -5,7 +5,7 @@ use super::gain::Gains;
 use super::kernels::{FRACTION_BITS, ONE};
 use super::resampler::{Block, Ratio, Resampler};
 use super::source::Source;
-use crate::engine::{AfterFade, Ending, Plan, Ramps, VoiceProgress};
+use crate::engine::{AfterFade, Ending, Factor, Plan, Ramps, VoiceProgress};
 use crate::samples::{Audio, Extent};
 
 /// A point in a voice, which moves on in frames at the manager's rate. A copy of it renders the same frames again.
@@ -165,7 +165,8 @@ impl Playhead {
         let fade_out = self.fades().fade_out_left().map(|(ms, _)| f64::from(ms) / 1000.0);
         let left = [to_end, self.envelope.fade_left().map(seconds), fade_out].into_iter().flatten().reduce(f64::min);
         let left_ms = left.map(|left| ((left + seconds(behind)) * 1000.0).round() as u64);
-        VoiceProgress { heard, left_ms, in_decay: self.source.is_in_decay() }
+        let duck_and_master = Some([Factor::Duck, Factor::Master].map(|factor| self.fades().ramp(factor)));
+        VoiceProgress { heard, left_ms, in_decay: self.source.is_in_decay(), duck_and_master }
     }
 
     fn frame(&self) -> u64 {

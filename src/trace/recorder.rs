@@ -14,7 +14,7 @@ use super::decision::Decision;
 use super::journal::{Finding, Journal};
 use super::snapshot;
 use super::text::{self, MAX_BYTES, MAX_LINES, MAX_MS, VERSION};
-use crate::engine::{PlayInfo, Traced};
+use crate::engine::{PlayId, PlayInfo, Traced};
 use crate::manager::{Call, Manager, Playable, Reply};
 use crate::music::MusicCall;
 use crate::samples::{Audio, Repeat};
@@ -236,6 +236,8 @@ fn action_for(call: Call, manager: &Manager) -> Action {
             };
             Action::Request(Request { what, params, label: None, rng_position: Some(engine.rng_position()) })
         }
+        // A small number is no handle, but in a trace it would name a play.
+        Call::Change(play, change) if !play.is_well_formed() => Action::Change(Label::Play(PlayId::NONE), change),
         Call::Change(play, change) => {
             Action::Change(engine.info(play).as_ref().map_or(Label::Play(play), Label::of), change)
         }

@@ -196,6 +196,58 @@ fn a_fade_from_silence_rises_without_ticks() {
 }
 
 #[test]
+fn a_new_play_joins_a_master_fade_that_began_before_or_after_a_stall() {
+    for (is_before, level) in [(true, 1.0), (false, 0.125)] {
+        for mut rig in both("[S] Control=LOOP [NEW] Control=LOOP") {
+            rig.set_master_level(0.0, 0);
+            rig.start_with("S", volume(1.0).pan(-1.0));
+            rig.run(100);
+            if is_before {
+                rig.set_master_level(1.0, 2000);
+            }
+            rig.be_busy(3000);
+            if !is_before {
+                rig.set_master_level(1.0, 2000);
+            }
+            rig.tick_after(0);
+            rig.start_with("NEW", volume(1.0).pan(1.0));
+            rig.hear(10);
+            assert!((rig.gains_at(3101)[1] - amplitude(level)).abs() < 0.005, "{:?}", rig.gains_at(3101));
+        }
+    }
+}
+
+#[test]
+fn a_glide_from_a_volume_that_was_just_set_to_0_has_no_burst() {
+    for mut rig in both(LOOP) {
+        let play = rig.start_with("S", volume(0.2));
+        rig.run(100);
+        rig.set_volume(play, 0.0);
+        rig.glide_volume(play, 1.0, 2000);
+        rig.run(200);
+        assert!((100..300).all(|ms| rig.gains_at(ms)[0] <= amplitude(0.2) + 0.001));
+    }
+}
+
+#[test]
+fn a_change_of_volume_does_not_undo_an_end() {
+    for ms in 140..160 {
+        let mut rig = on(Output::Mixer, "[S] Sounds=FLAT C; Control=LOOP DECAY");
+        let play = rig.start("S");
+        rig.run(100);
+        rig.end(play);
+        rig.hear(102);
+        rig.set_play_paused(play, true);
+        rig.hear(20);
+        rig.set_play_paused(play, false);
+        rig.hear(ms);
+        rig.set_volume(play, 0.9);
+        rig.run(500);
+        assert_eq!(rig.state(play), Gone, "{ms}");
+    }
+}
+
+#[test]
 fn a_play_that_was_paused_during_a_master_fade_resumes_at_the_new_level() {
     for mut rig in both(LOOP) {
         let play = rig.start("S");

@@ -147,10 +147,10 @@ impl Buffers {
                 }
             }
             (VoiceCommand::Glide(factor, level, ms), Some(voice)) => {
-                voice.rewrite(|playhead| playhead.fades_mut().glide(factor, level, ms));
+                voice.change_fades(|fades| fades.glide(factor, level, ms));
             }
             (VoiceCommand::SetRamp(factor, ramp), Some(voice)) => {
-                voice.rewrite(|playhead| playhead.fades_mut().set_ramp(factor, ramp));
+                voice.change_fades(|fades| fades.set_ramp(factor, ramp));
             }
             (VoiceCommand::FadeOut(ms, after), Some(voice)) => voice.rewrite(|playhead| playhead.fade_out(ms, after)),
             (VoiceCommand::Hold(true), Some(voice)) => {

@@ -5,6 +5,7 @@ use super::ring::{Motion, Ring};
 use super::track::{Scratch, Track};
 use super::{Buffer, BufferError};
 use crate::engine::{Ending, Factor, Gain, Ramp, VoiceProgress};
+use crate::output::fades::Fades;
 use crate::output::gain::pan_gains;
 use crate::output::playhead::Playhead;
 
@@ -37,6 +38,8 @@ pub(super) struct BufferVoice {
     state: BufferState,
     pub(super) gain: Gain,
     hold: Option<Hold>,
+    /// The caller has set its volume to 0, which the host applies at once.
+    is_muted: bool,
     /// A failure that has not been reported.
     pub(super) failure: Option<String>,
 }
@@ -46,7 +49,7 @@ impl BufferVoice {
         let volume = playhead.fades().ramp(Factor::Volume);
         playhead.fades_mut().give_volume_to_host(volume);
         let (track, hold) = (Track::new(playhead), held.then_some(Hold::Frozen));
-        Self { track, state: BufferState::Empty, gain, hold, failure: None }
+        Self { track, state: BufferState::Empty, gain, hold, is_muted: volume.is_silent(), failure: None }
     }
 
     pub(super) fn progress(&self) -> VoiceProgress {
@@ -87,17 +90,25 @@ impl BufferVoice {
 
     /// Hosts set volumes every frame, so this leaves the data alone when it can.
     pub(super) fn set_volume(&mut self, volume: f32) -> Data {
-        let change = |playhead: &mut Playhead| playhead.fades_mut().give_volume_to_host(Ramp::at(volume));
-        let fades = self.track.fades();
-        if fades.host_volume() == 0.0 && volume == 0.0 {
-            Data::Unchanged
-        } else if fades.is_volume_at_host() && volume > 0.0 {
-            self.track.change_in_place(change);
-            Data::Unchanged
+        let give_to_host = |playhead: &mut Playhead| playhead.fades_mut().give_volume_to_host(Ramp::at(volume));
+        let was_muted = std::mem::replace(&mut self.is_muted, volume == 0.0);
+        if self.is_muted && was_muted {
+            return Data::Unchanged;
+        } else if self.is_muted {
+            // The data is silenced too, so that a later glide can rise from silence in it.
+            self.rewrite(|playhead| playhead.fades_mut().set_ramp(Factor::Volume, Ramp::at(0.0)));
+        } else if self.track.fades().is_volume_at_host() {
+            self.track.change_in_place(give_to_host);
+            return Data::Unchanged;
         } else {
-            self.rewrite(change);
-            Data::Outdated
+            self.rewrite(give_to_host);
         }
+        Data::Outdated
+    }
+
+    pub(super) fn change_fades(&mut self, change: impl FnOnce(&mut Fades)) {
+        self.rewrite(|playhead| change(playhead.fades_mut()));
+        self.is_muted &= self.track.fades().ramp(Factor::Volume).is_silent();
     }
 
     /// A voice that is not being heard is cut, with no fade.
@@ -163,7 +174,8 @@ impl BufferVoice {
     }
 
     pub(super) fn apply_gain(&mut self, pool: &Pool) {
-        let gain = Gain { level: self.gain.level * self.track.fades().host_volume(), ..self.gain };
+        let volume = if self.is_muted { 0.0 } else { self.track.fades().host_volume() };
+        let gain = Gain { level: self.gain.level * volume, ..self.gain };
         self.with_ring(|ring, _| {
             ring.set_volume(gain.volume_db())?;
             if pool.can_pan() { ring.set_pan(gain.pan_db()) } else { Ok(()) }

@@ -26,6 +26,9 @@ impl Cache {
     ) -> Result<SampleSet, u8> {
         SampleSet::collect(wanted, |position| {
             let index = self.index_of(id, sound, position);
+            if let State::Added(clip) = &self.catalog.entries[index].state {
+                return Some(Arc::clone(clip));
+            }
             match self.clips.get(&self.key(index)) {
                 Some((clip, _)) if self.catalog.entries[index].loads().is_some() => Some(Arc::clone(clip)),
                 _ => self.load(id, sound, position, warn),
