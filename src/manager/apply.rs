@@ -1,4 +1,4 @@
-//! The one place where calls are carried out, for a game and for a replay alike.
+//! Executes calls. A live game and a replay both go through this module.
 
 use ts_sound_formats::error::Result;
 

@@ -1,4 +1,4 @@
-//! The samples and the output, as the engine asks for them.
+//! The engine's access to the samples and the output.
 
 use ts_sound_bank::sounds::{Sound, SoundId};
 use ts_sound_formats::error::Error;

@@ -1,4 +1,4 @@
-//! Everything that a game can ask which changes what is heard.
+//! Every call from the game that changes what is heard.
 
 use std::sync::Arc;
 
@@ -61,7 +61,7 @@ pub(crate) enum Playable {
     Sink(SinkFormat),
 }
 
-/// How a stream's name leads to its file.
+/// How a stream's name is resolved to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Lookup {
@@ -90,7 +90,7 @@ pub(crate) enum Change {
 /// The result of a call that did not fail.
 pub(crate) enum Reply {
     Done,
-    /// The play or the emitter is gone.
+    /// The play or the emitter no longer exists.
     Stale,
     /// The play is in its decay or is a sink, so this change was made instead, or none.
     Became(Option<Change>),

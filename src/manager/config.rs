@@ -7,7 +7,7 @@ use ts_sound_formats::ini::Severity;
 
 pub(crate) const SAMPLE_RATES: RangeInclusive<u32> = 8000..=192_000;
 
-/// The shortest still covers 500 ms between refills, with room for the write cursor's lead.
+/// The minimum covers 500 ms between refills, plus the write cursor's lead over the play cursor.
 const BUFFER_MS: RangeInclusive<u32> = 600..=2500;
 
 pub(super) type Log = Box<dyn FnMut(Severity, &str) + Send>;
@@ -32,7 +32,7 @@ impl Default for Config {
             seed: None,
             cache_bytes: 64 << 20,
             buffer_ms: 1000,
-            // A game with no console has nowhere to report that it has none.
+            // A failed write is ignored: a game without a console has nowhere to report it.
             log: Box::new(|_, message| drop(writeln!(std::io::stderr(), "ts-sound: {message}"))),
             is_revealed: Box::new(|_| true),
         }
@@ -56,18 +56,19 @@ impl Config {
         Self { cache_bytes, ..self }
     }
 
-    /// The length of each host buffer, from 600 to 2,500 ms, and so of the longest stall that a loop survives. The
-    /// default is 1,000.
+    /// The length of each host buffer, from 600 to 2,500 ms. A loop survives a stall of up to this length. The default
+    /// is 1,000.
     pub fn buffer_ms(self, buffer_ms: u32) -> Self {
         Self { buffer_ms, ..self }
     }
 
-    /// Takes INI diagnostics, and warnings about files and buffers. By default they go to standard error.
+    /// Sets the callback for INI diagnostics and for warnings about files and buffers. By default they go to standard
+    /// error.
     pub fn log(self, log: impl FnMut(Severity, &str) + Send + 'static) -> Self {
         Self { log: Box::new(log), ..self }
     }
 
-    /// Tells whether the player can see a cell. By default every cell is revealed.
+    /// Sets the callback that returns whether the player can see a cell. By default every cell is revealed.
     pub fn is_revealed(self, is_revealed: impl FnMut(u32) -> bool + Send + 'static) -> Self {
         Self { is_revealed: Box::new(is_revealed), ..self }
     }

@@ -6,11 +6,12 @@ use super::Manager;
 use super::config::{Config, SAMPLE_RATES};
 
 impl Manager {
-    /// A manager that plays on the system's default sound device, at that device's rate, with threads of its own.
-    /// One of them is the [`Worker`](crate::Worker).
+    /// Creates a manager that plays on the system's default sound device, at that device's rate. It starts its own
+    /// threads, one of which is the [`Worker`](crate::Worker).
     ///
-    /// It follows the default when that changes. Having no device is no error: plays keep time in silence until there
-    /// is one, and the log is told at the next tick. In a build without the feature `device`, this fails.
+    /// The manager switches devices when the default changes. A missing device is not an error: plays advance silently
+    /// until a device appears, and the next tick logs a message. This function fails in a build without the `device`
+    /// feature.
     pub fn with_device(config: Config) -> Result<Self> {
         config.check()?;
         let (output, rate) = crate::output::open_device((SAMPLE_RATES, config.sample_rate))?;

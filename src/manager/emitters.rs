@@ -10,8 +10,8 @@ use crate::engine::{EmitterInfo, Falloff, Place, PlayParams, View, clamp};
 use crate::save::{self, SavedEmitter};
 
 impl Manager {
-    /// Says what is on screen, in map pixels. Call it every frame: placed plays follow it, and emitters that can be
-    /// heard start again.
+    /// Sets the visible area, in map pixels. Call it every frame: plays that have a place are updated from it, and
+    /// audible emitters restart.
     pub fn set_view(&mut self, left: i32, top: i32, width: i32, height: i32) -> Result<()> {
         self.call(Call::View(View::new(left, top, width, height)?)).map(drop)
     }
@@ -28,10 +28,11 @@ impl Manager {
         self.tell(Call::Falloff(falloff));
     }
 
-    /// Keeps a sound at the place in `params`, under a `key` of the host's choice, in place of any emitter that has it.
+    /// Adds an emitter, which keeps a sound at the place in `params`. The host chooses `key`. An existing emitter with
+    /// the same key is replaced.
     ///
-    /// An endless loop is added whether or not it is heard. Any other sound plays once, is refused as a play would be,
-    /// and then removes itself. Both wait for the first view.
+    /// An endless loop is added whether or not it is audible. Any other sound can be refused like a normal play; it
+    /// plays once, and then its emitter is removed. Neither kind starts before the first view is set.
     pub fn add_emitter(&mut self, key: u64, sound: SoundId, params: PlayParams) -> Result<(), PlayError> {
         self.ask_for(Call::Request(Playable::Emitter { key, sound, wait_ms: None }, params))
     }
@@ -57,7 +58,8 @@ impl Manager {
         self.tell(Call::MoveEmitter(key, place))
     }
 
-    /// Keeps an emitter silent, as while its object is off the map, or lets it start again at the next view.
+    /// Suspends an emitter, for example while its object is off the map, or resumes it. A suspended emitter is silent.
+    /// A resumed emitter can start again at the next view.
     pub fn set_emitter_suspended(&mut self, key: u64, suspended: bool) -> bool {
         self.tell(Call::SuspendEmitter(key, suspended))
     }
@@ -67,12 +69,12 @@ impl Manager {
         Some(self.engine.emitters().get(&key)?.info(key))
     }
 
-    /// All emitters, by rising key.
+    /// All emitters, in ascending order of key.
     pub fn emitters(&self) -> impl ExactSizeIterator<Item = EmitterInfo> {
         self.engine.emitters().iter().map(|(&key, emitter)| emitter.info(key))
     }
 
-    /// The emitters of endless loops, for a saved game.
+    /// Serializes the emitters of endless loops, for a saved game.
     pub fn save(&self) -> Result<Vec<u8>> {
         let endless = self.engine.emitters().iter().filter(|(_, emitter)| emitter.is_endless());
         let saved = endless.map(|(&key, emitter)| {
@@ -82,8 +84,8 @@ impl Manager {
         save::write(&saved.collect::<Vec<_>>())
     }
 
-    /// Replaces all emitters with those of a save, or on an error none. The next view starts them with their
-    /// bodies. The log names any that is lost because the list no longer has its sound.
+    /// Replaces all emitters with those in `save`. On error, nothing changes. The next view starts the emitters at
+    /// their loop bodies, skipping the attack. An emitter whose sound is no longer in the list is dropped and logged.
     pub fn restore(&mut self, save: &[u8]) -> Result<()> {
         let saved = save::read(save)?;
         self.clear_emitters();

@@ -29,8 +29,8 @@ impl Manager {
         self.engine.levels(group)
     }
 
-    /// Overrides the INI's `Channels`, clamped to 4..32, or with `None` goes back to it. Plays that no longer fit are
-    /// displaced.
+    /// Overrides the INI's `Channels`, clamped to 4..32. Pass `None` to restore the INI's value. Plays that no longer
+    /// fit are displaced.
     pub fn set_channels(&mut self, channels: Option<usize>) {
         self.tell(Call::Channels(channels.map(|channels| channels.clamp(*CHANNELS.start(), *CHANNELS.end()))));
     }

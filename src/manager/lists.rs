@@ -16,8 +16,8 @@ use crate::speech::SpeechCall;
 const SIDES: &str = "Sides";
 
 impl Manager {
-    /// Replaces the table of themes with that of `files`, each laid over those before it. The music goes on if its
-    /// theme is still listed. The diagnostics also go to the log, and on an error nothing has changed.
+    /// Replaces the table of themes with the one in `files`. Later files override earlier ones. The current theme keeps
+    /// playing if it is still listed. The diagnostics also go to the log. On error, nothing changes.
     pub fn load_themes(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
         self.take_themes(&list_of_files(self.sources(), files)?)
     }

@@ -13,33 +13,33 @@ use crate::music::{Cue, MusicCall, MusicOptions, MusicStatus, Player, StopFade};
 use crate::sides::Sides;
 use crate::streams::Streams;
 
-/// Themes play in the music group. Nothing plays until it is asked for.
+/// Themes play in the music group. No music plays until the game requests it.
 impl Manager {
-    /// Cuts the current theme and starts this one, with nothing to follow it. [`Cue::Next`], and any theme at a music
-    /// level of 0, is left pending as a queued one is.
+    /// Stops the current theme at once and starts `cue`, with nothing queued after it. [`Cue::Next`] is left pending
+    /// instead, like a queued theme. So is any theme while the music level is 0.
     pub fn play_music(&mut self, cue: impl Into<Cue>) -> Result<(), PlayError> {
         self.mount_side_if_needed();
         self.ask_for(Call::Music(MusicCall::Play(cue.into().try_map(|&theme| self.theme_name(theme))?)))
     }
 
-    /// Fades the current theme and then starts this one, or cross-fades to it. After that the list runs on by itself.
-    /// While a theme or quiet is pending, only [`Cue::None`] and [`Cue::Quiet`] are taken.
+    /// Fades out the current theme and then starts `cue`, or cross-fades to it. After that, the playlist advances
+    /// automatically. While a theme or [`Cue::Quiet`] is pending, only [`Cue::None`] and [`Cue::Quiet`] are accepted.
     pub fn queue_music(&mut self, cue: impl Into<Cue>) -> Result<(), PlayError> {
         self.mount_side_if_needed();
         self.ask_for(Call::Music(MusicCall::Queue(cue.into().try_map(|&theme| self.theme_name(theme))?)))
     }
 
-    /// Cuts the current theme, and forgets what was pending, any pause, and the place in the list.
+    /// Stops the current theme at once. Also clears the pending cue, any pause, and the position in the playlist.
     pub fn stop_music(&mut self) {
         self.tell(Call::Music(MusicCall::Stop(StopFade::Ms(0))));
     }
 
-    /// Like [`stop_music`](Self::stop_music), over THEME.INI's `FadeOut`.
+    /// Like [`stop_music`](Self::stop_music), but fades out over THEME.INI's `FadeOut`.
     pub fn fade_music(&mut self) {
         self.tell(Call::Music(MusicCall::Stop(StopFade::FromList)));
     }
 
-    /// Sets shuffle and repeat. Repeat reaches the current theme at once.
+    /// Sets shuffle and repeat. Repeat applies to the current theme immediately.
     pub fn set_music_options(&mut self, options: MusicOptions) {
         self.tell(Call::Music(MusicCall::Options(options)));
     }
@@ -54,18 +54,20 @@ impl Manager {
         self.tell(Call::Music(MusicCall::Loading(is_loading)));
     }
 
-    /// Holds the current theme and loops this one, as an ion storm does. `None` fades that out and resumes the first.
+    /// Pauses the current theme and loops `theme`, as during an ion storm. `None` fades out the interrupting theme and
+    /// resumes the paused one.
     pub fn interrupt_music(&mut self, theme: Option<ThemeId>) -> Result<(), PlayError> {
         self.mount_side_if_needed();
         self.ask_for(Call::Music(MusicCall::Interrupt(theme.map(|theme| self.theme_name(theme)).transpose()?)))
     }
 
-    /// Glides the music to `IonStormVolume` or back over `FadeOut`, for a storm that is a sound and not a theme.
+    /// Fades the music to `IonStormVolume`, or back, over `FadeOut`. Use it when the storm is a sound rather than a
+    /// theme.
     pub fn glide_storm(&mut self, is_on: bool) {
         self.tell(Call::Music(MusicCall::Storm { is_on, glides: true }));
     }
 
-    /// Like [`glide_storm`](Self::glide_storm), at once, as when a saved game is loaded.
+    /// Like [`glide_storm`](Self::glide_storm), but without a fade. Use it when a saved game is loaded, for example.
     pub fn set_storm(&mut self, is_on: bool) {
         self.tell(Call::Music(MusicCall::Storm { is_on, glides: false }));
     }
@@ -75,8 +77,8 @@ impl Manager {
         self.tell(Call::Music(MusicCall::Player(player)));
     }
 
-    /// Gives the names in the rules' `[Sides]`, in order. Until then they are the game's own. `Side=` is checked against
-    /// them when themes are loaded.
+    /// Sets the side names, in the order of the rules' `[Sides]`. The default is the stock game's sides. `Side=` is
+    /// checked against these names when themes are loaded.
     pub fn set_sides(&mut self, names: &[impl AsRef<str>]) {
         let sides = Sides::new(names);
         if sides != self.playlist.sides {
@@ -94,7 +96,8 @@ impl Manager {
         self.playlist.themes()
     }
 
-    /// Why the playlist would pass over a theme, or `None` if it is allowed. An options screen lists those that are.
+    /// Returns why the playlist would skip a theme, or `None` if the theme is allowed. An options screen should list
+    /// the allowed themes.
     pub fn skip_reason(&mut self, theme: ThemeId) -> Result<Option<Reason>> {
         self.mount_side_if_needed();
         self.with_playlist(|playlist, manager| Ok(playlist.skip_reason(playlist.themes().theme(theme)?, manager)))

@@ -13,7 +13,7 @@ use crate::music::{MusicCall, StopFade};
 use crate::samples::Repeat;
 use crate::speech::SpeechCall;
 
-/// Why a request gave no play.
+/// Why a request did not produce a play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PlayError {
@@ -41,8 +41,8 @@ impl fmt::Display for PlayError {
 impl std::error::Error for PlayError {}
 
 impl Manager {
-    /// Requests a sound. A play that is queued or resting is a success. Only a play that wins a voice has its samples
-    /// decoded: now, or by the worker if there is one.
+    /// Requests a sound. The call also succeeds if the play is queued or resting. Samples are decoded only when the
+    /// play wins a voice: by the worker if there is one, and otherwise immediately.
     #[inline]
     pub fn play(&mut self, sound: SoundId, params: PlayParams) -> Result<PlayId, PlayError> {
         self.request(Playable::Sound(sound), params)
@@ -78,7 +78,8 @@ impl Manager {
         self.tell(Call::StopGroup(group, fade_ms));
     }
 
-    /// Lets a loop complete its cycle and play its decay, or a sink play what it holds. Other plays are left alone.
+    /// Lets a loop complete its cycle and play its decay, or lets a sink play its buffered audio. Has no effect on
+    /// other plays.
     pub fn finish(&mut self, play: PlayId) -> bool {
         self.change(play, Change::Finish)
     }
@@ -114,17 +115,17 @@ impl Manager {
         self.change(play, Change::Move(place))
     }
 
-    /// Freezes one play, which keeps its voice, or lets it go on.
+    /// Pauses or resumes one play. A paused play keeps its voice.
     pub fn set_play_paused(&mut self, play: PlayId, paused: bool) -> bool {
         self.fade_play_paused(play, paused, 0)
     }
 
-    /// Fades a play over `ms` and then freezes it, or lets it go on and fades it in.
+    /// Fades a play out over `ms` and then pauses it, or resumes it and fades it in.
     pub fn fade_play_paused(&mut self, play: PlayId, paused: bool, ms: u32) -> bool {
         self.change(play, Change::Pause(paused, ms))
     }
 
-    /// Silences and freezes everything, as when the game loses the focus, or lets it go on.
+    /// Pauses or resumes all audio, for example when the game loses focus.
     pub fn set_paused(&mut self, paused: bool) {
         self.tell(Call::Pause(paused));
     }

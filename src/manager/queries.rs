@@ -15,11 +15,11 @@ use crate::engine::{Counters, Event, PlayId, PlayInfo, PlayState, longest_play_m
 pub struct Stats {
     /// The voices that effects share.
     pub channels: usize,
-    /// Those of them that a play holds.
+    /// How many of those voices are held by a play.
     pub voices_in_use: usize,
     /// Plays that are playing, resting or queued, in any group.
     pub live_plays: usize,
-    /// Emitters, heard or not.
+    /// The number of emitters, audible or not.
     pub emitters: usize,
     /// The memory that samples hold: those from files, those from memory, and the starts that a worker prefetches.
     pub cache_bytes: usize,
@@ -51,7 +51,8 @@ impl Manager {
         self.engine.state(play)
     }
 
-    /// The sound of a live play, unless it is a stream, a sink or a file image, or its name is gone from the table.
+    /// Returns the sound of a live play. Returns `None` for a stream, a sink or an in-memory file, or if the sound's
+    /// name is no longer in the table.
     pub fn sound_of(&self, play: PlayId) -> Option<SoundId> {
         self.current_id(&self.engine.info(play)?)
     }

@@ -1,4 +1,4 @@
-//! From each kind of request to a play.
+//! Turns each kind of request into a play.
 
 use std::ops::Bound;
 use std::sync::Arc;
@@ -43,7 +43,7 @@ impl Manager {
         self.start_due_emitters();
     }
 
-    /// Does what the last view would do again, if the shroud is as it was.
+    /// Repeats the effect of setting the last view again, assuming that the shroud has not changed.
     #[cfg(feature = "scenes")]
     pub(crate) fn repeat_view(&mut self) {
         self.reap_finished_voices();
@@ -57,7 +57,7 @@ impl Manager {
         while let Some(key) =
             self.engine.next_due_emitter((after, Bound::Unbounded), &mut |cell| self.shroud.is_revealed(cell))
         {
-            // The event log tells of those that do not start.
+            // Emitters that fail to start are reported in the event log.
             self.start_emitter(key);
             after = Bound::Excluded(key);
         }
@@ -66,7 +66,7 @@ impl Manager {
     #[inline]
     fn admit(&mut self, sound: Arc<Sound>, content: Content, params: PlayParams) -> Reply {
         let request = self.engine.prepare(sound, content, params, &mut |cell| self.shroud.is_revealed(cell));
-        // Most of a battle is off screen, and that must cost the host nothing.
+        // Most of a battle is off screen, so an inaudible request must not cause any calls to the host.
         if !request.is_inaudible() {
             self.reap_finished_voices();
         }
@@ -97,7 +97,7 @@ impl Manager {
     }
 
     fn start_emitter(&mut self, key: u64) -> Reply {
-        // A buffer is reserved for one voice at a time.
+        // Flush first, because a buffer can be reserved for only one voice at a time.
         self.flush();
         match self.engine.start_emitter(key, &mut |cell| self.shroud.is_revealed(cell), &mut self.backend) {
             Ok(()) => Reply::Done,

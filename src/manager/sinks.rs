@@ -11,18 +11,19 @@ use crate::engine::{PlayId, PlayParams, PlayState};
 use crate::output::Step;
 use crate::samples::{Audio, Repeat, Sink, SinkFormat, SinkStatus};
 
-/// What events call a sink.
+/// The name of a sink in events.
 const SINK_NAME: &str = "(sink)";
 
 impl Manager {
-    /// Starts a play that sounds whatever is written to it, and waits in silence when it has nothing. It holds five
-    /// seconds. [`finish`](Self::finish) ends it after what it holds.
+    /// Starts a sink: a play that outputs the PCM written to it, and is silent while it has no data. It buffers five
+    /// seconds. [`finish`](Self::finish) ends it once the buffered audio has played.
     pub fn open_sink(&mut self, format: SinkFormat, params: PlayParams) -> Result<PlayId, PlayError> {
         self.request(Playable::Sink(format), params.pitch(1.0))
     }
 
-    /// Gives a sink as much of `pcm`, which must be whole frames, as it has room for, and counts those bytes. `None` if
-    /// `play` is gone. If the sink is resampled, its last few frames are held back until more follow or it is finished.
+    /// Writes as much of `pcm` as fits into a sink, and returns the number of bytes written. `pcm` must contain whole
+    /// frames. Returns `None` if `play` no longer exists. If the sink is resampled, its last few frames are held back
+    /// until more are written or the sink is finished.
     pub fn write_sink(&mut self, play: PlayId, pcm: &[u8]) -> Result<Option<usize>> {
         let taken = self.checked_sink(play)?.map(|sink| sink.write(pcm)).transpose()?;
         self.backend.refill();

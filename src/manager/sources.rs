@@ -9,15 +9,16 @@ use ts_sound_formats::ini::Diagnostic;
 
 use super::Manager;
 
-/// Folders and file layers are searched before archives, and otherwise in the order added. A change of sources
-/// forgets every miss, and those decoded samples that it may override or take away.
+/// Folders and file layers are searched before archives. Otherwise, sources are searched in the order they were added.
+/// Changing the sources clears all cached failed lookups, and evicts the decoded samples that the change may override
+/// or remove.
 impl Manager {
     /// Where files are looked for.
     pub fn sources(&self) -> &Sources {
         self.backend.cache.sources()
     }
 
-    /// Looks for files in `sources` from now on, in place of all that were added.
+    /// Replaces all current sources with `sources`.
     pub fn set_sources(&mut self, sources: Sources) {
         let replaced: Vec<_> = self.sources().iter().map(|source| source.id).collect();
         let added: Vec<_> = sources.iter().map(|source| source.id).collect();
@@ -29,22 +30,24 @@ impl Manager {
         self.add_source(|sources| sources.add_directory(path.as_ref()))
     }
 
-    /// Adds a MIX archive, from disk or from a source that is there already.
+    /// Adds a MIX archive, from disk or from inside an existing source.
     pub fn add_archive(&mut self, name_or_path: impl AsRef<Path>) -> Result<()> {
         self.add_source(|sources| sources.add_archive(name_or_path.as_ref()))
     }
 
-    /// Adds the host's own files, under a `name` for messages and for removing them. They replace any of that name.
+    /// Adds a layer of files that the host supplies. `name` identifies the layer in messages and when removing it. An
+    /// existing layer with the same name is replaced.
     pub fn add_file_layer(&mut self, name: &str, layer: Arc<dyn FileLayer>) {
         let mut sources = self.sources().clone();
         let added = sources.add_layer(name, layer);
         self.note_added_source(sources, added);
     }
 
-    /// Adds a game's folder and archives in the game's own order, after the sources that are there, and loads the first
-    /// copy of each of its sound lists that the sources then have. One is enough. Its THEME.INI and EVA.INI, or
-    /// the lack of them, replace those tables too. To change games, call
-    /// [`clear_sources`](Self::clear_sources) first. On an error nothing has changed.
+    /// Adds a game's folder and archives after the existing sources, in the game's own search order. Then loads the
+    /// first copy that the sources have of each of the game's sound lists. At least one list must exist.
+    ///
+    /// The theme and speech tables are also replaced from THEME.INI and EVA.INI, or emptied if the file is missing. To
+    /// change games, call [`clear_sources`](Self::clear_sources) first. On error, nothing changes.
     pub fn mount_game(&mut self, folder: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
         let mut sources = self.sources().clone();
         let game = sources.mount_game(folder.as_ref())?;
@@ -96,7 +99,7 @@ impl Manager {
         self.replace_sources(sources, &removed, &[]);
     }
 
-    /// Takes `sources`, which differ from the present ones by `removed` and `added`.
+    /// Switches to `sources`. `removed` and `added` list how they differ from the current sources.
     pub(super) fn replace_sources(&mut self, sources: Sources, removed: &[SourceId], added: &[SourceId]) {
         for play in self.streams_from(removed) {
             self.stop(play, 0);

@@ -12,24 +12,28 @@ use crate::streams::Streams;
 
 /// One line is heard at a time, in the speech group. The rules are OpenTS's, or Vinifera's once there is an EVA.INI.
 impl Manager {
-    /// Asks for a line: the name of a file without its extension or, if there is an EVA.INI, of one of its lines. The first
-    /// line after a game is mounted mounts the speech archives of the side that was set, or else of the first.
+    /// Requests a speech line. `line` is a file name without its extension or, if there is an EVA.INI, the name of one
+    /// of its lines.
+    ///
+    /// The first request after a game is mounted also mounts the speech archives of the current side, or of the first
+    /// side if none was set.
     pub fn speak(&mut self, line: &str, urgency: Urgency) -> Result<(), PlayError> {
         self.mount_side_if_needed();
         self.ask_for(Call::Speech(SpeechCall::Speak(line.into(), urgency)))
     }
 
-    /// Drops the lines that wait, and cuts the one that is heard. Its file is closed on return.
+    /// Clears the queue and stops the current line at once. The line's file is closed before this returns.
     pub fn stop_speech(&mut self) {
         self.tell(Call::Speech(SpeechCall::Stop { fade_ms: 0 }));
     }
 
-    /// Whether a line is heard or waits. It turns false in time whatever becomes of the files or the output.
+    /// Returns whether a line is playing or queued. It always becomes false eventually, even if the files or the output
+    /// fail.
     pub fn is_speaking(&self) -> bool {
         self.speech.is_speaking(|play| self.is_live(play))
     }
 
-    /// The line that is heard, or is in its `Delay`.
+    /// The line that is playing, or is waiting for its `Delay` to pass.
     pub fn speaking(&self) -> Option<Speaking<'_>> {
         self.speech.speaking(|play| self.is_live(play))
     }
@@ -44,9 +48,9 @@ impl Manager {
         self.speech.is_muted()
     }
 
-    /// Stops speech, and puts the archives with the speech and the music of `side` in place of the last side's, behind
-    /// all other sources.
-    /// `side` is a position in the rules' `[Sides]`, from 0. `firestorm` is whether Firestorm is being played.
+    /// Stops speech, and replaces the previous side's speech and music archives with those of `side`. They are searched
+    /// after all other sources. `side` is a zero-based index into the rules' `[Sides]`. `firestorm` is whether
+    /// Firestorm is being played.
     pub fn set_speech_side(&mut self, side: usize, firestorm: bool) {
         self.tell(Call::Speech(SpeechCall::Side(SpeechSide { index: side, firestorm })));
         self.mount_side();
@@ -68,7 +72,8 @@ impl Manager {
         self.replace_sources(sources, &change.removed, &change.added);
     }
 
-    /// Has the queue [duck](Self::set_duck) the music to `level` while it speaks, over `fade_ms` each way. 1 turns that off.
+    /// [Ducks](Self::set_duck) the music to `level` while a line plays, fading over `fade_ms` in each direction. A
+    /// `level` of 1.0 turns ducking off.
     pub fn set_speech_ducking(&mut self, level: f32, fade_ms: u32) {
         self.tell(Call::Speech(SpeechCall::Duck(clamp(level, 0.0), fade_ms)));
     }

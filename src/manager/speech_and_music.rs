@@ -59,7 +59,8 @@ impl Manager {
         outcome
     }
 
-    /// What a file plays, and the stream that feeds that, if any. Nothing if it does not decode.
+    /// Returns a file's audio and, if it is streamed, the stream that feeds it. Returns `None` if the file cannot be
+    /// decoded.
     fn audio_of(&mut self, file: &str, repeat: Repeat, params: PlayParams) -> Option<(Audio, Option<Stream>)> {
         let length_ms = self.known_length_ms(file)?;
         let is_in_trace = self.tracing.recorded_length_ms(file).is_some();
@@ -97,9 +98,10 @@ impl Streams for Manager {
             self.report(Subject { name, group: params.group }, EventKind::Refused, Reason::NoSample, None);
             return Err(Reason::NoSample);
         };
-        // A buffer is reserved for one voice at a time.
+        // Flush first, because a buffer can be reserved for only one voice at a time.
         self.flush();
-        // When a line or a theme starts must not change what the effects draw.
+        // Restore the RNG afterwards, so that the timing of lines and themes does not change the effects' random
+        // choices.
         let rng_position = self.engine.rng_position();
         let request =
             self.engine.prepare(unlisted_sound(name, u8::MAX, repeat), Content::Unlisted(audio), params, &mut |_| true);

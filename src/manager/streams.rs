@@ -13,7 +13,7 @@ use super::playing::PlayError;
 use crate::engine::{PlayId, PlayParams, PlayState, Reason};
 use crate::samples::{Audio, Problem, Repeat, SampleSet, Stream};
 
-/// Each holds seconds of audio, and a stream an open file too.
+/// Limited because each one buffers seconds of audio, and a stream also keeps a file open.
 const MAX_STREAMS_AND_SINKS: usize = 32;
 
 /// The name of a file to stream, and how to look it up.
@@ -94,8 +94,8 @@ impl Manager {
         self.streams.push((play, stream));
     }
 
-    /// The length of what a stream of this name would play, or `None` if its file does not state one. A file that is
-    /// missing or does not decode gives the same error as streaming it would.
+    /// Returns the length of the stream called `name`, or `None` if its file does not state a length. If the file is
+    /// missing or cannot be decoded, the error is the same as when streaming it.
     pub fn stream_length_ms(&mut self, name: &str, lookup: Lookup) -> Result<Option<u32>> {
         let (frames, format) = match self.backend.cache.added(name) {
             Some(clip) => (Some(clip.frames()), clip.format),

@@ -47,7 +47,7 @@ impl Worker {
         }
     }
 
-    /// Whether the caller is one of the host's callbacks, called by the worker.
+    /// Returns whether the caller is inside a host callback that the worker invoked.
     pub(crate) fn is_calling_back(&self) -> bool {
         self.loader.is_working_here()
     }

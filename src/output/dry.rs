@@ -1,4 +1,4 @@
-//! An output that only keeps time, so that a scene can be replayed without rendering it.
+//! An output that advances voices without rendering audio, for replaying a scene.
 
 use ts_sound_formats::error::{ErrorKind, Result};
 
@@ -6,28 +6,28 @@ use super::playhead::Playhead;
 use super::{MixerOutput, Output, frames_in};
 use crate::engine::{AfterFade, Ending, Factor, VoiceCommand, VoiceId, VoiceProgress};
 
-/// A voice ends when its audio has run out, unless it is scripted: then it ends when it is told to.
+/// A voice ends when its audio runs out. A scripted voice ends only when it is told to.
 pub(crate) struct DryOutput {
     rate: u32,
     /// The frames that have passed.
     now: u64,
     /// No voice needs to be checked before this frame, so most ticks of a long replay cost nothing here.
     next_seam: u64,
-    /// By voice.
+    /// Indexed by voice id.
     voices: Vec<Option<DryVoice>>,
-    /// The scripted voices that end at the next look.
+    /// The scripted voices that the next `find_ended` reports.
     due: Vec<(VoiceId, Ending)>,
-    /// The answers to the next requests for a buffer, the first one last.
+    /// The results of the upcoming `reserve` calls, in reverse order.
     reservations: Vec<bool>,
-    /// Renders the same voices, but decides nothing.
+    /// An optional mixer that renders the same voices. It has no effect on when they end.
     listener: Option<MixerOutput>,
 }
 
 struct DryVoice {
     playhead: Playhead,
-    /// The time that `playhead` and `heard` are for.
+    /// The time at which `playhead` and `heard` were last updated.
     at: u64,
-    /// When it next passes a seam or may end.
+    /// The time at which the voice next crosses a clip boundary or may end.
     seam: u64,
     heard: u64,
     held: bool,

@@ -7,12 +7,13 @@ use crate::engine::{AfterFade, Ramps};
 /// The shortest ramp that does not click.
 const RAMP_MS: u32 = 5;
 
-/// A `Release` adds to a stream's length, and the library may add no more than this.
+/// The length of a `Release`. It makes a stream longer, and this is the most that the library may add.
 const RELEASE_MS: u32 = 3;
 
 const NEVER: u64 = u64::MAX;
 
-/// Every frame's gain follows from this alone, so a copy gives the same gains again, in blocks of any length.
+/// A voice's gain over time. Each frame's gain depends only on this state, so a clone produces the same gains, whatever
+/// the block size.
 #[derive(Clone, Copy)]
 pub(super) struct Envelope {
     ramp_frames: u32,
@@ -20,9 +21,9 @@ pub(super) struct Envelope {
     level: u32,
     /// The same for a hole. It is kept apart so that a hole does not change where a hold stops the voice.
     data_level: u32,
-    /// The frames until data is lacking. Time goes on there, in silence.
+    /// The frames until a gap in the decoded data. During the gap, the voice advances silently.
     hole_in: u64,
-    /// The frames until the voice stands still.
+    /// The frames until the voice is paused.
     hold_in: u64,
     /// The linear fade of a stop.
     fade: Option<Fade>,
@@ -32,12 +33,12 @@ pub(super) struct Envelope {
 #[derive(Clone, Copy)]
 struct Fade {
     frames_left: u64,
-    /// The gain is this times the frames left.
+    /// The gain is `slope * frames_left`.
     slope: f32,
 }
 
 impl Envelope {
-    /// Full from the first frame, so that an attack stays sharp.
+    /// Starts at full gain, so that an attack stays sharp.
     #[inline]
     pub(super) fn new(ramps: Ramps, rate: u32) -> Self {
         let ramp_frames = frames_in(RAMP_MS, rate) as u32;
@@ -57,7 +58,8 @@ impl Envelope {
     }
 
     pub(super) fn at(&self, frame: usize) -> f32 {
-        // From unsigned, the conversion would branch, and valgrind objects when that is done ahead of the `None` test.
+        // Convert from a signed integer. An unsigned conversion branches, and valgrind reports an error when that
+        // branch is moved ahead of the `None` check.
         let fade = self.fade.map_or(1.0, |fade| fade.slope * (fade.frames_left - frame as u64).cast_signed() as f32);
         fade * self.fades.at(frame) * (self.level_at(frame as u64) as f32 / self.ramp_frames as f32)
     }
@@ -109,7 +111,7 @@ impl Envelope {
         }
     }
 
-    /// Fades from the present gain to nothing, unless a fade under way gets there sooner.
+    /// Fades from the current gain to silence, unless a fade in progress finishes sooner.
     pub(super) fn fade(&mut self, frames: u64) {
         self.fades.cancel_decay();
         let gain = match self.fade {
@@ -120,18 +122,18 @@ impl Envelope {
         self.fade = Some(Fade { frames_left: frames, slope: gain / frames.max(1) as f32 });
     }
 
-    /// Ramps down and then stands still, or ramps up again.
+    /// Ramps down and pauses, or resumes and ramps up.
     pub(super) fn hold(&mut self, held: bool) {
         self.hold_in = if held { self.hold_in.min(self.level.into()) } else { NEVER };
     }
 
-    /// Tells whether the hole is not where it was.
+    /// Sets the distance to the next gap in the decoded data. Returns whether it changed.
     pub(super) fn set_hole(&mut self, frames_away: Option<u64>) -> bool {
         let hole_in = frames_away.unwrap_or(NEVER);
         std::mem::replace(&mut self.hole_in, hole_in) != hole_in
     }
 
-    /// Notes that the voice has fallen silent, so that it ramps up when it goes on.
+    /// Records that the voice has gone silent, so that it ramps up when it continues.
     pub(super) fn interrupt(&mut self) {
         self.level = 0;
         self.hold(self.hold_in != NEVER);
@@ -147,11 +149,11 @@ impl Envelope {
     }
 }
 
-/// Takes a stream that has run dry from its last frame down to silence. There is no wave left to fade, and fading
-/// sooner would dent a sink that is written just in time.
+/// Ramps from a stream's last frame down to silence after an underrun. There is no audio left to fade, and fading
+/// earlier would cause a dip in a sink that is written just in time.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Release {
-    /// What each frame takes away, left and right.
+    /// The decrease per frame, for the left and right channels.
     slope: [f32; 2],
     frames_left: u64,
 }

@@ -8,7 +8,7 @@ const CURVE: f32 = 5.0 / 3.0;
 /// Gains below this, -140 dB, are 0, so that no product in the mixer is ever a denormal.
 const FAINTEST: f32 = 1e-7;
 
-/// The curve takes this level below `FAINTEST`, and a much lower one to a denormal.
+/// The curve maps this level to less than `FAINTEST`. A much lower level would map to a denormal.
 const FAINTEST_LEVEL: f32 = 1e-5;
 
 const SILENT_DB: f64 = -10_000.0;

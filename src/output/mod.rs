@@ -1,4 +1,5 @@
-//! From the engine's commands to sound: one way of rendering a voice, and three places to put it.
+//! Turns the engine's commands into sound. The outputs (the mixer, host buffers and the dry output) share the code that
+//! plays a voice.
 
 mod buffers;
 #[cfg(feature = "device")]
@@ -31,7 +32,7 @@ pub use resampler::resample;
 use crate::engine::{Ending, VoiceCommand, VoiceId, VoiceProgress};
 use ts_sound_formats::error::{ErrorKind, Result};
 
-/// What a manager's rate may be, and what it is if there is no device to take it from.
+/// The allowed sample rates, and the rate to use if there is no device.
 pub(crate) type Rates = (RangeInclusive<u32>, u32);
 
 /// The game thread's side of an output.
@@ -48,12 +49,12 @@ pub(crate) trait Output: Any + Send {
         Ok(())
     }
 
-    /// Writes ahead, for an output that does not pull its audio. Gives a warning if there is a new one.
+    /// Writes ahead, for an output that does not pull its audio. Returns a new warning, if there is one.
     fn refill(&mut self) -> Option<String> {
         None
     }
 
-    /// The device that it has opened itself.
+    /// The name of the device, if the output opened one itself.
     fn device_name(&self) -> Option<String> {
         None
     }
@@ -76,7 +77,7 @@ pub(crate) fn open_device(_: Rates) -> Result<(Box<dyn Output>, u32)> {
         .because("this ts-sound was built without the feature `device`, so it cannot open a sound device"))
 }
 
-/// The whole frames nearest above `ms` at `rate`.
+/// Converts `ms` to frames at `rate`, rounding up.
 fn frames_in(ms: u32, rate: u32) -> u64 {
     (u64::from(ms) * u64::from(rate)).div_ceil(1000)
 }

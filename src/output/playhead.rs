@@ -8,13 +8,15 @@ use super::source::Source;
 use crate::engine::{AfterFade, Ending, Factor, Plan, Ramps, VoiceProgress};
 use crate::samples::{Audio, Extent};
 
-/// A point in a voice, which moves on in frames at the manager's rate. A copy of it renders the same frames again.
+/// A playback position in a voice, which advances in frames at the manager's rate. A clone renders the same frames
+/// again.
 #[derive(Clone)]
 pub(super) struct Playhead {
     source: Source,
     output_rate: u32,
     pitch_shift: i32,
-    /// In the clip under way, in fixed point. It passes a seam only when a frame beyond it is wanted.
+    /// The position in the current clip, in fixed point. It crosses a seam (a clip boundary) only when a frame beyond
+    /// the seam is needed.
     position: u64,
     ratio: Ratio,
     envelope: Envelope,
@@ -32,15 +34,16 @@ impl Playhead {
         Self { source, output_rate, pitch_shift: plan.pitch_shift, position: 0, ratio, envelope }
     }
 
-    /// Finds where the next `frames` lack data that a worker is still decoding, and tells whether that has changed.
-    /// The voice ramps down to that hole, and keeps time in silence until it looks again.
+    /// Looks in the next `frames` for a gap that the worker has not decoded yet. Returns whether the gap's position
+    /// changed. The voice ramps down before the gap, and advances silently until this is called again.
     #[inline(always)]
     pub(super) fn look_ahead(&mut self, frames: u64) -> bool {
         let hole = if self.source.is_decoded() { None } else { self.find_hole(frames + self.envelope.ramp_frames()) };
         self.envelope.set_hole(hole)
     }
 
-    /// The next block of up to `most` frames. Nothing once the voice has ended, or while it is held or its ring is dry.
+    /// Returns the next block of up to `most` frames. Returns `None` if the voice has ended, is paused, or its ring is
+    /// empty.
     #[inline(always)]
     pub(super) fn next_block<'a>(&mut self, most: usize, resampler: &'a mut Resampler) -> Option<Block<'a>> {
         let frames = self.run(self.envelope.frames_left().min(most as u64))?.min(self.ratio.longest_block() as u64);
@@ -55,7 +58,7 @@ impl Playhead {
         Some(block)
     }
 
-    /// Moves on as rendering would.
+    /// Advances by `frames` without rendering them.
     pub(super) fn skip(&mut self, mut frames: u64) {
         while let Some(run) = self.run(self.envelope.frames_left().min(frames)) {
             self.advance(run);
@@ -63,7 +66,8 @@ impl Playhead {
         }
     }
 
-    /// How far it can skip before it passes a seam or may end. A ring may do so at any time.
+    /// The frames until the playhead crosses a seam or may end. Returns 0 for a ring, where that can happen at any
+    /// time.
     #[cfg(feature = "scenes")]
     pub(super) fn frames_to_seam(&self) -> u64 {
         let (Source::Samples(_), (_, Extent::Whole(end))) = (&self.source, self.source.clip()) else { return 0 };
@@ -78,7 +82,7 @@ impl Playhead {
 
     pub(super) fn finish(&mut self) {
         if self.ending().is_none() {
-            // On a seam, the cycle under way is still the one that has just been played.
+            // Exactly on a seam, the cycle that has just been played still counts as the current one.
             self.source.finish(self.position.saturating_sub(self.ratio.step.0) >> FRACTION_BITS);
         }
     }
@@ -87,7 +91,7 @@ impl Playhead {
         self.source.loop_endlessly();
     }
 
-    /// Fades from the present gain to the end of the voice, unless a fade under way gets there sooner.
+    /// Fades out from the current gain and ends the voice, unless a fade in progress finishes sooner.
     pub(super) fn fade(&mut self, frames: u64) {
         self.envelope.fade(frames);
     }
@@ -120,22 +124,23 @@ impl Playhead {
         self.envelope.is_ending()
     }
 
-    /// Ramps down and then gives no more frames, or ramps up again.
+    /// Ramps down and pauses, or resumes and ramps up.
     pub(super) fn hold(&mut self, held: bool) {
         self.envelope.hold(held);
     }
 
-    /// Whether a hold or a fade has brought it to a stop.
+    /// Returns whether a pause or a fade has stopped the voice.
     pub(super) fn is_stopped(&self) -> bool {
         self.envelope.frames_left() == 0
     }
 
-    /// Notes that the voice has fallen silent here, so that it ramps up when it goes on.
+    /// Records that the voice has gone silent here, so that it ramps up when it continues.
     pub(super) fn interrupt(&mut self) {
         self.envelope.interrupt();
     }
 
-    /// The way to silence if a ring gives nothing past this point. One that was played to its end needs none.
+    /// Returns the ramp to silence to use if a ring has no data past this point. A ring that was played to its end
+    /// needs no ramp.
     pub(super) fn release_ramp(&self, gains: Gains) -> Option<Release> {
         let frame = self.source.ring_frame(self.frame())?;
         let is_whole = self.ending().is_some() && !self.is_fading() && !self.source.is_cut_short();
@@ -143,7 +148,7 @@ impl Playhead {
         Some(Release::new([0, 1].map(|side| f32::from(frame[side]) * gains[side] * gain), self.output_rate))
     }
 
-    /// Nothing before this point will be rendered again.
+    /// Lets the source discard the frames before this point, which will not be rendered again.
     pub(super) fn release(&self) {
         self.source.release(self.frame().saturating_sub(self.ratio.frames_before()));
     }
@@ -173,14 +178,14 @@ impl Playhead {
         self.position >> FRACTION_BITS
     }
 
-    /// What follows the seam may be too short to give a frame.
+    /// Checks whether the voice ends at this seam. What follows the seam may be too short to produce a frame.
     #[cold]
     fn ending_at_seam(&self) -> Option<Ending> {
         let mut copy = self.clone();
         copy.run(1).is_none().then(|| copy.source.ending())
     }
 
-    /// Counts the frames before the first that lacks data, if that is one of the next `frames`.
+    /// Returns the distance to the first frame that is not decoded yet, if it is within the next `frames`.
     #[cold]
     fn find_hole(&self, frames: u64) -> Option<u64> {
         let (mut copy, mut done) = (self.clone(), 0);
@@ -198,7 +203,8 @@ impl Playhead {
         None
     }
 
-    /// Passes any seam that is due, and counts the frames, up to `most`, that can be made before the next.
+    /// Crosses a seam if the playhead is on one. Returns how many frames, up to `most`, can be rendered before the next
+    /// seam.
     #[inline(always)]
     fn run(&mut self, most: u64) -> Option<u64> {
         if most == 0 {
@@ -216,7 +222,7 @@ impl Playhead {
                 return Some(if most.saturating_mul(step) <= left { most } else { left.div_ceil(step) });
             }
             self.source.next_clip()?;
-            // What was overshot is a time, so it is kept across a change of rate.
+            // The overshoot past the seam is a duration, so rescale it to the new clip's rate.
             let rate = self.source.clip().0.rate;
             self.position = (self.position - end) * u64::from(rate) / u64::from(format.rate);
             self.ratio = Ratio::between(rate, self.pitch_shift, self.output_rate);

@@ -15,7 +15,7 @@ pub(super) const WINDOW_FRAMES: usize = 2048;
 /// The window's size. The kernels work on whole groups, and so read a little past what a block needs.
 pub(super) const PLANE_FRAMES: usize = WINDOW_FRAMES + 2 * FILTER_LANES;
 
-/// How a source is read for an output.
+/// The resampling step, and how many neighbouring source frames are needed on each side.
 #[derive(Clone, Copy)]
 pub(super) struct Ratio {
     pub(super) step: Step,
@@ -68,7 +68,7 @@ impl Window<'_> {
         self.left.len() - self.filled
     }
 
-    /// Appends as much as is missing of PCM that has the window's own channels.
+    /// Appends frames from `pcm` until the window is full. `pcm` must have the same channels as the window.
     #[inline]
     pub(super) fn extend_from_pcm(&mut self, pcm: &[i16]) {
         let (left, right) = (&mut self.left[self.filled..], &mut self.right[self.filled..]);
@@ -84,7 +84,7 @@ impl Window<'_> {
         self.filled += count;
     }
 
-    /// Appends as many frames as are missing.
+    /// Appends frames until the window is full.
     pub(super) fn extend(&mut self, frames: impl IntoIterator<Item = [i16; 2]>) {
         for [left, right] in frames.into_iter().take(self.missing()) {
             self.left[self.filled] = if self.channels == Channels::Mono { left.midpoint(right) } else { left };
@@ -93,7 +93,7 @@ impl Window<'_> {
         }
     }
 
-    /// Past the end of a play its last frame stands in, since a drop to silence would ring.
+    /// Pads the window with the last frame after a play ends, because a drop to silence would make the filter ring.
     fn hold_last_frame(&mut self) {
         for plane in [&mut *self.left, &mut *self.right] {
             let last = plane[..self.filled].last().copied().unwrap_or_default();
@@ -116,7 +116,8 @@ impl Resampler {
         Box::new(Self { kernel: Kernel::best(), window, block, lowpass: Lowpass::new() })
     }
 
-    /// Prepares `frames` frames. `read` supplies the source, from `frames_before` the frame that `position` is in.
+    /// Prepares a block of `frames` frames. `read` supplies the source frames, starting `frames_before` frames before
+    /// `position`.
     #[inline]
     pub(super) fn block(
         &mut self,

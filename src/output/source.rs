@@ -111,7 +111,7 @@ impl Source {
         (!clip.is_complete()).then(|| clip.decoded() as u64)
     }
 
-    /// Whether it is a stream that has ended before its file did.
+    /// Returns whether this is a stream that ended before the end of its file.
     pub(super) fn is_cut_short(&self) -> bool {
         let (Self::Ring { ring, .. }, Extent::Whole(end)) = (self, self.clip().1) else { return false };
         ring.likely_end(end.saturating_sub(1)) > end
@@ -156,7 +156,7 @@ pub(super) struct Sequence {
     cue: Cue,
     /// The samples that were played before this one, latest first. The resampler's filter can span several short ones.
     history: [Option<u8>; 8],
-    /// Saves looking at each clip again.
+    /// Cached, to avoid checking each clip again.
     is_decoded: bool,
 }
 
@@ -221,7 +221,7 @@ impl Sequence {
         attack.into_iter().chain(body.iter()).chain(decay).map(|index| self.set.sample(index))
     }
 
-    /// Copies `lacking` frames from before this clip, and then those from its `first` on.
+    /// Copies `lacking` frames from before this clip, and then this clip's frames starting at `first`.
     #[inline]
     fn read(&self, first: u64, lacking: u64, window: &mut Window) {
         let clip = self.sample(self.cue);
@@ -255,7 +255,8 @@ impl Sequence {
         frame(clip, clip.frames() - 1 - (back - 1) % clip.frames())
     }
 
-    /// The length of the samples after this one. Whole cycles are multiplied, since there may be 100,000.
+    /// The total length of the samples after this one. Whole cycles are multiplied rather than iterated, since there
+    /// may be 100,000.
     fn seconds_to_come(&self) -> Option<f64> {
         let seconds = |sample: &Clip| sample.frames() as f64 / f64::from(sample.format.rate);
         let (cycles, further) = match self.cue.cycles {

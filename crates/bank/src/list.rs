@@ -10,7 +10,7 @@ use crate::kinds;
 
 pub const MAX_LISTED: usize = 65_535;
 
-/// The entries of the list called `name` that give a `noun` its id.
+/// Returns the entries of the list section `name`. Each entry assigns an id to one `noun`.
 pub fn listed<'a>(list: Option<Section<'a>>, name: &str, noun: &str, report: &mut Report) -> Result<Vec<Entry<'a>>> {
     let Some(list) = list else { return Ok(Vec::new()) };
     let mut all = list.listed();
@@ -43,7 +43,7 @@ pub struct Keys<'a, 'r> {
 }
 
 impl Keys<'_, '_> {
-    /// What `meaning` makes of the value of `key`, if there is one.
+    /// Parses the value of `key` with `meaning`. Returns `None` if the key is absent or `meaning` rejects it.
     pub fn read<T>(&mut self, key: &str, meaning: impl FnOnce(&mut Value) -> Option<T>) -> Option<T> {
         meaning(&mut Value::new(self.section?.get(key)?, self.report))
     }
@@ -61,7 +61,7 @@ pub fn real(value: &mut Value, range: RangeInclusive<f64>, expected: &str) -> Op
     Some(value.clamp(number.value, range))
 }
 
-/// Up to `most` seconds, as milliseconds.
+/// Parses a number of seconds, clamped to `most`, and returns it in milliseconds.
 pub fn seconds(value: &mut Value, most: f64) -> Option<u32> {
     real(value, 0.0..=most, "a number of seconds").map(|seconds| (seconds * 1000.0).round() as u32)
 }

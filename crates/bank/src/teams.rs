@@ -13,9 +13,9 @@ const DEFAULT_SUSPEND_PRIORITY: i32 = 20;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TeamType {
-    /// As `[TeamTypes]` lists it.
+    /// The id, as `[TeamTypes]` lists it.
     pub id: String,
-    /// Its `Name=`, which is for people.
+    /// Its `Name=`, which is only for display.
     pub name: Option<String>,
     /// Its `Priority=`.
     pub priority: i32,
@@ -42,10 +42,10 @@ pub struct Teams {
 }
 
 impl Teams {
-    /// Reads the rules, AI and map files, in the order that the game does. Fails only past a limit: 16 MiB a
-    /// file, and 65,535 team types.
+    /// Reads the rules, AI and map files, in the order that the game does. Fails only if a limit is exceeded: 16 MiB
+    /// per file, or 65,535 team types.
     pub fn load(files: &[IniFile]) -> Result<Self> {
-        // These files are mostly about other things, whose broken lines are not ours to report.
+        // Syntax errors are not reported, because most of these files' content is unrelated to teams.
         let document = Document::read(files, &mut Report::with_room(0))?;
         let mut report = Report::default();
         let (mut types, mut positions) = (Vec::new(), HashMap::new());
@@ -99,7 +99,7 @@ impl Teams {
     }
 }
 
-/// The number from the last file that gives one: a value with no digits leaves an earlier file's in force.
+/// Returns the number from the last file that has one. A value without digits does not override an earlier file.
 fn last_number(section: Option<Section>, key: &str, report: &mut Report) -> Option<i32> {
     let mut last_of_files = BTreeMap::new();
     for entry in section?.entries().filter(|entry| entry.has_key(key)) {

@@ -5,7 +5,7 @@ use std::fmt;
 /// The result of a call that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a call failed: a kind for the program, and a sentence for the person.
+/// Why a call failed: a kind for code to match on, and a message for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,

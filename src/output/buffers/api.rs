@@ -1,4 +1,4 @@
-//! What a host supplies to have each voice played in a DirectSound-style buffer.
+//! The traits that a host implements to play each voice in a DirectSound-style buffer.
 
 /// A source of sound buffers. Its methods, and its buffers', are called by one thread at a time.
 pub trait BufferApi: Send {
@@ -9,7 +9,7 @@ pub trait BufferApi: Send {
     fn can_pan(&self) -> bool;
 }
 
-/// A ring of 16-bit stereo frames that behaves as an `IDirectSoundBuffer` does. Dropping it releases it.
+/// A ring buffer of 16-bit stereo frames that behaves like an `IDirectSoundBuffer`. Dropping it releases the buffer.
 pub trait Buffer: Send {
     /// Writes `frames` from the frame `offset` on, wrapping at the end.
     fn write(&mut self, offset: u32, frames: &[[i16; 2]]) -> Result<(), BufferError>;
@@ -26,7 +26,7 @@ pub trait Buffer: Send {
     /// Where the cursors are.
     fn cursors(&mut self) -> Result<Cursors, BufferError>;
 
-    /// Whether it is playing. A lost buffer gives [`BufferError::Lost`].
+    /// Returns whether the buffer is playing, or [`BufferError::Lost`] if it is lost.
     fn status(&mut self) -> Result<BufferStatus, BufferError>;
 
     /// Sets the volume, from -10000 to 0 hundredths of a decibel.
@@ -35,11 +35,12 @@ pub trait Buffer: Send {
     /// Lowers the left side (above 0) or the right side (below 0), by up to 10000 hundredths of a decibel.
     fn set_pan(&mut self, hundredths_db: i32) -> Result<(), BufferError>;
 
-    /// Gets a lost buffer back. After [`BufferError::Lost`] it is tried again later; after a failure it is replaced.
+    /// Restores a lost buffer. If this returns [`BufferError::Lost`], it is retried later. On any other error, the
+    /// buffer is replaced.
     fn restore(&mut self) -> Result<(), BufferError>;
 }
 
-/// The one format of all of a manager's buffers.
+/// The format that all of a manager's buffers share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BufferFormat {
@@ -49,7 +50,7 @@ pub struct BufferFormat {
     pub frames: u32,
 }
 
-/// A buffer's cursors, in frames. What lies from `play` up to `write` may not be changed.
+/// A buffer's cursors, in frames. The frames from `play` up to `write` must not be changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cursors {
     /// The next frame to be heard.
@@ -61,9 +62,9 @@ pub struct Cursors {
 /// Whether a buffer is playing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BufferStatus {
-    /// It is.
+    /// The buffer is playing.
     Playing,
-    /// It has not started, was stopped, or came to its end without looping.
+    /// The buffer has not started, was stopped, or reached its end without looping.
     Stopped,
 }
 
@@ -73,7 +74,7 @@ pub enum BufferStatus {
 pub enum BufferError {
     /// The buffer's memory is gone until it is restored.
     Lost,
-    /// Anything else, in words for the log.
+    /// Any other failure, with a message for the log.
     Failed(String),
 }
 

@@ -1,13 +1,14 @@
 //! Finds the voices that have ended, with few calls to the host.
 //!
-//! A voice whose end is not written yet cannot have ended. The others are asked only once the device has moved as far as
-//! they had left. All buffers move together, so one of them tells that: it is marked whenever all have just been read.
+//! A voice whose end is not written yet cannot have ended. Any other voice is polled only once the device has played as
+//! many frames as that voice had left. All buffers advance together, so one buffer is enough to measure this. Its
+//! position is marked each time all the cursors have been read.
 
 use super::ring::Motion;
 use super::voice::BufferVoice;
 use crate::output::frames_in;
 
-/// Cursors move in steps, and not quite at the same moment.
+/// A margin, because cursors move in steps and not all at the same moment.
 const SLACK_MS: u32 = 30;
 
 /// Reads the cursors of every voice that can have ended.
@@ -18,7 +19,8 @@ pub(super) fn observe(voices: &mut [Option<BufferVoice>], rate: u32) {
     let movement = read_mark(voices);
     for voice in voices.iter_mut().flatten() {
         let (Some(left), Some(ring)) = (voice.frames_to_end(), voice.playing_ring()) else { continue };
-        // A cursor that loops cannot show a whole lap, in which a buffer that does not loop would have ended.
+        // A looping cursor cannot reveal that a whole lap has passed. A non-looping buffer would have ended in that
+        // time.
         let moved = movement.filter(|&(_, motion)| motion == Motion::Once || ring.motion == Motion::Looping);
         if moved.is_none_or(|(frames, _)| ring.mark.is_none() && frames + frames_in(SLACK_MS, rate) >= left) {
             voice.observe();
@@ -33,7 +35,7 @@ pub(super) fn observe(voices: &mut [Option<BufferVoice>], rate: u32) {
 /// whose end is written.
 pub(super) fn mark(voices: &mut [Option<BufferVoice>]) {
     voices.iter_mut().flatten().for_each(|voice| voice.mark(false));
-    // One that has not moved yet may be slow to start.
+    // Prefer a buffer that has already moved, since the others may be slow to start.
     let merit = |voice: &BufferVoice| {
         let (left, ring) = (voice.frames_to_end()?, voice.playing_ring()?);
         Some((ring.motion == Motion::Once, ring.played > 0, left))
@@ -44,7 +46,7 @@ pub(super) fn mark(voices: &mut [Option<BufferVoice>]) {
     }
 }
 
-/// How far the marked buffer has moved and how, if it is still playing.
+/// Returns how far the marked buffer has played since the mark, and its `Motion`. Returns `None` if it is not playing.
 fn read_mark(voices: &mut [Option<BufferVoice>]) -> Option<(u64, Motion)> {
     let is_marked = |voice: &&mut BufferVoice| voice.playing_ring().is_some_and(|ring| ring.mark.is_some());
     let voice = voices.iter_mut().flatten().find(is_marked)?;

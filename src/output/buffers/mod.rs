@@ -1,5 +1,5 @@
-//! Output to the host's buffers: each voice is written to one of its own, and the host applies volume and pan.
-//! Fades are written into the data.
+//! Output to the host's buffers. Each voice has its own buffer, and the host applies volume and pan. Fades are written
+//! into the data.
 
 mod api;
 mod endings;
@@ -25,7 +25,7 @@ use voice::{BufferVoice, Data, Hold};
 /// The lock is shared with the timer thread, and is never held while a file is read.
 pub(crate) struct BufferOutput {
     buffers: Arc<Mutex<Buffers>>,
-    /// A failure is reported once, not at every try, until a tick goes by without one.
+    /// Whether a failure has been reported. No more are reported until a tick passes without a failure.
     reported: bool,
 }
 
@@ -37,11 +37,11 @@ pub struct Refiller {
 }
 
 struct Buffers {
-    /// By voice id.
+    /// Indexed by voice id.
     voices: Vec<Option<BufferVoice>>,
-    /// Voices that were cut in mid-wave, until they have ramped down.
+    /// Voices that were cut while audible. They stay here until they have ramped down.
     ramping: Vec<BufferVoice>,
-    /// Whether the host refills from a timer, and so also while the game is paused.
+    /// Whether the host refills from a timer. If so, refills continue while the game is paused.
     has_timer: bool,
     pool: Pool,
     scratch: Scratch,
@@ -54,7 +54,8 @@ impl Refiller {
         Self { loader: Arc::downgrade(loader), ..self }
     }
 
-    /// Writes ahead in every buffer and restores lost ones. It frees no voice, and does nothing once the manager is gone.
+    /// Writes ahead in every buffer and restores lost buffers. Never frees a voice. Does nothing once the manager has
+    /// been dropped.
     pub fn refill(&self) {
         if let Some(loader) = self.loader.upgrade() {
             loader.decode_from_memory();
@@ -66,7 +67,7 @@ impl Refiller {
         }
     }
 
-    /// Stops and releases every buffer for good. It is for after a panic, when nothing else would stop a loop.
+    /// Permanently stops and releases every buffer. Called after a panic, when nothing else would stop a loop.
     pub(crate) fn silence(&self) {
         if let Some(buffers) = self.buffers.upgrade() {
             buffers.lock().set_api(None);

@@ -1,13 +1,13 @@
 use super::{Buffer, BufferApi, BufferError, BufferFormat};
 
-/// Enough for the most voices and tails that `Channels` allows.
+/// Enough for the maximum `Channels`, plus the stopped sounds that are still fading out.
 pub(super) const MAX_IDLE: usize = 64;
 
-/// Stopped buffers that wait for a voice, since making one is slow.
+/// Stopped buffers that are kept for reuse, because creating a buffer is slow.
 pub(super) struct Pool {
     pub(super) format: BufferFormat,
     idle: Vec<Box<dyn Buffer>>,
-    /// Nothing while the host has no device.
+    /// `None` while the host has no device.
     api: Option<Box<dyn BufferApi>>,
 }
 
@@ -42,7 +42,7 @@ impl Pool {
         }
     }
 
-    /// A buffer that will not stop is released, which silences it too.
+    /// Stops a buffer and keeps it for reuse. If it fails to stop, it is released, which also silences it.
     pub(super) fn give_back(&mut self, mut buffer: Box<dyn Buffer>) {
         if buffer.stop().is_ok() && self.idle.len() < MAX_IDLE {
             self.idle.push(buffer);

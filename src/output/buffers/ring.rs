@@ -18,14 +18,14 @@ pub(super) struct Ring {
     /// The write cursor: nothing before it can be changed.
     pub(super) committed: u64,
     pub(super) motion: Motion,
-    /// Where the play cursor was at some moment, if the buffer has played ever since.
+    /// An earlier position of the play cursor. Only set if the buffer has played continuously since then.
     pub(super) mark: Option<u64>,
     volume: Option<i32>,
     pan: Option<i32>,
 }
 
 impl Ring {
-    /// `buffer` is stopped at its start.
+    /// `buffer` must be stopped and rewound.
     pub(super) fn new(buffer: Box<dyn Buffer>, frames: u32) -> Self {
         let frames = frames.into();
         Self { buffer, frames, played: 0, committed: 0, motion: Motion::Stopped, mark: None, volume: None, pan: None }
@@ -52,7 +52,7 @@ impl Ring {
                 self.committed = self.committed.max(self.played);
                 return Ok(());
             }
-            // The host has stopped it, most likely by restoring it behind our back.
+            // The host stopped the buffer, most likely by restoring it without telling us.
             (BufferStatus::Stopped, Motion::Looping) => return Err(BufferError::Lost),
             _ => {}
         }
@@ -65,7 +65,7 @@ impl Ring {
         let ahead = |to: u64, from: u64| (to + self.frames - from % self.frames) % self.frames;
         let moved = ahead(play, self.played);
         let lead = if self.motion == Motion::Stopped { 0 } else { ahead(write, play).min(self.frames / 2) };
-        // Some drivers' cursors jitter, and a small step back is not nearly a whole lap.
+        // Some drivers' cursors jitter. Do not mistake a small step back for almost a whole lap forward.
         if moved < self.frames - self.frames / 50 {
             self.played += moved;
             self.committed = self.committed.max(self.played + lead);

@@ -9,7 +9,8 @@ use crate::output::gain::{Gains, to_i16};
 use crate::output::playhead::Playhead;
 use crate::output::resampler::Resampler;
 
-/// Where frames are made before they are copied, since a locked buffer is write-only and must not be held long.
+/// Scratch space for rendering frames before they are copied to a buffer. A locked buffer is write-only and must be
+/// unlocked quickly.
 pub(super) struct Scratch {
     resampler: Box<Resampler>,
     frames: Vec<[i16; 2]>,
@@ -42,19 +43,19 @@ impl Scratch {
 }
 
 pub(super) struct Track {
-    /// The voice at the write cursor, which is "now": changes apply here, and a lost buffer goes on from here.
+    /// The playhead at the write cursor. Changes apply here, and playback resumes from here after a buffer is lost.
     now: Playhead,
     now_at: u64,
-    /// The voice at the end of what is written.
+    /// The playhead at the end of the written data.
     ahead: Playhead,
     ahead_at: u64,
     /// The ramp to silence after a stream's last written frame. It is heard only if no more frames arrive in time.
     release: Option<Release>,
-    /// Silence is written from there up to here.
+    /// Silence has been written from `ahead_at` up to this position.
     silent_to: u64,
     /// The play cursor.
     played: u64,
-    /// The voice's own frames that are before the write cursor, and those that are before the play cursor.
+    /// How many of the voice's frames are before the write cursor (`committed`) and before the play cursor (`heard`).
     committed: u64,
     heard: u64,
 }
@@ -96,7 +97,7 @@ impl Track {
         self.now.ending().filter(|_| self.heard == self.committed && !is_releasing)
     }
 
-    /// How far the end was from the play cursor when that was last read. Nothing if the end is not written yet.
+    /// The frames from the last known play cursor to the voice's end. Returns `None` if the end is not written yet.
     pub(super) fn frames_to_end(&self) -> Option<u64> {
         self.ahead.ending().map(|_| self.audible_to().saturating_sub(self.played))
     }
@@ -112,7 +113,7 @@ impl Track {
         self.heard = self.heard.max(self.committed.saturating_sub(self.now_at.saturating_sub(ring.played)));
     }
 
-    /// Changes the voice from now on, and gives up what was written beyond.
+    /// Applies `change` at the write cursor, and discards what was written after it.
     pub(super) fn rewrite(&mut self, change: impl FnOnce(&mut Playhead)) {
         change(&mut self.now);
         self.ahead.clone_from(&self.now);
@@ -131,7 +132,7 @@ impl Track {
         self.now.fades()
     }
 
-    /// Gives up a ring. The voice will go on at the start of another.
+    /// Detaches from the current ring. The voice will continue at the start of another ring.
     pub(super) fn leave_ring(&mut self) {
         self.now_at = 0;
         self.played = 0;
@@ -140,7 +141,8 @@ impl Track {
         self.rewrite(|_| {});
     }
 
-    /// Fills all of the ring that has been played: with the voice, and with silence where it has ended or is dry.
+    /// Refills the part of the ring that has been played. Writes silence where the voice has ended or has run out of
+    /// data.
     pub(super) fn fill(&mut self, ring: &mut Ring, gains: Gains, scratch: &mut Scratch) -> Result<(), BufferError> {
         if self.now.look_ahead(ring.frames) {
             self.rewrite(|_| {});
@@ -148,7 +150,7 @@ impl Track {
         self.write_voice(ring, gains, scratch)?;
         let mut from = self.ahead_at.max(ring.committed);
         if let Some(release) = self.release {
-            // All of a ramp's length is written, since an earlier one may lie there.
+            // Write the full length of a ramp, to overwrite any earlier ramp in the same place.
             let to = (self.ahead_at + scratch.release_frames).min(ring.horizon()).max(from);
             ring.write(from, scratch.collect((from..to).map(|at| release.at(at - self.ahead_at).map(to_i16))))?;
             from = to;
@@ -158,7 +160,8 @@ impl Track {
         ring.write(from, scratch.collect(std::iter::repeat_n([0; 2], (self.silent_to - from) as usize)))
     }
 
-    /// A voice that ends before the ring wraps needs no looping, and is then right however long the game stalls.
+    /// A voice that ends before the ring wraps does not need looping. It then plays correctly however long the game
+    /// stalls.
     pub(super) fn motion(&self, ring: &Ring) -> Motion {
         if self.ahead.ending().is_some() && self.fits_lap(ring) { Motion::Once } else { Motion::Looping }
     }
@@ -168,7 +171,7 @@ impl Track {
     }
 
     fn write_voice(&mut self, ring: &mut Ring, gains: Gains, scratch: &mut Scratch) -> Result<(), BufferError> {
-        // If the write cursor has overtaken the voice, the voice goes on from there.
+        // If the write cursor has passed the end of the written data, the voice continues from the cursor.
         let is_overtaken = ring.committed > self.ahead_at;
         let from = if is_overtaken { ring.committed.max(self.audible_to()) } else { self.ahead_at };
         if is_overtaken {

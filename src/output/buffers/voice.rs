@@ -15,14 +15,15 @@ enum BufferState {
     Ready(Ring),
 }
 
-/// How a voice is held.
+/// How a voice is paused.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Hold {
-    /// It has not been heard, and its buffer is stopped.
+    /// The voice has not been heard yet, and its buffer is stopped.
     Frozen,
-    /// Its buffer plays on through a ramp, unless that lies across its end: a buffer that loops needs a refill to stop.
+    /// The buffer keeps playing while the voice ramps down, unless the ramp would wrap around the buffer's end.
+    /// Wrapping needs a looping buffer, which only stops at a refill.
     RampUnlessWrapping,
-    /// Its buffer plays on through a ramp.
+    /// The buffer keeps playing while the voice ramps down.
     Ramp,
 }
 
@@ -60,7 +61,8 @@ impl BufferVoice {
         self.track.ending()
     }
 
-    /// How far a playing voice was from its end when it was last observed. Nothing if the end is not written yet.
+    /// The frames that a playing voice had left when it was last observed. Returns `None` if its end is not written
+    /// yet.
     pub(super) fn frames_to_end(&self) -> Option<u64> {
         self.playing_ring().and_then(|_| self.track.frames_to_end())
     }
@@ -141,7 +143,8 @@ impl BufferVoice {
         }
     }
 
-    /// Whether it is on its way to silence. Any other voice is cut because it has ended, or the output has stalled.
+    /// Returns whether the voice is pausing or fading out. Any other voice is only cut because it has ended or the
+    /// output has stalled, so it needs no ramp.
     pub(super) fn needs_ramp(&self) -> bool {
         self.playing_ring().is_some() && (self.hold.is_some() || self.track.is_fading())
     }
@@ -153,9 +156,9 @@ impl BufferVoice {
         }
     }
 
-    /// Gets a buffer if need be, fills it, and sets it going.
+    /// Acquires a buffer if needed, fills it, and starts it.
     pub(super) fn update(&mut self, pool: &mut Pool, scratch: &mut Scratch) {
-        // A loss may only show once the buffer is used, and should not cost a tick of silence.
+        // Try twice: a lost buffer may only be detected when it is used, and that should not cause a tick of silence.
         for _ in 0..2 {
             self.observe();
             if self.ending().is_some() {
@@ -203,7 +206,8 @@ impl BufferVoice {
         self.with_ring(|ring, _| ring.buffer.rewind());
     }
 
-    /// A lost buffer is kept to be restored. One that fails otherwise is released, and another is tried next time.
+    /// Runs `act` on the ring. A lost buffer is kept so that it can be restored. After any other error, the buffer is
+    /// released and a new one is tried next time.
     fn with_ring(&mut self, act: impl FnOnce(&mut Ring, &mut Track) -> Result<(), BufferError>) {
         let BufferState::Ready(ring) = &mut self.state else { return };
         let Err(error) = act(ring, &mut self.track) else { return };

@@ -1,6 +1,7 @@
-//! The thread that opens the device, replaces it when it fails or the default changes, and keeps time without one.
+//! The thread that opens the device, and replaces it when it fails or the default changes. While there is no device,
+//! this thread keeps playback advancing.
 //!
-//! All calls to the system are made on this thread, because they can block, and on Windows they initialise COM.
+//! All system calls are made on this thread, because they can block, and on Windows they initialise COM.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -17,7 +18,7 @@ use super::stream::{self, Endpoint, SharedMixer, Stream};
 use crate::output::{MixerOutput, Rates};
 use crate::sync::TryLock;
 
-/// How often a stream is checked, and a device is looked for while there is none.
+/// How often to check the stream, or to look for a device while there is none.
 const CHECK: Duration = Duration::from_secs(1);
 
 /// How often the mixer is advanced while there is no device.
@@ -49,7 +50,7 @@ pub(super) struct Supervisor {
 }
 
 impl Supervisor {
-    /// Returns once the device is open or is known to be missing, with the mixer and its rate.
+    /// Starts the thread and returns the mixer and its rate. Blocks until the device is open or is known to be missing.
     pub(super) fn start((allowed, fallback): Rates) -> Result<(Self, (MixerOutput, u32))> {
         let (shared, (started, answer)) = (Arc::new(Shared::default()), mpsc::sync_channel(1));
         let run = {
@@ -77,7 +78,7 @@ impl Supervisor {
     }
 }
 
-/// No thread outlives its manager, so the library can then be unloaded.
+/// Joins the thread, so that the library can be unloaded once the manager is dropped.
 impl Drop for Supervisor {
     fn drop(&mut self) {
         self.shared.stopping.store(true, Relaxed);

@@ -63,7 +63,7 @@ unsafe fn mix(table: &Table, source: &[i16], position: u64, step: Step, gains: [
     }
 }
 
-/// Gives `take` the number of each group, and its values times `UNITY`.
+/// Calls `take` with the index of each group and its values times `UNITY`.
 ///
 /// # Safety
 ///

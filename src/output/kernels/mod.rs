@@ -76,7 +76,7 @@ impl Kernel {
         Self::supported().last().expect("the portable loops run anywhere")
     }
 
-    /// Slowest first.
+    /// The kernels that this processor supports, slowest first.
     fn supported() -> impl Iterator<Item = Self> {
         let loops = [
             Some(portable::LOOPS),

@@ -5,7 +5,7 @@ use super::{FILTER_LANES, FRACTION_BITS, LANES, Loops, Step};
 
 pub(super) const LOOPS: Loops = Loops { resample, mix: None, filter, add };
 
-/// A gain on its way to `target`, which it reaches in `frames_left`.
+/// A linear gain ramp that reaches `target` in `frames_left` frames.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::output) struct Ramp {
     pub(in crate::output) target: f32,

@@ -1,4 +1,4 @@
-//! Four frames at a time, for any x86 processor of this century.
+//! The SSE2 kernel, which processes four frames at a time.
 
 #[cfg(target_arch = "x86")]
 use std::arch::x86::*;

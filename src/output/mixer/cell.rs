@@ -1,7 +1,7 @@
-//! All that the game thread and the audio thread share.
+//! The state shared by the game thread and the audio thread.
 //!
-//! A voice's cell holds the latest of what the game wants rather than a queue of commands, so nothing can overflow and
-//! no stop is lost, however long rendering stalls.
+//! A voice's cell holds the latest parameters rather than a queue of commands. So nothing can overflow and no stop is
+//! lost, however long rendering stalls.
 
 use super::latest::Latest;
 use super::voice::Voice;
@@ -11,21 +11,22 @@ use crate::sync::{AtomicBool, AtomicU8, AtomicU32, AtomicU64, AtomicUsize, TryLo
 
 pub(super) struct Cells {
     pub(super) all: Box<[Cell]>,
-    /// No cell from here on has ever been used.
+    /// Cells at or above this index have never been used.
     used: AtomicUsize,
-    /// Counts the voices that have ended, so that the game need not look at each.
+    /// Counts the voices that have ended, so that the game thread does not have to poll each cell.
     endings: AtomicU32,
 }
 
-/// What the game wants of a voice.
+/// The parameters that the game thread sets on a voice.
 #[derive(Clone, Copy)]
 pub(super) struct VoiceParams {
     pub(super) gain: Gain,
     pub(super) held: bool,
-    /// Whether it goes on without end, or finishes its cycle. Nothing while it follows its plan.
+    /// Whether the voice loops endlessly (`true`) or finishes its current cycle (`false`). With `None`, it follows its
+    /// plan.
     pub(super) loops: Option<bool>,
     pub(super) fade_ms: Option<u32>,
-    /// It is to ramp down and end.
+    /// Whether the voice should ramp down and end.
     pub(super) cut: bool,
 }
 
@@ -36,15 +37,15 @@ impl VoiceParams {
 }
 
 pub(super) struct Cell {
-    /// The audio thread takes it to render a block. The game takes it only while the cell is not live, and turns to
-    /// another cell if it cannot, so a live voice is never kept from the audio thread.
+    /// The audio thread locks this to render a block. The game thread locks it only while the cell is not live, and
+    /// tries another cell if that fails. So the audio thread can always lock a live voice.
     voice: TryLock<Option<Voice>>,
     live: AtomicBool,
     /// Level and pan.
     gain: AtomicU64,
     held: AtomicBool,
     loops: AtomicU8,
-    /// 0 for none.
+    /// 0 means no fade.
     fade_ms: AtomicU32,
     cut: AtomicBool,
     pub(super) fades: Latest<16>,
@@ -59,12 +60,12 @@ impl Cells {
         Self { all: (0..count).map(|_| Cell::new()).collect(), used: AtomicUsize::new(0), endings: AtomicU32::new(0) }
     }
 
-    /// Makes a free cell live with a new voice, unless the audio thread is still in it.
+    /// Starts a new voice in a free cell. Returns `false` if the audio thread still holds the cell's lock.
     #[inline]
     pub(super) fn try_start(&self, index: usize, voice: impl FnOnce() -> Voice, params: VoiceParams) -> bool {
         let cell = &self.all[index];
         let Some(mut slot) = cell.voice.try_lock() else { return false };
-        // In two steps, so that the voice is made in place.
+        // Two steps, so that the voice is constructed in place.
         *slot = None;
         slot.get_or_insert_with(voice);
         cell.set_params(params);
@@ -83,7 +84,7 @@ impl Cells {
         self.endings.load(Acquire)
     }
 
-    /// On the audio thread: has `render` move each live voice on.
+    /// Calls `render` to advance each live voice. Runs on the audio thread.
     pub(super) fn for_each_voice(&self, mut render: impl FnMut(&mut Voice, VoiceParams)) {
         for cell in self.all[..self.used.load(Relaxed)].iter().filter(|cell| cell.live.load(Acquire)) {
             let Some(mut slot) = cell.voice.try_lock() else { continue };
@@ -138,7 +139,8 @@ impl Cell {
         }
     }
 
-    /// Frees the voice's samples here, on the game's side. If the audio thread is in it, the next start does.
+    /// Frees the voice's samples on the game thread. If the audio thread holds the lock, the cell's next start frees
+    /// them instead.
     pub(super) fn clear(&self) {
         self.live.store(false, Relaxed);
         if let Some(mut slot) = self.voice.try_lock() {

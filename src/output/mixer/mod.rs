@@ -16,17 +16,17 @@ use crate::engine::{Ending, Factor, Group, MAX_VOICES, VoiceCommand, VoiceId, Vo
 use cell::{Cells, VoiceParams};
 use voice::{GLIDE_MS, Voice};
 
-/// The audio thread is in one cell at a time, so one spare means that a start always finds a cell.
+/// The audio thread locks one cell at a time, so one spare cell guarantees that a start finds a free one.
 const CELLS: usize = MAX_VOICES + 1;
 
 pub(crate) struct MixerOutput {
     cells: Arc<Cells>,
     rate: u32,
-    /// By voice.
+    /// Indexed by voice id.
     links: Vec<Option<Link>>,
-    /// The lowest cell is last, which keeps the audio thread's pass over them short.
+    /// Free cells, with the lowest index last. Using low cells first keeps the audio thread's scan short.
     free: Vec<usize>,
-    /// The cells of voices that were cut in mid-wave, until they have ramped down.
+    /// The cells of voices that were cut while audible. They stay here until they have ramped down.
     ramping: Vec<usize>,
     endings_seen: u32,
 }
@@ -34,7 +34,8 @@ pub(crate) struct MixerOutput {
 struct Link {
     cell: usize,
     params: VoiceParams,
-    /// A copy that trails the audio thread's, which the game may not touch, to tell what is left of the voice.
+    /// The game thread's copy of the playhead, used to compute what is left of the voice. It lags behind the audio
+    /// thread's playhead, which the game thread must not access.
     playhead: Playhead,
     heard: u64,
 }
@@ -56,7 +57,7 @@ impl MixerOutput {
         if voice.index() >= self.links.len() {
             self.links.resize_with(voice.index() + 1, || None);
         }
-        // The link is made in place, and gets its cell once one has taken the voice.
+        // The link is constructed in place. Its `cell` is set once a cell has accepted the voice.
         let link = || Link { cell: 0, params, playhead: playhead(), heard: 0 };
         let link = self.links[voice.index()].get_or_insert_with(link);
         let mut at = self.free.len() - 1;
@@ -69,7 +70,8 @@ impl MixerOutput {
     fn cut(&mut self, voice: VoiceId) {
         let Some(Link { cell: index, params, playhead, .. }) = self.links[voice.index()].take() else { return };
         let cell = &self.cells.all[index];
-        // Any other voice has ended, or was given up because the output stalled.
+        // Only a pausing or fading voice needs a ramp. Any other has ended, or was abandoned because the output
+        // stalled.
         let is_stopping = params.held || playhead.is_fading();
         if is_stopping && cell.heard() > 0 && cell.ending().is_none() {
             cell.set_params(VoiceParams { cut: true, ..params });
@@ -84,7 +86,7 @@ impl MixerOutput {
         self.free.push(cell);
     }
 
-    /// A voice's link, brought up to what has been heard.
+    /// Returns a voice's link, after advancing its playhead to what has been heard.
     fn link(&mut self, voice: VoiceId) -> &mut Link {
         let link = self.links[voice.index()].as_mut().expect("commands are only for voices that have started");
         let heard = self.cells.all[link.cell].heard();
@@ -108,7 +110,7 @@ impl MixerOutput {
     }
 }
 
-/// The mixer may outlive its manager, and must not loop for ever.
+/// Cuts every voice, because the mixer may outlive its manager and must not loop forever.
 impl Drop for MixerOutput {
     fn drop(&mut self) {
         for link in self.links.iter().flatten() {

@@ -1,4 +1,4 @@
-//! A voice as the audio thread has it.
+//! The audio thread's state for one voice.
 
 use super::cell::VoiceParams;
 use crate::engine::{Ending, Gain, Group};
@@ -14,12 +14,13 @@ pub(super) const GLIDE_MS: u32 = 50;
 pub(super) struct Voice {
     playhead: Playhead,
     pub(super) group: Group,
-    /// What `gains` were made from. The volume curve costs a `powf`, which the game thread is spared.
+    /// The value that `gains` was computed from. The volume curve needs a `powf`, which is done here to keep it off the
+    /// game thread.
     gain: Option<Gain>,
     gains: [Ramp; 2],
     release: Release,
     heard: u64,
-    /// It was cut, and has reached silence.
+    /// Whether the voice was cut and has reached silence.
     gone: bool,
 }
 
@@ -49,7 +50,7 @@ impl Voice {
         ending.filter(|_| self.release.frames_left() == 0)
     }
 
-    /// Adds its next frames to the bus.
+    /// Mixes the voice's next frames into the bus.
     #[inline]
     pub(super) fn render(
         &mut self,

@@ -1,4 +1,4 @@
-//! The call that a line's words make. `trace/text` writes what this reads.
+//! Parses the words of a line into a call. `trace/text` writes this format.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ const VERBS: &str = "play stream silence emitter stop fade-out finish loop leave
     duck master channels view pan-width falloff shroud reveal remove-emitter release-emitter move-emitter suspend-emitter resume-emitter \
     clear-emitters speak speech music player sides luck turn end";
 
-/// Reads calls, and numbers the names that they give to plays.
+/// Parses calls, and assigns an id to each play name that they use.
 pub struct Calls<'a> {
     pub kind: Kind,
     bank: &'a Bank,

@@ -1,4 +1,4 @@
-//! From the lines of a file to a scene.
+//! Parses the lines of a file into a scene.
 
 mod calls;
 mod speech_and_music;
@@ -20,12 +20,12 @@ use calls::Calls;
 use words::{Read, Words, time, whole};
 
 const BAD_SCENE_LINE: ini::Kind = ini::Kind { name: "bad-scene-line", about: "A line of a scene cannot be used." };
-/// Past this many, the file is most likely no scene at all.
+/// With more diagnostics than this, the file is probably not a scene.
 const MAX_DIAGNOSTICS: usize = 10;
 const MAX_TIMES: u32 = 10_000;
 
 impl Scene {
-    /// Reads the text of a scene or a trace, whose sounds are those of `bank`. It is whole unless one of the diagnostics
+    /// Parses a scene or a trace, looking up its sounds in `bank`. The result is complete unless one of the diagnostics
     /// is an error.
     pub fn read(file: IniFile, bank: &Bank) -> Result<(Self, Vec<Diagnostic>)> {
         if file.data().len() > MAX_BYTES {
@@ -72,14 +72,14 @@ struct Reader<'a> {
     version: u32,
     /// The lines that name a sound which the table lacks.
     unlisted: Vec<(u32, Arc<str>)>,
-    /// They are made last, so that a scene that is refused takes no more memory than its text.
+    /// Repeats are expanded last, so that a rejected scene uses no more memory than its text.
     repeats: Vec<Repeat>,
     /// How many timed lines there are, with their repeats.
     lines: usize,
     /// The time of the latest line's last repeat.
     last_ms: u32,
     found: Vec<Diagnostic>,
-    /// Nothing but comments has been read.
+    /// Whether only comments have been read so far.
     is_new: bool,
 }
 
@@ -160,7 +160,7 @@ impl Reader<'_> {
             }
             Kind::Written => {
                 steps.sort_by_key(|step| step.ms);
-                // A line that was not understood may be the one that a later line needs.
+                // Skip the order check after an error, because a later line may depend on the line that failed.
                 if self.found.is_empty() && self.unlisted.is_empty() {
                     self.check_order(&steps);
                 }

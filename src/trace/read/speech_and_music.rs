@@ -1,4 +1,4 @@
-//! The calls that the lines about speech and music make.
+//! Parses the lines about speech and music into calls.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::trace::text::{CUES, MAX_MS, SWITCH};
 const SPEECH_VERBS: [&str; 5] = ["stop", "mute", "side", "duck", "list"];
 const MUSIC_VERBS: [&str; 9] = ["play", "queue", "stop", "options", "pause", "resume", "loading", "interrupt", "storm"];
 
-/// Nothing if `verb` is about something else.
+/// Returns `None` if `verb` is not about speech or music.
 pub fn call(verb: &str, words: &mut Words, kind: Kind) -> Read<Option<Call>> {
     Ok(Some(match verb {
         "speak" => Call::Speech(SpeechCall::Speak(line(words)?, urgency(words))),

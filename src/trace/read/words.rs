@@ -1,4 +1,4 @@
-//! The words of one line of a scene, and the values that they spell.
+//! Splits one line of a scene into words, and parses their values.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -14,11 +14,11 @@ pub type Read<T> = Result<T, String>;
 /// No line of a trace comes near this.
 const MAX_WORDS: usize = 64;
 
-/// What has not been taken from a line yet.
+/// The words of a line that have not been consumed yet.
 pub struct Words<'a> {
     plain: VecDeque<Cow<'a, str>>,
     options: Vec<(Cow<'a, str>, Cow<'a, str>)>,
-    /// The options and flags that were asked for, to suggest in place of a misspelt one.
+    /// The options and flags that the parser looked for. Used to suggest a correction for a misspelt one.
     asked: Vec<&'static str>,
 }
 
@@ -80,7 +80,7 @@ impl<'a> Words<'a> {
     }
 }
 
-/// A word is a JSON string, or runs to a blank that follows no comma.
+/// A word is either a JSON string, or extends to the next whitespace that does not follow a comma.
 fn next_word<'a>(line: &mut &'a str) -> Read<Option<Cow<'a, str>>> {
     let rest = line.trim_start();
     let (word, end) = match rest.chars().next() {
@@ -123,7 +123,7 @@ pub fn whole<T: FromStr>(word: &str) -> Read<T> {
     word.trim().parse().map_err(|_| format!("{} is not a whole number that fits here", Quoted(word)))
 }
 
-/// Reads a time as a scene spells it, as milliseconds, from `1500`, `1500ms` or `1.5s`.
+/// Parses a time such as `1500`, `1500ms` or `1.5s` into milliseconds.
 pub fn time(word: &str) -> Read<u32> {
     let lower = word.to_ascii_lowercase();
     let ms = match lower.strip_suffix('s') {

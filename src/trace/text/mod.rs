@@ -1,4 +1,4 @@
-//! Calls as the lines of a scene.
+//! Formats calls as the lines of a scene.
 
 mod speech_and_music;
 
@@ -64,7 +64,7 @@ pub(super) fn word_for<T: PartialEq>(value: T, words: &[(&'static str, T)]) -> &
     words.iter().find(|(_, known)| *known == value).expect("every value has a word").0
 }
 
-/// A name as one word: as it is if it is plain, and else as a JSON string.
+/// Formats a name as one word: unchanged if it is plain, and otherwise as a JSON string.
 struct Word<'a>(&'a str);
 
 impl Display for Word<'_> {

@@ -1,4 +1,4 @@
-//! The calls of the speech queue and the playlist as the lines of a scene.
+//! Formats speech and music calls as the lines of a scene.
 
 use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
@@ -67,7 +67,7 @@ pub(super) fn music(f: &mut Formatter<'_>, call: &MusicCall) -> fmt::Result {
     }
 }
 
-/// A theme may be called `NEXT`.
+/// A theme whose name is also a cue word, such as `NEXT`, is written as `theme=NEXT`.
 fn cue(cue: &Cue<Arc<str>>) -> impl Display {
     fmt::from_fn(move |f| match cue {
         Cue::None => f.write_str("none"),

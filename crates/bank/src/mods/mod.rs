@@ -26,7 +26,7 @@ use crate::themes::{STOCK_SIDES, Themes};
 
 /// How many folders down maps are looked for.
 const MAP_DEPTH: usize = 6;
-/// How many folders down a sound list is looked for, to tell a user who has named the wrong one.
+/// How many folders down to look for a sound list, to give a hint to a user who named the wrong folder.
 const LIST_DEPTH: usize = 2;
 /// The client merges the files of these folders into the map that it starts.
 const MAP_CODE: [&str; 2] = ["INI/Game Options", "INI/Map Code"];
@@ -45,7 +45,7 @@ pub struct Mod {
     pub game: Option<Game>,
     /// The sound list, or for [`Self::open_teams`] the files with teams.
     pub list: List,
-    /// A sound list that the target leaves unread.
+    /// A sound list that the target engine does not read.
     pub unread: Option<Part>,
     folders: Vec<PathBuf>,
     /// The files that were named, and how many of them came before the first folder.
@@ -54,11 +54,11 @@ pub struct Mod {
 }
 
 impl Mod {
-    /// Reads the sound list that `paths` give. They are INI files, each laid over those before it, and game folders,
-    /// which are searched as one.
-    /// Rules, art, maps and the other lists among them are told by their text, and kept for [`Self::check`].
+    /// Reads the sound list from `paths`, which are INI files and game folders. Later files override earlier ones, and
+    /// the folders are searched together. Rules, art, maps and other lists among the files are recognised by their
+    /// content, and kept for [`Self::check`].
     ///
-    /// `sources` are further folders and archives. With none, the INI files' own folders are searched.
+    /// `sources` are additional folders and archives. If it is empty, the INI files' own folders are searched.
     pub fn open(paths: &[PathBuf], sources: &[PathBuf], target: Option<Target>) -> Result<Self> {
         let mut opened = Self::mount(paths, sources, target)?;
         opened.list = opened.read_list(&[Role::Sounds])?;
@@ -72,7 +72,7 @@ impl Mod {
         if target.is_some_and(Target::reads_one_list)
             && let Some([base, expansion]) = opened.both_lists()
         {
-            // Without the game's own archives, Firestorm may well be among them.
+            // If the stock archives are missing, assume that Firestorm is among them.
             let lacks_firestorm = !opened.lacks_stock() && opened.game.as_ref().is_some_and(|game| !game.has_firestorm);
             opened.unread = Some(opened.list.parts.remove(if lacks_firestorm { expansion } else { base }));
         }
@@ -86,7 +86,7 @@ impl Mod {
             // Teams are mostly for campaign missions, which these do not apply to.
             game.inis.rules.retain(|name| !MULTIPLAYER_RULES.contains(&name.as_str()));
         }
-        // Any file may change a team, so what the named ones look like does not count.
+        // Any file may change a team, so ignore the roles that were detected for the named files.
         opened.named.iter_mut().for_each(|(role, _)| *role = Role::Teams);
         opened.list = opened.read_list(&[Role::Rules, Role::Teams])?;
         Ok(opened)
@@ -97,12 +97,12 @@ impl Mod {
         Detected::in_folder(paths.iter().find(|path| path.is_dir())?)
     }
 
-    /// The sound list's files, with what they take from others.
+    /// The sound list's files, including what they include or inherit from other files.
     pub fn list(&self) -> &List {
         &self.list
     }
 
-    /// The sound list as a loader takes it, in the order in which the files are laid over each other.
+    /// The sound list's files, ready for a loader. Later files override earlier ones.
     pub fn ini_files(&self) -> Vec<IniFile<'_>> {
         self.list.files()
     }
@@ -117,14 +117,14 @@ impl Mod {
         self.list.load(|files| Bank::load_as(files, self.dialect()))
     }
 
-    /// Its THEME.INI and its EVA.INI. Either is empty if it has none.
+    /// Loads the mod's THEME.INI and EVA.INI. A table is empty if its file is missing.
     pub fn themes_and_lines(&self) -> Result<(Themes, Lines)> {
         let (themes, _) = Themes::load(&self.read_list(&[Role::Themes])?.files(), &STOCK_SIDES)?;
         let (lines, _) = Lines::load(&self.read_list(&[Role::Speech])?.files())?;
         Ok((themes, lines))
     }
 
-    /// Lays one more INI file over the sound list.
+    /// Adds an INI file that overrides the sound list.
     pub fn lay_over(&mut self, name: &str, data: &[u8]) -> Result<()> {
         self.list.parts.push(Part::plain(Text::new(name, data)?));
         Ok(())
@@ -151,14 +151,14 @@ impl Mod {
         self.engine.is_some_and(Target::is_yuris_revenge)
     }
 
-    /// Whether there is more to it than a sound list.
+    /// Returns whether the mod has more than a sound list: a game folder, or other kinds of file.
     pub fn is_whole(&self) -> bool {
         self.game.is_some() || self.named.iter().any(|(role, _)| *role != Role::Sounds)
     }
 
-    /// Whether a file that is not found may be one of the game's own.
+    /// Returns whether the stock sound archives are missing. If so, a file that is not found may be a stock file.
     pub fn lacks_stock(&self) -> bool {
-        // A mod's own archive of either name takes the place of the game's whole.
+        // A mod's archive with either name completely replaces the stock archive.
         self.game.is_some() && ["SOUNDS.MIX", "AUDIO.BAG"].iter().all(|name| self.sources.find(name).is_none())
     }
 
@@ -241,7 +241,7 @@ impl Mod {
         maps
     }
 
-    /// With no sound list there is nothing to check but themes and speech.
+    /// Without a sound list, only themes and speech can be checked. Fails if anything else was named.
     fn require_only_other_lists(&self) -> Result<()> {
         if let Some(folder) = self.folders.first() {
             let names = self.file_names(Role::Sounds);
@@ -276,7 +276,7 @@ fn named_file(path: &Path) -> Result<(Role, Text)> {
     Err(ErrorKind::Argument.because(refusal).about(path.display()))
 }
 
-/// For a user whose `folder` has no sound list by any of `names`.
+/// Returns a hint for a user whose `folder` has no sound list called any of `names`.
 fn where_the_list_is(folder: &Path, names: &[String]) -> String {
     let is_list = |name: &OsStr| {
         names.iter().map(|name| &**name).chain(["SOUNDMD.INI"]).any(|list| name.eq_ignore_ascii_case(list))

@@ -10,7 +10,7 @@ use super::has_extension;
 /// The file extensions of maps.
 pub const MAP_EXTENSIONS: [&str; 3] = ["map", "mpr", "yrm"];
 
-/// What a file is for. Where a file has the marks of several, the first one counts.
+/// What a file is for. If a file matches several roles, the first variant wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     /// SOUND.INI.
@@ -30,7 +30,7 @@ pub enum Role {
 }
 
 impl Role {
-    /// A file with no mark of anything else is a sound list, or a part of one.
+    /// Detects a file's role. A file that matches no other role is a sound list, or part of one.
     pub fn of(text: &Text) -> Self {
         let (mut by_section, mut by_key) = (None, None);
         let first = |role: &mut Option<Self>, mark: Option<Self>| *role = (*role).into_iter().chain(mark).min();

@@ -1,4 +1,4 @@
-//! Laying a section's keys over the defaults.
+//! Applies a section's keys on top of the defaults.
 
 use ts_sound_formats::ini::{Entry, Report, Section, Value};
 
@@ -27,7 +27,7 @@ macro_rules! keys {
             pub const ALL: &[Self] = &[$(Self::$key,)*];
             const NAMES: &[&str] = &[$(stringify!($key),)*];
 
-            /// As the game spells it.
+            /// The key's name, as the game spells it.
             pub fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }
@@ -37,7 +37,7 @@ macro_rules! keys {
 
 keys!(Sounds Priority Volume MinVolume Range Limit Loop LoopLimit Delay FShift VShift Control Type Attack Decay);
 
-/// The keys that have no effect in the `[Defaults]` of Yuri's Revenge, beside `Sounds`.
+/// The keys, besides `Sounds`, that have no effect in the `[Defaults]` of Yuri's Revenge.
 const NEVER_INHERITED: [Key; 7] =
     [Key::Priority, Key::Loop, Key::Delay, Key::FShift, Key::VShift, Key::Attack, Key::Decay];
 
@@ -68,7 +68,7 @@ impl<'a> Definition<'a> {
         defaults
     }
 
-    /// The sound `name`, which inherits from `self` whatever its section does not give.
+    /// Builds the sound `name`. Values that its section does not set are inherited from `self`.
     pub(super) fn derive(
         &self,
         name: &str,
@@ -176,7 +176,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// Sets `field` if the section has a value for `key` that `meaning` can read, and says whether it had.
+    /// Sets `field` if the section has a value for `key` that `meaning` can parse. Returns whether it did.
     fn read<T>(&mut self, key: Key, field: &mut T, meaning: impl FnOnce(&mut Value) -> Option<T>) -> bool {
         let Some(entry) = self.section.get(key.name()).filter(|_| !self.ignored.contains(&key)) else { return false };
         let Some(value) = meaning(&mut Value::new(entry, self.report)) else { return false };

@@ -2,14 +2,14 @@
 
 use ts_sound_formats::files::{Sources, Title};
 
-/// Whose meanings a list's keys have.
+/// Which game's rules are used to interpret a list's keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Dialect {
-    /// Those of OpenTS, which include all that Tiberian Sun itself reads.
+    /// The rules of OpenTS, which cover every key that Tiberian Sun itself reads.
     #[default]
     OpenTs,
-    /// Those of SOUNDMD.INI in Yuri's Revenge, and of SOUND.INI in Red Alert 2.
+    /// The rules of SOUNDMD.INI in Yuri's Revenge, and of SOUND.INI in Red Alert 2.
     YurisRevenge,
 }
 

@@ -39,7 +39,7 @@ use ts_sound_formats::ini::{
 
 use crate::list;
 
-/// How many voices effects may be given.
+/// The allowed number of voices for effects.
 pub const CHANNELS: RangeInclusive<usize> = 4..=32;
 const DEFAULT_CHANNELS: usize = 16;
 
@@ -60,7 +60,7 @@ pub const NO_SOUND: &str = "<none>";
 #[derive(Clone, Debug)]
 pub struct Bank {
     sounds: Vec<Arc<Sound>>,
-    /// By the hash of the folded name, which only the sound holds.
+    /// Sound ids, keyed by the hash of the case-folded name. The name itself is stored only in the sound.
     ids: HashTable<SoundId>,
     hasher: RandomState,
     channels: usize,
@@ -75,12 +75,12 @@ impl Default for Bank {
 }
 
 impl Bank {
-    /// Reads `files`, each laid over those before it. Fails only past a limit.
+    /// Reads `files`. Later files override earlier ones. Fails only if a size limit is exceeded.
     pub fn load(files: &[IniFile]) -> Result<(Self, Vec<Diagnostic>)> {
         Self::load_as(files, Dialect::OpenTs)
     }
 
-    /// Like [`load`](Self::load), with the meanings of `dialect`.
+    /// Like [`load`](Self::load), but interprets the keys by the rules of `dialect`.
     pub fn load_as(files: &[IniFile], dialect: Dialect) -> Result<(Self, Vec<Diagnostic>)> {
         let mut report = Report::default();
         let document = Document::read(files, &mut report)?;
@@ -98,7 +98,7 @@ impl Bank {
         Ok((Self { sounds, ids, hasher, channels, dialect }, report.finish(files)))
     }
 
-    /// In the order of their ids.
+    /// All sounds, in the order of their ids.
     pub fn sounds(&self) -> &[Arc<Sound>] {
         &self.sounds
     }
@@ -108,7 +108,7 @@ impl Bank {
         (0..=u16::MAX).take(self.sounds.len()).map(SoundId::new)
     }
 
-    /// Fails for an id past the end.
+    /// Returns the sound with this id. Fails if the id is out of range.
     pub fn sound(&self, id: SoundId) -> Result<&Arc<Sound>> {
         let count = self.sounds.len();
         let unknown =
@@ -137,7 +137,7 @@ impl Bank {
         })
     }
 
-    /// Like [`Self::find`], with an error that names the sound most likely meant.
+    /// Like [`Self::find`], but fails with an error that suggests the closest name.
     pub fn lookup(&self, name: &str) -> Result<SoundId> {
         self.find(name).ok_or_else(|| {
             let meant = closest(name, self.sounds.iter().map(|sound| &*sound.name));
@@ -156,7 +156,8 @@ impl Bank {
         self.channels
     }
 
-    /// A sound to change in this table alone. Panics for an id past the end.
+    /// Returns a sound for editing. Other tables that share the sound are not affected. Panics if the id is out of
+    /// range.
     pub fn edit(&mut self, id: SoundId) -> &mut Sound {
         Arc::make_mut(&mut self.sounds[id.index()])
     }
@@ -178,13 +179,13 @@ impl Bank {
         Ok(id)
     }
 
-    /// Replaces the number that the files gave.
+    /// Overrides the `Channels` value from the files.
     pub fn set_channels(&mut self, channels: usize) {
         self.channels = channels;
     }
 }
 
-/// What a document defines, still tied to its lines.
+/// The sounds that a document defines, with the INI entries that they came from.
 pub struct Table<'a> {
     /// Each sound with the entry that lists it, in the order of their ids.
     pub sounds: Vec<(Entry<'a>, Definition<'a>)>,
@@ -193,12 +194,12 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Reads as [`Bank::load`] does. What is wrong goes to `report`.
+    /// Like [`Bank::load`], but reads a parsed document and adds any problems to `report`.
     pub fn read(document: &'a Document, report: &mut Report) -> Result<Self> {
         Self::read_as(document, Dialect::OpenTs, report)
     }
 
-    /// Like [`read`](Self::read), with the meanings of `dialect`.
+    /// Like [`read`](Self::read), but interprets the keys by the rules of `dialect`.
     pub fn read_as(document: &'a Document, dialect: Dialect, report: &mut Report) -> Result<Self> {
         let sounds = definitions(document, dialect, report)?.collect();
         Ok(Self { sounds, channels: channels(document, report) })
@@ -217,7 +218,7 @@ fn definitions<'a>(
     let defaults = Definition::defaults(document.section(DEFAULTS), dialect, report);
     Ok(listed.into_iter().map(move |entry| {
         let mut definition = defaults.derive(entry.value, document.section(entry.value), dialect, report);
-        // Yuri's Revenge reads the section again, and adds to the samples that it has.
+        // For a sound that is listed twice, Yuri's Revenge reads the section again and appends its samples again.
         if !listed_again.is_empty() && listed_again.contains(&fold(entry.value)) {
             let samples = &mut definition.sound.samples;
             samples.extend_from_within(..samples.len().min(values::MAX_SAMPLES - samples.len()));

@@ -30,9 +30,9 @@ bitflags::bitflags! {
         const RANDOM = 0x2;
         /// The body is every body sample, in order.
         const ALL = 0x4;
-        /// A play rests for `Delay` before it begins.
+        /// A play waits for `Delay` before it begins.
         const PREDELAY = 0x8;
-        /// At the `Limit`, a play stops a copy as loud as itself.
+        /// At the `Limit`, a new play may stop an equally loud play of the same sound.
         const INTERRUPT = 0x10;
         /// The first sample is an attack, unless `Attack=` says otherwise.
         const ATTACK = 0x20;
@@ -40,7 +40,7 @@ bitflags::bitflags! {
         const DECAY = 0x40;
         /// Has no effect on a play.
         const AMBIENT = 0x80;
-        /// The body is one sample, the next in turn.
+        /// The body is one sample. Successive plays take the samples in order.
         const SEQUENTIAL = 0x100;
         /// A refused play keeps trying for two seconds.
         const QUEUE = 0x200;
@@ -66,11 +66,11 @@ bitflags::bitflags! {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sound {
-    /// As `[SoundList]` spells it.
+    /// The name, as `[SoundList]` spells it.
     pub name: String,
-    /// `Sounds=`: up to 32 sample names, with no extension. Only in Yuri's Revenge can there be none.
+    /// `Sounds=`: up to 32 sample names, without extensions. The list can be empty only in Yuri's Revenge.
     pub samples: Vec<String>,
-    /// `Priority=`: a higher one takes the voice of a lower one.
+    /// `Priority=`: a sound with a higher priority takes the voice of a sound with a lower one.
     pub priority: u8,
     /// `Volume=`, from 0 to 1.
     pub volume: f64,
@@ -82,9 +82,9 @@ pub struct Sound {
     pub cell_pixels: u32,
     /// `Limit=`: how many copies may play at once; 0 is no limit.
     pub limit: u32,
-    /// `Loop=`: how many cycles a `LOOP` plays; 0 is without end.
+    /// `Loop=`: how many cycles a `LOOP` plays; 0 loops forever.
     pub loop_count: u32,
-    /// `Delay=`: the rest between cycles, and before a `PREDELAY` play.
+    /// `Delay=`: the silence between cycles, and before a `PREDELAY` play.
     pub delay_ms: RangeInclusive<u32>,
     /// `FShift=`, in percent of pitch.
     pub fshift: RangeInclusive<i32>,
@@ -94,7 +94,8 @@ pub struct Sound {
     pub control: Control,
     /// `Type=`.
     pub sound_type: SoundType,
-    /// How many of the first samples are attacks. Counts that leave no body are kept here, and have no effect.
+    /// How many of the first samples are attacks. If the attack and decay counts leave no body, they are stored but
+    /// have no effect.
     pub attack_count: u8,
     /// How many of the last samples are decays.
     pub decay_count: u8,
@@ -141,7 +142,7 @@ impl Sound {
         self.control.contains(Control::LOOP) && self.loop_count == 0
     }
 
-    /// Which samples are the attacks, the body and the decays. Counts that leave no body are void.
+    /// The index ranges of the attack, body and decay samples. Counts that would leave no body are ignored.
     pub fn parts(&self) -> [Range<usize>; 3] {
         let (attacks, decays, all) =
             (usize::from(self.attack_count), usize::from(self.decay_count), self.samples.len());

@@ -119,7 +119,7 @@ fn shift(value: &mut Value, alone: fn(f64) -> [f64; 2], bounds: RangeInclusive<f
     Some(low as i32..=high as i32)
 }
 
-/// The first numbers of a list. Each may be followed by the unit that it is read in.
+/// Reads the first one or two numbers of a list. Each may be followed by its unit.
 fn one_or_two<'a>(value: &mut Value<'a, '_>, has_unit: fn(Number) -> bool) -> Option<(Number<'a>, Option<Number<'a>>)> {
     let mut numbers = words(value.text()).filter_map(Number::real);
     let (first, second) = (value.expect(numbers.next(), "one number, or two for a range")?, numbers.next());
@@ -137,7 +137,7 @@ fn one_or_two<'a>(value: &mut Value<'a, '_>, has_unit: fn(Number) -> bool) -> Op
     Some((first, second))
 }
 
-/// Two ends in order, rounded and clamped to `bounds`.
+/// Sorts the two ends of a range, rounds them and clamps them to `bounds`.
 pub(super) fn span(value: &mut Value, [a, b]: [f64; 2], bounds: RangeInclusive<f64>) -> [f64; 2] {
     let low = value.clamp(a.min(b).round(), bounds.clone());
     [low, if a == b { low } else { value.clamp(a.max(b).round(), bounds) }]
@@ -151,7 +151,7 @@ pub(super) fn sound_type(value: &mut Value) -> Option<SoundType> {
     Some(flags(value, words(value.text()), TYPE_WORDS, &[]))
 }
 
-/// The flags that `items` name. Those called `lacking` count as unknown.
+/// Parses `items` as flags. The flags named in `lacking` are treated as unknown.
 pub(super) fn flags<'a, F: Flags + Copy>(
     value: &mut Value,
     items: impl Iterator<Item = &'a str>,

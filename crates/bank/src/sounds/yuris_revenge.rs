@@ -17,7 +17,7 @@ pub(super) fn defaults() -> Sound {
     Sound { samples, priority, volume: 0.8, min_volume: 0.2, range: 10, cell_pixels: 60, limit: 5, ..Sound::named("") }
 }
 
-/// The items of a list. A comma is part of its word.
+/// Splits a list into items. A comma is not a separator, so it stays part of its item.
 fn items<'a>(value: &mut Value<'a, '_>) -> impl Iterator<Item = &'a str> + use<'a> {
     if value.text().contains(',') {
         value
@@ -78,7 +78,7 @@ pub(super) fn vshift(value: &mut Value) -> Option<RangeInclusive<i32>> {
     Some(-(value.clamp(most.value, 0.0..=100.0) as i32)..=0)
 }
 
-/// One whole number for both ends, or one for each.
+/// Reads a range as two integers, or as one integer for both ends.
 fn whole_ends(value: &mut Value) -> Option<[f64; 2]> {
     let mut numbers = items(value).filter_map(Number::whole);
     let first = value.expect(numbers.next(), "one number, or two for a range")?;

@@ -8,7 +8,8 @@ use crate::list::{self, Keys, report_unknown_keys};
 /// The keys that `[Defaults]` may have.
 const SHARED_KEYS: [&str; 4] = ["Priority", "Delay", "Volume", "FShift"];
 const OWN_KEYS: [&str; 5] = ["Sound", "Control", "Type", "Text", "Category"];
-/// What Red Alert 2 and Yuri's Revenge call their first sides here, whatever the rules call them.
+/// The key names that Red Alert 2 and Yuri's Revenge use for their first sides in this file, regardless of the side
+/// names in the rules.
 const RED_ALERT_SIDES: [&str; 3] = ["Allied", "Russian", "Yuri"];
 
 const CONTROLS: [(&str, Control); 4] = [
@@ -25,7 +26,7 @@ const PRIORITIES: [(&str, Priority); 4] = [
 ];
 const CATEGORIES: [(&str, Category); 2] = [("Scenario", Category::Scenario), ("System", Category::System)];
 
-/// `Control=`: how a line waits its turn.
+/// `Control=`: how a line is queued.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Control {
     /// Only one such line can be queued, unless it is [`Priority::Critical`].
@@ -39,7 +40,7 @@ pub enum Control {
     QueuedInterrupt,
 }
 
-/// `Priority=`, rising.
+/// `Priority=`, from lowest to highest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Priority {
     /// `LOW`
@@ -59,7 +60,7 @@ pub enum Category {
     /// Part of a mission's story.
     #[default]
     Scenario,
-    /// An announcement of the game's own.
+    /// One of the game's built-in announcements.
     System,
 }
 
@@ -67,17 +68,17 @@ pub enum Category {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Line {
-    /// As `[DialogList]` spells it.
+    /// The name, as `[DialogList]` spells it.
     pub name: String,
-    /// `Sound=`: the file, without its extension, of a side that has none of its own.
+    /// `Sound=`: the file name, without its extension, for sides that have no file of their own.
     pub sound: String,
-    /// Each other key, which is a side's name, with that side's file.
+    /// Pairs of side name and file. Every key that is not otherwise known is taken as a side name.
     pub side_files: Vec<(String, String)>,
     /// `Control=`, which Red Alert 2 calls `Type=`.
     pub control: Control,
     /// `Priority=`.
     pub priority: Priority,
-    /// `Delay=`: the silence before it.
+    /// `Delay=`: the silence before the line.
     pub delay_ms: u32,
     /// `Volume=`, from 0 to 1.
     pub volume: f64,
@@ -108,7 +109,7 @@ impl Line {
         built_in.with_shared_keys(&mut keys)
     }
 
-    /// The line `name`, which inherits from `self` whatever its section does not give.
+    /// Builds the line `name`. Values that its section does not set are inherited from `self`.
     pub(super) fn derive(&self, name: &str, mut keys: Keys) -> Self {
         let [control, red_alert_type] = ["Control", "Type"].map(|key| keys.read(key, |value| word(value, &CONTROLS)));
         Self {
@@ -140,7 +141,7 @@ impl Line {
         }
     }
 
-    /// Its file while `sides[side]` is the speech side.
+    /// Returns the line's file when `sides[side]` is the speech side.
     pub fn file(&self, sides: &[impl AsRef<str>], side: usize) -> &str {
         let under = |key: &str| self.side_files.iter().find(|(name, _)| name.eq_ignore_ascii_case(key));
         let is_a_side = |key: &str| sides.iter().any(|side| side.as_ref().eq_ignore_ascii_case(key));

@@ -37,14 +37,14 @@ pub struct Lines {
 }
 
 impl Lines {
-    /// Reads `files`, each laid over those before it. Fails only past a limit.
+    /// Reads `files`. Later files override earlier ones. Fails only if a size limit is exceeded.
     pub fn load(files: &[IniFile]) -> Result<(Self, Vec<Diagnostic>)> {
         let mut report = Report::default();
         let lines = Self::read(&Document::read(files, &mut report)?, &mut report)?;
         Ok((lines, report.finish(files)))
     }
 
-    /// Reads as [`load`](Self::load) does. What is wrong goes to `report`.
+    /// Like [`load`](Self::load), but reads a parsed document and adds any problems to `report`.
     pub fn read(document: &Document, report: &mut Report) -> Result<Self> {
         let defaults = Line::defaults(Keys { section: document.section(DEFAULTS), report });
         let lines: Vec<_> = list::listed(document.section(DIALOG_LIST), DIALOG_LIST, "line", report)?
@@ -55,7 +55,7 @@ impl Lines {
         Ok(Self { ids: ids.map(|(line, id)| (fold(&line.name), id)).collect(), lines })
     }
 
-    /// In the order of their ids.
+    /// All lines, in the order of their ids.
     pub fn lines(&self) -> &[Line] {
         &self.lines
     }

@@ -49,7 +49,7 @@ impl Default for Fades {
 }
 
 impl Fades {
-    /// OpenTS's key comes before Vinifera's for the same thing.
+    /// Where OpenTS and Vinifera have different keys for one setting, OpenTS's key wins.
     fn read(mut keys: Keys) -> Self {
         keys.section.into_iter().for_each(|general| report_unknown_keys(general, &GENERAL_KEYS, keys.report));
         let [fade_out, fade_out_seconds, cross_fade, cross_fade_seconds] =
@@ -73,15 +73,15 @@ pub struct Themes {
 }
 
 impl Themes {
-    /// Reads `files`, each laid over those before it. A `Side=` that names none of `sides` is reported, and kept.
-    /// Fails only past a limit.
+    /// Reads `files`. Later files override earlier ones. A `Side=` that names none of `sides` is reported, but kept.
+    /// Fails only if a size limit is exceeded.
     pub fn load(files: &[IniFile], sides: &[impl AsRef<str>]) -> Result<(Self, Vec<Diagnostic>)> {
         let mut report = Report::default();
         let themes = Self::read(&Document::read(files, &mut report)?, sides, &mut report)?;
         Ok((themes, report.finish(files)))
     }
 
-    /// Reads as [`load`](Self::load) does. What is wrong goes to `report`.
+    /// Like [`load`](Self::load), but reads a parsed document and adds any problems to `report`.
     pub fn read(document: &Document, sides: &[impl AsRef<str>], report: &mut Report) -> Result<Self> {
         let sides: Vec<_> = sides.iter().map(AsRef::as_ref).collect();
         let themes = list::listed(document.section(THEME_LIST), THEME_LIST, "theme", report)?
@@ -91,7 +91,7 @@ impl Themes {
         Ok(Self { themes, fades: Fades::read(Keys { section: document.section(GENERAL), report }) })
     }
 
-    /// In the order of their ids.
+    /// All themes, in the order of their ids.
     pub fn themes(&self) -> &[Theme] {
         &self.themes
     }
@@ -101,7 +101,7 @@ impl Themes {
         (0..=u16::MAX).map(ThemeId::new).zip(&self.themes)
     }
 
-    /// Fails for an id past the end.
+    /// Returns the theme with this id. Fails if the id is out of range.
     pub fn theme(&self, id: ThemeId) -> Result<&Theme> {
         let count = self.themes.len();
         let unknown =
@@ -120,7 +120,7 @@ impl Themes {
         self.named(text).or_else(|| titled().map(|(id, _)| id))
     }
 
-    /// Like [`Self::find`], with an error that names the theme most likely meant.
+    /// Like [`Self::find`], but fails with an error that suggests the closest name.
     pub fn lookup(&self, text: &str) -> Result<ThemeId> {
         self.find(text).ok_or_else(|| {
             let meant = closest(text, self.themes.iter().map(|theme| &*theme.name));

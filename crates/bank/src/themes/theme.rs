@@ -28,12 +28,12 @@ impl ThemeId {
 /// `RequiredAddon=`: what must be running for a theme to be picked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Addon {
-    /// 0: nothing.
+    /// 0: no expansion is required.
     #[default]
     None,
-    /// 1, or -1 for any expansion, of which there is only this one.
+    /// 1 (Firestorm) or -1 (any expansion). Firestorm is the only expansion.
     Firestorm,
-    /// Any other number, which is never met.
+    /// Any other number. This requirement is never met.
     Unknown,
 }
 
@@ -41,7 +41,7 @@ pub enum Addon {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Theme {
-    /// As `[Themes]` spells it.
+    /// The name, as `[Themes]` spells it.
     pub name: String,
     /// `Name=`: what an options screen shows. It may be empty.
     pub title: String,
@@ -49,7 +49,7 @@ pub struct Theme {
     pub artist: String,
     /// `Sound=`: the file's name without its extension.
     pub file: String,
-    /// `Length=` in whole seconds. It is for display, and never times playback.
+    /// `Length=` in whole seconds. It is only for display, and does not affect playback.
     pub length_seconds: u32,
     /// `Normal=`: whether it is in the playlist.
     pub is_normal: bool,
@@ -83,7 +83,8 @@ impl Theme {
         }
     }
 
-    /// Whether a player of `sides[side]` may hear it. A theme that names none of `sides` is for all.
+    /// Returns whether a player of `sides[side]` may hear the theme. A theme that names none of `sides` is allowed for
+    /// every side.
     pub fn is_for(&self, sides: &[impl AsRef<str>], side: usize) -> bool {
         let is_named = |side: &dyn AsRef<str>| self.sides.iter().any(|name| name.eq_ignore_ascii_case(side.as_ref()));
         sides.get(side).is_some_and(|side| is_named(side)) || !sides.iter().any(|side| is_named(side))
@@ -100,7 +101,7 @@ fn length_seconds(value: &mut Value) -> Option<u32> {
             .fix(format_args!("write minutes, as in {minutes}.{hundredths:02}"));
         return Some(u32::from(minutes) * 60);
     }
-    // Without the millionth, 4.1 minutes would be 245 seconds in binary.
+    // The `1e-6` offsets floating-point error. Without it, 4.1 minutes would truncate to 245 seconds.
     list::real(value, 0.0..=1e6, "a number of minutes").map(|minutes| (minutes * 60.0 + 1e-6) as u32)
 }
 

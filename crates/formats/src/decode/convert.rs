@@ -1,4 +1,4 @@
-//! Bringing frames of another rate or other channels to the format of their file.
+//! Converts frames that have a different rate or channel count to the file's format.
 
 use super::{Channels, Format, malformed};
 use crate::error::Result;

@@ -22,7 +22,7 @@ pub struct Decoder {
     warning: Warning,
 }
 
-/// A loop meets the same damage on every pass, and reports it once.
+/// Makes sure that damage is reported once, although a loop reaches it on every pass.
 enum Warning {
     None,
     Waiting(String),
@@ -35,7 +35,8 @@ impl Decoder {
         Self::open_in(&DecoderPool::default(), reader)
     }
 
-    /// Like [`open`](Self::open), for one of many files. The audio is the same.
+    /// Like [`open`](Self::open), but reuses decoders from `pool`, which is faster for many files. The audio is the
+    /// same.
     pub fn open_in(pool: &DecoderPool, reader: Box<dyn FileReader>) -> Result<Self> {
         let input = Input::new(reader, pool.clone())?;
         let mut packet = Vec::new();
@@ -59,10 +60,10 @@ impl Decoder {
         self.format
     }
 
-    /// How many frames the file decodes to, if that can be told without decoding it.
+    /// Returns how many frames the file decodes to, if that is known without decoding it.
     ///
-    /// A length that the file states counts only if the end of the file bears it out. Damage in between can still make
-    /// the real length differ.
+    /// A length stated in the file is trusted only if the end of the file agrees with it. Damage in the middle can
+    /// still make the real length differ.
     pub fn frames_hint(&self) -> Option<u64> {
         self.frames_hint
     }
@@ -106,7 +107,7 @@ impl Decoder {
         Ok(&[])
     }
 
-    /// Goes back to the first frame. Starting afresh is what makes every pass the same.
+    /// Goes back to the first frame. The codec is reopened, so that every pass decodes identically.
     pub fn rewind(&mut self) -> Result<()> {
         (self.codec, self.packet_is_unread) = (None, false);
         let codec = start(&self.input, &mut self.packet)?;
@@ -117,7 +118,7 @@ impl Decoder {
         Ok(())
     }
 
-    /// Why the sound ended early, the first time that it did.
+    /// Returns why the sound ended early. The warning is returned only once, even if the file is played again.
     pub fn take_warning(&mut self) -> Option<String> {
         let Warning::Waiting(warning) = &mut self.warning else { return None };
         let warning = mem::take(warning);
@@ -153,7 +154,7 @@ fn next_frames(codec: &mut dyn Codec, packet: &mut Vec<i16>) -> Result<Progress>
     Ok(Progress::More)
 }
 
-/// Runs a codec. A failed read or a panic is an error, whatever the codec made of it.
+/// Runs codec code. A failed read or a panic becomes an error, regardless of what the codec returned.
 fn guarded<T>(input: &Input, work: impl FnOnce() -> T) -> Result<T> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     match input.take_failure() {

@@ -1,4 +1,4 @@
-//! Telling a file's format from its first bytes.
+//! Detects a file's format from its first bytes.
 
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
     if head.is_empty() {
         return Err(malformed("the file is empty"));
     }
-    // An uncompressed AUD has no mark at all, and its samples can look like anything.
+    // An uncompressed AUD has no marker, and its samples can look like any other format.
     if Aud::is_marked(&head) || aud_file_len(&head).is_some_and(|len| len as u64 == input.len()) {
         return Ok(Box::new(Aud::open(input)?));
     }
@@ -61,7 +61,7 @@ pub(super) fn open(input: &Input) -> Result<Box<dyn Codec>> {
         }
         (_, [0xFF, 0xF8, ..]) => Err(malformed("the file is FLAC with no header; encode it again")),
         (_, [0xFF, 0xF9, ..]) => Err(malformed("the file is AAC, or FLAC with no header; encode it again")),
-        // 0xFF 0xFE would be a frame of layer I too, but is far more often text in UTF-16.
+        // 0xFF 0xFE could also start a layer I frame, but is far more often a UTF-16 byte order mark.
         (_, [0xFF, 0xE0..=0xFD, ..]) => Err(malformed("the file is MPEG audio of layer I or II, or AAC, not MP3")),
         _ if may_be_aud => Ok(Box::new(Aud::open(input)?)),
         _ => Err(malformed("not a WAV, Ogg Vorbis, FLAC, MP3 or AUD file")),

@@ -12,14 +12,14 @@ const STEPS: [i32; 89] = [
 ];
 const STEP_CHANGES: [isize; 8] = [-1, -1, -1, -1, 2, 4, 6, 8];
 
-/// What carries over from one AUD chunk to the next.
+/// The decoder state that carries over from one AUD chunk to the next.
 #[derive(Default)]
 pub(super) struct State([Predictor; 2]);
 
 impl State {
     /// Decodes `frames` frames, or as many as `payload` has: a last chunk often announces one too many.
     pub fn decode(&mut self, payload: &[u8], channels: Channels, frames: usize, pcm: &mut Vec<i16>) {
-        // The channels take turns by the byte, and the low half of a byte is the earlier sample.
+        // The channels are interleaved byte by byte, and the low nibble is the earlier sample.
         let halves = payload.chunks_exact(channels.count()).flat_map(|bytes| [(bytes, 0), (bytes, 4)]);
         for (bytes, shift) in halves.take(frames) {
             pcm.extend(self.0.iter_mut().zip(bytes).map(|(predictor, byte)| predictor.decode(byte >> shift)));
@@ -38,7 +38,7 @@ pub(super) fn decode_block(block: &[u8], channels: Channels, pcm: &mut Vec<i16>)
         }
         pcm.push(predictor.sample);
     }
-    // The channels take turns by four bytes, which are eight samples.
+    // The channels are interleaved in groups of four bytes, which hold eight samples.
     for turn in groups.chunks_exact(channels.count()) {
         for shift in (0..32).step_by(4) {
             let nibbles = turn.iter().map(|&group| (u32::from_le_bytes(group) >> shift) as u8);
@@ -70,7 +70,7 @@ impl Predictor {
     pub fn decode(&mut self, nibble: u8) -> i16 {
         let step = STEPS[self.step_index];
         let bit = |index: u8| i32::from(nibble >> index & 1);
-        // Each shift truncates by itself. One product, as in ffmpeg, drifts away from what the game plays.
+        // Each shift truncates separately. A single multiplication, as in ffmpeg, drifts from the game's output.
         let magnitude = (step >> 3) + bit(0) * (step >> 2) + bit(1) * (step >> 1) + bit(2) * step;
         let sample = i32::from(self.sample) + if bit(3) == 0 { magnitude } else { -magnitude };
         self.sample = sample.clamp(i16::MIN.into(), i16::MAX.into()) as i16;

@@ -8,9 +8,9 @@ use super::DecoderPool;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reader::{FileReader, Window, unreadable};
 
-/// The file being decoded. Clones share it, so that it outlives the codec that reads it.
+/// The file being decoded. Clones share the file, so that it outlives the codec that reads it.
 ///
-/// It remembers a failure to read, which symphonia may take for damage or for the end of the file.
+/// Read errors are recorded here, because symphonia may mistake them for damage or for the end of the file.
 #[derive(Clone)]
 pub(super) struct Input {
     shared: Arc<Mutex<Shared>>,

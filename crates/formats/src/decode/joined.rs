@@ -1,4 +1,4 @@
-//! Ogg or FLAC files that were put end to end, as `cat` and internet radio leave them. Each plays in turn.
+//! Concatenated Ogg or FLAC files, as produced by `cat` or internet radio. They play one after another.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ pub(super) struct Joined<P> {
     end: u64,
     part: P,
     converter: Converter,
-    /// That of one file, kept for the end so that the next still plays.
+    /// Damage in an earlier file. It is reported at the end, so that the later files still play.
     damage: Damage,
 }
 

@@ -115,7 +115,7 @@ trait Codec: Send {
         16
     }
 
-    /// Puts the next packet, which may have no frames, into the empty `pcm`. An error ends the sound there.
+    /// Decodes the next packet into `pcm`, which is empty. A packet may have no frames. An error ends the sound.
     fn next(&mut self, pcm: &mut Vec<i16>) -> Result<Progress>;
 }
 

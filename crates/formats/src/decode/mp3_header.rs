@@ -4,7 +4,7 @@ use super::{Channels, Format};
 
 pub(super) const HEADER_LEN: usize = 4;
 const MAX_FRAME_LEN: usize = 1441;
-/// After stray bytes, so many frames in a row show that the first is no accident.
+/// After stray bytes, this many consecutive frames show that the first header is not an accidental match.
 const RUN: usize = 3;
 pub(super) const LOOK_AHEAD: usize = RUN * MAX_FRAME_LEN + HEADER_LEN;
 

@@ -15,7 +15,7 @@ pub(super) fn decode(decoder: &mut dyn AudioDecoder, packet: Vec<u8>, pcm: &mut 
     Ok(())
 }
 
-/// The first reason why a part was skipped. It is reported at the end, so that the rest still plays.
+/// The first error that caused data to be skipped. It is reported at the end, so that the rest still plays.
 #[derive(Default)]
 pub(super) struct Damage(Option<Error>);
 

@@ -1,5 +1,5 @@
-/// What [`Decoder::open_in`](super::Decoder::open_in) keeps from one file for the next, so that the Ogg files of one
-/// encoder open several times as fast. It holds a few MiB at most. Clones share it, also between threads.
+/// Decoders that [`Decoder::open_in`](super::Decoder::open_in) reuses between files, so that Ogg files from the same
+/// encoder open several times faster. The pool holds a few MiB at most. Clones share it, even across threads.
 #[derive(Clone, Default)]
 pub struct DecoderPool {
     #[cfg(feature = "vorbis")]

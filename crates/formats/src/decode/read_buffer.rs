@@ -9,7 +9,7 @@ pub(super) struct ReadBuffer {
     /// What is not yet in the buffer.
     unread: Range<u64>,
     buffer: Vec<u8>,
-    /// How much of the buffer is used up.
+    /// How many bytes of the buffer have been consumed.
     used: usize,
 }
 
@@ -18,12 +18,12 @@ impl ReadBuffer {
         Self { input: input.clone(), unread, buffer: Vec::new(), used: 0 }
     }
 
-    /// What has been read and is not used up.
+    /// The bytes that have been read but not consumed.
     pub fn bytes(&self) -> &[u8] {
         &self.buffer[self.used..]
     }
 
-    /// Where in the file all that is not used up lies.
+    /// The range of the file that has not been consumed yet.
     pub fn rest(&self) -> Range<u64> {
         self.unread.start - self.bytes().len() as u64..self.unread.end
     }
@@ -44,13 +44,13 @@ impl ReadBuffer {
         Ok(())
     }
 
-    /// Uses up `len` bytes, and gives them.
+    /// Consumes `len` bytes and returns them.
     pub fn take(&mut self, len: usize) -> &[u8] {
         self.used += len;
         &self.buffer[self.used - len..self.used]
     }
 
-    /// Has the part end after `len` of the bytes that have been read.
+    /// Ends the part after the next `len` buffered bytes.
     #[cfg(feature = "flac")]
     pub fn truncate(&mut self, len: usize) {
         let end = self.rest().start + len as u64;

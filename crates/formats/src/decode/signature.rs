@@ -1,13 +1,13 @@
-//! The bytes that a file starts with, in forms so long that no audio matches them by accident.
+//! File signatures, long enough that audio data does not match them by accident.
 
 use super::wav::Container;
 
-/// How many stray bytes may come before the audio. A tag that misstates its size leaves its cover picture as such.
+/// How many stray bytes may precede the audio. If a tag states the wrong size, its cover picture becomes stray bytes.
 pub(super) const MAX_STRAY_BYTES: usize = 1 << 20;
 
-/// With the header of the first block of metadata, which always has 34 bytes.
+/// Includes the header of the first metadata block, which is always 34 bytes long.
 const FLAC: [&[u8]; 2] = [b"fLaC\0\0\0\x22", b"fLaC\x80\0\0\x22"];
-/// With the version, and the flag of a first page.
+/// Includes the version and the first-page flag.
 const OGG: &[u8] = b"OggS\0\x02";
 
 pub(super) fn has_signature(bytes: &[u8]) -> bool {

@@ -34,7 +34,7 @@ pub(super) struct Entry {
     len: u32,
     rate: u32,
     flags: u32,
-    /// 0 for PCM, and in version 1.
+    /// 0 for PCM, and in version 1 of the index.
     block_len: u32,
 }
 
@@ -108,7 +108,7 @@ impl Entry {
         self.wav_header().len() as u64 + u64::from(self.data_len())
     }
 
-    /// The sample as a WAV file. If the bag ends within it, so does that file.
+    /// Opens the sample as a WAV file. If the bag is truncated within the sample, the WAV file is truncated too.
     pub fn open(&self, bag: Box<dyn FileReader>) -> Result<Box<dyn FileReader>> {
         let bag = Window::whole(bag).map_err(unreadable)?;
         let (start, len) = (u64::from(self.offset), bag.len());
@@ -128,7 +128,7 @@ impl Entry {
         if self.flags & STEREO == 0 { 1 } else { 2 }
     }
 
-    /// ADPCM comes in groups of four bytes a channel, and a real sample ends half-way through one.
+    /// ADPCM comes in groups of four bytes per channel. A partial last group, which occurs in real data, is dropped.
     fn data_len(&self) -> u32 {
         if self.flags & ADPCM == 0 { self.len } else { self.len - self.len % (4 * self.channels()) }
     }
@@ -157,7 +157,7 @@ impl Entry {
     }
 }
 
-/// The name of the index and of the bag, if `name` is that of either.
+/// Returns the names of the index and the bag, if `name` is one of them.
 pub(super) fn pair(name: &str) -> Option<[String; 2]> {
     let (stem, extension) = name.rsplit_once('.')?;
     let is_one = |wanted: &str| extension.eq_ignore_ascii_case(wanted);

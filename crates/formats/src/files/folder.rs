@@ -25,7 +25,7 @@ impl Folder {
         &self.path
     }
 
-    /// The path of the entry called `name`. The folder is listed again only when its time stamp has moved.
+    /// Returns the path of the entry called `name`. The folder is listed again only when its timestamp has changed.
     pub fn entry(&self, name: &str) -> io::Result<Option<PathBuf>> {
         // A file that is still there needs no new listing. Otherwise, writing to the folder makes look-ups quadratic.
         let listed = self.listing.lock().names.get(&folded(name)).map(|name| self.path.join(name));
@@ -73,7 +73,7 @@ impl Listing {
         let mut names = HashMap::<_, String>::new();
         for entry in fs::read_dir(folder)? {
             let Ok(name) = entry?.file_name().into_string() else { continue };
-            // Of names that differ only in case, the same one must win whatever order they are listed in.
+            // If names differ only in case, the same one must win regardless of the listing order.
             let winner = names.entry(folded(&name)).or_default();
             if winner.is_empty() || name < *winner {
                 *winner = name;
@@ -87,7 +87,8 @@ fn modified(metadata: &fs::Metadata) -> SystemTime {
     metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH)
 }
 
-/// `path` as the disk spells it, and absolute, because games change their working directory.
+/// Returns `path` with the letter case that it has on disk. The result is absolute, because games change their working
+/// directory.
 pub(super) fn locate(path: &Path) -> io::Result<PathBuf> {
     let mut found = PathBuf::new();
     for part in &path::absolute(path)? {

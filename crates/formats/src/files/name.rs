@@ -1,4 +1,4 @@
-//! File names, which the game takes in any letter case.
+//! File names, which are case-insensitive in the game.
 
 /// The form in which names that differ only in letter case are equal.
 pub(super) fn folded(name: &str) -> String {

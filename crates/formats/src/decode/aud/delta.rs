@@ -3,7 +3,7 @@
 const TWO_BIT_DELTAS: [i8; 4] = [-2, -1, 0, 1];
 const FOUR_BIT_DELTAS: [i8; 16] = [-9, -8, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 8];
 
-/// The `len` unsigned samples of one chunk, or `None` if a command overruns them or `payload`.
+/// Decodes one chunk into `len` unsigned samples. Returns `None` if a command runs past `len` or past `payload`.
 pub(super) fn decode(mut payload: &[u8], len: usize) -> Option<Vec<u8>> {
     let mut samples = Vec::with_capacity(len);
     while samples.len() < len {

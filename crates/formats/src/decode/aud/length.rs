@@ -1,15 +1,16 @@
-//! How many frames an AUD file decodes to. Its header often says one too many, and knows nothing of a cut.
+//! Counts the frames that an AUD file decodes to. The header often states one too many, and is wrong if the file is
+//! truncated.
 
 use super::{Aud, CHUNK_HEADER_LEN, CHUNK_MARK, Compression, HEADER_LEN};
 use crate::decode::input::Input;
 use crate::decode::u16_at;
 use crate::error::Result;
 
-/// The most that is read to count them.
+/// The maximum number of bytes to read when counting frames.
 const MAX_READ: u64 = 64 << 10;
 
 impl Aud {
-    /// For a file of which nothing has been read yet.
+    /// Counts the frames. Call this before any of the body has been read.
     pub(super) fn count_frames(&self, input: &Input) -> Result<Option<u64>> {
         let mut body = HEADER_LEN as u64..HEADER_LEN as u64 + self.present;
         let (mut frames, mut room) = (0, u64::MAX);
@@ -18,7 +19,8 @@ impl Aud {
             Compression::Delta { .. } if self.present > MAX_READ => return Ok(None),
             Compression::Delta { room: bytes } => room = bytes / self.frame_len() as u64,
             Compression::Ima(_) if self.present <= MAX_READ => {}
-            // Encoders make all chunks but the last alike. If these are, one starts where the first's size predicts.
+            // Encoders make all chunks but the last the same size. If so, the first chunk's size predicts where a later
+            // chunk starts.
             Compression::Ima(_) => {
                 let Some((len, each)) = self.chunk(&input.bytes_in(body.clone(), CHUNK_HEADER_LEN)?) else {
                     return Ok(None);
@@ -39,7 +41,8 @@ impl Aud {
         Ok(Some(frames))
     }
 
-    /// The whole length and the frames of the chunk that `bytes` start with, if its header is sound.
+    /// Returns the total length and the frame count of the chunk at the start of `bytes`, or `None` if its header is
+    /// invalid.
     fn chunk(&self, bytes: &[u8]) -> Option<(usize, u64)> {
         let header = bytes.first_chunk::<CHUNK_HEADER_LEN>().filter(|header| header.ends_with(&CHUNK_MARK))?;
         let (len, decoded_len) = (usize::from(u16_at(header, 0)), usize::from(u16_at(header, 2)));

@@ -35,9 +35,9 @@ pub fn aud_file_len(head: &[u8]) -> Option<usize> {
 
 pub(super) struct Aud {
     body: BufReader<Window<Input>>,
-    /// Bytes of the body that the header promises and that are not yet read.
+    /// The unread bytes of the body, according to the header.
     promised: u64,
-    /// How many of those the file has.
+    /// How many of those bytes the file actually contains.
     present: u64,
     format: Format,
     depth: Depth,
@@ -48,7 +48,7 @@ pub(super) struct Aud {
 
 enum Compression {
     None,
-    /// `room` is what is left of the header's decoded size, which the game holds this codec to.
+    /// `room` is what remains of the header's decoded size. The game limits this codec's output to that size.
     Delta {
         room: u64,
     },
@@ -62,7 +62,7 @@ enum Depth {
 }
 
 impl Aud {
-    /// Whether `head` has the mark of a first chunk, the nearest thing to a signature.
+    /// Returns whether `head` has the first chunk's marker. AUD has no other signature.
     pub fn is_marked(head: &[u8]) -> bool {
         head.get(HEADER_LEN + 4..HEADER_LEN + CHUNK_HEADER_LEN) == Some(&CHUNK_MARK)
     }
@@ -72,8 +72,8 @@ impl Aud {
         matches!(head.first_chunk::<HEADER_LEN>(), Some([.., 0..=3, 0 | 1 | 99]))
     }
 
-    /// Whether `head` is that of an AUD although the file is not as long as it says. Any bytes would play as an
-    /// uncompressed one, and loudly, so there the decoded size must agree with the stored size, or be left out.
+    /// Returns whether `head` is an AUD header even though the file's length does not match it. Any bytes would play as
+    /// uncompressed AUD, as loud noise. So for that codec, the decoded size must equal the stored size or be 0.
     pub fn may_have_other_length(head: &[u8]) -> bool {
         Self::may_be(head) && (head[HEADER_LEN - 1] != 0 || [0, u32_at(head, 2)].contains(&u32_at(head, 6)))
     }

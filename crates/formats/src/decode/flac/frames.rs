@@ -14,15 +14,17 @@ use crate::decode::signature::is_flac;
 use crate::error::Result;
 
 const MAX_HEADER_LEN: usize = 16;
-/// Holds any frame of two channels.
+/// Large enough for any stereo frame.
 const MAX_FRAME_LEN: usize = 1 << 20;
-/// Audio can look like a header, and a steady tone does so in every period, but hardly this often like its own frame's.
+/// Audio data can look like a frame header, and a steady tone can do so in every period. It is very unlikely to
+/// resemble its own frame's header more often than this.
 const MAX_LIKE_HEADERS: usize = 2;
-/// How many bytes may be searched in vain for each that is used up, so that any file takes time in line with its length.
+/// How many bytes may be searched without a match for each byte consumed. This keeps the time linear in the file's
+/// length.
 const LOOKAHEAD_PER_BYTE: usize = 8;
 const READ_LEN: usize = 16 << 10;
 
-/// How samples are stored. In a frame's header, a rate or bits of 0 are left to the file's.
+/// How samples are stored. In a frame header, a rate or bit depth of 0 means "use the file's value".
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Encoding {
     pub rate: u32,
@@ -42,7 +44,7 @@ pub(super) struct Header {
     pub encoding: Encoding,
     /// The frames of PCM that it decodes to.
     pub duration: u16,
-    /// It counts frames of PCM if their number in a block varies, and else blocks.
+    /// The index of the first PCM frame if the block size varies, and otherwise the index of the block.
     number: u64,
     block_size_varies: bool,
 }
@@ -52,7 +54,7 @@ impl Header {
         const RATES: [u32; 12] =
             [0, 88_200, 176_400, 192_000, 8000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000, 96_000];
         let &[0xFF, sync @ (0xF8 | 0xF9), sizes, layout, first, ref rest @ ..] = bytes else { return None };
-        // The number is spelt as UTF-8 would.
+        // The number uses UTF-8's variable-length encoding.
         let (more, mut rest) = rest.split_at_checked(first.leading_ones().saturating_sub(1) as usize)?;
         let number = more
             .iter()
@@ -84,7 +86,7 @@ impl Header {
         (self.encoding, self.duration) == (other.encoding, other.duration)
     }
 
-    /// When it says that it ends, in a file that starts with `first`.
+    /// The PCM position at which this frame ends, according to its header. `first` is the file's first header.
     pub fn end(self, first: Self) -> u64 {
         self.number * if self.block_size_varies { 1 } else { u64::from(first.duration) } + u64::from(self.duration)
     }
@@ -92,18 +94,18 @@ impl Header {
 
 pub(super) struct Frame {
     pub header: Header,
-    /// Perhaps with stray bytes after it. Nothing if it is damaged or cut short.
+    /// The frame's bytes, possibly followed by stray bytes. `None` if the frame is damaged or truncated.
     pub bytes: Option<Vec<u8>>,
-    /// Whether it starts where a whole one ended.
+    /// Whether this frame starts exactly where a complete frame ended.
     pub follows: bool,
 }
 
 pub(super) struct Frames {
     buffer: ReadBuffer,
     in_step: bool,
-    /// How far a frame's end may be looked for.
+    /// How many bytes may be searched for a frame's end.
     lookahead: usize,
-    /// Where the file that is joined to this one starts, once that has been read.
+    /// Where the next concatenated file starts, once it has been found.
     pub follower: Option<u64>,
 }
 
@@ -131,7 +133,8 @@ impl Frames {
         Ok(Some(Frame { header, bytes: up_to_checksum(self.take(len)), follows }))
     }
 
-    /// No frame states its length. It ends before a header, with the checksum that brings the running one to 0.
+    /// Finds a frame's length, which FLAC does not store. A frame ends just before a header, at a point where the
+    /// running checksum is 0.
     fn whole_len(&mut self, header: Header) -> Result<Option<usize>> {
         let (mut checksum, mut len, mut like_headers) = (Crc16Ansi::new(0), 0, 0);
         while len <= self.lookahead && like_headers <= MAX_LIKE_HEADERS {
@@ -154,8 +157,8 @@ impl Frames {
         self.buffer.take(len).to_vec()
     }
 
-    /// How far ahead the first header is that is `least` bytes ahead or more. The end of the file counts as one, and so
-    /// does the furthest that a frame can reach.
+    /// Returns the offset of the first header at or after `least`. The end of the file and the maximum frame length
+    /// also count as headers.
     fn next_header(&mut self, mut least: usize) -> Result<usize> {
         loop {
             let bytes = self.buffer.bytes();
@@ -183,7 +186,8 @@ impl Frames {
     }
 }
 
-/// `bytes` up to the last place where a frame could end. If that is by accident, what is left will not decode.
+/// Truncates `bytes` at the last point where the checksum allows a frame to end. If the match is accidental, the result
+/// will fail to decode.
 fn up_to_checksum(mut bytes: Vec<u8>) -> Option<Vec<u8>> {
     let mut checksum = Crc16Ansi::new(0);
     let ends = (0..bytes.len()).filter(|&at| {

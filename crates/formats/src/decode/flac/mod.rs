@@ -1,4 +1,5 @@
-//! FLAC. Every frame is played in the format that it gives itself; the file's header only fills in what a frame leaves out.
+//! FLAC. Each frame is decoded in the format that its own header states. The file's header only supplies the values
+//! that a frame omits.
 
 mod frames;
 
@@ -19,18 +20,18 @@ use frames::{Encoding, Frame, Frames, Header};
 const STREAM_INFO_FORMAT: u64 = 18;
 const STREAM_INFO_LEN: usize = 34;
 const MAX_METADATA_BLOCKS: usize = 1024;
-/// Holds the last frame of any usual file.
+/// Large enough to contain the last frame of any typical file.
 const TAIL_LEN: u64 = 32 << 10;
 
 pub(super) struct Flac {
     frames: Frames,
     first: Option<Frame>,
     stated: Encoding,
-    /// That of the last frame that was played.
+    /// The encoding of the last frame that was played.
     encoding: Encoding,
     format: Format,
     frames_hint: Option<u64>,
-    /// The last frame was not whole. What that means depends on whether another follows.
+    /// Whether the last frame was incomplete. If another frame follows, that is a gap. If not, the file is truncated.
     is_cut_short: bool,
     damage: Damage,
 }
@@ -61,7 +62,7 @@ impl Part for Flac {
 }
 
 impl Flac {
-    /// A decoder keeps nothing between frames, so each gets one that fits it.
+    /// FLAC frames are independent, so each frame gets a new decoder for its own format.
     fn decode(&mut self, header: Header, bytes: Vec<u8>, pcm: &mut Vec<i16>) -> Result<()> {
         let encoding = header.encoding.filled_from(self.stated);
         let format = format_of(encoding)?;
@@ -102,7 +103,7 @@ impl Codec for Flac {
     }
 }
 
-/// The encoding and the length in the header's word for them.
+/// Unpacks the encoding and the length from their 64-bit field in the file's header.
 fn unpack(word: u64) -> (Encoding, u64) {
     let [rate, channels, bits] = [word >> 44, (word >> 41 & 7) + 1, (word >> 36 & 31) + 1];
     (Encoding { rate: rate as u32, channels: channels as u8, bits: bits as u8 }, word & ((1 << 36) - 1))
@@ -113,7 +114,7 @@ fn pack(Encoding { rate, channels, bits }: Encoding) -> u64 {
 }
 
 fn format_of(Encoding { rate, channels, bits }: Encoding) -> Result<Format> {
-    // The difference between the channels would need 33 bits, which symphonia does not have.
+    // The side channel (left minus right) would need 33 bits, which symphonia does not support.
     if (channels, bits) == (2, 32) {
         return Err(malformed("it is a stereo FLAC file of 32 bits; save it with 16 or 24"));
     }
@@ -129,7 +130,8 @@ fn whole_frame(frames: &mut Frames) -> Result<Option<Frame>> {
     }
 }
 
-/// The length by the frames' numbers, if those count up from 0 wherever they are looked at. In joined files they do not.
+/// Computes the length from the frame numbers, if they rise from 0 at every point sampled. In concatenated files they
+/// do not.
 fn numbered_frames(input: &Input, audio: Range<u64>, first: Header) -> Result<Option<u64>> {
     let tail = audio.start.max(audio.end.saturating_sub(TAIL_LEN));
     let mut ends = vec![first.end(first)];
@@ -150,7 +152,7 @@ fn numbered_frames(input: &Input, audio: Range<u64>, first: Header) -> Result<Op
 fn skip_metadata(input: &Input, mut position: u64) -> Result<u64> {
     const IS_LAST: u8 = 0x80;
     for _ in 0..MAX_METADATA_BLOCKS {
-        // No block is of type 127, so that is a frame: the last block lacked its mark.
+        // There is no block type 127, so 0xFF starts a frame: the last block was not flagged as last.
         let [kind @ ..=0xFE, a, b, c] = input.bytes_at(position, 4)?[..] else { break };
         position += 4 + u64::from(u32::from_be_bytes([0, a, b, c]));
         if kind & IS_LAST != 0 {

@@ -10,15 +10,15 @@ use crate::decode::read_buffer::ReadBuffer;
 use crate::decode::{Channels, id3};
 use crate::error::Result;
 
-/// How much later than it was encoded a sample leaves the decoder.
+/// The decoder's delay, in PCM frames.
 const DECODER_DELAY: u64 = 529;
 
-/// What encoders say of a file in a first frame that holds no audio.
+/// The file information that encoders store in a first frame that has no audio.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Info {
     /// In frames of PCM, with the delay and the padding. 0 if it is not stated.
     pub duration: u64,
-    /// From the start of this frame.
+    /// The file's size, counted from the start of this frame.
     pub bytes: Option<u64>,
     pub delay: u64,
     pub padding: u64,
@@ -56,7 +56,7 @@ pub(super) struct Frame {
     pub bytes: Vec<u8>,
     /// Where in the file it starts.
     pub offset: u64,
-    /// Whether it starts where another ended.
+    /// Whether this frame starts exactly where another frame ended.
     pub follows: bool,
 }
 

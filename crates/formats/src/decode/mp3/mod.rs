@@ -1,4 +1,4 @@
-//! MP3. Every frame is played; a stated length only cuts off the encoder's padding.
+//! MP3. Every frame is played. The stated length is only used to trim the encoder's padding.
 
 mod frames;
 
@@ -16,16 +16,16 @@ use super::{Codec, Format, Progress, cut_short, id3, malformed};
 use crate::error::Result;
 use frames::{Frame, Frames, Info};
 
-/// What the bit rates allow.
+/// The range of PCM frames per byte that MP3's bit rates allow.
 const FRAMES_PER_BYTE: Range<f64> = 0.2..25.0;
-/// Enough to find a frame from anywhere among frames.
+/// Enough bytes to reach the next frame from any point in the audio data.
 const PROBE_REACH: u64 = 2048;
 
 pub(super) struct Mp3 {
     file: Range<u64>,
     frames: Frames,
     first: Option<Frame>,
-    /// Each takes only the format of its first frame.
+    /// A decoder accepts only the format of its first frame, so that format is kept with it.
     decoder: Option<(MpaDecoder, Format)>,
     converter: Converter,
     frames_hint: Option<u64>,
@@ -49,7 +49,7 @@ impl Mp3 {
         let Some(first) = frames.next(MAX_STRAY_BYTES as u64)? else { return Ok(None) };
         let frame_at = |offset: u64| Frames::new(input, offset..file.end).next(PROBE_REACH);
 
-        // The stated length holds if the frames end where the stated size does.
+        // Trust the stated length if the frames end at the stated size.
         let mut frames_hint = None;
         if let Some(Info { duration: duration @ 1.., bytes: Some(bytes), delay, padding }) =
             Info::parse(first.header, &first.bytes)
@@ -62,7 +62,8 @@ impl Mp3 {
             frames_hint = duration.checked_sub(delay + padding);
         }
 
-        // Each frame has a format of its own. The best of those in a few places loses nothing in any usual file.
+        // Each frame has its own format. Use the highest rate and channel count of a few sampled frames, which loses
+        // nothing in a typical file.
         let mut format = first.header.format;
         for eighths in [1, 4, 7] {
             if let Some(Frame { header, .. }) = frame_at(first.offset + (file.end - first.offset) / 8 * eighths)? {
@@ -85,11 +86,12 @@ impl Mp3 {
                 self.decoder.insert((decoder.map_err(malformed)?, format))
             }
         };
-        // A frame may draw on the bytes of those before it, which are not there if the file was cut just above it.
+        // A frame may refer to bytes of earlier frames. Those are missing if the file was cut just before this frame.
         packets::decode(decoder, frame.bytes, pcm).or_else(|error| if frame.follows { Err(error) } else { Ok(()) })
     }
 
-    /// A part may have fewer frames than it states, as a clip of a song does. With other signs, that shows damage.
+    /// A part may have fewer frames than it states, like an excerpt of a song. That counts as damage only if the part
+    /// is also truncated or has stray bytes.
     fn end_part(&mut self, next: Info) {
         let part = std::mem::replace(&mut self.part, Part { info: next, ..Part::default() });
         if part.time < part.info.duration && self.frames.is_cut_short {
@@ -102,7 +104,8 @@ impl Mp3 {
 }
 
 impl Part {
-    /// Moves past a frame of this `duration`, and says which of its frames of PCM are neither delay nor padding.
+    /// Advances past a frame of this `duration`. Returns the range of its PCM frames that are neither delay nor
+    /// padding.
     fn advance(&mut self, duration: u64) -> Range<usize> {
         let Self { info, time, .. } = *self;
         self.time += duration;

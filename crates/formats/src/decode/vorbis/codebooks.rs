@@ -10,19 +10,20 @@ use crate::error::{ErrorKind, Result};
 const LIMIT_MIB: u64 = 32;
 /// The identification header, and the signature of the setup header.
 const CODEBOOKS_START: usize = 30 + 7;
-/// About what a codeword takes in the decoder's tables.
+/// The approximate size of a codeword in the decoder's tables.
 const ENTRY_LEN: u64 = 16;
 
-/// About what the tables take, if that is within the limit. Symphonia limits each codebook, but not their sum: a few
-/// kilobytes of header could have it allocate 4 GiB.
+/// Returns the approximate size of the decoder's tables, or an error if it exceeds the limit. Symphonia limits each
+/// codebook, but not their sum: a few kilobytes of header could make it allocate 4 GiB.
 pub(super) fn table_bytes(headers: &[u8]) -> Result<u64> {
     copy(headers, Lattices::Keep).map(|(_, bytes)| bytes)
 }
 
-/// The same headers, which must have passed [`table_bytes`], with every vector of each lattice written out.
+/// Returns a copy of `headers` with each lattice expanded into a list of vectors. The headers must have passed
+/// [`table_bytes`].
 ///
-/// Symphonia sizes a lattice by a root in floating point. Tiberian Sun has the x87 unit round towards zero, where the
-/// fourth root of 81 comes out under 3 and a good file is misread.
+/// Symphonia computes a lattice's size with a floating-point root. Tiberian Sun sets the x87 unit to round towards
+/// zero. The fourth root of 81 is then less than 3, and a valid file is misread.
 pub(super) fn without_lattices(headers: &[u8]) -> Result<Vec<u8>> {
     copy(headers, Lattices::WriteOut).map(|(copy, _)| copy)
 }

@@ -19,11 +19,11 @@ pub(super) use spares::Spares;
 const IDENTIFICATION: &[u8] = b"\x01vorbis";
 const IDENTIFICATION_LEN: usize = 30;
 const SETUP: &[u8] = b"\x05vorbis";
-/// Only a comment with a picture in it is longer, and that is never used.
+/// Only a comment packet with a picture is longer than this, and comments are never used.
 const MAX_PACKET_LEN: usize = 1 << 20;
-/// An encoder's padding lies in no more than these, so a position that would cut more is wrong.
+/// An encoder's padding spans at most this many packets, so a position that would trim more is wrong.
 const PADDED_PACKETS: usize = 2;
-/// Holds the last page.
+/// Large enough to contain the last page.
 const TAIL_LEN: u64 = 64 << 10;
 
 pub(super) struct Vorbis {
@@ -54,7 +54,7 @@ impl Part for Vorbis {
         let packet_frames = [headers[28] & 15, headers[28] >> 4].map(|block_bits| 1 << block_bits >> 1);
         let frames_hint = packets.stated_frames(packet_frames)?;
         let lease = input.pool.vorbis.lease(headers)?;
-        // A page of the headers may be lost, or out of turn, at no cost to the audio.
+        // A missing or out-of-order header page does not affect the audio, so it does not count as damage.
         packets.damage = Damage::default();
         Ok(Self { packets, lease, format, frames_hint, packet_frames, has_started: false })
     }
@@ -114,7 +114,7 @@ impl Vorbis {
     }
 }
 
-/// The packets of one stream, and where in time they are.
+/// The packets of one stream, and their position in time.
 struct Packets {
     pages: Pages,
     stream: u32,
@@ -122,12 +122,12 @@ struct Packets {
     ready: VecDeque<Vec<u8>>,
     /// The start of a packet that goes on in the next page.
     partial: Option<Vec<u8>>,
-    /// In the file's own count of frames, which need not start at 0.
+    /// The position in frames, as the file counts them. It need not start at 0.
     position: u64,
-    /// Where the present page says that it ends.
+    /// The end position that the current page states.
     page_end: Option<u64>,
     is_last_page: bool,
-    /// Where the file that is joined to this one starts.
+    /// Where the next concatenated file starts.
     follower: Option<u64>,
     damage: Damage,
 }
@@ -204,7 +204,7 @@ impl Packets {
         self.partial = packet;
     }
 
-    /// Moves past the `frames` of the last packet, and says how many of them are not padding.
+    /// Advances past the last packet's `frames`, and returns how many of them are not padding.
     fn advance(&mut self, frames: usize) -> usize {
         if self.is_last_page && self.ready.len() >= PADDED_PACKETS {
             self.page_end.take_if(|end| *end < self.position + frames as u64);
@@ -215,9 +215,9 @@ impl Packets {
         left.min(frames as u64) as usize
     }
 
-    /// The position of the last page, if those of the first and last pages are within what their packets can hold.
+    /// Returns the last page's position, if the positions of the first and last pages are plausible for their packets.
     fn stated_frames(&self, [least_per_packet, most_per_packet]: [u64; 2]) -> Result<Option<u64>> {
-        /// More than any file holds in a byte, unless it is silent.
+        /// An upper bound on frames per byte, for any file that is not silent.
         const FRAMES_PER_BYTE: u64 = 64;
         let (mut pages, mut position, mut is_last) = (self.pages.clone(), 0, false);
         let mut room = self.ready.len() as u64 * most_per_packet;

@@ -15,7 +15,7 @@ const SIGNATURE: &[u8] = b"OggS\0";
 const HEADER_LEN: usize = 27;
 const CHECKSUM: Range<usize> = 22..26;
 const SEARCH_LEN: usize = 4096;
-/// Each may cost a checksum of 64 kB.
+/// Limited because each bad page may cost a checksum over 64 kB.
 const MAX_BAD_PAGES: usize = 256;
 
 pub(super) struct Page {
@@ -24,7 +24,7 @@ pub(super) struct Page {
     pub is_continued: bool,
     pub is_first: bool,
     pub is_last: bool,
-    /// The frames up to the end of its last whole packet, if it says.
+    /// The granule position, if stated: the frame count at the end of the page's last complete packet.
     pub position: Option<u64>,
     pub stream: u32,
     pub number: u32,
@@ -56,7 +56,7 @@ impl Pages {
         Self { input: input.clone(), unread, bad_pages: 0, ends_badly: false }
     }
 
-    /// The next whole page, past anything that is not one.
+    /// Returns the next complete page, skipping any other bytes.
     pub fn next(&mut self) -> Result<Option<Page>> {
         while self.bad_pages < MAX_BAD_PAGES {
             let bytes = self.input.bytes_in(self.unread.clone(), SEARCH_LEN)?;

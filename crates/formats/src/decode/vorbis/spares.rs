@@ -13,7 +13,7 @@ use crate::decode::malformed;
 use crate::error::Result;
 
 const MAX_SPARES: usize = 4;
-/// Above the tables of any usual encoder.
+/// Larger than the tables of any typical encoder.
 const MAX_SPARE_BYTES: u64 = 1 << 20;
 
 /// Oldest first.
@@ -33,7 +33,7 @@ pub(super) struct Lease {
 }
 
 impl Spares {
-    /// `headers` are the identification and the setup.
+    /// Returns a decoder for `headers`, which are the identification header and the setup header.
     pub(super) fn lease(&self, headers: Vec<u8>) -> Result<Lease> {
         let spare = self.0.lock().extract_if(.., |spare| spare.headers == headers).next();
         let mut built = spare.map_or_else(|| Built::new(headers), Ok)?;

@@ -17,7 +17,7 @@ pub(crate) use riff::WESTWOOD_ROUNDING;
 pub(super) use riff::{Chunks, Container};
 
 const PCM_PACKET_FRAMES: u64 = 2048;
-/// The end of the `fmt` chunk with which Cool Edit and Audition call their floats PCM.
+/// Cool Edit and Audition label float data as PCM, and end the `fmt` chunk with these bytes.
 const COOL_EDIT_FLOATS: [u8; 4] = [2, 0, 1, 0];
 
 pub(super) struct Wav {
@@ -54,7 +54,8 @@ impl Wav {
         let data = chunks.data.start..chunks.data.end.min(input.len());
         let data = Window::new(input.clone(), data).map_err(unreadable)?;
         let held = data.len() / packet_len * packet_frames + packing.frames_in(data.len() % packet_len, channels);
-        // The stated count cuts the filler off a last block. Mods have files where it is far out, and means nothing.
+        // The stated frame count trims the padding of the last block. In some mods' files it is far off, and is then
+        // ignored.
         let is_in_last_block = |&stated: &u64| stated > 0 && stated <= held && held - stated < packet_frames;
         let frames = match packing {
             Packing::Pcm { .. } => held,
@@ -101,7 +102,7 @@ impl Codec for Wav {
         }
         let mut bytes = Vec::with_capacity(self.packet_len as usize);
         self.data.by_ref().take(self.packet_len).read_to_end(&mut bytes).map_err(unreadable)?;
-        // The decoders take only full blocks. What this filler decodes to is cut off below.
+        // The decoders accept only full blocks. The frames decoded from this padding are trimmed below.
         bytes.resize(self.packet_len as usize, 0);
         match &mut self.decoder {
             PacketDecoder::Symphonia(decoder) => {
@@ -205,14 +206,15 @@ fn stored_sample_len(input: &Input, chunks: &Chunks) -> Result<u64> {
     let is_spare_high = |sample: u64| [0, (1 << spare_bits) - 1].contains(&(sample >> (8 * needed)));
     let byte_rate_agrees = chunks.field(8..12) == chunks.field(4..8) * block_len;
     if samples().all(|sample| sample == 0) {
-        // Silence shows nothing.
+        // The layout cannot be detected from silence.
         Ok(if is_certain || byte_rate_agrees { stored } else { needed })
     } else if needed == 3 && samples().all(is_cool_edit_float) {
         not_standard()
     } else if samples().all(|sample| u64::from(sample.trailing_zeros()) >= spare_bits) {
         Ok(stored)
     } else if samples().all(is_spare_high) || needed == 3 && byte_rate_agrees && !is_certain {
-        // One program means floats by this, and another keeps the high byte empty. A wrong guess is loud noise.
+        // One program uses this header for floats, and another for integers with an empty high byte. A wrong guess
+        // plays loud noise.
         not_standard()
     } else {
         // The block size is wrong, as it often is, or the spare bits are in use after all.
@@ -220,7 +222,7 @@ fn stored_sample_len(input: &Input, chunks: &Chunks) -> Result<u64> {
     }
 }
 
-/// Whether it could be a 16-bit sample that was saved as a float of 24 bits' range. Its low byte is then zero too.
+/// Returns whether this could be a 16-bit sample saved as a float with a 24-bit range. Its low byte is then also zero.
 fn is_cool_edit_float(sample: u64) -> bool {
     let value = f32::from_bits(sample as u32);
     sample == 0 || (256.0..=8_388_608.0).contains(&value.abs())

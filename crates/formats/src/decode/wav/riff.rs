@@ -8,7 +8,7 @@ use crate::decode::input::Input;
 use crate::decode::malformed;
 use crate::error::Result;
 
-/// The id of an empty chunk of our own, which marks a sample from a bag: its ADPCM is rounded as the games round it.
+/// The id of an empty chunk that this crate adds to a sample from a bag. It selects the games' ADPCM rounding.
 pub(crate) const WESTWOOD_ROUNDING: [u8; 4] = *b"GABA";
 
 /// The length of `WAVEFORMATEXTENSIBLE`, which has all that is needed.
@@ -22,9 +22,9 @@ const HUGE: u64 = 0x7FFF_0000;
 /// The sorts of WAV file.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::decode) enum Container {
-    /// The usual one, and RF64, which has its sizes again in 64 bits.
+    /// Standard RIFF, and RF64, which repeats its sizes in 64 bits.
     Riff,
-    /// With the high byte of each number first.
+    /// Big-endian RIFF.
     Rifx,
     /// Sony's, with ids of 16 bytes and sizes of 8.
     Wave64,
@@ -40,7 +40,7 @@ impl Container {
         }
     }
 
-    /// The number that `bytes` spell.
+    /// Reads `bytes` as an integer in this container's byte order.
     pub fn number(self, bytes: &[u8]) -> u64 {
         let append = |high: u64, &low: &u8| high << 8 | u64::from(low);
         if self == Self::Rifx { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) }
@@ -85,7 +85,7 @@ pub(in crate::decode) struct Chunks {
 }
 
 impl Chunks {
-    /// The size of the whole file in its header is ignored: it is often wrong, and never needed.
+    /// Finds the chunks. The total size in the file's header is ignored: it is often wrong, and never needed.
     pub fn find(input: &Input, start: u64, container: Container) -> Result<Self> {
         let (mut format, mut frames, mut data, mut long_data_len) = (None, None, None, 0);
         let mut has_westwood_rounding = false;
@@ -122,10 +122,10 @@ impl Chunks {
         self.container.number(&self.format[bytes])
     }
 
-    /// The code of its encoding.
+    /// The format tag, which identifies the encoding.
     pub fn tag(&self) -> u16 {
         match self.field(0..2) {
-            // With the high byte first, programs differ on which half of the word has it.
+            // In big-endian files, programs disagree on which half of the word holds the tag.
             EXTENSIBLE if self.format.len() >= 28 => (self.field(24..26) | self.field(26..28)) as u16,
             tag => tag as u16,
         }

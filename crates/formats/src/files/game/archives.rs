@@ -9,7 +9,7 @@ use super::title::Title;
 pub(super) fn whole_game(title: Title, engine: Engine, suffix: &str, loose: &[String]) -> Vec<String> {
     let named = |stems: &[&str]| stems.iter().map(|stem| format!("{stem}.MIX")).collect::<Vec<_>>();
     let descending = |stem: &str| ascending(stem).rev().collect::<Vec<_>>();
-    // An archive stores no names, so only those with two digits can be found inside another.
+    // An archive stores no names, so a nested archive can only be found by trying each two-digit number.
     let starting_with = |stem| {
         let matches = loose.iter().filter(|name| name.starts_with(stem) && name.ends_with(".MIX")).cloned();
         Vec::from_iter(matches.chain(ascending(stem)).collect::<BTreeSet<_>>())
@@ -67,7 +67,7 @@ pub(super) fn speech(number: usize, firestorm: bool) -> Vec<String> {
     [Some("SPEECH.MIX".into()), expansion, Some(format!("SPEECH{number:02}.MIX"))].into_iter().flatten().collect()
 }
 
-/// The bags, in the order that they are searched: under Ares the pair that is loaded last wins a name.
+/// The bags, in search order. Under Ares, the last bag loaded wins when two have the same sample.
 pub(super) fn bags(title: Title) -> Vec<String> {
     let numbered = (1..100).rev().map(|number| format!("AUDIO{number:02}.BAG"));
     match title {
@@ -77,7 +77,7 @@ pub(super) fn bags(title: Title) -> Vec<String> {
     }
 }
 
-/// The archives of which any one means that the game's own sound effects are there.
+/// The stock sound effects are present if any one of these archives is.
 pub(super) fn stock(title: Title) -> [&'static str; 2] {
     match title {
         Title::TiberianSun => ["TIBSUN.MIX", "SOUNDS.MIX"],

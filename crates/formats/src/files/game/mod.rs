@@ -43,7 +43,7 @@ impl Game {
         match (self.title, self.engine) {
             (Title::TiberianSun, Engine::Vinifera) => Some(Target::Vinifera),
             (Title::TiberianSun, _) => None,
-            // A mod's source seldom has Ares's DLL, and few mods do without it.
+            // Assume Ares: most mods use it, and a mod's source tree seldom includes its DLL.
             _ => Some(Target::Ares),
         }
     }
@@ -53,9 +53,9 @@ impl Game {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SideChange {
-    /// The last side's archives.
+    /// The previous side's archives.
     pub removed: Vec<SourceId>,
-    /// The new side's.
+    /// The new side's archives.
     pub added: Vec<SourceId>,
     /// The archives that could not be used.
     pub warnings: Vec<Diagnostic>,
@@ -73,11 +73,11 @@ impl Sources {
         self.mount(folder, Setup::of(folder, Some(title)))
     }
 
-    /// Replaces the last side's archives with those of `side`, behind all others. They hold its speech and its music.
-    /// All sides use the same file names, so only one side can be mounted.
+    /// Replaces the previous side's speech and music archives with those of `side`. They are searched after all other
+    /// sources. All sides use the same file names, so only one side can be mounted.
     ///
-    /// `side` is a position in the rules' `[Sides]`: 0 is GDI and 1 is Nod. One with no archive gets the first side's.
-    /// `firestorm` is whether Firestorm is being played.
+    /// `side` is an index into the rules' `[Sides]`: 0 is GDI and 1 is Nod. A side without an archive uses the first
+    /// side's. `firestorm` is whether Firestorm is being played.
     pub fn mount_speech(&mut self, side: usize, firestorm: bool) -> SideChange {
         let mut change = SideChange::default();
         for source in std::mem::take(&mut self.side_archives) {

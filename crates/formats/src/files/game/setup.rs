@@ -29,7 +29,7 @@ pub enum Engine {
     Ares,
 }
 
-/// What a game calls its INI files, each kind in the order that they are laid over each other. Any may be absent.
+/// The names of a game's INI files. Within each kind, later files override earlier ones. Any file may be absent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct IniNames {
@@ -101,7 +101,8 @@ impl Setup {
         let lists = if written == [None; 2] { [Some(DEFAULT_SEARCH_PATHS), None] } else { written };
         let subfolders = search_paths(game, lists.into_iter().flatten(), &mut warnings);
 
-        // Mods with a patched executable rename files with no setting to say so. They have the new name and not the old.
+        // A mod with a patched executable can rename a file without any setting. Detect that when the new name exists
+        // and the old one does not.
         let is_renamed = |new, old: &[&str]| opents.is_none() && has_any(&loose, &[new]) && !has_any(&loose, old);
         let patched = |old, new| if is_renamed(new, &[old]) { new } else { old };
         let name = |key: &str, default: &str| value(&opents, "Files", key).unwrap_or(default).to_owned();
@@ -128,7 +129,7 @@ impl Setup {
     }
 }
 
-/// An engine's own settings. Their mistakes are not ours to report.
+/// Reads an engine's own settings file. Errors in it are not reported, since it is not a sound file.
 fn settings(loose: &Sources, name: &str) -> Result<Option<Document>> {
     let list = loose.read_list(&[name])?;
     (!list.parts.is_empty()).then(|| Document::read(&list.files(), &mut Report::with_room(0))).transpose()
