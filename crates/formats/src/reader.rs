@@ -1,4 +1,4 @@
-//! Open files, and stretches of them.
+//! Open files, and byte ranges within them.
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
@@ -14,10 +14,10 @@ pub(crate) fn unreadable(error: io::Error) -> Error {
     ErrorKind::Io.because(error)
 }
 
-/// A stretch of a file that reads as a file of its own.
+/// A byte range of a file that reads like a separate file.
 ///
-/// Its length is settled when it is made. So a read is never short, and a file that ends early has failed, which tells
-/// it apart from one that was saved cut short.
+/// Its length is fixed at creation, so reads are never short. If the underlying file ends early, that is a read error.
+/// This distinguishes a failed read from a file that was saved truncated.
 pub(crate) struct Window<R> {
     file: R,
     start: u64,
@@ -75,7 +75,7 @@ impl<R: Read + Seek> Seek for Window<R> {
     }
 }
 
-/// Some bytes and then a stretch of a file, which read as one file.
+/// A prefix followed by a byte range of a file, read as one file.
 pub(crate) struct Prefixed<R> {
     prefix: Vec<u8>,
     rest: Window<R>,
@@ -111,7 +111,7 @@ impl<R: Read + Seek> Seek for Prefixed<R> {
     }
 }
 
-/// Where a seek leads, from `position` in a file of `len` bytes.
+/// Returns the position after a seek from `position` in a file of `len` bytes.
 fn target(to: SeekFrom, position: u64, len: u64) -> io::Result<u64> {
     let target = match to {
         SeekFrom::Start(offset) => Some(offset),

@@ -1,4 +1,4 @@
-//! Checking a mod, and what comes of it.
+//! Checks a mod, and holds the results.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
@@ -44,7 +44,7 @@ pub struct Checked {
     pub target: Option<Target>,
     /// In the order of files and lines.
     pub findings: Vec<Finding>,
-    /// Whether the rules and the art were there. If not, a sound with no known use may well have one.
+    /// Whether the rules and art files were found. If not, a sound with no known use may still be used.
     pub knows_all_uses: bool,
     /// Whether the main rules file was there.
     pub has_rules: bool,
@@ -85,7 +85,7 @@ impl Checked {
         self.texts.iter().map(Text::as_ini).collect()
     }
 
-    /// The game, layout and files that were found, in a line. It is empty for a sound list that was named alone.
+    /// A one-line summary of the game, layout and files that were found. Empty if only a sound list was named.
     pub fn summary(&self) -> String {
         self.summary.clone()
     }
@@ -253,7 +253,8 @@ fn unused(table: &Table, bank: &Bank, uses: &Uses, report: &mut Report) -> HashS
     unused
 }
 
-/// A line that many sections inherit, or that many maps bring up, is reported once.
+/// Sorts the findings and merges duplicates. A line that many sections inherit, or that many maps refer to, is reported
+/// once.
 fn put_in_order(findings: &mut Vec<Finding>, texts: &[Text]) {
     let positions: HashMap<_, _> = texts.iter().enumerate().rev().map(|(at, text)| (&*text.name, at)).collect();
     findings.sort_by_key(|Finding { diagnostic, .. }| (positions.get(&*diagnostic.file).copied(), diagnostic.line));

@@ -8,7 +8,7 @@ use ts_sound_bank::sounds::SoundId;
 pub use ts_sound_formats::ini::Place;
 use ts_sound_formats::ini::{Diagnostic, Kind, Quoted, Severity};
 
-/// More than a game's log gets, since a mod with no samples at hand has thousands.
+/// Higher than the limit for a game's log, because a mod checked without its samples has thousands of diagnostics.
 pub const MAX_DIAGNOSTICS: usize = 100_000;
 
 /// A diagnostic, with the sounds that it affects.

@@ -1,12 +1,12 @@
-//! Telling the caller how far long work has come.
+//! Progress reports for long checks.
 
-/// How far one stage of a check has come. A stage starts with nothing done.
+/// The progress of one stage of a check. Each stage starts with `done` at 0.
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
     /// Such as "Reading maps".
     pub stage: &'static str,
     /// How many of its steps are done.
     pub done: usize,
-    /// How many it has.
+    /// The total number of steps.
     pub steps: usize,
 }

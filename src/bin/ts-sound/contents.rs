@@ -39,7 +39,7 @@ pub struct Container {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// It was asked for, or is a folder that the game searches.
+    /// A container that the user named, or a folder that the game searches.
     Named,
     /// An archive that a folder's game mounts when it starts.
     Mounted,
@@ -107,7 +107,7 @@ fn open_path(path: &Path, names: &mut Names) -> Outcome<Vec<Container>> {
     }
 
     let id = sources.add_archive(path)?;
-    // The sound lists that lie beside an archive or in it most likely name its members.
+    // The sound lists beside or inside an archive probably contain the names of its members.
     let mut around = sources.clone();
     if let Ok(game) = around.mount_game(folder_of(path)) {
         names.add_game(&game, &around);
@@ -220,7 +220,7 @@ impl Container {
 }
 
 impl Item {
-    /// A MIX archive keeps only a hash of each name, which stands in for one that is not known.
+    /// Returns the member's name, or its hash if the name is unknown. A MIX archive stores only hashes.
     pub fn name(&self) -> String {
         self.member.name.clone().unwrap_or_else(|| format!("{:08X}", self.member.id.unwrap_or(0)))
     }
@@ -255,7 +255,7 @@ impl Names {
         );
     }
 
-    /// Any word may be a sample, whichever game's list it is and whatever key it has.
+    /// Adds every word of `ini` as a possible sample name, so that any game's list and any key will work.
     fn add_words(&mut self, ini: &[u8]) {
         let mut words = BTreeSet::new();
         IniFile::new("", ini).for_each_line(|_, line| {
@@ -271,8 +271,8 @@ fn is_speech_archive(path: &str) -> bool {
     name.starts_with("SPEECH") || name.starts_with("E01VOX")
 }
 
-/// The game's own lines are named in its code and in no list, but all are of the form `00-I026`. No two of these have
-/// the same hash.
+/// The stock speech lines are named in the game's code rather than in a list, but all have the form `00-I026`. No two
+/// such names have the same hash.
 fn stock_line_names() -> impl Iterator<Item = String> {
     let name = |kind, number: u32| format!("{:02}-{kind}{:03}.AUD", number / 1000, number % 1000);
     (0..100_000).flat_map(move |number| ['I', 'N'].map(|kind| name(kind, number)))

@@ -16,7 +16,7 @@ use crate::output::InputFiles;
 use crate::terminal::{complain, counted, printable, progress};
 use crate::{Outcome, output, wav};
 
-/// Well within what every file system takes, at four bytes to a character.
+/// Well within every file system's limit, even at four bytes per character.
 const MAX_NAME_CHARS: usize = 60;
 
 /// Write the samples of a folder, a MIX archive or a bag as WAV files

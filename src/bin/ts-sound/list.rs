@@ -41,7 +41,7 @@ impl List {
     }
 }
 
-/// Most of what a game mounts is art.
+/// For containers that the user did not name, only audio is shown, since most of their files are art.
 fn shown(container: &Container) -> impl Iterator<Item = &Item> {
     container.items.iter().filter(|item| container.role == Role::Named || item.audio.is_some())
 }

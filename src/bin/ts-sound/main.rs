@@ -114,12 +114,13 @@ fn is_a_path(word: &OsString) -> bool {
     Path::new(word).exists()
 }
 
-/// Checks paths that come with no command, which is how Windows passes what is dropped on the program.
+/// Runs `check` on paths that are given without a command. Windows passes files that are dropped on the program this
+/// way.
 fn check_dropped(words: &[OsString]) -> ExitCode {
     let status =
         run(&Arguments::parse_from([&words[..1], &["check".into(), "--".into()], &words[1..]].concat()).command);
     if cfg!(windows) {
-        // The window closes with the program.
+        // Wait, because the console window closes when the program exits.
         _ = write!(io::stderr(), "\nPress Enter to close this window.");
         _ = io::stdin().read_line(&mut String::new());
     }

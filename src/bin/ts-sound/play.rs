@@ -15,7 +15,7 @@ use super::inputs::{Inputs, Mod};
 use super::terminal::{complain, printable};
 
 const FRAME: Duration = Duration::from_millis(10);
-/// How long a sound card may hold what it was given, and an editor may take to save.
+/// Time for the sound card to play its buffered audio, or for an editor to finish saving.
 const SETTLE: Duration = Duration::from_millis(250);
 
 /// Play a sound on the sound card
@@ -49,7 +49,7 @@ type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 struct Take {
     opened: Mod,
     samples: Vec<String>,
-    /// Of the files, when they were last read.
+    /// The state of the files when they were last read, to detect changes.
     stamps: Stamps,
     play: PlayId,
     finish_at: Option<Instant>,
@@ -98,7 +98,7 @@ impl Play {
         let id = opened.bank()?.lookup(&self.sound)?;
         manager.set_sources(opened.sources.clone());
         manager.load_ini(&opened.ini_files())?;
-        // `bank` has told of these.
+        // Discard these warnings, since `bank` has already reported them.
         warnings.try_iter().for_each(drop);
         let sound = manager.sound(id)?.clone();
         let stamps = stamps(&opened, &sound.samples);

@@ -68,7 +68,7 @@ fn is_audio(name: &str, data: &[u8]) -> bool {
         || Decoder::open(Box::new(Cursor::new(data.to_vec()))).is_ok()
 }
 
-/// What to give in place of a sample's file.
+/// Returns a hint for a user who named a sample's file instead of a sound.
 fn sound_to_name(sample: &Path, bank: &Bank) -> String {
     let stem = sample.file_stem().unwrap_or_default();
     match bank.sounds().iter().find(|sound| sound.samples.iter().any(|name| stem.eq_ignore_ascii_case(name))) {

@@ -44,7 +44,7 @@ impl fmt::Display for Setting {
     }
 }
 
-/// The INI text that lays `settings` over `files`. A setting that would not do what it says is an error.
+/// Returns INI text that overrides `files` with `settings`. Fails if a setting would not have its stated effect.
 pub fn overlay(settings: &[Setting], sound: Option<&str>, files: &[IniFile], dialect: Dialect) -> Outcome<String> {
     let sections = settings.iter().map(|setting| setting.section(sound)).collect::<Outcome<Vec<_>>>()?;
     let text: String = settings.iter().zip(&sections).map(|(setting, section)| setting.text(section)).collect();

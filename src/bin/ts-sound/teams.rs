@@ -1,4 +1,4 @@
-//! `ts-sound teams`: who takes members from whom.
+//! `ts-sound teams`: which teams can recruit members from which others.
 
 use std::cmp::Reverse;
 use std::io::Write;

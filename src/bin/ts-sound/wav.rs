@@ -1,8 +1,8 @@
-//! Writing 16-bit WAV files from start to end, as a pipe needs them.
+//! Writes 16-bit WAV files without seeking, so that the output can be a pipe.
 
 use std::io::{self, Write};
 
-/// The format counts its bytes in 32 bits, with the rest of the header.
+/// WAV stores its size in 32 bits, and that size includes the rest of the header.
 pub const MAX_DATA_BYTES: u64 = u32::MAX as u64 - 64;
 
 /// A whole file. `pcm` is interleaved.

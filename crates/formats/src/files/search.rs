@@ -10,7 +10,7 @@ use crate::reader::{FileReader, Window, unreadable};
 const VINIFERA_EXTENSIONS: [&str; 5] = [".FLAC", ".WAV", ".OGG", ".MP3", ".AUD"];
 
 impl Sources {
-    /// The whole of the first copy of a file, which may have `limit` bytes at most.
+    /// Reads the first copy of a file into memory. Fails if it is larger than `limit` bytes.
     pub fn read(&self, file_name: &str, limit: usize) -> Result<Option<Vec<u8>>> {
         let Some(copy) = self.copies(file_name).next().transpose()? else { return Ok(None) };
         read_whole(copy.reader, limit).map(Some).map_err(|error| error.about(copy.label))
@@ -26,15 +26,16 @@ impl Sources {
         Ok((sample, label))
     }
 
-    /// Whether `source` may have a file for the sample called `name`. No file is opened, so a file layer may have any.
+    /// Returns whether `source` may have a file for the sample called `name`. No file is opened, so a file layer is
+    /// assumed to have it.
     pub fn provides(&self, source: SourceId, name: &str) -> bool {
         sample_file_names(name).iter().any(|file_name| self.may_have(source, file_name))
     }
 
-    /// The first file for the sample or stream called `name` that `decode` accepts. Each extension is tried through
-    /// all sources before the next.
+    /// Finds the first file for the sample or stream called `name` that `decode` accepts. Each extension is tried in
+    /// all sources before the next extension.
     ///
-    /// `warn` hears of the copies that were passed over. When none is accepted, the error is that of the first.
+    /// `warn` is called for each copy that was skipped. If no copy is accepted, the first copy's error is returned.
     pub fn first_decoded<T>(
         &self,
         name: &str,

@@ -20,9 +20,9 @@ pub enum Target {
 }
 
 impl Target {
-    /// The game keeps this much of a name in `[SoundList]`.
+    /// The game truncates a name in `[SoundList]` to this length.
     pub const MAX_NAME_CHARS: usize = 31;
-    /// The game reads this much of a value that names sounds.
+    /// The game truncates a value that names sounds to this length.
     pub const MAX_VALUE_CHARS: usize = 127;
 
     /// Whether it runs Red Alert 2 or Yuri's Revenge.
@@ -35,7 +35,7 @@ impl Target {
         matches!(self, Self::Original | Self::Plugin)
     }
 
-    /// Whether SOUND01.INI takes the place of SOUND.INI, rather than being laid over it.
+    /// Returns whether SOUND01.INI replaces SOUND.INI entirely, rather than being merged with it.
     pub fn reads_one_list(self) -> bool {
         matches!(self, Self::Original | Self::Plugin)
     }

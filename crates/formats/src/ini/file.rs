@@ -63,7 +63,7 @@ pub(crate) fn too_large(file: &str) -> Error {
 /// A line of one of the files that were read together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
-    /// The file's position among them, from 0.
+    /// The file's index among those files, from 0.
     pub file: u32,
     /// Counted from 1.
     pub line: u32,

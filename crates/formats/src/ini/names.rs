@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 
 use hashbrown::HashTable;
 
-/// The form in which names are compared: as in the game, only ASCII letters have a case.
+/// Converts a name to the form used for comparison. As in the game, only ASCII letters are case-insensitive.
 pub fn fold(name: &str) -> Box<str> {
     name.to_ascii_uppercase().into()
 }
@@ -46,7 +46,7 @@ impl Index {
         self.positions.find(self.hasher.hash_one(&key), |&other| key_at(other) == key).copied()
     }
 
-    /// Returns the position that had the key before.
+    /// Inserts `position`, and returns the position that previously had the same key.
     pub fn insert<K: Hash + PartialEq>(&mut self, position: u32, key_at: impl Fn(u32) -> K) -> Option<u32> {
         let key = key_at(position);
         let hash = self.hasher.hash_one(&key);

@@ -28,7 +28,7 @@ impl<'a> Number<'a> {
 
     fn signed(text: &'a str, unsigned: impl Fn(&'a str) -> Option<Self>) -> Option<Self> {
         match text.strip_prefix('-') {
-            // A subtraction, so that `-0` is plain 0.
+            // Subtract rather than negate, so that `-0` becomes positive zero.
             Some(text) => unsigned(text).map(|number| Self { value: 0.0 - number.value, ..number }),
             None => unsigned(text.strip_prefix('+').unwrap_or(text)),
         }

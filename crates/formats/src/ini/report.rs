@@ -146,7 +146,7 @@ pub fn closest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Opti
         .map(|(_, name)| name)
 }
 
-/// Text from a user's file, fit for a message: in backticks, short, and with no control characters.
+/// Formats text from a user's file for a message: in backticks, shortened, and without control characters.
 pub struct Quoted<T>(pub T);
 
 impl<T> Quoted<T> {
@@ -161,7 +161,7 @@ impl<T: Display> Display for Quoted<T> {
     }
 }
 
-/// Keeps the start of what is written to it, and stops the writer there: one line may be megabytes long.
+/// A writer that keeps only the start of its input and then stops the formatting, since a line can be megabytes long.
 struct Head {
     text: String,
     room: usize,

@@ -14,7 +14,8 @@ pub fn words(list: &str) -> impl Iterator<Item = &str> {
     list.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
 }
 
-/// An entry being read. Where a reading gives `None`, the entry is ignored and that has been reported.
+/// An entry that is being parsed. When a method returns `None`, the entry is ignored and a diagnostic has been
+/// reported.
 pub struct Value<'a, 'r> {
     /// The entry.
     pub entry: Entry<'a>,
@@ -22,7 +23,7 @@ pub struct Value<'a, 'r> {
 }
 
 impl<'a, 'r> Value<'a, 'r> {
-    /// Starts to read `entry`. What is wrong with it goes to `report`.
+    /// Starts parsing `entry`. Problems are added to `report`.
     pub fn new(entry: Entry<'a>, report: &'r mut Report) -> Self {
         Self { entry, report }
     }
@@ -38,7 +39,7 @@ impl<'a, 'r> Value<'a, 'r> {
         self.report.warn(kind, entry.origin, format_args!("{} {problem}", entry.quoted())).in_value_of(entry)
     }
 
-    /// Passes on `found`, or reports that the value should have been `expected`.
+    /// Returns `found`. If it is `None`, reports that the value should have been `expected`.
     pub fn expect<T>(&mut self, found: Option<T>, expected: &str) -> Option<T> {
         if found.is_none() {
             self.warn(kinds::NOT_A_NUMBER, "has no number and is ignored").fix(format_args!("write {expected}"));

@@ -19,7 +19,7 @@ const MAX_DEPTH: usize = 32;
 /// How many diagnostics are kept of each of the two sorts.
 const MAX_DIAGNOSTICS: usize = 1000;
 
-/// An INI file with everything that it takes from others.
+/// An INI file, with everything that it includes or inherits from other files.
 #[derive(Default)]
 #[non_exhaustive]
 pub struct Joined {

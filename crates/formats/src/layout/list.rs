@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::files::Sources;
 use crate::ini::{self, Diagnostic, IniFile, MAX_INI_BYTES, Origin, Place, fold};
 
-/// INI files that are laid over each other to give one table.
+/// The INI files that make up one table. Later files override earlier ones.
 #[derive(Clone, Debug, Default)]
 pub struct List {
     /// In the order that they are read.
@@ -163,7 +163,7 @@ impl List {
         Some(Origin { file: file as u32, line: diagnostic.line, column: diagnostic.column })
     }
 
-    /// Moves a diagnostic about [`Self::files`] to where its line was written.
+    /// Changes a diagnostic about [`Self::files`] to point at the original file and line.
     pub fn relocate(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         if let Some(origin) = self.origin(&diagnostic) {
             (diagnostic.file, diagnostic.line) = self.place(origin);

@@ -94,7 +94,7 @@ impl Feature {
 }
 
 impl Layout {
-    /// `folders` start with the game's own.
+    /// The first of `folders` must be the game's own folder.
     pub fn new(folders: Vec<PathBuf>, title: Title, target: Option<Target>) -> Self {
         let game = folders.first();
         Self {

@@ -74,7 +74,7 @@ impl Ini {
         self.position(name).map(|position| &self.sections[position])
     }
 
-    /// The entries in force in the section `name`, if there is one.
+    /// The effective entries of the section `name`. Empty if there is no such section.
     pub fn entries(&self, name: &str) -> Vec<&Entry> {
         self.section(name).map(Section::in_force).unwrap_or_default()
     }

@@ -50,7 +50,8 @@ pub fn check(
     Ok(())
 }
 
-/// The mistakes of joining `part`, and those in its files that joining leaves behind.
+/// Returns the errors from joining `part`, and the mistakes in its original files that are no longer visible after
+/// joining.
 fn as_written(part: &Part) -> Result<Vec<Finding>> {
     let mut findings: Vec<_> = part.diagnostics.iter().cloned().map(Finding::from).collect();
     for text in part.written.iter().filter(|_| !part.is_plain()) {
@@ -63,7 +64,7 @@ fn as_written(part: &Part) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-/// The sounds that are lost to a game which reads only one list.
+/// Reports the sounds that are never loaded by a game that reads only one list.
 fn never_read(opened: &Mod, target: Target) -> Result<Vec<Finding>> {
     let Some(unread) = &opened.unread else {
         let has_firestorm = opened.game.as_ref().is_some_and(|game| game.has_firestorm);

@@ -1,4 +1,4 @@
-//! Mistakes in how the files are laid out: what is listed, and what is said twice.
+//! Mistakes in the files' structure: what is listed, and what is defined twice.
 
 use std::collections::{HashMap, HashSet};
 

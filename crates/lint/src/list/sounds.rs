@@ -21,7 +21,7 @@ pub fn check(document: &Document, table: &Table, dialect: Dialect, report: &mut 
     }
 }
 
-/// A sound with its own section. What it inherits is not held against it: a default need not suit every sound.
+/// A sound with its own section. Inherited values are not reported, because a default need not suit every sound.
 #[derive(Clone, Copy)]
 struct Own<'a> {
     definition: &'a Definition<'a>,
@@ -29,7 +29,7 @@ struct Own<'a> {
 }
 
 impl<'a> Own<'a> {
-    /// The sound's own line that is in force for `key`.
+    /// The effective entry for `key`, if it is in the sound's own section.
     fn entry(self, key: Key) -> Option<Entry<'a>> {
         let entry = self.definition.entry(key)?;
         self.section?.get(entry.key).filter(|own| own.origin == entry.origin)
@@ -39,7 +39,7 @@ impl<'a> Own<'a> {
 pub fn volumes(section: Section, dialect: Dialect, report: &mut Report) {
     for entry in [Key::Volume, Key::MinVolume].iter().filter_map(|key| section.get(key.name())) {
         let text = entry.value.replace(',', ".");
-        // From 10 up, a fraction is more likely a fine percentage than a factor.
+        // A decimal number of 10 or more is more likely a precise percentage than a factor.
         if let Some(Number { value, has_point: true, rest: "" }) = Number::real(&text)
             && value > 1.0
             && value < 10.0

@@ -8,7 +8,7 @@ use ts_sound_formats::ini::Severity;
 
 use crate::target::Target;
 
-/// The archives that the original game holds in memory, but for `ECACHE00` to `ECACHE99`.
+/// The archives that the original game keeps in memory, in addition to `ECACHE00` to `ECACHE99`.
 const CACHED: [&str; 5] = ["PCACHE", "CACHE", "CONQUER", "SOUNDS", "SOUNDS01"];
 /// The original game refills a voice with this many bytes, unless the whole sample is under three refills.
 const REFILL: u32 = 8192;
@@ -33,10 +33,10 @@ pub fn archived_aud<'s>(name: &str, sources: &'s Sources) -> Option<(&'s str, Op
     })
 }
 
-/// What follows "the sample `X`", and the fix.
+/// The severity, the message text that follows "the sample `X`", and the fix.
 pub type Fault = (Severity, String, &'static str);
 
-/// What keeps `target` from playing the sample `name`, which ts-sound finds as `file`.
+/// Returns why `target` cannot play the sample `name`, which ts-sound finds as `file`.
 pub fn fault(target: Target, name: &str, file: &str, sources: &Sources) -> Option<Fault> {
     let source = |copy: &Opened| sources.iter().find(|source| source.id == copy.source);
     let is_in = |copy: &Opened, kind| source(copy).is_some_and(|source| source.kind == kind);

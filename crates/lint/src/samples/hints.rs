@@ -1,4 +1,4 @@
-//! Where a missing sample most likely went.
+//! Guesses why a sample is missing.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use ts_sound_formats::files::{SourceKind, Sources, sample_file_names};
 use ts_sound_formats::ini::{Quoted, closest, fold};
 use ts_sound_formats::layout;
 
-/// Audio that no engine here plays.
+/// Audio formats that none of the supported engines play.
 const FOREIGN: [&str; 7] = ["aac", "aif", "aiff", "m4a", "opus", "voc", "wma"];
 /// How many folders down a stray file is looked for, and among how many files.
 const DEPTH: usize = 3;
@@ -19,12 +19,12 @@ const MAX_COMPARISONS: usize = 2_000_000;
 
 /// The loose audio files in and under the folders that are searched.
 pub struct Hints {
-    /// By the folded name less all its audio extensions.
+    /// Keyed by the case-folded name, with all audio extensions removed.
     files: HashMap<Box<str>, PathBuf>,
     searched: Vec<PathBuf>,
     /// The names, in order, of the files in those folders that nothing plays.
     spare: Vec<String>,
-    /// Those of them whose words are each taken for a sample, by each folded word.
+    /// The unused files whose names were split into several sample names, keyed by each case-folded word.
     split: HashMap<Box<str>, String>,
     unwanted: BTreeSet<(String, PathBuf)>,
     /// The kinds of file that the engine plays.
@@ -108,7 +108,8 @@ pub fn is_lfs_pointer(name: &str, sources: &Sources) -> bool {
     copy.is_some_and(|copy| layout::is_lfs_pointer(copy.reader))
 }
 
-/// Samples come in families, as `GUN18` and `GUN19` or `igiata` and `igiatb` do, and those are no misspellings.
+/// Samples are often named in series, like `GUN18` and `GUN19` or `igiata` and `igiatb`. Such names are not
+/// misspellings of each other.
 fn may_be_sibling(name: &str, other: &str) -> bool {
     let letters = |name: &str| name.to_ascii_uppercase().replace(|c: char| c.is_ascii_digit(), "");
     let head = |name: &str| name.char_indices().last().map(|(end, _)| name[..end].to_ascii_uppercase());
@@ -119,7 +120,7 @@ fn is_audio(path: &Path) -> bool {
     has_extension(path, &EXTENSIONS) || has_extension(path, &FOREIGN)
 }
 
-/// `horn` for `horn.wav.wav`.
+/// Removes all audio extensions, so `horn.wav.wav` becomes `horn`.
 fn stem(mut name: &str) -> &str {
     while let Some((head, _)) = name.rsplit_once('.').filter(|_| is_audio(Path::new(name))) {
         name = head;

@@ -35,7 +35,7 @@ pub struct Samples<'a> {
     wanted: HashSet<Box<str>>,
     probes: HashMap<Box<str>, (Probe, Option<Quality>)>,
     hints: Option<Hints>,
-    /// The files that are not found, and may be the game's own, each as often as it is named.
+    /// Missing files that may be stock files. A file appears once for each reference to it.
     perhaps_stock: Vec<String>,
 }
 
@@ -128,7 +128,7 @@ impl<'a> Samples<'a> {
             }
             Some((Ok(label), sources)) => file.hides_others(&label, sources),
             Some((Err(error), sources)) => file.undecodable(&error, sources),
-            // Music and speech are often on a disc, or a download of their own.
+            // Music and speech are often on a disc, or in a separate download.
             None => match self.hints().cause(name) {
                 Some(fix) => file.warn(kinds::MISSING_STREAM, "is missing").fix(fix),
                 None if self.opened.lacks_stock() => self.perhaps_stock.push(name.into()),
@@ -215,7 +215,7 @@ impl<'a> Samples<'a> {
         }
     }
 
-    /// Only a loop with no rest joins its end to its start.
+    /// Checks for clicks at loop seams. Only a loop with no delay joins its end directly to its start.
     fn seams(&self, sound: &Sound, origin: Origin, report: &mut Report) {
         if !sound.control.contains(Control::LOOP) || sound.loop_count == 1 || *sound.delay_ms.end() > 0 {
             return;

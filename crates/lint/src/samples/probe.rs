@@ -6,7 +6,7 @@ use ts_sound_formats::files::Sources;
 
 use super::loudness::{Loudness, leading_silence};
 
-/// What came of looking for a sample.
+/// The result of looking for a sample.
 pub enum Probe {
     /// It plays.
     Found {
@@ -20,7 +20,7 @@ pub enum Probe {
         loudness: Option<Loudness>,
         /// The seconds of silence at its start.
         leading_silence: f64,
-        /// What is damaged in it, or in the copies that were passed over.
+        /// Warnings about damage in the sample, or in the copies that were skipped.
         warnings: Vec<String>,
     },
     /// No source has it.
@@ -40,7 +40,7 @@ impl Probe {
         if let Self::Found { loudness, .. } = self { *loudness } else { None }
     }
 
-    /// Also gives what `examine` makes of the sample, if it plays.
+    /// Like [`Self::of`], but also returns the result of `examine` if the sample decodes.
     pub(crate) fn with<T>(
         name: &str,
         sources: &Sources,

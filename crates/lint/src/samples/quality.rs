@@ -2,23 +2,24 @@
 
 use ts_sound_formats::decode::Sample;
 
-/// Dither around zero reaches this far.
+/// Values up to this size count as silence, to allow for dither.
 const SILENCE: i16 = 4;
-/// Full scale, as near as 8 bits come to it.
+/// The highest positive value of 8-bit audio, which is treated as full scale.
 const FULL_SCALE: u16 = 0x7F00;
-/// So many equal frames in a row at full scale are a flattened peak, and no longer one that just touches it.
+/// This many equal frames in a row at full scale count as clipping, rather than a peak that just reaches full scale.
 const CLIPPED_RUN: usize = 3;
-/// The part of a sample that may be flattened before it is worth a word.
+/// The fraction of a sample that may be clipped before it is reported.
 const MAX_CLIPPED: f64 = 0.01;
 /// How many frames on each side of a seam show how steep the wave is there.
 const EDGE_FRAMES: usize = 128;
-/// A seam clicks if it jumps by a tenth of full scale, and so many times as far as any step near it.
+/// A seam clicks if it jumps by at least `CLICK` (a tenth of full scale), and by more than `CLICK_RATIO` times the
+/// largest step near it.
 const CLICK: u16 = 3277;
 const CLICK_RATIO: u16 = 3;
 
 pub struct Quality {
     pub is_silent: bool,
-    /// The part of it that is flattened at full scale, if that is much.
+    /// The fraction of the sample that is clipped, if it is enough to report.
     pub clipped: Option<f64>,
     start: Edge,
     end: Edge,
@@ -54,7 +55,8 @@ impl Quality {
         }
     }
 
-    /// The jump from this sample's end to the start of `next`, as a part of full scale, if it clicks.
+    /// Returns the jump from this sample's end to the start of `next` as a fraction of full scale, or `None` if it does
+    /// not click.
     pub fn click_before(&self, next: &Self) -> Option<f64> {
         let click = |side: usize| {
             let jump = self.end.level[side].abs_diff(next.start.level[side]);

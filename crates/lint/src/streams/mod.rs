@@ -41,7 +41,7 @@ struct Files {
     list: List,
     document: Document,
     audio: Audio,
-    /// False if the game's archives may hold a further one.
+    /// False if the game's archives may contain another file of this list.
     is_complete: bool,
 }
 
@@ -95,7 +95,7 @@ impl<'a> Streams<'a> {
         if self.opened.engine.is_some_and(Target::is_retail) { &theme.name } else { &theme.file }
     }
 
-    /// `sides` are those of the rules, if there are any. With no `samples` the audio files are not looked for.
+    /// `sides` are the sides from the rules, or empty. If `samples` is `None`, the audio files are not checked.
     pub fn check(&self, sides: &[String], mut samples: Option<&mut Samples>) -> Result<Vec<Finding>> {
         let stock = STOCK_SIDES.into_iter().chain(self.opened.is_yuris_revenge().then_some(YURI));
         let sides: Vec<_> = if sides.is_empty() { stock.collect() } else { sides.iter().map(|side| &**side).collect() };
@@ -154,7 +154,7 @@ impl<'a> Streams<'a> {
         })
     }
 
-    /// A section that is not listed is most often a leftover, but not if its music is there.
+    /// Reports unlisted sections whose music file exists. Other unlisted sections are usually just leftovers.
     fn forgotten_themes(&self, document: &Document, report: &mut Report) {
         let played: HashSet<_> = self.themes.themes().iter().flat_map(|it| [fold(&it.name), fold(&it.file)]).collect();
         for section in document.sections().filter(|section| !played.contains(&fold(section.name))) {
@@ -171,7 +171,7 @@ impl<'a> Streams<'a> {
         }
     }
 
-    /// What is mounted while `side` speaks.
+    /// The sources that are mounted while `side` is the speech side.
     fn sources_of(&self, side: usize) -> Sources {
         let mut sources = self.opened.sources.clone();
         sources.mount_speech(side, true);
@@ -202,7 +202,7 @@ impl Files {
         self.document.section(self.audio.list()).map(|_| Playable { ids: self.ids(), titles, is_complete })
     }
 
-    /// In the order of their ids.
+    /// The list's entries, in the order of their ids.
     fn listings(&self) -> impl Iterator<Item = Entry<'_>> {
         self.document.section(self.audio.list()).into_iter().flat_map(|list| list.listed())
     }

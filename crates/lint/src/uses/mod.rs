@@ -32,11 +32,11 @@ const ACTIONS: &str = "Actions";
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Use {
-    /// As diagnostics name it.
+    /// The file's name, as diagnostics show it.
     pub file: String,
     /// Counted from 1.
     pub line: u32,
-    /// The section that the line counts for, without brackets.
+    /// The section that the line applies to, without brackets.
     pub section: String,
     /// The line's key.
     pub key: String,
@@ -44,16 +44,16 @@ pub struct Use {
     pub owns_loop: bool,
 }
 
-/// A list of themes or of speech, which maps and scripts also draw on.
+/// A list of themes or speech lines, which maps and scripts also refer to.
 pub struct Playable {
     pub ids: Ids,
-    /// Further text that finds an entry by being a part of it.
+    /// The entries' titles. A reference also matches if it is a substring of a title.
     pub titles: Vec<String>,
     /// False if the game's archives may add to it.
     pub is_complete: bool,
 }
 
-/// What the files around the sound list say about it.
+/// How the mod's other files use the sound list.
 #[derive(Default)]
 pub struct Uses {
     pub found: Vec<(SoundId, Use)>,
@@ -115,7 +115,7 @@ impl<'a> Scanner<'a> {
         let is_main = |text: &Text| main_art.is_none_or(|main| main.eq_ignore_ascii_case(text.file_name()));
         self.uses.has_rules = has_rules;
         self.uses.has_art = !art.is_empty() && self.uses.texts.iter().any(is_main);
-        // Each rules file has a pass of its own, but the art is read as one.
+        // The game reads each rules file in a separate pass, but merges the art files into one.
         let mut layers = art.into_iter();
         let mut art = layers.next().unwrap_or_default();
         layers.for_each(|top| art.replace_keys(top));
@@ -173,15 +173,15 @@ impl<'a> Scanner<'a> {
         Ok((ini, texts))
     }
 
-    /// Reads `rules` as the game does. Without the main rules nobody knows which types exist, so the sections that
-    /// nothing accounts for are tried as well.
+    /// Reads `rules` as the game does. Without the main rules file the set of types is unknown, so sections that
+    /// nothing refers to are checked as well.
     fn pass(&mut self, types: &mut Types, rules: &Ini, art: &Ini, has_rules: bool) {
         let read = types.pass(rules, art);
         for &(kind, section) in &read {
             self.section(kind, section, Severity::Warning);
         }
         for section in rules.sections.iter().filter(|section| section.entries.iter().any(may_name_sounds)) {
-            // With both headers there, the other one is most likely another thing that nothing uses.
+            // If the correctly spelt header also exists, this one is probably a separate, unused section.
             if let Some(spelling) = types.other_spelling(&section.name).filter(|name| rules.section(name).is_none()) {
                 let [written, wanted] = [&section.name, spelling].map(|name| Quoted(format!("[{name}]")));
                 let note = section.place.note(

@@ -60,7 +60,8 @@ const LISTS: [(&str, Kind); 14] = [
     ("WeaponTypes", Weapon),
 ];
 
-/// The keys of the fixed sections that name animations and do not say so, less any number at the end.
+/// The keys of the fixed sections that name animations although their names do not show it. Trailing numbers are
+/// omitted.
 const GENERAL_ANIMATIONS: &str = "AtmosphereEntry BarrelExplode Behind BombParachute BridgeExplosions ChronoBeam \
     ChronoBlast ChronoBlastDest ChronoPlacement ChronoSparkle ControlledAnimationType DamageFireTypes Dig \
     DrainAnimationType DropPod DropPodPuff EMPulseSparkles FlamingInfantry InfantryBrute InfantryExplode \
@@ -97,7 +98,7 @@ impl Kind {
         matches!(self, Animation | InfantryArt | ProjectileArt | Sequence)
     }
 
-    /// The kind of the types that `key` brings into being, in a section of this kind.
+    /// Returns the kind of the types that `key` creates when it appears in a section of this kind.
     fn named_by(self, key: &str) -> Option<Self> {
         let unnumbered = key.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_techno = matches!(self, Infantry | Vehicle | Aircraft | Building);
@@ -144,8 +145,8 @@ impl Types {
         types
     }
 
-    /// Makes one pass over `rules`, as the game does, and gives the sections that it reads there. Of `art` it gives
-    /// those of the types that are new.
+    /// Makes one pass over `rules`, as the game does. Returns the sections that the game reads from `rules`, and the
+    /// `art` sections of newly created types.
     pub fn pass<'a>(&mut self, rules: &'a Ini, art: &'a Ini) -> Vec<(Kind, &'a Section)> {
         let mut read = Vec::new();
         for section in &rules.sections {
@@ -184,14 +185,14 @@ impl Types {
         read
     }
 
-    /// The header that the game looks for in the rules, if `header` is that in another case.
+    /// Returns the header that the game looks for in the rules, if `header` differs from it only in letter case.
     pub fn other_spelling(&self, header: &str) -> Option<&Rc<str>> {
         let types = self.known.get(&*fold(header))?.iter().filter(|(kind, _)| !kind.is_in_art());
         let mut spellings = types.map(|(_, name)| name);
         spellings.clone().next().filter(|_| spellings.all(|name| **name != *header))
     }
 
-    /// Says whether the type is new.
+    /// Adds a type, and returns whether it is new.
     fn add(&mut self, kind: Kind, name: &str) -> bool {
         let types = self.known.entry(fold(name).into()).or_default();
         let is_new = types.iter().all(|&(known, _)| known != kind);

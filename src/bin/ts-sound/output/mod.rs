@@ -55,7 +55,7 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path).map_err(|error| about(path, error))
 }
 
-/// Whether `path` is `-`, or leads to where standard output goes as `/dev/stdout` does.
+/// Returns whether `path` is `-`, or refers to the same file as standard output, like `/dev/stdout`.
 pub fn is_stdout(path: &Path) -> bool {
     if path == "-" {
         return true;
@@ -106,7 +106,7 @@ fn write_through(file: impl Write, fill: impl FnOnce(&mut dyn Write) -> io::Resu
     buffered.flush()
 }
 
-/// Where symbolic links lead, even if nothing is there yet.
+/// Follows symbolic links to their final target, even if that does not exist yet.
 fn link_target(path: &Path) -> PathBuf {
     const MAX_LINKS: usize = 40;
     let links = std::iter::successors(Some(path.to_owned()), |link| Some(folder_of(link).join(link.read_link().ok()?)));

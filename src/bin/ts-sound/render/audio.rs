@@ -13,7 +13,7 @@ use crate::{Outcome, output, wav};
 const BLOCK_FRAMES: usize = 4096;
 const FRAME_BYTES: u64 = size_of::<[i16; 2]>() as u64;
 
-/// Has `record` play from the start, and keeps the part within `span_ms`.
+/// Runs `record` from the start, and writes only the audio within `span_ms`.
 pub fn write(
     path: &Path,
     rate: u32,

@@ -19,7 +19,7 @@ use super::terminal::{self, complain, printable, seconds};
 use super::{Outcome, output, scene};
 use timeline::Timeline;
 
-/// Extensions that promise another kind of file than `render` writes.
+/// Extensions of formats that `render` does not write.
 const NOT_WAV: [&str; 12] = ["aac", "aif", "aiff", "aud", "flac", "m4a", "mp3", "ogg", "opus", "svg", "voc", "wma"];
 const NOT_SVG: [&str; 6] = ["bmp", "gif", "jpeg", "jpg", "pdf", "png"];
 

@@ -9,12 +9,12 @@ use crate::terminal::{counted, seconds};
 /// How many further rivals a note names.
 const MAX_RIVALS: usize = 3;
 
-/// Marks of one sound, kind and reason, in the order of their times. `P` is where each is drawn.
+/// The marks that share a sound, kind and reason, in time order. `P` is the position where each mark is drawn.
 pub struct Note<'a, P> {
     pub marks: Vec<(&'a Event, P)>,
 }
 
-/// In the order of their first marks.
+/// Groups marks into notes, ordered by each note's first mark.
 pub fn gather<P>(mut marks: Vec<(&Event, P)>) -> Vec<Note<'_, P>> {
     marks.sort_by_key(|(event, _)| event.time_ms);
     let (mut notes, mut positions) = (Vec::new(), HashMap::new());

@@ -47,9 +47,9 @@ type Point = (f64, f64);
 /// Where times and rows are drawn.
 struct Layout<'a> {
     span_ms: Range<u32>,
-    /// Of the part that shows time.
+    /// The width of the time axis.
     width: f64,
-    /// From the top.
+    /// The rows, from top to bottom.
     rows: Vec<Row<'a>>,
 }
 

@@ -6,7 +6,7 @@ use ts_sound::{Event, EventKind, PlayId, SoundId};
 
 use crate::Outcome;
 
-/// A picture of more would be too large to open.
+/// A picture with more shapes would be too large to open.
 const MAX_SHAPES: usize = 50_000;
 
 /// The bands of the picture, from the top.
@@ -32,7 +32,7 @@ pub struct Bar {
 /// A play that was refused, displaced or dropped.
 pub struct Loss {
     pub event: Event,
-    /// Where it was, unless it was refused.
+    /// The lane that the play was in. `None` if it was refused.
     pub lane: Option<Lane>,
 }
 
@@ -47,12 +47,12 @@ pub struct Picture {
 #[derive(Default)]
 pub struct Timeline {
     from_ms: u32,
-    /// The sounds that are drawn, or none for all.
+    /// The sounds to draw. If empty, all sounds are drawn.
     sounds: Vec<SoundId>,
     picture: Picture,
     open: HashMap<PlayId, (Lane, Event)>,
     taken: BTreeSet<Lane>,
-    /// The lane that a steal has just emptied, which the thief takes.
+    /// The lane of a play that was just displaced. The play that displaced it takes this lane.
     stolen: Option<Lane>,
 }
 

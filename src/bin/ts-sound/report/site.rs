@@ -1,7 +1,7 @@
 //! The report's folder: `index.html`, and its audio in `takes`.
 //!
-//! Every file carries a hash of its own contents: the page in its first line, and a take in its name. That is the proof
-//! that a report wrote the file and that nobody has edited it.
+//! Every file carries a hash of its own contents: the page in its first line, and a take in its name. A matching hash
+//! shows that a report wrote the file and that nobody has edited it.
 
 use std::collections::HashSet;
 use std::fs;

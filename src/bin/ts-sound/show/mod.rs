@@ -1,4 +1,4 @@
-//! `ts-sound show`: one sound's definition in force, and where each value came from.
+//! `ts-sound show`: one sound's effective definition, and where each value came from.
 
 mod original;
 pub mod words;
@@ -147,7 +147,7 @@ fn place(origin: Origin, list: &List) -> String {
     if file == settings::FILE_NAME { file } else { format!("{file}:{line}") }
 }
 
-/// With only a sound list at hand there is nothing to say.
+/// Lists where the sound is used. Writes nothing if only a sound list was given.
 fn write_uses(out: &mut dyn Write, checked: &Checked, sound: SoundId) -> io::Result<()> {
     let row =
         |found: &Use| [format!("[{}]", found.section), found.key.clone(), format!("{}:{}", found.file, found.line)];

@@ -71,7 +71,7 @@ pub fn as_played(level: Loudness) -> String {
     format!("At its loudest it plays at {level}.")
 }
 
-/// A fraction as a percentage, without the noise of binary arithmetic.
+/// Converts a fraction to a percentage, rounding away floating-point error.
 pub fn percent(fraction: f64) -> f64 {
     (fraction * 1e8).round() / 1e6
 }
@@ -116,7 +116,7 @@ fn sequence(sound: &Sound, is_plugin: bool) -> String {
     format!("It plays {}.", steps.join("; then "))
 }
 
-/// The `Delay`, if `flag` puts it to use.
+/// Formats the `Delay`, if it is not zero and the sound has `flag`.
 fn delay(sound: &Sound, flag: Control) -> Option<String> {
     (sound.control.contains(flag) && *sound.delay_ms.end() > 0).then(|| span(&sound.delay_ms, "ms"))
 }

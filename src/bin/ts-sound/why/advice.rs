@@ -1,4 +1,4 @@
-//! Finds changes that save a sound's plays, by replaying the scene with each.
+//! Finds changes that prevent a sound's plays from being lost, by replaying the scene with each change.
 
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ impl Adviser<'_> {
     fn search(&self, sound: SoundId, start: &Trial) -> Result<Vec<Trial>> {
         let lost = |trial: &Trial| trial.losses.lost(sound);
         let mut trials = vec![self.raise_priority(sound, start)?, self.raise_channels(sound, start)?];
-        // The limit may bite only once the sound wins more voices.
+        // The `Limit` may only start to matter once the sound wins more voices.
         if self.bank.sounds()[sound.index()].limit > 0 && start.losses.lost_to(sound, &CONTESTS) > 0 {
             let unlimited = self.trials.run(sound, Edit { limit: Some(0), ..start.edit })?;
             let pairs = [self.raise_priority(sound, &unlimited)?, self.raise_channels(sound, &unlimited)?];
@@ -80,7 +80,7 @@ impl Adviser<'_> {
     fn next_priority(&self, sound: SoundId, Trial { edit, losses }: &Trial) -> Option<u8> {
         let own = edit.priority.unwrap_or(self.bank.sounds()[sound.index()].priority);
         let rival = losses.sounds[sound.index()].strongest_rival.filter(|&rival| rival >= own);
-        // It loses to its own copies when every other voice has a sound that outranks it.
+        // A sound loses to its own copies when every other voice has a sound with a higher priority.
         let others = self.bank.sounds().iter().zip(&losses.replayed.counters).enumerate();
         let heard = others.filter(|&(other, (_, counters))| other != sound.index() && counters.started > 0);
         let next_above = heard.map(|(_, (other, _))| other.priority).filter(|&other| other >= own).min();

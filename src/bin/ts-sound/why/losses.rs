@@ -21,7 +21,7 @@ pub struct Losses {
 
 #[derive(Clone, Default)]
 pub struct SoundLosses {
-    /// In the order in which they first came.
+    /// The causes, in order of first occurrence.
     pub causes: Vec<Cause>,
     /// The highest `Priority` of another sound that it lost to.
     pub strongest_rival: Option<u8>,

@@ -1,4 +1,4 @@
-//! How many changes are tried, so that a long scene is answered in seconds too.
+//! Decides how many changes to try, so that even a long scene takes only seconds.
 //!
 //! The budget counts events instead of time, so that the same files give the same answer on every machine.
 
@@ -10,12 +10,12 @@ use super::losses::{LIMIT_CONTESTS, Losses};
 const BUDGET: u64 = 8_000_000;
 /// Replaying this much idle time costs about as much as one event.
 const MS_PER_EVENT: u64 = 100;
-/// About how many replays the search for one sound's least changes takes.
+/// Roughly how many replays it takes to find the smallest changes for one sound.
 const REPLAYS_PER_SEARCH: u64 = 12;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effort {
-    /// Searches for the least change that does as well as any, and for pairs of changes.
+    /// Searches for the smallest change that gives the best result, and for pairs of changes.
     Thorough,
     /// Tries one value for each key.
     Quick,
@@ -23,7 +23,7 @@ pub enum Effort {
 
 pub struct Plan {
     pub effort: Effort,
-    /// For how many of the losers, from the worst on, changes are tried.
+    /// How many of the sounds that lost plays get changes tried, starting with the worst affected.
     pub sounds: usize,
 }
 

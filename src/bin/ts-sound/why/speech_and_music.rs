@@ -1,4 +1,4 @@
-//! What became of a scene's lines and themes.
+//! The outcomes of a scene's speech lines and themes.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};

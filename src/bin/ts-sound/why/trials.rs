@@ -20,7 +20,7 @@ pub struct Edit {
     pub channels: Option<usize>,
 }
 
-/// An edit, and what the replay with it gave.
+/// An edit, and the result of replaying the scene with it.
 #[derive(Clone)]
 pub struct Trial {
     pub edit: Edit,
@@ -33,7 +33,7 @@ pub struct Trials<'a> {
     sources: &'a Sources,
     /// Replayers that no thread is using. Each has already loaded the samples.
     idle: Mutex<Vec<Replayer>>,
-    /// A replay that changes only `Channels` serves every sound.
+    /// Cached replays that change only `Channels`. All sounds share them.
     by_channels: [OnceLock<Result<Arc<Losses>>>; *CHANNELS.end() + 1],
 }
 
@@ -54,7 +54,7 @@ impl<'a> Trials<'a> {
 
     fn replay(&self, sound: SoundId, edit: Edit) -> Result<Arc<Losses>> {
         let mut bank = self.bank.clone();
-        // Threads that shared a definition would slow each other down over its reference count.
+        // Copy each definition. Threads that shared one would contend on its reference count.
         self.bank.ids().for_each(|id| _ = bank.edit(id));
         bank.set_channels(edit.channels.unwrap_or(bank.channels()));
         let edited = bank.edit(sound);

@@ -20,17 +20,18 @@ const MAX_DATABASE_LEN: u64 = 4 << 20;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Member {
-    /// `None` for a member of a MIX archive whose name is not known. One from an archive or a bag may be any text, so
-    /// check it before you use it in a path.
+    /// `None` for a member of a MIX archive whose name is unknown. A name from an archive or a bag can be any text, so
+    /// validate it before using it in a path.
     pub name: Option<String>,
     /// The hash that a MIX archive stores in place of the name.
     pub id: Option<u32>,
-    /// In bytes. For a sample in a bag, that of the WAV file that it opens as.
+    /// The size in bytes. For a sample in a bag, this is the size of the WAV file that it opens as.
     pub size: u64,
 }
 
 impl Sources {
-    /// The files in `source`, by name, and then those with no name by id. A file layer cannot be listed.
+    /// Lists the files in `source`, sorted by name. Files without a name come last, sorted by id. A file layer cannot
+    /// be listed.
     ///
     /// The names in a MIX archive are recovered from its own `local mix database.dat`, and from `candidates`.
     pub fn members(
@@ -91,7 +92,8 @@ impl Sources {
         self.open(source, &name)?.ok_or_else(|| ErrorKind::NotFound.because("no such file").about(label))
     }
 
-    /// Whether `source` may have a file called `file_name`. No file is opened, so a file layer may have any.
+    /// Returns whether `source` may have a file called `file_name`. No file is opened, so a file layer is assumed to
+    /// have it.
     pub fn may_have(&self, source: SourceId, file_name: &str) -> bool {
         self.get(source).is_some_and(|source| match &source.kind {
             Kind::Folder(folder) => !matches!(folder.entry(file_name), Ok(None)),

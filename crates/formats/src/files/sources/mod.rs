@@ -17,7 +17,7 @@ use crate::ini::CodePages;
 use crate::layout::{LFS_FIX, Layout, SharedEncoding, is_lfs_pointer};
 use crate::reader::{FileReader, unreadable};
 
-/// How many archives may lie one inside another, the outermost included.
+/// The maximum nesting depth of archives, counting the outermost.
 pub(super) const NESTING_LIMIT: usize = 8;
 
 /// The host's own files, searched like a folder.
@@ -40,7 +40,7 @@ pub struct Opened {
     pub reader: Box<dyn FileReader>,
 }
 
-/// A folder, archive, bag or file layer that was added. An id is never used twice.
+/// Identifies a folder, archive, bag or file layer that was added. Ids are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SourceId(pub(super) u32);
 
@@ -108,11 +108,11 @@ enum Contents {
     Bag(bag::Index),
 }
 
-/// How to open an archive, which holds no file between look-ups.
+/// How to reopen an archive. Its file is not kept open between lookups.
 #[derive(Clone)]
 enum Origin {
     Disk(PathBuf),
-    /// The file of the archive's name in an earlier source.
+    /// A file with the archive's name, inside an earlier source.
     Inside(SourceId),
 }
 
@@ -143,10 +143,10 @@ impl Sources {
         self.add(name.to_owned(), Kind::Layer(layer))
     }
 
-    /// Adds a MIX archive or a bag from disk, or else from the first source that has it. One that is there already
-    /// keeps its id and its rank.
+    /// Adds a MIX archive or a bag from disk, or else from the first source that has it. An archive that was already
+    /// added keeps its id and its place in the search order.
     ///
-    /// A bag goes by the name of its `.bag` file or of the `.idx` file beside it. Its samples appear as WAV files.
+    /// Name a bag by its `.bag` file or by the `.idx` file beside it. Its samples appear as WAV files.
     pub fn add_archive(&mut self, name_or_path: &Path) -> Result<SourceId> {
         let given = name_or_path.display().to_string();
         let (name, path) = match bag::pair(&given) {
@@ -353,7 +353,7 @@ impl Sources {
         self.sources.iter().find(|source| source.id == id)
     }
 
-    /// A source, then the one that it is read through, and so on outwards.
+    /// A source, followed by each source that contains it, from the innermost to the outermost.
     fn lineage(&self, id: SourceId) -> impl Iterator<Item = &Source> {
         std::iter::successors(self.get(id), |source| match source.kind {
             Kind::Archive(Origin::Inside(outer), _) => self.get(outer),

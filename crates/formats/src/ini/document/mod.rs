@@ -1,7 +1,7 @@
 //! Compact storage for INI files that were read together.
 //!
-//! A file within the limit can have millions of lines. So all text lies in two strings, each line is a few offsets into
-//! them, and sections and entries are views that are made when they are asked for.
+//! A file within the size limit can have millions of lines. So all text is stored in two strings, and each line is a
+//! few offsets into them. Sections and entries are views that are created on demand.
 
 mod views;
 
@@ -17,10 +17,10 @@ use crate::error::{ErrorKind, Result};
 
 /// So that offsets fit in 32 bits.
 const MAX_TEXT: usize = 1 << 30;
-/// No header continues the first, so its position is free to mean "none".
+/// Header 0 never continues an earlier section, so index 0 can mean "none".
 const NO_HEADER: u32 = 0;
 
-/// INI files laid over each other.
+/// Several INI files, merged so that later files override earlier ones.
 #[derive(Debug, Default)]
 pub struct Document {
     /// Every header's name, back to back.
@@ -39,7 +39,7 @@ struct HeaderRecord {
     name: u32,
     line: u32,
     first_entry: u32,
-    /// The header that continues this one's section.
+    /// The next header with the same section name.
     next: u32,
 }
 
@@ -64,7 +64,8 @@ impl Document {
         Self::read_sections(files, |_| true, report)
     }
 
-    /// Like [`read`](Self::read), but passes quickly and in silence over sections whose name is not `wanted`.
+    /// Like [`read`](Self::read), but skips sections whose name is not `wanted`. That is faster, and reports nothing
+    /// about them.
     pub fn read_sections(files: &[IniFile], wanted: impl Fn(&str) -> bool, report: &mut Report) -> Result<Self> {
         let mut document = Self::default();
         for (position, file) in (0..).zip(files) {
@@ -101,7 +102,7 @@ impl Document {
         (0..self.headers.len() as u32).map(|header| self.block(header))
     }
 
-    /// The section that a line stands in.
+    /// The section that contains a line.
     pub fn section_at(&self, line: Origin) -> Option<Section<'_>> {
         let mut files = self.files.get(line.file as usize..)?.iter().map(|file| file.first_header as usize);
         let (start, end) = (files.next()?, files.next().unwrap_or(self.headers.len()));

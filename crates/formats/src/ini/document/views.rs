@@ -11,11 +11,11 @@ use crate::ini::report::Quoted;
 /// A `key=value` line. In a [`Document`], neither side is empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry<'a> {
-    /// As the line spells it.
+    /// The key, as written.
     pub key: &'a str,
-    /// As the line spells it, without its comment.
+    /// The value as written, without its comment.
     pub value: &'a str,
-    /// Where it stands.
+    /// The entry's file and line.
     pub origin: Origin,
     /// Where the value starts, counted in characters from 1.
     pub value_column: u32,
@@ -27,7 +27,7 @@ impl Entry<'_> {
         self.key.eq_ignore_ascii_case(key)
     }
 
-    /// The line, fit for a message.
+    /// The line, quoted for use in a message.
     pub fn quoted(self) -> impl Display {
         Quoted(fmt::from_fn(move |f| write!(f, "{}={}", self.key, self.value)))
     }
@@ -36,27 +36,27 @@ impl Entry<'_> {
 /// One header, and the entries from there to the next.
 #[derive(Clone, Copy)]
 pub struct Block<'a> {
-    /// As this header spells it.
+    /// The section name, as this header spells it.
     pub name: &'a str,
-    /// Where the header stands.
+    /// The header's file and line.
     pub origin: Origin,
     pub(super) document: &'a Document,
     pub(super) header: u32,
 }
 
 impl<'a> Block<'a> {
-    /// In the order read.
+    /// The entries, in the order read.
     pub fn entries(self) -> impl DoubleEndedIterator<Item = Entry<'a>> {
         self.document.entries_under(self.header).map(|position| self.document.entry(position))
     }
 }
 
-/// Everything that the files say under headers of one name.
+/// All entries under headers with the same name, across all files.
 #[derive(Clone, Copy, Debug)]
 pub struct Section<'a> {
-    /// As its first header spells it.
+    /// The name, as the first header spells it.
     pub name: &'a str,
-    /// Where its first header stands.
+    /// The first header's file and line.
     pub origin: Origin,
     first: Block<'a>,
 }
@@ -71,29 +71,31 @@ impl<'a> Section<'a> {
         std::iter::successors(Some(self.first), |block| block.document.block_after(block.header))
     }
 
-    /// In the order read, including those that a later entry replaces.
+    /// All entries in the order read, including those that a later entry overrides.
     pub fn entries(self) -> impl Iterator<Item = Entry<'a>> {
         self.blocks().flat_map(Block::entries)
     }
 
-    /// The entry in force for `key`, in any letter case. This walks the section, so it suits a fixed set of keys.
+    /// Returns the effective entry for `key`, in any letter case. This is a linear search, so use it for a fixed set of
+    /// keys.
     pub fn get(self, key: &str) -> Option<Entry<'a>> {
         let last = self.positions().filter(|&position| self.key(position) == Folded(key)).last();
         last.map(|position| self.entry(position))
     }
 
-    /// The entries in force: of those with one key, only the last, in its own place.
+    /// The effective entries. If a key is repeated, only its last entry is returned, at that entry's position.
     pub fn merged(self) -> impl Iterator<Item = Entry<'a>> {
         self.last_of_each(move |position| self.key(position)).map(move |position| self.entry(position))
     }
 
-    /// Like [`merged`](Self::merged), but each file's keys are its own.
+    /// Like [`merged`](Self::merged), but a key only overrides entries in the same file.
     pub fn merged_within_files(self) -> impl Iterator<Item = Entry<'a>> {
         self.last_of_each(move |position| (self.entry(position).origin.file, self.key(position)))
             .map(move |position| self.entry(position))
     }
 
-    /// The entries of a list such as `[SoundList]` that take an id: those in force, and of them the first for each value.
+    /// The entries that get an id in a list such as `[SoundList]`. These are the effective entries, without repeats of
+    /// an earlier value.
     pub fn listed(self) -> impl Iterator<Item = Entry<'a>> {
         let mut seen = self.index();
         self.last_of_each(move |position| self.key(position))
