@@ -27,8 +27,8 @@ impl Manager {
         self.take_themes(&list_by_names(&self.rescanned_sources(), names)?)
     }
 
-    /// Stops speech, and replaces the table of lines with that of `files`, each laid over those before it. A table with
-    /// no lines brings back OpenTS's rules. The diagnostics also go to the log, and on an error nothing has changed.
+    /// Stops speech, and replaces the table of lines with the one in `files`. Later files override earlier ones. An
+    /// empty table restores OpenTS's speech rules. The diagnostics also go to the log. On error, nothing changes.
     pub fn load_speech(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
         self.take_lines(&list_of_files(self.sources(), files)?)
     }

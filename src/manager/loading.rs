@@ -12,11 +12,11 @@ use super::Manager;
 use super::call::Call;
 
 impl Manager {
-    /// Replaces the sound table with that of `files`, each laid over those before it. Keys have the meanings of the
-    /// mounted game, or of OpenTS if none is mounted. Included files are found in the sources.
+    /// Replaces the sound table with the one in `files`. Later files override earlier ones. Keys are interpreted as in
+    /// the mounted game, or as in OpenTS if no game is mounted. Included files are found in the sources.
     ///
-    /// The diagnostics also go to the log. Live plays go on as they began, samples are read afresh, and on an error
-    /// nothing has changed.
+    /// The diagnostics also go to the log. Live plays keep their old definitions, and samples are reloaded. On error,
+    /// nothing changes.
     pub fn load_ini(&mut self, files: &[IniFile]) -> Result<Vec<Diagnostic>> {
         let sources = self.rescanned_sources();
         self.load_sounds(&list_of_files(&sources, files)?, sources)

@@ -78,7 +78,7 @@ impl Ids {
         listed
     }
 
-    /// The ids of the sounds when `files` are laid over each other.
+    /// The ids of the sounds after `files` are merged.
     pub fn of_sounds(files: &[IniFile]) -> Result<Self> {
         let is_list = |name: &str| name.eq_ignore_ascii_case(SOUND_LIST);
         let document = Document::read_sections(files, is_list, &mut Report::with_room(0))?;

@@ -187,7 +187,7 @@ impl Container {
         Ok(container)
     }
 
-    /// Tells audio by the file's extension, as the game does, or by its signature if the name is unknown.
+    /// Detects audio by the file's extension, as the game does, or by its signature if the name is unknown.
     fn probe(&self, member: &Member) -> Option<Result<Audio, Error>> {
         let is_audio = match &member.name {
             Some(name) => extension_rank(name).is_some(),

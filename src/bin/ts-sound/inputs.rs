@@ -88,7 +88,7 @@ impl Inputs {
         self.open_for(asked, detected, sound)
     }
 
-    /// The engine that the mod's folder shows, or else the game that it is laid over. `--target` overrides both.
+    /// The engine detected in the mod's folder, or else in the base game's folder. `--target` overrides both.
     fn detected(&self) -> Option<Detected> {
         if self.target.is_some() || !self.paths.iter().any(|path| path.is_dir()) {
             return None;

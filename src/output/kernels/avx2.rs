@@ -92,7 +92,7 @@ unsafe fn interpolate(
         _mm256_cvtepi32_ps(_mm256_add_epi32(crossed, _mm256_blend_epi32::<0xF0>(first, second)))
     };
     for group in 0..groups {
-        // Gives eight partial sums of the next frame.
+        // Returns eight partial sums of the next frame.
         let mut next = || {
             let phase = (position >> to_phase) & (size_of::<Table>() - PHASE_BYTES);
             // SAFETY: 16 frames follow every position, and `phase` is the offset of 16 aligned taps in the table.

@@ -16,7 +16,7 @@ pub(super) const LOOPS: Loops = Loops { resample, ..portable::LOOPS };
 /// `source` is as long as `frames_read` says.
 #[target_feature(enable = "sse2")]
 unsafe fn resample(table: &Table, source: &[i16], mut position: u64, step: Step, out: &mut [[f32; LANES]]) {
-    // Gives four partial sums of the next frame.
+    // Returns four partial sums of the next frame.
     let mut next = || {
         let taps = table.taps(position).as_ptr().cast::<__m128i>();
         // SAFETY: 16 frames follow every position, and a phase of the table is 16 aligned taps.

@@ -18,7 +18,7 @@ impl Mod {
         let own_folders: Vec<_> = files.iter().map(|file| folder_of(file).to_owned()).collect();
         let (title, doubt) = title(target, &folders, sources, &named);
 
-        // A mod is laid over the game that is given to complete it. Other sources come first.
+        // A base game in `sources` is searched after the mod's folders. Other sources are searched before them.
         let is_mod = !sources.is_empty() && folders.first().is_some_and(|folder| !has_stock_archives(folder));
         let (behind, ahead): (Vec<_>, Vec<_>) = sources.iter().partition(|source| is_mod && is_game(source));
         let last = if sources.is_empty() { own_folders.iter().collect() } else { behind };
@@ -67,7 +67,8 @@ impl Mod {
     }
 }
 
-/// The game that the arguments show, and a warning if that is unclear. With `None`, mounting a folder tells the game.
+/// Detects the game from the arguments, with a warning if that is unclear. With `None`, the game is detected when a
+/// folder is mounted.
 fn title(
     target: Option<Target>,
     folders: &[PathBuf],

@@ -1,4 +1,4 @@
-//! Tells from its text what an INI file is for.
+//! Detects an INI file's purpose from its text.
 
 use std::path::Path;
 

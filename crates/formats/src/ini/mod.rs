@@ -1,4 +1,4 @@
-//! Westwood INI text: files laid over each other, with the place that every entry came from.
+//! Westwood INI text. Later files override earlier ones, and every entry records its file and line.
 //!
 //! ```
 //! use ts_sound_formats::ini::{Document, IniFile, Report};

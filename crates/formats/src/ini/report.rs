@@ -118,7 +118,7 @@ impl<'a> Fixable<'a> {
 
 /// How many characters of `text` come before `word`, which is a slice of it or a copy of one. 0 if it is neither.
 pub fn characters_before(word: &str, text: &str) -> u32 {
-    // The address tells the `GUN` in `GUN2,GUN` from the start of `GUN2`.
+    // Comparing addresses distinguishes the second `GUN` in `GUN2,GUN` from the start of `GUN2`.
     let offset = word.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
     let before = text.get(..offset).or_else(|| Some(text.split_once(word)?.0));
     before.map_or(0, |before| before.chars().count() as u32)

@@ -1,4 +1,4 @@
-//! Gives sections the keys of their parents.
+//! Copies inherited keys from parent sections.
 
 use super::join::Joiner;
 use super::{Entry, Feature, Ini};

@@ -59,19 +59,19 @@ pub struct Layout {
 /// A way to build one INI file from several, or one section from others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
-    /// The client lays the file over another.
+    /// The CnCNet client: the file overrides a base file.
     BasedOn,
     /// The client gives a section the keys of another.
     BaseSection,
-    /// Ares lays other files over the file.
+    /// Ares: the included files override this file.
     AresInclude,
     /// Ares gives an entry a new key.
     AresAppend,
     /// Ares starts a section with a copy of another.
     AresInheritance,
-    /// Phobos and Vinifera lay other files over the file.
+    /// Phobos and Vinifera: the included files override this file.
     Include,
-    /// Vinifera lays the file over others.
+    /// Vinifera: the file overrides the files that it names.
     Inherit,
     /// Phobos and Vinifera give a section the keys of others.
     Inherits,

@@ -24,7 +24,8 @@ pub struct Hints {
     searched: Vec<PathBuf>,
     /// The names, in order, of the files in those folders that nothing plays.
     spare: Vec<String>,
-    /// The unused files whose names were split into several sample names, keyed by each case-folded word.
+    /// The unused files whose names contain spaces, and so were read as several samples. Keyed by each case-folded
+    /// word.
     split: HashMap<Box<str>, String>,
     unwanted: BTreeSet<(String, PathBuf)>,
     /// The kinds of file that the engine plays.

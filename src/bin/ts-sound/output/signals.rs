@@ -16,7 +16,7 @@ pub fn on_termination(clean_up: fn()) {
     });
 }
 
-/// Whether SIGHUP is ignored, which a handler would undo. Only Linux tells this to safe code.
+/// Whether SIGHUP is ignored, which installing a handler would undo. Safe code can find this out only on Linux.
 #[cfg(unix)]
 fn is_under_nohup() -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();

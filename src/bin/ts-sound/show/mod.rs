@@ -147,7 +147,7 @@ fn place(origin: Origin, list: &List) -> String {
     if file == settings::FILE_NAME { file } else { format!("{file}:{line}") }
 }
 
-/// Lists where the sound is used. Writes nothing if only a sound list was given.
+/// Lists where the sound is used. A lack of uses is not reported if only a sound list was given.
 fn write_uses(out: &mut dyn Write, checked: &Checked, sound: SoundId) -> io::Result<()> {
     let row =
         |found: &Use| [format!("[{}]", found.section), found.key.clone(), format!("{}:{}", found.file, found.line)];

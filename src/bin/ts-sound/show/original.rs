@@ -7,7 +7,7 @@ use ts_sound_formats::ini::{Entry, Number, Section};
 pub struct Definition<'a> {
     /// Has the sample and the volume. The game's priorities do not fit its range.
     pub sound: Sound,
-    /// Each value in force, with the line that gave it.
+    /// Each effective value, with the line that set it.
     pub values: [(Key, String, Option<Entry<'a>>); 2],
 }
 

@@ -126,7 +126,7 @@ impl Report<'_> {
     }
 }
 
-/// Says what was left untried.
+/// Writes which changes were not tried.
 pub fn write_plan(out: &mut dyn Write, plan: &Plan, losers: usize) -> io::Result<()> {
     if plan.effort == Effort::Thorough {
         return Ok(());

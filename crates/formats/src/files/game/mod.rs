@@ -62,8 +62,8 @@ pub struct SideChange {
 }
 
 impl Sources {
-    /// Adds a game's folders, archives and bags, in its own order. The files in `folder` tell which game it is. Nothing
-    /// is added if a folder cannot be read.
+    /// Adds a game's folders, archives and bags, in the game's search order. The game is detected from the files in
+    /// `folder`. Nothing is added if a folder cannot be read.
     pub fn mount_game(&mut self, folder: &Path) -> Result<Game> {
         self.mount(folder, Setup::of(folder, None))
     }

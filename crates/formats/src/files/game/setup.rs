@@ -62,7 +62,7 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    /// With no `title`, the files tell it.
+    /// If `title` is `None`, the game is detected from the files.
     pub fn of(game: &Path, title: Option<Title>) -> Self {
         let loose = with_client_base(game);
         let by_content = || match loose.find_ini("SOUND.INI") {

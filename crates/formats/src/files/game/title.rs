@@ -1,4 +1,4 @@
-//! Tells which game a folder or a sound list is for, and which engine runs it.
+//! Detects which game a folder or a sound list is for, and which engine runs it.
 
 use std::path::{Path, PathBuf};
 

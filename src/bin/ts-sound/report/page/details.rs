@@ -56,7 +56,7 @@ fn sentences(row: &Row, engine: words::Engine) -> Vec<String> {
     sentences
 }
 
-/// The keys and values in force.
+/// The effective keys and values.
 fn settings(subject: Subject<'_>) -> Vec<(&str, String)> {
     let yes_or_no = |value| if value { "yes" } else { "no" }.to_owned();
     let mut settings = match subject {
