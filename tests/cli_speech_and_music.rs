@@ -22,7 +22,7 @@ fn game(scene: &str) -> Desk {
 fn why_tells_of_each_line_and_theme_that_was_not_heard() {
     let desk = game("0 player side=0\n0 music queue next\n0 speak HELLO\n0.5s speak HELLO\n1s speak NOPE\n1.9s end");
     let why = desk.run("why a.scene game");
-    why.says("Line Heard Lost\nHELLO 1 1\n").says("1 refused, first at 0.5").says("it is speaking or waiting already");
+    why.says("Line Heard Lost\nHELLO 1 1\n").says("1 refused, first at 0.5").says("already speaking or queued");
     why.says("Theme Heard Lost\nGONE 0 1\nNODS 0 1\nSONG 1 0\n").says("its file is missing").says("its Side= leaves");
     let one = desk.run("why a.scene game --sound nods");
     assert!(one.says("NODS 0 1").out.lines().all(|line| !line.contains("HELLO") && !line.contains("GONE")), "{one:?}");

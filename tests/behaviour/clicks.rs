@@ -243,25 +243,24 @@ fn a_sink_that_is_written_just_in_time_gives_exactly_its_frames() {
 }
 
 #[test]
-fn a_voice_that_outruns_the_worker_keeps_time_and_ramps_around_the_hole() {
-    let song: Vec<i16> = (0..RATE as i16).map(|frame| 8000 + frame).collect();
-    for mut rig in both("[S]") {
-        rig.disk.put("S", wav(RATE, 1, song.iter().copied()));
-        let worker = rig.worker();
-        let catch_up = || while worker.work(Duration::ZERO) {};
-        // It keeps the first 150 ms of each sample at hand.
-        catch_up();
-        let play = rig.start("S");
-        rig.run(400);
-        catch_up();
-        rig.run(599);
-        assert_eq!(rig.state(play), Playing);
-        rig.run(1);
-        assert_eq!(rig.state(play), Gone);
-        let (heard, back_ms) = (rig.left(), 400 + rig.lead_ms() as usize);
-        let ms = |from: usize, to: usize| from * FRAMES_PER_MS..to * FRAMES_PER_MS;
-        assert!([ms(0, 144), ms(back_ms + 5, 1000)].into_iter().all(|part| heard[part.clone()] == song[part]));
-        assert!(heard[ms(150, back_ms)].iter().all(|&value| value == 0));
-        assert!(heard.windows(2).all(|pair| pair[0].abs_diff(pair[1]) < 12_000 / 40));
-    }
+fn a_voice_that_outruns_the_decoding_keeps_time_and_ramps_around_the_hole() {
+    let song: Vec<i16> = (0..4 * RATE).map(|frame| 8000 + (frame / 8) as i16).collect();
+    let mut rig = on(Output::Mixer, "[S]");
+    rig.disk.put("S", wav(RATE, 1, song.iter().copied()));
+    let worker = rig.worker();
+    let catch_up = || while worker.work(Duration::ZERO) {};
+    catch_up();
+    let play = rig.start("S");
+    // Neither the game thread nor the worker runs.
+    rig.hear(3000);
+    catch_up();
+    rig.run(999);
+    assert_eq!(rig.state(play), Playing);
+    rig.run(1);
+    assert_eq!(rig.state(play), Gone);
+    let heard = rig.left();
+    let ms = |from: usize, to: usize| from * FRAMES_PER_MS..to * FRAMES_PER_MS;
+    assert!([ms(0, 144), ms(3005, 4000)].into_iter().all(|part| heard[part.clone()] == song[part]));
+    assert!(heard[ms(2500, 3000)].iter().all(|&value| value == 0));
+    assert!(heard.windows(2).all(|pair| pair[0].abs_diff(pair[1]) < 12_000 / 40));
 }

@@ -16,7 +16,7 @@ use super::terminal::{self, complain};
 /// The arguments that every command about sounds takes.
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// A game folder, or INI files, or both; each file is laid over what comes before it
+    /// A game folder, or INI files, or both; each file is merged over what comes before it
     #[arg(required = true, value_name = "GAME_DIR|INI")]
     pub paths: Vec<PathBuf>,
 

@@ -21,7 +21,7 @@ Examples:
   ts-sound teams TiberianSun my.map
   ts-sound teams RULES.INI AI.INI")]
 pub struct Teams {
-    /// A game folder, or rules, AI and map files, or both; each is laid over those before it
+    /// A game folder, or rules, AI and map files, or both; each is merged over those before it
     #[arg(required = true, value_name = "GAME_DIR|INI")]
     paths: Vec<PathBuf>,
 }

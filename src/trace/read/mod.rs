@@ -32,7 +32,17 @@ impl Scene {
             let limit = format_args!("a scene may be at most {} MiB", MAX_BYTES >> 20);
             return Err(ErrorKind::TooLarge.because(limit).about(file.name()));
         }
-        Ok(read(file, bank))
+        Ok(read(without_cut_character(file), bank))
+    }
+}
+
+/// A crash can cut a trace inside a character. The rest of the file would then not be recognised as UTF-8.
+fn without_cut_character(file: IniFile) -> IniFile {
+    match str::from_utf8(file.data()) {
+        Err(error) if error.error_len().is_none() && file.data().starts_with(b"trace ") => {
+            IniFile::new(file.name(), &file.data()[..error.valid_up_to()])
+        }
+        _ => file,
     }
 }
 

@@ -15,8 +15,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     let (mut manager, mut mixer) = manager();
     add_samples(&mut manager);
-    let games =
-        [(Title::TiberianSun, None), (Title::TiberianSun, Some(Target::Vinifera)), (Title::YurisRevenge, Some(Target::Ares))];
+    let games = [
+        (Title::TiberianSun, None),
+        (Title::TiberianSun, Some(Target::Vinifera)),
+        (Title::YurisRevenge, Some(Target::Ares)),
+    ];
     let (title, target) = games[data.len() % games.len()];
     let mut sources = manager.sources().clone();
     sources.set_layout(Layout::new(Vec::new(), title, target));

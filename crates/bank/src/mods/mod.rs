@@ -56,7 +56,7 @@ pub struct Mod {
 impl Mod {
     /// Reads the sound list from `paths`, which are INI files and game folders. Later files override earlier ones, and
     /// the folders are searched together. Rules, art, maps and other lists among the files are recognised by their
-    /// content, and kept for [`Self::check`].
+    /// content, and kept for the checks.
     ///
     /// `sources` are additional folders and archives. If it is empty, the INI files' own folders are searched.
     pub fn open(paths: &[PathBuf], sources: &[PathBuf], target: Option<Target>) -> Result<Self> {
