@@ -164,7 +164,7 @@ typedef struct TsSoundConfig {
     uint32_t channels;
 } TsSoundConfig;
 
-// Creates a manager. It has no sounds until you call ts_sound_mount_game or ts_sound_load_ini.
+// Creates a manager. It has no sounds until you call ts_sound_mount_game, ts_sound_load_ini or ts_sound_define.
 //
 //   config  the settings, or NULL for the defaults
 //   out     receives the manager, or NULL on failure
@@ -430,7 +430,8 @@ TsResult TS_CALL ts_sound_describe(TsSound *manager, TsSoundId sound, TsSoundInf
 //
 //   samples, count  the names of its samples, as in Sounds=. With a count of 0, the sound's own name is its sample.
 //   info            its settings, or NULL for the defaults. Start from TS_SOUND_INFO_INIT, because zero is taken
-//                   literally: TS_CONTROL_ATTACK, for example, needs an attack_count. sample_count is ignored.
+//                   literally. Unlike in SOUND.INI, the ATTACK and DECAY flags are not enough: also set attack_count
+//                   and decay_count. sample_count is ignored.
 //   out             receives the id, or TS_SOUND_NONE on failure. May be NULL.
 //
 // Returns TS_OK, or TS_ERR_TOO_LARGE if there are already 65535 sounds.
@@ -482,9 +483,10 @@ typedef struct TsPlayParams {
     uint32_t flags;
     // Where the sound is on the map, or NULL. The view then decides its pan and how much distance fades it.
     const struct TsPlace *place;
-    // The length of a fade-in, or 0 for none. The play competes for a voice at its full volume.
+    // The length of a fade-in, or 0 for none. It follows the volume curve, so half way it is 10 dB down. The play
+    // competes for a voice at its full volume.
     uint32_t fade_in_ms;
-    // Multiplies pitch and speed, from 0.1 to 2, in steps of 0.01. The default is 1. Sinks ignore it.
+    // Multiplies pitch and speed, from 0.1 to 2, in steps of 0.01. 0 means 1. Sinks ignore it.
     float pitch;
 } TsPlayParams;
 
@@ -557,8 +559,8 @@ TsResult TS_CALL ts_sound_position(TsSound *manager, TsPlay play, uint32_t *ms);
 // Every function in this section returns TS_OK, or TS_STALE if the play has already ended.
 // =====================================================================================================================
 
-// Stops a play, and frees its voice at once. Calling it again with a shorter time shortens the fade, and returns
-// TS_OK.
+// Stops a play, and frees its voice at once. The handle is then stale, with one exception: a second stop with a
+// shorter time shortens the fade. That call returns TS_OK.
 //
 //   fade_ms  the length of the fade-out, over which the amplitude falls in a straight line. 0 fades over 5 ms, which
 //            avoids a click, and closes a stream's file before the call returns.
@@ -1253,7 +1255,8 @@ size_t TS_CALL ts_sound_theme_artist(TsSound *manager, TsThemeId theme, char *bu
 // Events and diagnostics
 //
 // The manager logs an event for each decision, so that you can find out why a sound was not heard. Every request ends
-// with exactly one of the events REFUSED, DISPLACED, DROPPED and ENDED. Later releases may add kinds and reasons.
+// with exactly one of the events REFUSED, DISPLACED, DROPPED and ENDED. A call with a bad argument, a missing file or
+// TS_SOUND_NONE is not a request and has no event. Later releases may add kinds and reasons.
 // =====================================================================================================================
 
 // The values of TsEvent.kind.

@@ -82,6 +82,12 @@ inline TsPlayParams play_params(Group group, float volume = 1) noexcept {
 
 inline TsPlace place(int32_t x, int32_t y, uint32_t cell = 0) noexcept { return {sizeof(TsPlace), x, y, cell}; }
 
+// A place as an argument. It can be written `{x, y}` or `{x, y, cell}`, which a TsPlace cannot.
+struct Place : TsPlace {
+    Place(int32_t map_x, int32_t map_y, uint32_t map_cell = 0) noexcept : TsPlace(place(map_x, map_y, map_cell)) {}
+    Place(const TsPlace &where) noexcept : TsPlace(where) {}
+};
+
 inline TsIniFile ini_file(const char *name, const void *data, size_t size) noexcept {
     return {sizeof(TsIniFile), name, data, size};
 }
@@ -247,10 +253,10 @@ public:
     TsResult set_view(int32_t left, int32_t top, int32_t width, int32_t height) noexcept {
         return ts_sound_set_view(get(), left, top, width, height);
     }
-    Play play_at(SoundId sound, const TsPlace &where, float volume = 1) noexcept {
+    Play play_at(SoundId sound, const Place &where, float volume = 1) noexcept {
         return Play(ts_sound_play_at(get(), raw(sound), volume, where.x, where.y, where.cell));
     }
-    TsResult set_place(Play play, const TsPlace &where) noexcept {
+    TsResult set_place(Play play, const Place &where) noexcept {
         return ts_sound_set_place(get(), raw(play), &where);
     }
     TsResult set_pan_width(float width) noexcept { return ts_sound_set_pan_width(get(), width); }
@@ -259,7 +265,7 @@ public:
     // ---- Emitters and saved games
 
     // `where` replaces any place in `params`.
-    TsResult emitter_add(EmitterKey key, SoundId sound, const TsPlace &where,
+    TsResult emitter_add(EmitterKey key, SoundId sound, const Place &where,
                          TsPlayParams params = sized<TsPlayParams>()) noexcept {
         params.place = &where;
         return ts_sound_emitter_add(get(), raw(key), raw(sound), &params);
@@ -267,7 +273,7 @@ public:
     TsResult emitter_remove(EmitterKey key) noexcept { return ts_sound_emitter_remove(get(), raw(key)); }
     TsResult emitter_release(EmitterKey key) noexcept { return ts_sound_emitter_release(get(), raw(key)); }
     TsResult emitter_clear() noexcept { return ts_sound_emitter_clear(get()); }
-    TsResult emitter_move(EmitterKey key, const TsPlace &where) noexcept {
+    TsResult emitter_move(EmitterKey key, const Place &where) noexcept {
         return ts_sound_emitter_move(get(), raw(key), &where);
     }
     TsResult emitter_set_suspended(EmitterKey key, bool suspended) noexcept {

@@ -115,7 +115,7 @@ static void places_and_emitters() {
     const EmitterKey key = EmitterKey(1ull << 40);
     Manager sound = humming();
     REQUIRE(sound.set_view(0, 0, 640, 400) == TS_OK);
-    const Play hum = sound.play_at(HUM, place(160, 0));
+    const Play hum = sound.play_at(HUM, {160, 0});
     REQUIRE(settles_at(sound, 1, 0.5f) && sound.set_place(hum, place(480, 0)) == TS_OK && settles_at(sound, 0.5f, 1));
     REQUIRE(sound.stop(hum) == TS_OK);
 
@@ -124,7 +124,7 @@ static void places_and_emitters() {
     char saved[128];
     size_t size = 0;
     REQUIRE(sound.emitter_add(key, HUM, place(160, 0)) == TS_OK && settles_at(sound, 1, 0.5f));
-    REQUIRE(sound.emitter_move(key, place(480, 0, 9)) == TS_OK && settles_at(sound, 0.5f, 1));
+    REQUIRE(sound.emitter_move(key, {480, 0, 9}) == TS_OK && settles_at(sound, 0.5f, 1));
     REQUIRE(sound.emitter_set_suspended(key, true) == TS_OK && sound.save(saved, sizeof saved, size) == TS_OK);
     REQUIRE(sound.emitter_clear() == TS_OK && sound.emitter_remove(key) == TS_STALE);
     REQUIRE(sound.restore(saved, size) == TS_OK && sound.emitter_list(&listed, 1) == 1 && listed == key);

@@ -1,7 +1,8 @@
 //! Events and diagnostics
 //!
 //! The manager logs an event for each decision, so that you can find out why a sound was not heard. Every request ends
-//! with exactly one of the events REFUSED, DISPLACED, DROPPED and ENDED. Later releases may add kinds and reasons.
+//! with exactly one of the events REFUSED, DISPLACED, DROPPED and ENDED. A call with a bad argument, a missing file or
+//! TS_SOUND_NONE is not a request and has no event. Later releases may add kinds and reasons.
 
 use std::path::Path;
 

@@ -102,7 +102,7 @@ pub(super) fn assemble(
     Ok(TsSound::new(manager, output))
 }
 
-/// Creates a manager. It has no sounds until you call ts_sound_mount_game or ts_sound_load_ini.
+/// Creates a manager. It has no sounds until you call ts_sound_mount_game, ts_sound_load_ini or ts_sound_define.
 ///
 ///   config  the settings, or NULL for the defaults
 ///   out     receives the manager, or NULL on failure

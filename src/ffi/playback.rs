@@ -19,8 +19,8 @@ use super::result::TsResult;
 use super::shared::{TsSound, call};
 use crate::engine::PlayId;
 
-/// Stops a play, and frees its voice at once. Calling it again with a shorter time shortens the fade, and returns
-/// TS_OK.
+/// Stops a play, and frees its voice at once. The handle is then stale, with one exception: a second stop with a
+/// shorter time shortens the fade. That call returns TS_OK.
 ///
 ///   fade_ms  the length of the fade-out, over which the amplitude falls in a straight line. 0 fades over 5 ms, which
 ///            avoids a click, and closes a stream's file before the call returns.

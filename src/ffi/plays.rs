@@ -60,9 +60,10 @@ pub struct TsPlayParams {
     pub flags: u32,
     /// Where the sound is on the map, or NULL. The view then decides its pan and how much distance fades it.
     pub place: In<TsPlace>,
-    /// The length of a fade-in, or 0 for none. The play competes for a voice at its full volume.
+    /// The length of a fade-in, or 0 for none. It follows the volume curve, so half way it is 10 dB down. The play
+    /// competes for a voice at its full volume.
     pub fade_in_ms: u32,
-    /// Multiplies pitch and speed, from 0.1 to 2, in steps of 0.01. The default is 1. Sinks ignore it.
+    /// Multiplies pitch and speed, from 0.1 to 2, in steps of 0.01. 0 means 1. Sinks ignore it.
     pub pitch: f32,
 }
 versioned!(TsPlayParams, pointers from place to place);

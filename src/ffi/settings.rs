@@ -151,7 +151,8 @@ pub extern "C" fn ts_sound_describe(manager: Handle<TsSound>, sound: TsSoundId, 
 ///
 ///   samples, count  the names of its samples, as in Sounds=. With a count of 0, the sound's own name is its sample.
 ///   info            its settings, or NULL for the defaults. Start from TS_SOUND_INFO_INIT, because zero is taken
-///                   literally: TS_CONTROL_ATTACK, for example, needs an attack_count. sample_count is ignored.
+///                   literally. Unlike in SOUND.INI, the ATTACK and DECAY flags are not enough: also set attack_count
+///                   and decay_count. sample_count is ignored.
 ///   out             receives the id, or TS_SOUND_NONE on failure. May be NULL.
 ///
 /// Returns TS_OK, or TS_ERR_TOO_LARGE if there are already 65535 sounds.
