@@ -240,3 +240,23 @@ fn a_trace_that_is_cut_anywhere_is_read_up_to_the_cut() {
         assert_eq!(run.err.contains("breaks off"), whole_lines.len() < cut + zeros.len(), "{run:?}");
     }
 }
+
+#[test]
+fn a_crowd_of_emitters_replays_only_with_the_spread_that_its_game_had() {
+    let desk = desk();
+    let (mut manager, _mixer) = Manager::with_mixer(Config::default().seed(1)).unwrap();
+    manager.mount_game(desk.path("")).unwrap();
+    manager.trace(Some(&desk.path("a.trace"))).unwrap();
+    for key in 0..100 {
+        manager.add_emitter(key, SoundId::new(2), PlayParams::default().place(Place::new(9, 9, 0))).unwrap();
+    }
+    for frame in 0..20 {
+        manager.tick(50 * frame);
+        manager.set_view(0, 0, 640, 400).unwrap();
+    }
+    manager.trace(None).unwrap();
+    desk.run("why a.trace . --sound STEP").says("The replay makes the same");
+    let trace = fs::read_to_string(desk.path("a.trace")).unwrap();
+    fs::write(desk.path("a.trace"), trace.replace("0 spread-retries\n", "")).unwrap();
+    desk.run("why a.trace . --sound STEP").says("first departs from the game");
+}

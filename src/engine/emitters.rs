@@ -18,6 +18,9 @@ use super::resources::Resources;
 pub(crate) const MAX_EMITTERS: usize = 4096;
 const SHORTEST_RETRY_MS: u32 = 250;
 
+/// With more emitters than this, their retries are spread over time. All in one frame, they would make it slow.
+const CROWD: usize = 64;
+
 /// An emitter, as the host sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -90,39 +93,54 @@ impl Emitter {
     }
 }
 
-pub(super) struct Emitters(BTreeMap<u64, Emitter>);
+pub(super) struct Emitters {
+    by_key: BTreeMap<u64, Emitter>,
+    /// False only in the replay of a scene or a trace that does not ask for it.
+    spreads_retries: bool,
+}
 
 impl Emitters {
     pub(super) fn new() -> Self {
-        Self(BTreeMap::new())
+        Self { by_key: BTreeMap::new(), spreads_retries: true }
     }
 
     /// Gives the emitters of a sound its new definition.
     pub(super) fn redefine(&mut self, id: SoundId, sound: &Arc<Sound>) {
-        for emitter in self.0.values_mut().filter(|emitter| emitter.id == id) {
+        for emitter in self.by_key.values_mut().filter(|emitter| emitter.id == id) {
             emitter.sound = Arc::clone(sound);
         }
     }
 
     pub(super) fn note_end(&mut self, play: &mut Play, reason: Reason, now_ms: u64) {
         let Some(key) = play.emitter() else { return };
-        let Some(emitter) = self.0.get_mut(&key) else { return };
+        let spread_ms = if self.spreads_retries && self.by_key.len() > CROWD { hash_to_byte(key) } else { 0 };
+        let Some(emitter) = self.by_key.get_mut(&key) else { return };
         if !emitter.is_endless() {
-            self.0.remove(&key);
+            self.by_key.remove(&key);
         } else if matches!(reason, Reason::OutOfRange | Reason::Shrouded | Reason::Stopped) {
             emitter.state = State::READY;
             emitter.was_refused = play.is_retry();
         } else {
             emitter.was_refused = !play.sequencer.has_begun();
             let wait_ms = play.sequencer.draw_delay(&play.sound).max(SHORTEST_RETRY_MS);
-            emitter.state = State::Silent { until_ms: now_ms + u64::from(wait_ms) };
+            emitter.state = State::Silent { until_ms: now_ms + u64::from(wait_ms) + spread_ms };
         }
     }
 }
 
+/// Fibonacci hashing, which gives neighbouring keys values that are far apart.
+fn hash_to_byte(key: u64) -> u64 {
+    key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56
+}
+
 impl Engine {
+    #[cfg(feature = "scenes")]
+    pub(crate) fn set_spreads_retries(&mut self, spreads: bool) {
+        self.emitters.spreads_retries = spreads;
+    }
+
     pub(crate) fn emitters(&self) -> &BTreeMap<u64, Emitter> {
-        &self.emitters.0
+        &self.emitters.by_key
     }
 
     /// The shortest time for which an emitter with no voice will stay silent. Returns `None` if it has not played yet.
@@ -147,11 +165,11 @@ impl Engine {
 
     pub(crate) fn add_emitter(&mut self, key: u64, emitter: Emitter) {
         self.remove_emitter(key);
-        self.emitters.0.insert(key, emitter);
+        self.emitters.by_key.insert(key, emitter);
     }
 
     pub(crate) fn remove_emitter(&mut self, key: u64) -> Option<()> {
-        if let Some(play) = self.emitters.0.remove(&key)?.play() {
+        if let Some(play) = self.emitters.by_key.remove(&key)?.play() {
             self.stop(play, 0);
         }
         Some(())
@@ -159,7 +177,7 @@ impl Engine {
 
     /// Removes an emitter, and returns its play, which continues like one that the game requested.
     pub(crate) fn detach_emitter(&mut self, key: u64) -> Option<Option<PlayId>> {
-        let play = self.emitters.0.remove(&key)?.play();
+        let play = self.emitters.by_key.remove(&key)?.play();
         if let Some(serial) = play.and_then(|play| self.serial(play)) {
             self.plays[serial].origin = Origin::Game;
         }
@@ -167,17 +185,17 @@ impl Engine {
     }
 
     pub(crate) fn play_of_emitter(&self, key: u64) -> Option<PlayId> {
-        self.emitters.0.get(&key)?.play()
+        self.emitters.by_key.get(&key)?.play()
     }
 
     pub(crate) fn clear_emitters(&mut self) {
-        while let Some((&key, _)) = self.emitters.0.first_key_value() {
+        while let Some((&key, _)) = self.emitters.by_key.first_key_value() {
             self.remove_emitter(key);
         }
     }
 
     pub(crate) fn move_emitter(&mut self, key: u64, place: Place, is_revealed: IsRevealed) -> Option<()> {
-        let emitter = self.emitters.0.get_mut(&key)?;
+        let emitter = self.emitters.by_key.get_mut(&key)?;
         emitter.place = place;
         if let Some(play) = emitter.play() {
             self.set_place(play, place, is_revealed);
@@ -186,11 +204,11 @@ impl Engine {
     }
 
     pub(crate) fn set_emitter_suspended(&mut self, key: u64, suspended: bool) -> Option<()> {
-        if let Some(play) = self.emitters.0.get(&key)?.play().filter(|_| suspended) {
+        if let Some(play) = self.emitters.by_key.get(&key)?.play().filter(|_| suspended) {
             self.stop(play, 0);
         }
         // If the sound plays only once, stopping it has removed its emitter.
-        if let Some(emitter) = self.emitters.0.get_mut(&key)
+        if let Some(emitter) = self.emitters.by_key.get_mut(&key)
             && suspended != (emitter.state == State::Suspended)
         {
             emitter.state = if suspended { State::Suspended } else { State::READY };
@@ -201,7 +219,7 @@ impl Engine {
     /// Looks up each emitter's sound by name in a new table. Returns the emitters whose sound is no longer listed.
     pub(crate) fn rebind_emitters(&mut self, bank: &Bank) -> Vec<(u64, Arc<Sound>)> {
         let mut gone = Vec::new();
-        for (&key, emitter) in &mut self.emitters.0 {
+        for (&key, emitter) in &mut self.emitters.by_key {
             match bank.find(&emitter.sound.name) {
                 Some(id) => (emitter.id, emitter.sound) = (id, Arc::clone(&bank.sounds()[id.index()])),
                 None => gone.push((key, Arc::clone(&emitter.sound))),
@@ -218,7 +236,7 @@ impl Engine {
     ) -> Option<u64> {
         self.listener.view?;
         let now_ms = self.clock.game_ms();
-        for (&key, emitter) in self.emitters.0.range_mut(keys) {
+        for (&key, emitter) in self.emitters.by_key.range_mut(keys) {
             match emitter.state {
                 State::New => {}
                 State::Silent { until_ms } if until_ms <= now_ms => {}
@@ -240,7 +258,7 @@ impl Engine {
         is_revealed: IsRevealed,
         resources: &mut impl Resources,
     ) -> Result<(), Reason> {
-        let emitter = &self.emitters.0[&key];
+        let emitter = &self.emitters.by_key[&key];
         let again = PlayParams { skips_predelay: false, ..emitter.params.skip_attack() };
         let (origin, params) = match emitter.state {
             State::New => (Origin::Emitter(key), emitter.params),
@@ -249,7 +267,7 @@ impl Engine {
         };
         let (sound, params) = (Arc::clone(&emitter.sound), params.place(emitter.place));
         let request = self.prepare(sound, Content::Listed(emitter.id), params, is_revealed);
-        match (self.request_for(origin, request, resources), self.emitters.0.get_mut(&key)) {
+        match (self.request_for(origin, request, resources), self.emitters.by_key.get_mut(&key)) {
             (Ok(play), Some(emitter)) => emitter.state = State::Playing(play),
             (Err(reason), None) => return Err(reason),
             _ => {}

@@ -20,6 +20,8 @@ pub(super) enum Action {
     Reap,
     /// The length of a file of speech or music in the game, or `None` if it did not decode there.
     File(Arc<str>, Option<u32>),
+    /// Makes a crowd of emitters spread its retries, as in a game. Traces from 0.1 lack this line, and so do not.
+    SpreadRetries,
     /// Sets how many draws the manager's random generator has made.
     RngPosition(u64),
     /// Sets which sample a `SEQUENTIAL` sound plays next.

@@ -150,6 +150,7 @@ impl Recorder {
     }
 
     fn write_snapshot(&mut self, manager: &mut Manager) {
+        self.write_action(&Action::SpreadRetries, manager);
         for call in snapshot::settings(manager) {
             self.write_action(&Action::Call(call), manager);
         }

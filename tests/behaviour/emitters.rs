@@ -269,3 +269,23 @@ fn the_log_says_once_that_emitters_need_a_view() {
     rig.run(100);
     assert!(matches!(&rig.warnings()[..], [warning] if warning.contains("no view")));
 }
+
+#[test]
+fn a_crowd_of_refused_emitters_does_not_retry_in_one_frame() {
+    let mut rig =
+        on(Output::Mixer, "[General] Channels=4 [LOUD] Control=LOOP; Limit=0; Priority=99 [S] Control=LOOP; Limit=0");
+    rig.start_all("LOUD", &[1.0; 4]);
+    (0..500).for_each(|key| rig.emit(key, "S", at(320, 240)));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.trace");
+    rig.look_at(0, 0);
+    rig.trace(Some(&path)).unwrap();
+    for _ in 0..32 {
+        rig.step(16);
+        rig.look_at(0, 0);
+    }
+    rig.trace(None).unwrap();
+    let trace = std::fs::read_to_string(path).unwrap();
+    let retries: Vec<_> = trace.split(" tick\n").map(|frame| frame.matches("saw refused").count()).collect();
+    assert!(retries.iter().sum::<usize>() >= 500 && retries.iter().all(|&count| count < 64), "{retries:?}");
+}

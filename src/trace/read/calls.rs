@@ -72,6 +72,7 @@ impl<'a> Calls<'a> {
                 None => Action::Call(Call::Pause(verb == "pause")),
             },
             "release-emitter" => Action::ReleaseEmitter(key(words)?, words.option("as", |word| self.number(word))?),
+            "spread-retries" => Action::SpreadRetries,
             "luck" => Action::RngPosition(words.next("the number of draws", whole)?),
             "turn" => {
                 let (sound, index) = (words.next("the sound", name)?, words.next("the turn", whole)?);

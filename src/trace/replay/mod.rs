@@ -85,6 +85,7 @@ impl Replayer {
         manager.backend.cache.set_replay(bank.sounds(), listener.is_some());
         manager.engine.register_sounds(bank.sounds());
         manager.engine.set_channels(bank.channels());
+        manager.engine.set_spreads_retries(false);
         manager.bank = bank;
         Journal::keep(manager, true);
 

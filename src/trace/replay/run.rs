@@ -200,6 +200,7 @@ impl<'a> Run<'a> {
                 }
                 manager.apply(&Call::ReleaseEmitter(key))?;
             }
+            Action::SpreadRetries => manager.engine.set_spreads_retries(true),
             Action::Reap => manager.reap_finished_voices(),
             Action::File(ref name, length_ms) => {
                 _ = manager.tracing.recorded_lengths.insert(Arc::clone(name), length_ms)

@@ -102,6 +102,7 @@ pub(super) fn action(action: &Action, bank: &Bank) -> impl Display {
         Action::ReleaseEmitter(key, label) => {
             write!(f, "release-emitter {key}{}", option("as", label.map(Label::Play)))
         }
+        Action::SpreadRetries => f.write_str("spread-retries"),
         Action::Reap => f.write_str("look"),
         Action::File(ref name, length_ms) => write!(f, "file {}{}", Word(name), option("length", length_ms)),
         Action::RngPosition(draws) => write!(f, "luck {draws}"),
