@@ -23,6 +23,7 @@ fn each_tick_writes_the_frame_before_it_and_the_clock_may_wrap() {
     manager.tick(30);
     let expected = r#"trace 1
 seed 7
+0 spread-retries
 0 tick
 0 luck 0
 16 tick
