@@ -2,8 +2,6 @@
 
 #[path = "packaging/windows/link.rs"]
 mod link;
-#[path = "packaging/test_cfg.rs"]
-mod test_cfg;
 
 use std::collections::HashMap;
 use std::error::Error;
@@ -22,7 +20,6 @@ const WIDTH: usize = 120;
 
 fn main() -> Result<(), Box<dyn Error>> {
     link::link_library();
-    test_cfg::set();
     write_header()
 }
 

@@ -165,7 +165,7 @@ fn the_demo_fights_the_same_battle_on_both_outputs() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn the_demo_plays_the_stock_game() {
     let data = env::var_os("TS_SOUND_TEST_DATA").expect("TS_SOUND_TEST_DATA is not set");
     let demo = skirmish();
@@ -204,7 +204,7 @@ fn the_short_host_plays_a_sound_on_its_own_buffers() {
 }
 
 #[test]
-#[cfg_attr(not(sdl2), ignore = "needs SDL2")]
+#[test_support::needs(sdl2-config)]
 fn the_sdl2_example_plays_a_sound_to_its_end() {
     let flags = output_of(Command::new("sdl2-config").args(["--cflags", "--libs"]));
     let player = Program::with_flags(&flags).compile([project("examples/sdl2.c")]).link_shared();

@@ -185,7 +185,7 @@ fn no_name_leads_out_of_the_folder_or_onto_another() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn real_archives_give_all_their_samples() {
     for (archive, count) in [("bag/audio01.bag", 86), ("mix/E01Vox02.mix", 75)] {
         let desk = Desk::new();

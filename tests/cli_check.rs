@@ -342,7 +342,7 @@ fn the_engine_is_told_from_the_folder_or_from_the_game_that_it_is_laid_over() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn the_stock_pair_gets_no_diagnostic() {
     let data = game_data();
     let run = Run::of(Desk::new().command().args(["check", "--no-samples"]).arg(data.join("ts")));
@@ -350,7 +350,7 @@ fn the_stock_pair_gets_no_diagnostic() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn a_real_mods_hundreds_of_repeats_fold_and_its_typos_stand_out() {
     let data = game_data();
     let run = Run::of(Desk::new().command().arg("check").arg(data.join("ini/yr-emergency-soundmd.ini")));

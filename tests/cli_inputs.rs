@@ -63,7 +63,7 @@ fn samples_are_beside_the_ini_file_unless_a_source_is_given() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn a_source_may_be_a_real_archive() {
     let data = game_data();
     let desk = Desk::new().with("a.ini", "[SoundList]\n1=01-N414");

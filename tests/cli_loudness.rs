@@ -58,7 +58,7 @@ fn a_silent_sample_has_no_level() {
 }
 
 #[test]
-#[cfg_attr(not(all(ffmpeg, game_data)), ignore = "needs ffmpeg and TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data, ffmpeg)]
 fn ffmpeg_measures_a_real_sample_and_its_play_alike() {
     let sample = std::fs::read(game_data().join("wav/iggidea.wav")).unwrap();
     let desk = Desk::new().with("SOUND.INI", "[SoundList]\n0=IT\n[IT]\nVolume=0.3").with("IT.WAV", sample);

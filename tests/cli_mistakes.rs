@@ -26,7 +26,7 @@ fn assert_warns(case: &str, arguments: &str, expected: &[(&str, &str)]) {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn the_original_game_is_judged_by_its_own_rules() {
     assert_warns("theme-side", "m --target original", &[("unknown-side", "no side hears"); 2]);
     assert_warns("bom", "m --target original --no-samples", &[("file-encoding", "sees no list")]);
@@ -54,14 +54,14 @@ fn the_original_game_is_judged_by_its_own_rules() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn vinifera_is_judged_by_its_own_rules() {
     run("vinifera-flac", "show GUN m --target vinifera").says("is m/GUN.flac, which hides m/GUN.wav");
     assert_warns("vinifera-eva", "m --target vinifera", &[("silent-announcements", "are silent")]);
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn changed_ids_are_found_in_maps() {
     let shifted = [("shifted-id", "`A`"), ("changed-id", "theme 1 is `A`, but `B`")];
     assert_warns("theme-shift", "m --against old --no-samples", &shifted);
@@ -69,7 +69,7 @@ fn changed_ids_are_found_in_maps() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn files_are_found_as_the_game_finds_them() {
     assert_eq!(run("stock-near-miss", "check m").says("note[perhaps-stock]").says("0 warnings, 1 note").status, 0);
     run("idx-without-bag", "check m").says("warning[index-without-bag]").says("1 warning, 0 notes");
@@ -82,14 +82,14 @@ fn files_are_found_as_the_game_finds_them() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn uneven_variants_are_a_note() {
     // ffmpeg measures 23.4 LU between the two, and 24.0 dB between their peaks.
     assert_eq!(run("loudness", "check m").says("are 23 dB apart").says("peaks are 24 dB apart").status, 0);
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn the_most_frequent_cause_comes_first() {
     let run = run("fold-hides", "check m --no-samples");
     assert!(run.says("`BOOM` 40 times").out.starts_with("warning[unlisted-sound]: `BOOM`"), "{}", run.out);

@@ -93,7 +93,7 @@ fn each_chunk_fits_the_original_drivers_refills() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn ffmpeg_hears_each_channels_tone_and_no_alias() {
     let heard = |rate, hertz: &[f64]| {
         let desk = packed(tones(rate, hertz));
@@ -142,7 +142,7 @@ fn the_audio_comes_back_close_to_what_went_in() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn only_an_aud_that_the_game_would_play_wrongly_is_encoded_again() {
     for (name, is_kept) in [("firestorm-speech", true), ("nuyell6-codec1", false), ("tone2-22222hz", false)] {
         let source = fs::read(game_data().join(format!("aud/{name}.aud"))).unwrap();

@@ -44,7 +44,7 @@ fn files_with_no_team_are_refused() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn no_stock_team_is_emptied() {
     let data = game_data();
     Run::of(Desk::new().command().arg("teams").arg(data.join("ts")))

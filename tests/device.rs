@@ -157,7 +157,7 @@ mod with_the_feature {
     use super::*;
 
     #[test]
-    #[cfg_attr(not(pulseaudio), ignore = "needs PulseAudio")]
+    #[test_support::needs(pulseaudio, parec)]
     fn the_manuals_program_plays_a_sound_and_ends() {
         let game = Game::new("server");
         let (_server, mut recorder) = (game.start_server(48_000), game.start_recorder());
@@ -170,7 +170,7 @@ mod with_the_feature {
     }
 
     #[test]
-    #[cfg_attr(not(pulseaudio), ignore = "needs PulseAudio")]
+    #[test_support::needs(pulseaudio, parec)]
     fn plays_keep_time_with_no_server_and_are_heard_whenever_there_is_one() {
         let game = Game::new("server");
         let mut host = game.start_host();
@@ -187,7 +187,7 @@ mod with_the_feature {
     }
 
     #[test]
-    #[cfg_attr(not(pulseaudio), ignore = "needs PulseAudio")]
+    #[test_support::needs(pulseaudio, parec)]
     fn a_device_of_integers_or_of_one_channel_or_four_gets_its_own_format() {
         // ALSA's converters need a device that can be mapped into memory.
         let mapped = "{ type mmap_emul slave.pcm server }";

@@ -60,7 +60,7 @@ fn long_samples_that_start_in_one_call_share_its_work_and_none_has_a_gap() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn no_call_reads_more_than_a_tenth_of_a_long_ogg() {
     let (file, mut rig) = (noise(44_100, 45, STEREO_OGG), on(Output::Mixer, "[S]"));
     rig.disk.put("S", file.clone());
@@ -77,7 +77,7 @@ fn no_call_reads_more_than_a_tenth_of_a_long_ogg() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn refills_alone_play_all_of_a_cold_ogg_and_read_no_file() {
     let file = noise(RATE, 45, STEREO_OGG);
     let heard = [true, false].map(|is_preloaded| {
@@ -98,7 +98,7 @@ fn refills_alone_play_all_of_a_cold_ogg_and_read_no_file() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn two_oggs_joined_with_one_serial_number_play_whole_the_first_time() {
     let joined = noise(RATE, 30, "-c:a libvorbis -f ogg").repeat(2);
     for has_worker in [false, true] {
@@ -116,7 +116,7 @@ fn two_oggs_joined_with_one_serial_number_play_whole_the_first_time() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn an_mp3_that_states_no_length_is_measured_and_then_decoded_in_steps() {
     let (file, mut rig) =
         (noise(RATE, 45, "-ac 2 -b:a 16k -write_xing 0 -id3v2_version 0 -f mp3"), on(Output::Mixer, "[S]"));

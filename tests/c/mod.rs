@@ -49,7 +49,7 @@ pub fn output_of(command: &mut Command) -> String {
 
 fn compiler(cpp: bool) -> Command {
     let mut build = cc::Build::new();
-    build.cargo_metadata(false).host(env!("TS_SOUND_TARGET")).target(env!("TS_SOUND_TARGET")).opt_level(1).debug(true);
+    build.cargo_metadata(false).host(target_triple::TARGET).target(target_triple::TARGET).opt_level(1).debug(true);
     build.cpp(cpp).std(if cpp { "c++11" } else { "c99" }).warnings_into_errors(true).flag("-pedantic");
     build.include(project("include")).out_dir(env!("CARGO_TARGET_TMPDIR"));
     build.get_compiler().to_command()

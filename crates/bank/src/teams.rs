@@ -168,7 +168,7 @@ mod tests {
     }
 
     #[test]
-    #[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+    #[test_support::needs(game_data)]
     fn a_map_is_laid_over_the_stock_teams() {
         let folder = crate::game_data();
         let [rules, ai, firestorm] = ["RULES.INI", "AI.INI", "AIFS.INI"]

@@ -19,7 +19,7 @@ fn lines(diagnostics: &[Diagnostic]) -> Vec<u32> {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn the_stock_pair_has_344_sounds_and_no_diagnostic() {
     let (bank, diagnostics) = load(&["ts/SOUND.INI", "ts/SOUND01.INI"]);
     assert_eq!((bank.sounds().len(), diagnostics), (344, vec![]));
@@ -28,7 +28,7 @@ fn the_stock_pair_has_344_sounds_and_no_diagnostic() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn cncnets_list_is_whole_beside_its_stub() {
     let (bank, diagnostics) = load(&["ini/cncnet-sound.ini", "ini/cncnet-sound01.ini"]);
     assert_eq!((bank.sounds().len(), sound(&bank, "BEACON").priority), (345, 200));
@@ -39,7 +39,7 @@ fn cncnets_list_is_whole_beside_its_stub() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn red_alert_2s_list_reads_as_written() {
     let (bank, diagnostics) = load(&["ini/ra2-sound.ini"]);
     assert_eq!((bank.sounds().len(), lines(&diagnostics)), (499, vec![3161]));
@@ -55,7 +55,7 @@ fn red_alert_2s_list_reads_as_written() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn a_yuris_revenge_list_reads_as_written() {
     let (bank, diagnostics) = load(&["ini/yr-ulti-soundmd.ini"]);
     assert_eq!((bank.sounds().len(), lines(&diagnostics)), (874, vec![3003, 4674, 5426]));
@@ -67,7 +67,7 @@ fn a_yuris_revenge_list_reads_as_written() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn a_large_mods_list_reads_as_written() {
     let (bank, diagnostics) = load(&["ini/yr-emergency-soundmd.ini"]);
     assert_eq!(bank.sounds().len(), 1855);
@@ -79,7 +79,7 @@ fn a_large_mods_list_reads_as_written() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn a_yuris_revenge_list_has_its_own_meanings() {
     let data = std::fs::read(game_data().join("ini/yr-ulti-soundmd.ini")).unwrap();
     let (bank, diagnostics) = Bank::load_as(&[IniFile::new("soundmd.ini", &data)], Dialect::YurisRevenge).unwrap();
@@ -91,7 +91,7 @@ fn a_yuris_revenge_list_has_its_own_meanings() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn a_list_in_windows_1252_keeps_its_ids() {
     let (bank, diagnostics) = load(&["untidy/windows-1252.ini"]);
     assert_eq!(["TÜR", "TÖR", "LAST"].map(|name| bank.find(name).map(SoundId::index)), [0, 1, 2].map(Some));

@@ -92,7 +92,7 @@ fn a_mistake_is_reported_with_its_line_and_leaves_the_default() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn a_yuris_revenge_list_loads_quietly() {
     let data = std::fs::read(game_data().join("mods/ulti/evamd.ini")).unwrap();
     let (lines, diagnostics) = Lines::load(&[IniFile::new("evamd.ini", &data)]).unwrap();

@@ -117,7 +117,7 @@ fn fades_are_seconds_up_to_a_minute_under_the_keys_of_either_engine() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn real_files_load_quietly() {
     let load = |path| {
         let data = std::fs::read(game_data().join(path)).unwrap();

@@ -13,7 +13,7 @@ fn check(paths: &[&str], target: Option<Target>) -> Checked {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn a_tiberian_sun_mod_has_its_one_fault_in_a_map() {
     let checked = check(&["mods/cncnet"], None);
     let expected = [("Warning sunstroke.map:69", "`SQUISHY6`"), ("Note :0", "stock")];
@@ -21,7 +21,7 @@ fn a_tiberian_sun_mod_has_its_one_fault_in_a_map() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn a_yuris_revenge_mod_has_no_false_alarm_for_lines_that_are_never_read() {
     let checked = check(&["mods/ulti", "mods/yr-maps/xmp06mw.map", "mods/yr-maps/2_urban_marine.map"], None);
     let is_about_use =
@@ -39,7 +39,7 @@ fn a_yuris_revenge_mod_has_no_false_alarm_for_lines_that_are_never_read() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn of_the_stock_ids_only_vinifera_moves_any() {
     let is_about_ids = |line: &str| line.contains(" ids");
     for target in [Target::Original, Target::Plugin, Target::OpenTs] {

@@ -154,7 +154,7 @@ fn chunks_may_be_larger_than_the_game_allows() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn real_files_match_independent_decoders() {
     let data = game_data();
     let table = std::fs::read_to_string(data.join("pcm.tsv")).unwrap();

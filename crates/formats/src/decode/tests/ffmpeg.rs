@@ -57,7 +57,7 @@ fn assert_matches(options: &str, tolerance: u16) {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn wav_pcm_is_exact() {
     for codec in ["u8", "s16le", "s24le", "s32le", "f32le", "f64le", "alaw", "mulaw"] {
         assert_matches(&format!("-f wav -c:a pcm_{codec}"), 0);
@@ -65,7 +65,7 @@ fn wav_pcm_is_exact() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn wav_adpcm_is_exact() {
     for (codec, channels) in [("ima_wav", 1), ("ima_wav", 2), ("ms", 1), ("ms", 2)] {
         let file = encode(channels, &format!("-f wav -c:a adpcm_{codec}"));
@@ -77,7 +77,7 @@ fn wav_adpcm_is_exact() {
 }
 
 #[test]
-#[cfg_attr(not(all(game_data, ffmpeg)), ignore = "needs TS_SOUND_TEST_DATA and ffmpeg")]
+#[test_support::needs(game_data, ffmpeg)]
 fn a_mods_wav_files_are_exact() {
     let data = game_data();
     for name in ["button.wav", "iggidea.wav"] {
@@ -89,7 +89,7 @@ fn a_mods_wav_files_are_exact() {
 
 #[test]
 #[cfg(feature = "flac")]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn flac_is_exact() {
     assert_matches("-f flac", 0);
     assert_matches("-f flac -sample_fmt s32", 0);
@@ -97,7 +97,7 @@ fn flac_is_exact() {
 
 #[test]
 #[cfg(feature = "vorbis")]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn vorbis_matches() {
     for quality in [-1, 4, 10] {
         assert_matches(&format!("-f ogg -c:a libvorbis -q:a {quality}"), 1);
@@ -106,7 +106,7 @@ fn vorbis_matches() {
 
 #[test]
 #[cfg(feature = "vorbis")]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn an_ogg_file_plays_only_vorbis() {
     let opus = encode(1, "-f ogg -c:a libopus");
     assert_refused(&opus, "another codec than Vorbis");
@@ -116,7 +116,7 @@ fn an_ogg_file_plays_only_vorbis() {
 
 #[test]
 #[cfg(feature = "mp3")]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn mp3_matches_with_its_padding_trimmed() {
     assert_matches("-f mp3 -b:a 128k", 1);
     assert_matches("-f mp3 -q:a 4", 1);
@@ -124,7 +124,7 @@ fn mp3_matches_with_its_padding_trimmed() {
 
 #[test]
 #[cfg(feature = "mp3")]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn an_mp3_that_states_no_length_plays_to_its_end() {
     // Loud and then silent, so that the first frames' bit rate would give too short a length.
     let options = "-f mp3 -q:a 2 -write_xing 0 -id3v2_version 0 -af apad=pad_len=60000";
@@ -136,7 +136,7 @@ fn an_mp3_that_states_no_length_plays_to_its_end() {
 
 #[test]
 #[cfg(feature = "mp3")]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn an_mp3_whose_length_was_never_filled_in_plays() {
     let mut file = encode(1, "-f mp3");
     let tag = file.windows(4).position(|bytes| bytes == b"Info").unwrap();
@@ -155,7 +155,7 @@ pub fn compressed_formats() -> impl Iterator<Item = &'static str> {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn tags_around_a_compressed_file_change_nothing() {
     for options in compressed_formats() {
         let file = encode(2, options);
@@ -165,7 +165,7 @@ fn tags_around_a_compressed_file_change_nothing() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn a_compressed_file_cut_short_plays_what_it_has() {
     for options in compressed_formats() {
         let file = encode(2, options);
@@ -175,7 +175,7 @@ fn a_compressed_file_cut_short_plays_what_it_has() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn a_compressed_file_plays_on_past_a_hole() {
     for options in compressed_formats() {
         let mut file = encode(1, options);
@@ -187,7 +187,7 @@ fn a_compressed_file_plays_on_past_a_hole() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn surround_sound_is_refused_by_its_channel_count() {
     for options in compressed_formats().filter(|options| !options.contains("mp3")).chain(["-f wav"]) {
         let file = encode(6, options);

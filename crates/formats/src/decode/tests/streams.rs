@@ -24,7 +24,7 @@ fn drain(decoder: &mut Decoder) -> Result<Vec<i16>> {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn every_pass_is_the_same_wherever_it_is_rewound() {
     for file in one_of_each() {
         let (whole, mut decoder) = (pcm(&file), Decoder::open(reader(&file)).unwrap());
@@ -50,7 +50,7 @@ fn a_loop_warns_of_its_damage_once() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn short_reads_change_nothing() {
     for file in one_of_each() {
         let (sample, warning) = Sample::decode(Faulty::reader(&file, Fault::Trickles).0).unwrap();
@@ -59,7 +59,7 @@ fn short_reads_change_nothing() {
 }
 
 #[test]
-#[cfg_attr(not(ffmpeg), ignore = "needs ffmpeg")]
+#[test_support::needs(ffmpeg)]
 fn any_failed_read_or_seek_is_an_io_error_and_never_damage() {
     for file in one_of_each() {
         let (sound, calls) = Faulty::reader(&file, Fault::FailsAt(usize::MAX));

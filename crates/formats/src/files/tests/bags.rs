@@ -105,7 +105,7 @@ fn a_bag_goes_by_the_name_of_either_file_and_is_read_again_by_a_rescan() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn every_sample_of_a_mods_bag_decodes_to_the_length_of_its_blocks() {
     let mut sources = Sources::default();
     let id = sources.add_archive(&game_data().join("bag/audio01.bag")).unwrap();

@@ -45,7 +45,7 @@ fn what_a_source_provides_is_told_without_opening_a_file() {
 }
 
 #[test]
-#[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+#[test_support::needs(game_data)]
 fn a_real_encrypted_archive_with_no_names_opens() {
     let mut sources = Sources::default();
     let archive = sources.add_archive(&game_data().join("mix/cameomd.mix")).unwrap();

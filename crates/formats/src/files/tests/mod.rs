@@ -315,7 +315,7 @@ mod archives {
     }
 
     #[test]
-    #[cfg_attr(not(game_data), ignore = "needs TS_SOUND_TEST_DATA")]
+    #[test_support::needs(game_data)]
     fn all_of_the_firestorm_speech_decodes() {
         let data = game_data();
         let mut sources = Sources::default();
