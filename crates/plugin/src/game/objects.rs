@@ -21,12 +21,14 @@ pub struct Object(usize);
 
 /// Every object that has a type. The scenario must be between two frames, so that no object is half made.
 pub fn all() -> impl Iterator<Item = Typed> {
-    list(sites::OBJECTS).map(Object).filter_map(|object| {
+    let typed = list(sites::OBJECTS).map(Object).filter_map(|object| {
         // SAFETY: the object is whole, and this method only returns a field.
         let object_type =
             unsafe { call!(object.method(layout::TYPE_METHOD), extern "thiscall" fn(usize) -> usize, object.0) };
         (object_type != 0).then_some(Typed { object, object_type: Type(object_type) })
-    })
+    });
+    // In a short loop of its own, the processor can fetch many objects from memory at once.
+    typed.collect::<Vec<_>>().into_iter()
 }
 
 /// The objects on the map whose tag has this trigger.

@@ -9,13 +9,14 @@ mod tests;
 mod tracked;
 pub mod world;
 
-use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use emitters::{Slot, Start};
 use fastrand::Rng;
 use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+use indexmap::map::Entry;
 use keys::{Key, Section, SoundName, TypeSounds};
 use saved::{Attachment, Saved, WaypointLoop};
 use tracked::{Scan, Tracked};
@@ -33,9 +34,11 @@ pub enum Listener {
 
 pub struct ObjectSounds {
     saved: Saved,
-    /// Each scan looks up every object in these two, so they have a fast hash.
+    /// Each scan looks up every object here and in `tracked`, so both have a fast hash.
     types: HashMap<TypeId, Arc<TypeSounds>, FixedState>,
-    tracked: HashMap<ObjectId, Tracked, FixedState>,
+    /// In the order of the game's list, so that a scan reads memory in sequence. Drawing a frame empties the
+    /// processor's caches, and reading at random made a scan twice as slow.
+    tracked: IndexMap<ObjectId, Tracked, FixedState>,
     /// The emitter's key of each waypoint loop that has been started.
     waypoint_keys: BTreeMap<WaypointLoop, u64>,
     waypoint_loops_started: u64,
@@ -51,7 +54,7 @@ impl ObjectSounds {
         Self {
             saved: Saved::default(),
             types: HashMap::default(),
-            tracked: HashMap::default(),
+            tracked: IndexMap::default(),
             waypoint_keys: BTreeMap::new(),
             waypoint_loops_started: 0,
             waypoint_plays: Vec::new(),
@@ -181,7 +184,7 @@ impl ObjectSounds {
     }
 
     fn drop_missing_objects(&mut self, manager: &mut Manager, start: Start) {
-        for (id, mut tracked) in self.tracked.extract_if(|_, tracked| !std::mem::take(&mut tracked.is_seen)) {
+        for (id, mut tracked) in self.tracked.extract_if(.., |_, tracked| !std::mem::take(&mut tracked.is_seen)) {
             tracked.silence(manager);
             self.saved.attachments.remove(&id);
             self.saved.has_worked.remove(&id);
