@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use ts_sound_bank::sounds::{Sound, SoundId};
+use ts_sound_bank::sounds::{Control, Sound, SoundId};
 
 use super::allocator::{self, Claim, Contest};
 use super::events::{EventKind, Reason};
@@ -16,7 +16,7 @@ use super::ramp::Ramp;
 use super::resources::Resources;
 use super::sequencer::{Plan, Sequencer};
 use super::{Cause, Engine};
-use crate::samples::{Audio, SampleMask};
+use crate::samples::{Audio, Repeat, SampleMask};
 
 pub(crate) struct PlayRequest {
     sound: Arc<Sound>,
@@ -31,6 +31,15 @@ pub(crate) enum Content {
     Listed(SoundId),
     /// A stream, a sink or a file image.
     Unlisted(Audio),
+}
+
+/// The definition of a play that no INI lists.
+pub(crate) fn unlisted_sound(name: &str, priority: u8, repeat: Repeat) -> Arc<Sound> {
+    let mut sound = Sound::named(name);
+    sound.priority = priority;
+    sound.limit = 0;
+    sound.control.set(Control::LOOP, repeat == Repeat::Forever);
+    Arc::new(sound)
 }
 
 /// Whether a play is refused if the output has no buffer for it.

@@ -28,7 +28,7 @@ mod voices;
 
 use std::sync::Arc;
 
-pub(crate) use admission::Content;
+pub(crate) use admission::{Content, unlisted_sound};
 pub(crate) use clock::LONGEST_STEP_MS;
 pub(crate) use commands::{AfterFade, Ending, Factor, Gain, Ramps, VoiceCommand, VoiceId, VoiceProgress};
 pub use emitters::EmitterInfo;

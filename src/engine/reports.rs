@@ -1,13 +1,11 @@
 //! Events for what the speech queue and the playlist decide.
 
-use std::sync::Arc;
-
-use ts_sound_bank::sounds::Sound;
-
 use super::Engine;
+use super::admission::unlisted_sound;
 use super::events::{Event, EventKind, PlayInfo, Reason};
 use super::levels::Group;
 use super::plays::PlayId;
+use crate::samples::Repeat;
 
 impl Engine {
     /// Logs an event for a line or a theme that never became a play. Like any refused request, it gets a handle that is
@@ -39,8 +37,6 @@ impl Engine {
 }
 
 fn info(play: PlayId, name: &str, group: Group) -> PlayInfo {
-    let mut sound = Sound::named(name);
-    sound.priority = u8::MAX;
-    sound.limit = 0;
-    PlayInfo { play, sound: None, loudness: 1.0, definition: Arc::new(sound), group, emitter: None }
+    let definition = unlisted_sound(name, u8::MAX, Repeat::Once);
+    PlayInfo { play, sound: None, loudness: 1.0, definition, group, emitter: None }
 }

@@ -3,12 +3,12 @@
 use std::ops::Bound;
 use std::sync::Arc;
 
-use ts_sound_bank::sounds::{Control, Sound, SoundId};
+use ts_sound_bank::sounds::{Sound, SoundId};
 use ts_sound_formats::error::{ErrorKind, Result};
 
 use super::Manager;
 use super::call::{Playable, Reply};
-use crate::engine::{Content, Emitter, MAX_EMITTERS, PlayParams, Reason, View};
+use crate::engine::{Content, Emitter, MAX_EMITTERS, PlayParams, Reason, View, unlisted_sound};
 use crate::samples::{Audio, Repeat};
 
 impl Manager {
@@ -112,13 +112,4 @@ impl Manager {
             .filter(|_| reason == Reason::NoBuffer)
             .map_or(Reply::Refused(reason), Reply::NoBuffer)
     }
-}
-
-/// The definition of a play that no INI lists.
-pub(super) fn unlisted_sound(name: &str, priority: u8, repeat: Repeat) -> Arc<Sound> {
-    let mut sound = Sound::named(name);
-    sound.priority = priority;
-    sound.limit = 0;
-    sound.control.set(Control::LOOP, repeat == Repeat::Forever);
-    Arc::new(sound)
 }

@@ -7,8 +7,7 @@ use ts_sound_formats::error::Result;
 
 use super::Manager;
 use super::call::{Change, Lookup, Reply};
-use super::requests::unlisted_sound;
-use crate::engine::{Content, EventKind, Fader, Group, PlayId, PlayParams, PlayState, Reason};
+use crate::engine::{Content, EventKind, Fader, Group, PlayId, PlayParams, PlayState, Reason, unlisted_sound};
 use crate::music::{MusicCall, Playlist};
 use crate::samples::{Audio, Repeat, SampleSet, Stream};
 use crate::sides::Sides;
