@@ -16,7 +16,9 @@ type Chunks = Box<[OnceLock<Box<[i16]>>]>;
 /// One thread at a time appends chunks, and any thread reads them without a lock.
 pub(crate) struct Clip {
     pub(crate) format: Format,
-    /// The length that the file states, until decoding shows the real one. Never 0.
+    /// The length that the file states. It is wrong for a damaged file, or for two files that are joined.
+    pub(crate) stated_frames: u64,
+    /// The stated length, until decoding shows the real one. Never 0.
     frames: AtomicUsize,
     decoded: AtomicUsize,
     /// The furthest frame that a voice has reached. The loader stays ahead of it.
@@ -46,6 +48,7 @@ impl Clip {
     pub(crate) fn silent(format: Format, frames: usize) -> Self {
         Self {
             format,
+            stated_frames: frames as u64,
             frames: frames.into(),
             decoded: 0.into(),
             played: 0.into(),
@@ -57,9 +60,14 @@ impl Clip {
         }
     }
 
+    /// Silence with the lengths of this clip.
+    pub(super) fn without_audio(&self) -> Self {
+        Self { stated_frames: self.stated_frames, ..Self::silent(self.format, self.frames() as usize) }
+    }
+
     /// A copy of an incomplete clip, for decoding to continue in.
     pub(super) fn resumed(&self, usage: &Usage) -> Self {
-        let copy = Self::new(self.format, self.frames() as usize, usage);
+        let copy = Self { stated_frames: self.stated_frames, ..Self::new(self.format, self.frames() as usize, usage) };
         for frame in (0..self.decoded()).step_by(CHUNK_FRAMES) {
             copy.push(self.pcm_from(frame as u64));
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::action::Label;
 use crate::engine::{Cycles, Event, EventKind, PlayInfo, Reason, Traced};
-use crate::samples::Audio;
+use crate::samples::{Audio, Clip};
 
 /// The part of an event that a trace stores. A replay works out the rest.
 #[derive(PartialEq)]
@@ -21,7 +21,17 @@ pub(super) struct Decision {
 impl Decision {
     pub(super) fn of(traced @ Traced { event, .. }: &Traced, label: Label) -> Self {
         let (sound, other) = (name(&event.subject), event.other.as_ref().map(name));
-        Self { kind: event.kind, label, sound, reason: recorded_reason(event), other, plan: checksum(traced) }
+        // The game may start a sample before decoding has shown its real length.
+        let plan = checksum(traced, |clip| clip.stated_frames);
+        Self { kind: event.kind, label, sound, reason: recorded_reason(event), other, plan }
+    }
+
+    /// Whether `start` gave its voice the same samples as the game did. Traces from version 0.1 have the real lengths.
+    #[cfg(feature = "scenes")]
+    pub(super) fn has_plan_of(&self, start: &Traced) -> bool {
+        self.plan.is_none()
+            || self.plan == checksum(start, |clip| clip.stated_frames)
+            || self.plan == checksum(start, Clip::frames)
     }
 
     /// Records that the play just requested already had its voice when the trace began.
@@ -52,7 +62,7 @@ fn name(info: &PlayInfo) -> Arc<str> {
 
 /// A checksum of everything that decides how long the event's voice lasts. Traces store it, so the calculation must
 /// never change.
-pub(super) fn checksum(traced: &Traced) -> Option<u32> {
+fn checksum(traced: &Traced, frames: fn(&Clip) -> u64) -> Option<u32> {
     let (audio, plan) = traced.audio.as_ref().zip(traced.plan)?;
     let mut sum = crc32fast::Hasher::new();
     let mut add = |number: u32| sum.update(&number.to_le_bytes());
@@ -65,7 +75,7 @@ pub(super) fn checksum(traced: &Traced) -> Option<u32> {
     if let Audio::Samples(samples) = audio {
         let mut add_part = |part: &mut dyn Iterator<Item = u8>| {
             for sample in part.map(|index| samples.sample(index)) {
-                add(sample.frames() as u32);
+                add(frames(sample) as u32);
                 add(sample.format.rate);
             }
             add(0);

@@ -116,6 +116,31 @@ fn two_oggs_joined_with_one_serial_number_play_whole_the_first_time() {
 }
 
 #[test]
+#[cfg(feature = "scenes")]
+#[test_support::needs(ffmpeg)]
+fn a_trace_of_a_sample_that_is_longer_than_it_states_replays_with_no_difference() {
+    use ts_sound::trace::{Replayer, Scene};
+    use ts_sound::{Bank, IniFile};
+
+    let (mut rig, trace) = (on(Output::Mixer, "[S]"), tempfile::NamedTempFile::new().unwrap());
+    rig.disk.put("S", noise(RATE, 30, "-c:a libvorbis -f ogg").repeat(2));
+    rig.trace(Some(trace.path())).unwrap();
+    let play = rig.start("S");
+    // The device runs ahead of the game's clock, so only a replay that follows the trace ends the play on time.
+    rig.hear(300);
+    rig.run(60_000);
+    assert_eq!(rig.state(play), Gone);
+    rig.trace(None).unwrap();
+
+    let (list, text) = (ini_text("SoundList", "[S]"), std::fs::read(trace.path()).unwrap());
+    let (bank, _) = Bank::load(&[IniFile::new("SOUND.INI", list.as_bytes())]).unwrap();
+    let (scene, _) = Scene::read(IniFile::new("trace", &text), &bank).unwrap();
+    let mut replayer = Replayer::new(rig.sources().clone(), RATE, |_, _| {}).unwrap();
+    let divergence = replayer.replay(&scene, bank, |_| {}).unwrap().divergence;
+    assert!(divergence.is_none(), "{divergence:?}");
+}
+
+#[test]
 #[test_support::needs(ffmpeg)]
 fn an_mp3_that_states_no_length_is_measured_and_then_decoded_in_steps() {
     let (file, mut rig) =

@@ -179,7 +179,7 @@ impl Cache {
             self.loads.push((key.clone(), load));
         }
         if self.mode == (Mode::Replay { keeps_audio: false }) {
-            clip = Arc::new(Clip::silent(clip.format, clip.frames() as usize));
+            clip = Arc::new(clip.without_audio());
         }
         let charge = if let Key::Image(file) = &key { Some(self.files.usage.charge(file.len())) } else { None };
         self.clips.put(key, (Arc::clone(&clip), charge));

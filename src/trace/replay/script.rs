@@ -10,7 +10,7 @@ use crate::engine::{Ending, EventKind, PlayId, Reason, Traced, VoiceId};
 use crate::manager::Manager;
 use crate::output::DryOutput;
 use crate::trace::action::Label;
-use crate::trace::decision::{Decision, checksum};
+use crate::trace::decision::Decision;
 
 /// Maps the scene's labels to the replay's live plays.
 #[derive(Default)]
@@ -101,7 +101,7 @@ impl Script {
             let start = events.iter().find(|start| start.event.subject.play == play && start.event.kind.gives_voice());
             let is_alike = |start: &Traced| {
                 // INI edits cannot change a stream, and the silence that stands in for one has another checksum.
-                start.event.subject.sound.is_none() || decision.plan.is_none_or(|plan| Some(plan) == checksum(start))
+                start.event.subject.sound.is_none() || decision.has_plan_of(start)
             };
             dry_output(manager).set_scripted(voice, decision.kind.gives_voice() && start.is_some_and(is_alike));
         }
