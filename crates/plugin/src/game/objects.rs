@@ -9,7 +9,7 @@ use super::shroud::{self, Coord};
 use super::sites::{self, layout};
 use super::state::{self, NONE, call, list, read, variable};
 use crate::objects::keys::{Key, Section};
-use crate::objects::world::{self, Kind, ObjectId, ObjectType, Presence, TypeId};
+use crate::objects::world::{self, Address, Kind, Object as _, ObjectId, ObjectType, Presence, TypeId};
 use crate::windows;
 
 /// The game's INI reader keeps no more of a line than this.
@@ -19,16 +19,9 @@ const LONGEST_VALUE: usize = 512;
 #[derive(Clone, Copy)]
 pub struct Object(usize);
 
-/// Every object that has a type. The scenario must be between two frames, so that no object is half made.
-pub fn all() -> impl Iterator<Item = Typed> {
-    let typed = list(sites::OBJECTS).map(Object).filter_map(|object| {
-        // SAFETY: the object is whole, and this method only returns a field.
-        let object_type =
-            unsafe { call!(object.method(layout::TYPE_METHOD), extern "thiscall" fn(usize) -> usize, object.0) };
-        (object_type != 0).then_some(Typed { object, object_type: Type(object_type) })
-    });
-    // In a short loop of its own, the processor can fetch many objects from memory at once.
-    typed.collect::<Vec<_>>().into_iter()
+/// Every object. The scenario must be between two frames, so that no object is half made.
+pub fn all() -> impl Iterator<Item = Object> {
+    list(sites::OBJECTS).map(Object)
 }
 
 /// The objects on the map whose tag has this trigger.
@@ -41,7 +34,7 @@ pub fn tagged(trigger: usize) -> impl Iterator<Item = ObjectId> {
         let tag = object.field::<usize>(layout::TAG);
         tag != 0 && object.presence() == Presence::OnMap && object.flag(layout::IS_PLACED) && has_trigger(tag)
     };
-    list(sites::OBJECTS).map(Object).filter(is_tagged).map(Object::id)
+    all().filter(is_tagged).map(|object| object.id())
 }
 
 /// The building in the cell at `coord`, or else its terrain object.
@@ -53,7 +46,7 @@ pub fn fixture_at(coord: Coord) -> Option<ObjectId> {
     let find = |kind| {
         std::iter::successors(first, |last| object(last.field(layout::NEXT_IN_CELL))).find(|it| it.kind() == kind)
     };
-    find(Kind::Building).or_else(|| find(Kind::Terrain)).map(Object::id)
+    find(Kind::Building).or_else(|| find(Kind::Terrain)).map(|object| object.id())
 }
 
 /// Whether the game requests this sound because an animation has just started. The caller cannot tell, because
@@ -70,18 +63,9 @@ pub fn is_animations_report(game_id: i32, coord: Coord) -> bool {
 }
 
 impl Object {
-    fn id(self) -> ObjectId {
-        self.field(layout::ID)
-    }
-
-    fn presence(self) -> Presence {
-        if !self.flag(layout::IS_ACTIVE) {
-            Presence::Removed
-        } else if self.flag(layout::IS_IN_LIMBO) {
-            Presence::InLimbo
-        } else {
-            Presence::OnMap
-        }
+    fn object_type(self) -> Type {
+        // SAFETY: the object is whole, and this method only returns a field.
+        Type(unsafe { call!(self.method(layout::TYPE_METHOD), extern "thiscall" fn(usize) -> usize, self.0) })
     }
 
     fn kind(self) -> Kind {
@@ -94,14 +78,6 @@ impl Object {
             layout::TERRAIN => Kind::Terrain,
             _ => Kind::Other,
         }
-    }
-
-    fn centre(self) -> Coord {
-        type Method = extern "thiscall" fn(usize, &mut Coord) -> usize;
-        let (_fpu, mut centre) = (FpuMode::as_in_game(), Coord::default());
-        // SAFETY: every object has this method, which writes only to `centre`.
-        unsafe { call!(self.method(layout::CENTRE_METHOD), Method, self.0, &mut centre) };
-        centre
     }
 
     fn method(self, slot: usize) -> usize {
@@ -119,22 +95,21 @@ impl Object {
     }
 }
 
-pub struct Typed {
-    object: Object,
-    object_type: Type,
-}
-
-impl world::Object for Typed {
-    fn id(&self) -> ObjectId {
-        self.object.id()
+impl world::Object for Object {
+    fn address(&self) -> Address {
+        self.0
     }
 
-    fn type_id(&self) -> TypeId {
-        self.object_type.0
+    fn id(&self) -> ObjectId {
+        self.field(layout::ID)
+    }
+
+    fn type_id(&self) -> Option<TypeId> {
+        Some(self.object_type().0).filter(|&address| address != 0)
     }
 
     fn read_type(&self) -> ObjectType {
-        let (kind, object_type) = (self.object.kind(), self.object_type);
+        let (kind, object_type) = (self.kind(), self.object_type());
         let files = if kind == Kind::Animation { vec![Ini(sites::ART)] } else { Ini::rules() };
         let report = match kind {
             Kind::Animation => object_type.sound(layout::REPORT),
@@ -142,19 +117,30 @@ impl world::Object for Typed {
             _ => None,
         };
         let keys = files.iter().flat_map(|&ini| object_type.keys(ini)).collect();
-        ObjectType { kind, section: object_type.section(files[0]), report, keys }
+        let has_next = kind == Kind::Animation && object_type.value(files[0], "Next").is_some();
+        ObjectType { kind, section: object_type.section(files[0]), report, has_next, keys }
     }
 
     fn presence(&self) -> Presence {
-        self.object.presence()
+        if !self.flag(layout::IS_ACTIVE) {
+            Presence::Removed
+        } else if self.flag(layout::IS_IN_LIMBO) {
+            Presence::InLimbo
+        } else {
+            Presence::OnMap
+        }
     }
 
     fn centre(&self) -> Coord {
-        self.object.centre()
+        type Method = extern "thiscall" fn(usize, &mut Coord) -> usize;
+        let (_fpu, mut centre) = (FpuMode::as_in_game(), Coord::default());
+        // SAFETY: every object has this method, which writes only to `centre`.
+        unsafe { call!(self.method(layout::CENTRE_METHOD), Method, self.0, &mut centre) };
+        centre
     }
 
     fn is_moving(&self) -> bool {
-        let (_fpu, locomotor) = (FpuMode::as_in_game(), self.object.field::<usize>(layout::LOCOMOTOR));
+        let (_fpu, locomotor) = (FpuMode::as_in_game(), self.field::<usize>(layout::LOCOMOTOR));
         // SAFETY: the object is a mover, so this is its COM locomotor. The method writes nothing.
         locomotor != 0
             && unsafe {
@@ -164,23 +150,22 @@ impl world::Object for Typed {
     }
 
     fn is_working(&self) -> bool {
-        let mission = match self.object.field(layout::MISSION) {
-            NONE => self.object.field(layout::NEXT_MISSION),
+        let mission = match self.field(layout::MISSION) {
+            NONE => self.field(layout::NEXT_MISSION),
             mission => mission,
         };
         let _fpu = FpuMode::as_in_game();
         // SAFETY: the site is checked, the object is a building, and the function writes nothing.
-        let has_power =
-            unsafe { call!(sites::IS_POWERED_ON.address(), extern "thiscall" fn(usize) -> u8, self.object.0) };
+        let has_power = unsafe { call!(sites::IS_POWERED_ON.address(), extern "thiscall" fn(usize) -> u8, self.0) };
         has_power != 0 && mission != layout::BEING_BUILT && mission != layout::BEING_SOLD
     }
 
     fn is_running(&self) -> bool {
-        self.object.field::<i32>(layout::START_DELAY) == 0 && !self.object.flag(layout::IS_HALTED)
+        self.field::<i32>(layout::START_DELAY) == 0 && !self.flag(layout::IS_HALTED)
     }
 
     fn is_inert(&self) -> bool {
-        self.object.flag(layout::IS_INERT)
+        self.flag(layout::IS_INERT)
     }
 }
 
@@ -219,14 +204,14 @@ impl Type {
 
     /// The sound keys in this type's section of `ini`.
     pub fn keys(self, ini: Ini) -> Vec<(Key, String)> {
-        let keys = Key::ALL.into_iter().filter_map(|key| Some((key, self.value(ini, key)?)));
+        let keys = Key::ALL.into_iter().filter_map(|key| Some((key, self.value(ini, key.name())?)));
         // Vinifera plays `StopSound=` itself.
         keys.filter(|&(key, _)| key != Key::Stop || !windows::is_loaded(c"Vinifera.dll")).collect()
     }
 
-    fn value(self, ini: Ini, key: Key) -> Option<String> {
+    fn value(self, ini: Ini, key: &str) -> Option<String> {
         type GetString = extern "thiscall" fn(usize, usize, *const c_char, *const c_char, *mut u8, usize) -> i32;
-        let (section, key) = (self.0 + layout::TYPE_NAME, CString::new(key.name()).ok()?);
+        let (section, key) = (self.0 + layout::TYPE_NAME, CString::new(key).ok()?);
         let mut value = [0; LONGEST_VALUE];
         // SAFETY: the site is checked. The function writes a C string that fits the buffer.
         unsafe {

@@ -86,13 +86,15 @@ pub struct TypeSounds {
     pub not_working: Option<SoundName>,
     /// Only an endless loop. The game plays any other `Report=` itself.
     pub report: Option<SoundName>,
+    /// Whether its objects turn into another type, which may have sounds.
+    pub has_next: bool,
 }
 
 impl TypeSounds {
     /// `keys` lacks every key after loading a game that was saved without the plug-in. The INI files that the game keeps
     /// in memory fill the gaps.
     pub fn new(object_type: &ObjectType, report: Option<SoundId>, keys: &Keys, manager: &Manager) -> Self {
-        let ObjectType { kind, ref section, .. } = *object_type;
+        let ObjectType { kind, ref section, has_next, .. } = *object_type;
         let mut in_memory = Keys::default();
         for (key, value) in &object_type.keys {
             in_memory.set(section, *key, value, manager);
@@ -111,11 +113,12 @@ impl TypeSounds {
             working: all(Key::Working).pop(),
             not_working: all(Key::NotWorking).pop(),
             report: report.map(|sound| sound.name.as_str().into()),
+            has_next,
         }
     }
 
     pub fn is_silent(&self) -> bool {
-        let Self { kind: _, ambient, stop, moving, working, not_working, report } = self;
+        let Self { kind: _, ambient, stop, moving, working, not_working, report, has_next: _ } = self;
         moving.is_empty() && [ambient, stop, working, not_working, report].iter().all(|sound| sound.is_none())
     }
 }

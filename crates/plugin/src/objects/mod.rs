@@ -7,6 +7,7 @@ pub mod saved;
 #[cfg(test)]
 mod tests;
 mod tracked;
+mod watchlist;
 pub mod world;
 
 use std::collections::{BTreeMap, HashMap};
@@ -21,6 +22,7 @@ use keys::{Key, Section, SoundName, TypeSounds};
 use saved::{Attachment, Saved, WaypointLoop};
 use tracked::{Scan, Tracked};
 use ts_sound::{Manager, PlayId, PlayParams, PlayState};
+use watchlist::Watchlist;
 use world::{Object, ObjectId, Presence, TypeId, World};
 
 use crate::game::shroud::Coord;
@@ -34,11 +36,12 @@ pub enum Listener {
 
 pub struct ObjectSounds {
     saved: Saved,
-    /// Each scan looks up every object here and in `tracked`, so both have a fast hash.
+    /// A scan looks up each object here and in `tracked`, so both have a fast hash.
     types: HashMap<TypeId, Arc<TypeSounds>, FixedState>,
     /// In the order of the game's list, so that a scan reads memory in sequence. Drawing a frame empties the
     /// processor's caches, and reading at random made a scan twice as slow.
     tracked: IndexMap<ObjectId, Tracked, FixedState>,
+    watchlist: Watchlist,
     /// The emitter's key of each waypoint loop that has been started.
     waypoint_keys: BTreeMap<WaypointLoop, u64>,
     waypoint_loops_started: u64,
@@ -55,6 +58,7 @@ impl ObjectSounds {
             saved: Saved::default(),
             types: HashMap::default(),
             tracked: IndexMap::default(),
+            watchlist: Watchlist::default(),
             waypoint_keys: BTreeMap::new(),
             waypoint_loops_started: 0,
             waypoint_plays: Vec::new(),
@@ -73,7 +77,7 @@ impl ObjectSounds {
     /// Takes a type's keys from one INI file. The game reads its types only when a scenario starts afresh.
     pub fn read_type(&mut self, section: &Section, keys: &[(Key, String)], manager: &Manager) {
         self.next_start = Start::Fresh;
-        self.types.clear();
+        self.forget_types();
         for (key, value) in keys {
             self.saved.keys.set(section, *key, value, manager);
         }
@@ -82,7 +86,7 @@ impl ObjectSounds {
     /// Removes every emitter. If another scan comes, it brings the loops back with their current definitions.
     pub fn suspend(&mut self, manager: &mut Manager) {
         manager.clear_emitters();
-        self.types.clear();
+        self.forget_types();
         self.waypoint_keys.clear();
         if !self.tracked.is_empty() || !self.saved.waypoint_loops.is_empty() {
             self.next_start = Start::Midway;
@@ -113,7 +117,7 @@ impl ObjectSounds {
     /// Trigger action 99 with an endless loop. `holder` is the building or the terrain object at the waypoint.
     pub fn loop_at_waypoint(&mut self, waypoint: i32, coord: Coord, holder: Option<ObjectId>, sound: SoundName) {
         if let Some(object) = holder {
-            self.saved.attachments.insert(object, Attachment { sound, waypoint: Some(waypoint) });
+            self.add_attachment(object, Attachment { sound, waypoint: Some(waypoint) });
         } else {
             self.saved.waypoint_loops.insert(WaypointLoop { waypoint, coord, sound });
         }
@@ -143,7 +147,7 @@ impl ObjectSounds {
 
     /// Trigger action 138, for one object.
     pub fn attach(&mut self, object: ObjectId, sound: SoundName, manager: &Manager) {
-        self.saved.attachments.insert(object, Attachment { sound, waypoint: None });
+        self.add_attachment(object, Attachment { sound, waypoint: None });
         // A one-shot that has ended plays again.
         if let Some(tracked) = self.tracked.get_mut(&object)
             && manager.emitter(Slot::Attached.key(object)).is_none()
@@ -157,10 +161,26 @@ impl ObjectSounds {
         self.saved.attachments.remove(&object);
     }
 
+    fn forget_types(&mut self) {
+        self.types.clear();
+        self.watchlist = Watchlist::default();
+    }
+
+    fn add_attachment(&mut self, object: ObjectId, attachment: Attachment) {
+        self.saved.attachments.insert(object, attachment);
+        if !self.tracked.contains_key(&object) {
+            self.watchlist = Watchlist::default();
+        }
+    }
+
     fn update_objects(&mut self, world: &impl World, manager: &mut Manager, start: Start) {
         let mut scan = Scan { world, manager, rng: &mut self.rng, start };
-        for object in world.objects().filter(|object| object.presence() != Presence::Removed) {
-            let sounds = self.types.entry(object.type_id()).or_insert_with(|| {
+        let objects = self.watchlist.take(world.objects().collect()).into_iter();
+        let objects = objects.filter(|object| object.presence() != Presence::Removed);
+        // In a short loop of its own, the processor can fetch many objects from memory at once.
+        let typed: Vec<_> = objects.filter_map(|object| Some((object.type_id()?, object))).collect();
+        for (type_id, object) in typed {
+            let sounds = self.types.entry(type_id).or_insert_with(|| {
                 let object_type = object.read_type();
                 let report = object_type.report.and_then(|game_id| world.sound(game_id));
                 Arc::new(TypeSounds::new(&object_type, report, &self.saved.keys, scan.manager))
@@ -169,11 +189,17 @@ impl ObjectSounds {
             let attached = self.saved.attachments.get(&id).map(|attachment| &attachment.sound);
             let tracked = match self.tracked.entry(id) {
                 Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(_) if sounds.is_silent() && attached.is_none() => continue,
+                Entry::Vacant(_) if sounds.is_silent() && attached.is_none() => {
+                    if sounds.has_next {
+                        self.watchlist.watch(&object);
+                    }
+                    continue;
+                }
                 Entry::Vacant(entry) => {
                     entry.insert(Tracked::new(id, Arc::clone(sounds), self.saved.has_worked.contains(&id)))
                 }
             };
+            self.watchlist.watch(&object);
             let had_worked = tracked.has_worked;
             tracked.is_seen = true;
             tracked.update(&object, sounds, attached, &mut scan);

@@ -1,9 +1,11 @@
 //! The rules against a real manager and mixer, in a made-up world. Every sample is one steady level, so the level of the
 //! mix tells which samples play.
 
+use std::cell::Cell;
+
 use ts_sound::{Config, IniFile, Mixer, Place, SoundId};
 
-use super::world::{Kind, ObjectType};
+use super::world::{Address, Kind, ObjectType};
 use super::*;
 use crate::loops::Loops;
 
@@ -24,6 +26,7 @@ const SILENCE: [&str; 0] = [];
 
 #[derive(Clone)]
 struct Thing {
+    address: Address,
     id: ObjectId,
     type_id: TypeId,
     object_type: ObjectType,
@@ -32,15 +35,22 @@ struct Thing {
     /// Whether it moves, works or runs.
     is_busy: bool,
     is_inert: bool,
+    /// How many scans have read it.
+    reads: Cell<u32>,
 }
 
 impl Object for &Thing {
+    fn address(&self) -> Address {
+        self.address
+    }
+
     fn id(&self) -> ObjectId {
         self.id
     }
 
-    fn type_id(&self) -> TypeId {
-        self.type_id
+    fn type_id(&self) -> Option<TypeId> {
+        self.reads.set(self.reads.get() + 1);
+        Some(self.type_id)
     }
 
     fn read_type(&self) -> ObjectType {
@@ -140,13 +150,21 @@ impl Game {
     fn add(&mut self, kind: Kind, name: &str) -> &mut Thing {
         let id = self.things.len() + 1;
         self.things.push_mut(Thing {
+            address: id,
             id: id as ObjectId,
             type_id: id,
-            object_type: ObjectType { kind, section: section(kind, name), report: None, keys: Vec::new() },
+            object_type: ObjectType {
+                kind,
+                section: section(kind, name),
+                report: None,
+                has_next: false,
+                keys: Vec::new(),
+            },
             presence: Presence::OnMap,
             centre: CENTRE,
             is_busy: kind == Kind::Animation,
             is_inert: false,
+            reads: Cell::new(0),
         })
     }
 
@@ -326,10 +344,41 @@ fn an_animation_that_changes_its_type_ends_the_old_types_sounds() {
     game.thing().object_type.report = Some(game.id("CRACKLE").index() as i32);
     assert_eq!(game.heard(), ["CRACKLE"]);
     let next = game.add(Kind::Animation, "NEXT").clone();
-    game.things = vec![Thing { id: 1, ..next }];
+    game.things = vec![Thing { address: 1, id: 1, ..next }];
     assert_eq!(game.heard(), SILENCE);
     game.things.clear();
     assert_eq!(game.heard(), SILENCE);
+}
+
+#[test]
+fn a_silent_animation_that_turns_into_one_with_a_loop_is_heard() {
+    let mut game = Game::with(Kind::Animation, &[]);
+    game.thing().object_type.has_next = true;
+    assert_eq!(game.heard(), SILENCE);
+    let mut next = game.add(Kind::Animation, "NEXT").clone();
+    next.object_type.report = Some(game.id("CRACKLE").index() as i32);
+    game.things = vec![Thing { address: 1, id: 1, ..next }];
+    assert_eq!(game.heard(), ["CRACKLE"]);
+}
+
+#[test]
+fn a_silent_object_is_read_once_until_a_trigger_gives_it_a_sound() {
+    let mut game = Game::with(Kind::Terrain, &[]);
+    assert_eq!(game.heard_later(), SILENCE);
+    assert_eq!(game.thing().reads.get(), 1);
+    game.sounds.attach(1, "HUM".into(), &game.manager);
+    assert_eq!(game.heard_later(), ["HUM"]);
+}
+
+#[test]
+fn a_new_object_is_heard_at_an_old_address_and_behind_one_with_no_id() {
+    let mut game = Game::with(Kind::Terrain, &[]);
+    game.read_type(Kind::Mover, "TANK", &[(Key::Ambient, "HUM")]);
+    assert_eq!(game.heard(), SILENCE);
+    game.add(Kind::Mover, "TANK").address = 1;
+    game.add(Kind::Other, "WAVE").id = -1;
+    game.things.remove(0);
+    assert_eq!(game.heard_later(), ["HUM"]);
 }
 
 #[test]

@@ -5,14 +5,19 @@ use ts_sound::{Place, SoundId};
 use super::keys::{Key, Section};
 use crate::game::shroud::Coord;
 
-/// Unique within a scenario, and the same after a saved game is loaded.
+/// Unique within a scenario, and the same after a saved game is loaded. A newer object has a higher id. Some objects that
+/// can have no sound have no id, and give a number below 1.
 pub type ObjectId = i32;
+
+/// Where an object is in memory.
+pub type Address = usize;
 
 /// Identifies an object's type until the scenario is cleared.
 pub type TypeId = usize;
 
 /// The running scenario, between two frames.
 pub trait World {
+    /// The game adds each new object at the end.
     fn objects(&self) -> impl Iterator<Item: Object>;
 
     fn place(&self, coord: Coord) -> Place;
@@ -22,11 +27,14 @@ pub trait World {
 }
 
 pub trait Object {
+    /// This is the only method that does not read the object.
+    fn address(&self) -> Address;
+
     fn id(&self) -> ObjectId;
 
-    fn type_id(&self) -> TypeId;
+    fn type_id(&self) -> Option<TypeId>;
 
-    /// This is slow, so it is called once for each type.
+    /// Only for an object that has a type. This is slow, so it is called once for each type.
     fn read_type(&self) -> ObjectType;
 
     fn presence(&self) -> Presence;
@@ -52,6 +60,8 @@ pub struct ObjectType {
     pub section: Section,
     /// The game's id for an animation's `Report=`, or for a voxel animation's `StartSound=`.
     pub report: Option<i32>,
+    /// Whether it is an animation with `Next=`, which goes on as another type.
+    pub has_next: bool,
     /// The keys in the INI files that the game keeps in memory, in the order it reads them. The map is not kept.
     pub keys: Vec<(Key, String)>,
 }
