@@ -20,7 +20,7 @@ const LONGEST_VALUE: usize = 512;
 pub struct Object(usize);
 
 /// Every object. The scenario must be between two frames, so that no object is half made.
-pub fn all() -> impl Iterator<Item = Object> {
+pub fn all() -> impl DoubleEndedIterator<Item = Object> {
     list(sites::OBJECTS).map(Object)
 }
 

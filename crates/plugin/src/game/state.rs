@@ -36,7 +36,7 @@ pub fn variable<T: Copy>(variable: Variable<T>) -> T {
 }
 
 /// The addresses in one of the game's lists, which must not change meanwhile.
-pub fn list(list: Variable<List>) -> impl Iterator<Item = usize> {
+pub fn list(list: Variable<List>) -> impl DoubleEndedIterator<Item = usize> {
     let List { items, count, .. } = variable(list);
     // SAFETY: the array holds that many addresses.
     (0..count).map(move |index| unsafe { read(items + index * size_of::<usize>()) })

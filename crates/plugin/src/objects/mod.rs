@@ -163,19 +163,19 @@ impl ObjectSounds {
 
     fn forget_types(&mut self) {
         self.types.clear();
-        self.watchlist = Watchlist::default();
+        self.watchlist.read_all_again();
     }
 
     fn add_attachment(&mut self, object: ObjectId, attachment: Attachment) {
         self.saved.attachments.insert(object, attachment);
         if !self.tracked.contains_key(&object) {
-            self.watchlist = Watchlist::default();
+            self.watchlist.read_all_again();
         }
     }
 
     fn update_objects(&mut self, world: &impl World, manager: &mut Manager, start: Start) {
         let mut scan = Scan { world, manager, rng: &mut self.rng, start };
-        let objects = self.watchlist.take(world.objects().collect()).into_iter();
+        let objects = self.watchlist.begin_scan(world.objects()).into_iter();
         let objects = objects.filter(|object| object.presence() != Presence::Removed);
         // In a short loop of its own, the processor can fetch many objects from memory at once.
         let typed: Vec<_> = objects.filter_map(|object| Some((object.type_id()?, object))).collect();
@@ -199,9 +199,8 @@ impl ObjectSounds {
                     entry.insert(Tracked::new(id, Arc::clone(sounds), self.saved.has_worked.contains(&id)))
                 }
             };
-            self.watchlist.watch(&object);
             let had_worked = tracked.has_worked;
-            tracked.is_seen = true;
+            tracked.next_scan = self.watchlist.watch(&object);
             tracked.update(&object, sounds, attached, &mut scan);
             if tracked.has_worked && !had_worked {
                 self.saved.has_worked.insert(id);
@@ -210,7 +209,7 @@ impl ObjectSounds {
     }
 
     fn drop_missing_objects(&mut self, manager: &mut Manager, start: Start) {
-        for (id, mut tracked) in self.tracked.extract_if(.., |_, tracked| !std::mem::take(&mut tracked.is_seen)) {
+        for (id, mut tracked) in self.tracked.extract_if(.., |_, tracked| tracked.next_scan <= self.watchlist.scan()) {
             tracked.silence(manager);
             self.saved.attachments.remove(&id);
             self.saved.has_worked.remove(&id);

@@ -84,7 +84,7 @@ impl Object for &Thing {
 
 /// A lepton is a pixel here, and the game's ids are the list's.
 impl World for Vec<Thing> {
-    fn objects(&self) -> impl Iterator<Item: Object> {
+    fn objects(&self) -> impl DoubleEndedIterator<Item: Object> {
         self.iter()
     }
 
@@ -379,6 +379,28 @@ fn a_new_object_is_heard_at_an_old_address_and_behind_one_with_no_id() {
     game.add(Kind::Other, "WAVE").id = -1;
     game.things.remove(0);
     assert_eq!(game.heard_later(), ["HUM"]);
+}
+
+#[test]
+fn a_scan_reads_half_of_a_crowd_and_none_of_it_is_taken_for_gone() {
+    let mut game = Game::new();
+    game.read_type(Kind::Terrain, "TREE", &[(Key::Ambient, "HUM"), (Key::Stop, "BANG")]);
+    let count = watchlist::CROWD + 2;
+    for _ in 0..count {
+        game.add(Kind::Terrain, "TREE").centre = FAR_AWAY;
+    }
+    let reads = |game: &Game| game.things.iter().map(|thing| thing.reads.get() as usize).sum::<usize>();
+    game.heard();
+    for _ in 0..3 {
+        let before = reads(&game);
+        game.frame();
+        assert_eq!((reads(&game) - before, game.manager.emitters().len()), (count / 2, count));
+    }
+    game.thing().centre = CENTRE;
+    assert_eq!(game.heard_after(4), ["HUM"]);
+    game.things.remove(0);
+    assert_eq!(game.heard_after(4), ["BANG"]);
+    assert_eq!(game.manager.emitters().len(), count - 1);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use ts_sound::{Manager, Place};
 
 use super::emitters::{self, Slot, Start};
 use super::keys::{SoundName, TypeSounds};
+use super::watchlist::ScanNumber;
 use super::world::{Kind, Object, ObjectId, Presence, World};
 use crate::game::shroud::Coord;
 
@@ -26,8 +27,8 @@ pub struct Tracked {
     journey: Option<Journey>,
     pub has_worked: bool,
     is_inert: bool,
-    /// Whether the current scan has found the object.
-    pub is_seen: bool,
+    /// The scan that reads the object next. If that scan does not find it, the object is gone.
+    pub next_scan: ScanNumber,
 }
 
 struct Journey {
@@ -47,7 +48,7 @@ pub struct Scan<'a, W> {
 impl Tracked {
     pub fn new(id: ObjectId, sounds: Arc<TypeSounds>, has_worked: bool) -> Self {
         let started = Default::default();
-        Self { id, sounds, position: None, started, journey: None, has_worked, is_inert: false, is_seen: false }
+        Self { id, sounds, position: None, started, journey: None, has_worked, is_inert: false, next_scan: 0 }
     }
 
     /// Makes the object's emitters match what it does in this frame.

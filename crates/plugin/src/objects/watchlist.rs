@@ -1,35 +1,62 @@
 //! Picks the objects that a scan must read. A map can hold thousands of trees and explosions that make no sound, and
 //! fetching each from memory in every frame would take most of the plug-in's time.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use foldhash::fast::FixedState;
 
 use super::world::{Address, Object, ObjectId};
 
-/// With the default, the next scan reads every object.
+/// With more watched objects than this, each is read in every second scan. Nobody hears that delay in such a crowd.
+pub const CROWD: usize = 256;
+
+/// Scans are numbered from 1.
+pub type ScanNumber = u64;
+
 #[derive(Default)]
 pub struct Watchlist {
+    scan: ScanNumber,
     /// The highest id that a scan has read.
     newest: ObjectId,
-    /// The game reuses addresses. That is harmless here, because it only causes an object to be read.
-    addresses: HashSet<Address, FixedState>,
+    /// The scan that reads each watched object next. The game reuses addresses, which at worst causes a needless read.
+    next_scans: HashMap<Address, ScanNumber, FixedState>,
+    is_crowded: bool,
 }
 
 impl Watchlist {
-    /// Returns the objects that are new, and those that have been watched since the last call. `all` is oldest first.
-    pub fn take<O: Object>(&mut self, mut all: Vec<O>) -> Vec<O> {
-        let is_old = |object: &O| (1..=self.newest).contains(&object.id());
-        let new = all.split_off(all.iter().rposition(is_old).map_or(0, |last_old| last_old + 1));
+    /// Returns the objects that this scan must read: watched ones that are due, and new ones. `all` is oldest first.
+    pub fn begin_scan<O: Object>(&mut self, all: impl DoubleEndedIterator<Item = O>) -> Vec<O> {
+        self.next_scans.retain(|_, next_scan| *next_scan > self.scan);
+        self.scan += 1;
+        self.is_crowded = self.next_scans.len() > CROWD;
+
+        let mut newest_first = all.rev().peekable();
+        let mut new = Vec::new();
+        while let Some(object) = newest_first.next_if(|object| !(1..=self.newest).contains(&object.id())) {
+            new.push(object);
+        }
         self.newest = new.iter().map(O::id).fold(self.newest, ObjectId::max);
-        all.retain(|object| self.addresses.contains(&object.address()));
-        self.addresses.clear();
-        all.extend(new);
-        all
+
+        let is_due = |object: &O| self.next_scans.get(&object.address()) == Some(&self.scan);
+        let due_count = self.next_scans.values().filter(|&&next_scan| next_scan == self.scan).count();
+        newest_first.rev().filter(is_due).take(due_count).chain(new.into_iter().rev()).collect()
     }
 
-    /// Makes the next scan read this object again.
-    pub fn watch(&mut self, object: &impl Object) {
-        self.addresses.insert(object.address());
+    /// Makes a later scan read this object again, and returns that scan's number.
+    pub fn watch(&mut self, object: &impl Object) -> ScanNumber {
+        let is_its_turn_next = (self.scan + 1) % 2 == u64::from(object.id().unsigned_abs() % 2);
+        let next_scan = self.scan + if self.is_crowded && !is_its_turn_next { 2 } else { 1 };
+        self.next_scans.insert(object.address(), next_scan);
+        next_scan
+    }
+
+    /// The number of the scan that was begun last.
+    pub fn scan(&self) -> ScanNumber {
+        self.scan
+    }
+
+    /// Makes the next scan read every object.
+    pub fn read_all_again(&mut self) {
+        self.newest = 0;
     }
 }

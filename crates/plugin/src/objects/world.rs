@@ -18,7 +18,7 @@ pub type TypeId = usize;
 /// The running scenario, between two frames.
 pub trait World {
     /// The game adds each new object at the end.
-    fn objects(&self) -> impl Iterator<Item: Object>;
+    fn objects(&self) -> impl DoubleEndedIterator<Item: Object>;
 
     fn place(&self, coord: Coord) -> Place;
 

@@ -20,7 +20,7 @@ struct Battlefield<'a> {
 }
 
 impl World for Battlefield<'_> {
-    fn objects(&self) -> impl Iterator<Item: Object> {
+    fn objects(&self) -> impl DoubleEndedIterator<Item: Object> {
         objects::all()
     }
 
