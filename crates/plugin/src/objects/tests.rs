@@ -385,7 +385,7 @@ fn a_new_object_is_heard_at_an_old_address_and_behind_one_with_no_id() {
 fn a_scan_reads_half_of_a_crowd_and_none_of_it_is_taken_for_gone() {
     let mut game = Game::new();
     game.read_type(Kind::Terrain, "TREE", &[(Key::Ambient, "HUM"), (Key::Stop, "BANG")]);
-    let count = watchlist::CROWD + 2;
+    let count = watchlist::CROWD + 64;
     for _ in 0..count {
         game.add(Kind::Terrain, "TREE").centre = FAR_AWAY;
     }

@@ -44,7 +44,9 @@ impl Watchlist {
 
     /// Makes a later scan read this object again, and returns that scan's number.
     pub fn watch(&mut self, object: &impl Object) -> ScanNumber {
-        let is_its_turn_next = (self.scan + 1) % 2 == u64::from(object.id().unsigned_abs() % 2);
+        // Neighbours share a turn, because memory is faster to read in sequence.
+        let turn = object.id().unsigned_abs() / 32 % 2;
+        let is_its_turn_next = (self.scan + 1) % 2 == u64::from(turn);
         let next_scan = self.scan + if self.is_crowded && !is_its_turn_next { 2 } else { 1 };
         self.next_scans.insert(object.address(), next_scan);
         next_scan
