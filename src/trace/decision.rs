@@ -61,7 +61,7 @@ fn name(info: &PlayInfo) -> Arc<str> {
 }
 
 /// A checksum of everything that decides how long the event's voice lasts. Traces store it, so the calculation must
-/// never change.
+/// never change. `frames` gives the length of a sample.
 fn checksum(traced: &Traced, frames: fn(&Clip) -> u64) -> Option<u32> {
     let (audio, plan) = traced.audio.as_ref().zip(traced.plan)?;
     let mut sum = crc32fast::Hasher::new();

@@ -86,8 +86,8 @@ pub struct TypeSounds {
     pub not_working: Option<SoundName>,
     /// Only an endless loop. The game plays any other `Report=` itself.
     pub report: Option<SoundName>,
-    /// Whether its objects turn into another type, which may have sounds.
-    pub has_next: bool,
+    /// Whether an object of this type can turn into another type, which may have sounds.
+    pub may_change: bool,
 }
 
 impl TypeSounds {
@@ -113,12 +113,13 @@ impl TypeSounds {
             working: all(Key::Working).pop(),
             not_working: all(Key::NotWorking).pop(),
             report: report.map(|sound| sound.name.as_str().into()),
-            has_next,
+            // Two small visceroids merge by giving one of them the large type.
+            may_change: has_next || kind == Kind::Mover,
         }
     }
 
     pub fn is_silent(&self) -> bool {
-        let Self { kind: _, ambient, stop, moving, working, not_working, report, has_next: _ } = self;
+        let Self { kind: _, ambient, stop, moving, working, not_working, report, may_change: _ } = self;
         moving.is_empty() && [ambient, stop, working, not_working, report].iter().all(|sound| sound.is_none())
     }
 }

@@ -38,8 +38,8 @@ pub struct ObjectSounds {
     saved: Saved,
     /// A scan looks up each object here and in `tracked`, so both have a fast hash.
     types: HashMap<TypeId, Arc<TypeSounds>, FixedState>,
-    /// In the order of the game's list, so that a scan reads memory in sequence. Drawing a frame empties the
-    /// processor's caches, and reading at random made a scan twice as slow.
+    /// The entries are in the order of the game's list. A scan then reads them in sequence, which is about twice as
+    /// fast as at random, because they are not in the processor's cache.
     tracked: IndexMap<ObjectId, Tracked, FixedState>,
     watchlist: Watchlist,
     /// The emitter's key of each waypoint loop that has been started.
@@ -174,8 +174,8 @@ impl ObjectSounds {
     }
 
     fn update_objects(&mut self, world: &impl World, manager: &mut Manager, start: Start) {
-        let mut scan = Scan { world, manager, rng: &mut self.rng, start };
         let objects = self.watchlist.begin_scan(world.objects()).into_iter();
+        let mut scan = Scan { number: self.watchlist.scan(), world, manager, rng: &mut self.rng, start };
         let objects = objects.filter(|object| object.presence() != Presence::Removed);
         // In a short loop of its own, the processor can fetch many objects from memory at once.
         let typed: Vec<_> = objects.filter_map(|object| Some((object.type_id()?, object))).collect();
@@ -190,7 +190,7 @@ impl ObjectSounds {
             let tracked = match self.tracked.entry(id) {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(_) if sounds.is_silent() && attached.is_none() => {
-                    if sounds.has_next {
+                    if sounds.may_change {
                         self.watchlist.watch(&object);
                     }
                     continue;

@@ -362,6 +362,16 @@ fn a_silent_animation_that_turns_into_one_with_a_loop_is_heard() {
 }
 
 #[test]
+fn a_silent_unit_that_turns_into_one_with_a_sound_is_heard() {
+    let mut game = Game::with(Kind::Mover, &[]);
+    game.read_type(Kind::Mover, "LARGE", &[(Key::Ambient, "HUM")]);
+    assert_eq!(game.heard(), SILENCE);
+    let large = game.add(Kind::Mover, "LARGE").clone();
+    game.things = vec![Thing { address: 1, id: 1, ..large }];
+    assert_eq!(game.heard(), ["HUM"]);
+}
+
+#[test]
 fn a_silent_object_is_read_once_until_a_trigger_gives_it_a_sound() {
     let mut game = Game::with(Kind::Terrain, &[]);
     assert_eq!(game.heard_later(), SILENCE);

@@ -12,7 +12,7 @@ use super::world::{Kind, Object, ObjectId, Presence, World};
 use crate::game::shroud::Coord;
 
 /// A unit pauses for single frames on a journey. It has stopped once it stands still for longer than this.
-const LONGEST_PAUSE_FRAMES: u8 = 3;
+const LONGEST_PAUSE_FRAMES: u64 = 3;
 
 /// A sound follows its object in steps of a quarter of a cell, which are too small to hear. That saves most moves.
 const STEP_LEPTONS: u32 = 64;
@@ -34,11 +34,13 @@ pub struct Tracked {
 struct Journey {
     /// Which sound of `MoveSound=` was drawn.
     choice: usize,
-    frames_paused: u8,
+    /// The last scan that found the unit moving.
+    last_moved: ScanNumber,
 }
 
 /// What all objects share in one scan.
 pub struct Scan<'a, W> {
+    pub number: ScanNumber,
     pub world: &'a W,
     pub manager: &'a mut Manager,
     pub rng: &'a mut Rng,
@@ -67,7 +69,7 @@ impl Tracked {
             return self.silence(scan.manager);
         }
         let place = self.follow(object.centre(), scan);
-        let activity = self.activity(object, sounds, scan.rng);
+        let activity = self.activity(object, sounds, scan);
         for (slot, wanted) in Slot::ALL.into_iter().zip([sounds.ambient.as_ref(), attached, activity]) {
             if self.started[slot as usize].as_ref() != wanted {
                 self.end(slot, scan.manager);
@@ -112,9 +114,14 @@ impl Tracked {
         place
     }
 
-    fn activity<'a>(&mut self, object: &impl Object, sounds: &'a TypeSounds, rng: &mut Rng) -> Option<&'a SoundName> {
+    fn activity<'a>(
+        &mut self,
+        object: &impl Object,
+        sounds: &'a TypeSounds,
+        scan: &mut Scan<impl World>,
+    ) -> Option<&'a SoundName> {
         match sounds.kind {
-            Kind::Mover if !sounds.moving.is_empty() => self.move_sound(object.is_moving(), &sounds.moving, rng),
+            Kind::Mover if !sounds.moving.is_empty() => self.move_sound(object.is_moving(), &sounds.moving, scan),
             Kind::Building if object.is_working() => {
                 self.has_worked = true;
                 sounds.working.as_ref()
@@ -129,12 +136,19 @@ impl Tracked {
         }
     }
 
-    fn move_sound<'a>(&mut self, is_moving: bool, sounds: &'a [SoundName], rng: &mut Rng) -> Option<&'a SoundName> {
+    fn move_sound<'a>(
+        &mut self,
+        is_moving: bool,
+        sounds: &'a [SoundName],
+        scan: &mut Scan<impl World>,
+    ) -> Option<&'a SoundName> {
         match &mut self.journey {
-            None if is_moving => self.journey = Some(Journey { choice: rng.usize(..sounds.len()), frames_paused: 0 }),
+            None if is_moving => {
+                self.journey = Some(Journey { choice: scan.rng.usize(..sounds.len()), last_moved: scan.number })
+            }
             None => {}
-            Some(journey) if is_moving => journey.frames_paused = 0,
-            Some(journey) if journey.frames_paused < LONGEST_PAUSE_FRAMES => journey.frames_paused += 1,
+            Some(journey) if is_moving => journey.last_moved = scan.number,
+            Some(journey) if scan.number - journey.last_moved <= LONGEST_PAUSE_FRAMES => {}
             Some(_) => self.journey = None,
         }
         sounds.get(self.journey.as_ref()?.choice)

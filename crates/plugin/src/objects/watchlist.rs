@@ -10,7 +10,11 @@ use super::world::{Address, Object, ObjectId};
 /// With more watched objects than this, each is read in every second scan. Nobody hears that delay in such a crowd.
 pub const CROWD: usize = 256;
 
-/// Scans are numbered from 1.
+/// In a crowd, blocks of this many consecutive ids alternate between odd and even scans. Blocks are faster than single
+/// objects, because they are read from memory in sequence.
+const BLOCK_IDS: u32 = 32;
+
+/// Scans are numbered from 1. There is one in each frame.
 pub type ScanNumber = u64;
 
 #[derive(Default)]
@@ -18,7 +22,8 @@ pub struct Watchlist {
     scan: ScanNumber,
     /// The highest id that a scan has read.
     newest: ObjectId,
-    /// The scan that reads each watched object next. The game reuses addresses, which at worst causes a needless read.
+    /// For each watched object, the number of the scan that must read it. The key is the address, because getting the
+    /// id would read the object. The game reuses addresses, which at worst causes a needless read.
     next_scans: HashMap<Address, ScanNumber, FixedState>,
     is_crowded: bool,
 }
@@ -30,6 +35,7 @@ impl Watchlist {
         self.scan += 1;
         self.is_crowded = self.next_scans.len() > CROWD;
 
+        // Walk back to the first object that an earlier scan saw. An object with no id counts as new.
         let mut newest_first = all.rev().peekable();
         let mut new = Vec::new();
         while let Some(object) = newest_first.next_if(|object| !(1..=self.newest).contains(&object.id())) {
@@ -44,8 +50,7 @@ impl Watchlist {
 
     /// Makes a later scan read this object again, and returns that scan's number.
     pub fn watch(&mut self, object: &impl Object) -> ScanNumber {
-        // Neighbours share a turn, because memory is faster to read in sequence.
-        let turn = object.id().unsigned_abs() / 32 % 2;
+        let turn = object.id().unsigned_abs() / BLOCK_IDS % 2;
         let is_its_turn_next = (self.scan + 1) % 2 == u64::from(turn);
         let next_scan = self.scan + if self.is_crowded && !is_its_turn_next { 2 } else { 1 };
         self.next_scans.insert(object.address(), next_scan);

@@ -5,8 +5,8 @@ use ts_sound::{Place, SoundId};
 use super::keys::{Key, Section};
 use crate::game::shroud::Coord;
 
-/// Unique within a scenario, and the same after a saved game is loaded. A newer object has a higher id. Some objects that
-/// can have no sound have no id, and give a number below 1.
+/// Unique within a scenario, and the same after a saved game is loaded. A newer object has a higher id. An id below 1
+/// means none, and such an object never has a sound.
 pub type ObjectId = i32;
 
 /// Where an object is in memory.
