@@ -61,6 +61,21 @@ fn the_plug_in_has_the_original_falloff_and_a_narrower_pan() {
 }
 
 #[test]
+fn the_plug_ins_settings_file_applies() {
+    let desk = desk("Limit=0\n[General]\nChannels=8").with("s", "0 play Gun every=10 times=12\n");
+    desk.run("why s m --target plugin").says("up to 8 voices");
+    let desk = desk.with("m/TS-Sound.ini", "Channels=10\nPanWidth=0%\nSpeach=no\n");
+    assert!(desk.run("why s m").says("up to 10 voices").err.contains("Channels=10, which overrides"));
+    desk.run("why s m --set Channels=11").says("up to 11 voices");
+    desk.run("show Gun m").says("all 10 voices");
+    desk.run("check m").says("[skipped-setting]").says("TS-Sound.ini:3");
+    desk.run("why s m --target opents").says("up to 8 voices");
+
+    let [left, right] = rendered(&desk.with("s", format!("{VIEW}0 play Gun place=640,200\n")), "s m")[2000];
+    assert!(left > 0.0 && left == right, "{left} {right}");
+}
+
+#[test]
 fn why_says_what_made_a_sound_inaudible() {
     for (keys, options, cause) in [
         ("Range=2", "place=2000,200,1", "beyond its Range of 2 cells from the edge"),

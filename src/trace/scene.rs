@@ -127,10 +127,10 @@ impl Scene {
         self.lines = lines;
     }
 
-    /// Starts the scene with a host's falloff and pan width. Its own lines can still change them.
-    pub fn start_with(&mut self, falloff: Falloff, pan_width: f32) {
+    /// Starts the scene with a host's falloff, pan width and number of voices. Its own lines can still change them.
+    pub fn start_with(&mut self, falloff: Falloff, pan_width: f32, channels: Option<usize>) {
         let step = |call| Step { ms: 0, number: 1, line: Line::Action(Arc::new(Action::Call(call))) };
-        self.steps.splice(..0, [Call::Falloff(falloff), Call::PanWidth(pan_width)].map(step));
+        self.steps.splice(..0, [Call::Falloff(falloff), Call::PanWidth(pan_width), Call::Channels(channels)].map(step));
     }
 
     /// The last falloff that it sets.

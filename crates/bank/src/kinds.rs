@@ -12,4 +12,5 @@ ts_sound_formats::kinds! {
     NO_SAMPLE_NAME = "no-sample-name": "A Sounds line names no sample.";
     COMMA_IN_LIST = "comma-in-list": "Red Alert 2 and Yuri's Revenge do not split a list at commas.";
     FRACTION_AS_PERCENT = "fraction-as-percent": "Red Alert 2 and Yuri's Revenge read a volume such as 0.5 as 0.5 %.";
+    SKIPPED_SETTING = "skipped-setting": "The plug-in skips a line of ts-sound.ini.";
 }

@@ -4,6 +4,7 @@ pub mod kinds;
 mod list;
 #[cfg(feature = "mods")]
 pub mod mods;
+pub mod plugin_settings;
 pub mod sounds;
 pub mod speech;
 pub mod teams;

@@ -98,7 +98,8 @@ pub fn check(opened: &Mod, options: &Options, progress: &mut dyn FnMut(Progress)
     let mut report = Report::with_room(MAX_DIAGNOSTICS);
     let document = Document::read(&opened.ini_files(), &mut report)?;
     let table = Table::read_as(&document, opened.dialect(), &mut report)?;
-    let bank = opened.load()?.0;
+    let mut bank = opened.load()?.0;
+    bank.set_channels(opened.plugin.channels.unwrap_or(bank.channels()));
     list::check(opened, &document, &table, &mut report, &mut findings)?;
 
     let streams = Streams::read(opened)?;

@@ -19,7 +19,6 @@ mod objects;
 mod output;
 #[cfg(in_game)]
 mod session;
-mod settings;
 #[cfg(in_game)]
 mod sound_list;
 mod speech;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use ts_sound::Severity;
+use ts_sound_bank::plugin_settings;
 use ts_sound_bank::sounds::Bank;
 use ts_sound_formats::files::Detected;
 use ts_sound_lint::{Checked, Options, Progress, Target};
@@ -110,6 +111,13 @@ impl Inputs {
         if self.paths.iter().filter(|path| path.is_dir()).count() > 1 {
             let advice = "so name a mod before its game";
             complain(Severity::Note, format_args!("the first of these folders with a file wins, {advice}"));
+        }
+        if self.settings.iter().any(Setting::is_channels) {
+            opened.plugin.channels = None;
+        }
+        if let Some(channels) = opened.plugin.channels {
+            let file = plugin_settings::FILE_NAME;
+            complain(Severity::Note, format_args!("{file} has Channels={channels}, which overrides the sound list"));
         }
         if !self.settings.is_empty() {
             let overlay = settings::overlay(&self.settings, sound, &opened.ini_files(), opened.dialect())?;

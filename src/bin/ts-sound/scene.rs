@@ -14,9 +14,6 @@ use ts_sound_lint::{Options, Target};
 use crate::inputs::Mod;
 use crate::{Outcome, diagnostics, terminal};
 
-/// The plug-in's default `PanWidth`.
-const PLUGIN_PAN_WIDTH: f32 = 0.74;
-
 /// Reads a file, and shows its mistakes on standard error.
 pub fn open(path: &Path, opened: &Mod, bank: &Bank) -> Outcome<Scene> {
     let name = path.display().to_string();
@@ -42,7 +39,7 @@ pub fn open(path: &Path, opened: &Mod, bank: &Bank) -> Outcome<Scene> {
     }
     // A trace records the settings that its game had, and each call that ended a loop.
     if opened.target == Some(Target::Plugin) && !scene.is_trace() {
-        scene.start_with(Falloff::Original, PLUGIN_PAN_WIDTH);
+        scene.start_with(Falloff::Original, opened.plugin.pan_width, opened.plugin.channels);
         scene.finishes_unowned_loops = true;
     }
     Ok(scene)

@@ -62,8 +62,12 @@ pub fn no_such_sound<'a>(name: &str, listed: impl IntoIterator<Item = &'a str>) 
 }
 
 impl Setting {
+    pub fn is_channels(&self) -> bool {
+        self.key.eq_ignore_ascii_case(CHANNELS_KEY)
+    }
+
     fn section<'a>(&'a self, sound: Option<&'a str>) -> Outcome<&'a str> {
-        let general = self.key.eq_ignore_ascii_case(CHANNELS_KEY).then_some(GENERAL);
+        let general = self.is_channels().then_some(GENERAL);
         let section = self.section.as_deref().or(general).or(sound);
         Ok(section
             .ok_or_else(|| format!("{FILE_NAME} {self}: name a sound, as in GUN.{self}, or {DEFAULTS}.{self}"))?)

@@ -20,6 +20,7 @@ use ts_sound_formats::ini::{Diagnostic, Document, IniFile, Quoted, Report};
 use ts_sound_formats::kinds::INACTIVE_DIRECTIVE;
 use ts_sound_formats::layout::{Joined, List, Part, Text, locate};
 
+use crate::plugin_settings::{self, Settings};
 use crate::sounds::{Bank, Dialect, SOUND_LIST};
 use crate::speech::Lines;
 use crate::themes::{STOCK_SIDES, Themes};
@@ -47,6 +48,8 @@ pub struct Mod {
     pub list: List,
     /// A sound list that the target engine does not read.
     pub unread: Option<Part>,
+    /// The plug-in's settings. They are the defaults unless the target is the plug-in and a folder has its file.
+    pub plugin: Settings,
     folders: Vec<PathBuf>,
     /// The files that were named, and how many of them came before the first folder.
     named: Vec<(Role, Text)>,
@@ -68,6 +71,9 @@ impl Mod {
         opened.sources.adopt_code_pages(&opened.list);
         if target == Some(Target::Plugin) && !opened.has_vinifera() {
             opened.list.parts.iter_mut().try_for_each(warn_of_included_listings)?;
+        }
+        if target == Some(Target::Plugin) {
+            opened.read_plugin_settings(sources)?;
         }
         if target.is_some_and(Target::reads_one_list)
             && let Some([base, expansion]) = opened.both_lists()
@@ -239,6 +245,17 @@ impl Mod {
         let mut seen = HashSet::new();
         maps.retain(|map| seen.insert(map.canonicalize().unwrap_or_else(|_| map.clone())));
         maps
+    }
+
+    /// The plug-in reads only a loose file beside itself, so archives and search paths are not searched.
+    fn read_plugin_settings(&mut self, sources: &[PathBuf]) -> Result<()> {
+        let mut folders = self.folders.iter().chain(sources);
+        if let Some(path) = folders.find_map(|folder| locate(folder, plugin_settings::FILE_NAME)) {
+            let (settings, warnings) = Settings::read(Text::open(&path)?.as_ini());
+            self.plugin = settings;
+            self.warnings.extend(warnings);
+        }
+        Ok(())
     }
 
     /// Without a sound list, only themes and speech can be checked. Fails if anything else was named.

@@ -9,6 +9,7 @@ use ts_sound_formats::layout::{Layout, List, Text};
 
 use super::disk::folder_of;
 use super::{Mod, Role, named_file};
+use crate::plugin_settings::Settings;
 
 impl Mod {
     /// Mounts all that [`Self::open`] takes, and reads no list.
@@ -60,6 +61,7 @@ impl Mod {
             game,
             list: List::default(),
             unread: None,
+            plugin: Settings::default(),
             named_first: paths.iter().take_while(|path| !path.is_dir()).count(),
             folders,
             named,

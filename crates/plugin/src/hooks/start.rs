@@ -5,6 +5,8 @@ use std::io::ErrorKind;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{env, fs, panic};
 
+use ts_sound::IniFile;
+use ts_sound_bank::plugin_settings::{FILE_NAME as SETTINGS_NAME, Settings};
 use windows_sys::core::HRESULT;
 
 use super::boundary::{guarded, install};
@@ -13,7 +15,6 @@ use crate::game::executable::{Patch, check, recognise};
 use crate::game::sites::{self, Site};
 use crate::game::state::{self, NONE, call};
 use crate::session::Session;
-use crate::settings::{self, Settings};
 use crate::{log, windows};
 
 const LOG_NAME: &str = "ts-sound.log";
@@ -134,21 +135,22 @@ fn wait_at(call: Site, hook: *const ()) -> Result<Patch, String> {
 }
 
 fn read_settings() -> Settings {
-    let path = windows::beside_plugin(settings::FILE_NAME);
-    let (settings, mistakes) = match fs::read(&path) {
-        Ok(file) => {
-            log::once(format_args!("Read {}.", settings::FILE_NAME));
-            Settings::read(&file)
+    let path = windows::beside_plugin(SETTINGS_NAME);
+    match fs::read(&path) {
+        Ok(data) => {
+            log::once(format_args!("Read {SETTINGS_NAME}."));
+            let (settings, warnings) = Settings::read(IniFile::new(SETTINGS_NAME, &data));
+            warnings.iter().for_each(|warning| log::once(format_args!("warning: {warning}")));
+            return settings;
         }
         // Notepad adds the extension, and Explorer hides it.
         Err(_) if path.with_extension("ini.txt").exists() => {
-            (Settings::default(), vec![format!("{0}.txt is not read; rename it to {0}", settings::FILE_NAME)])
+            log::once(format_args!("warning: {SETTINGS_NAME}.txt is not read; rename it to {SETTINGS_NAME}"));
         }
-        Err(error) if error.kind() == ErrorKind::NotFound => Default::default(),
-        Err(error) => (Settings::default(), vec![format!("{} cannot be read: {error}", settings::FILE_NAME)]),
-    };
-    mistakes.iter().for_each(|mistake| log::once(format_args!("warning: {mistake}")));
-    settings
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        Err(error) => log::once(format_args!("warning: {SETTINGS_NAME} cannot be read: {error}")),
+    }
+    Settings::default()
 }
 
 fn take_over(settings: &Settings) -> Result<(), String> {
@@ -190,7 +192,7 @@ impl Patches {
         is_wanted: bool,
         prepare: impl FnOnce() -> Result<(), String>,
     ) -> bool {
-        let wanted = if is_wanted { Ok(()) } else { Err(format!("{} says so", settings::FILE_NAME)) };
+        let wanted = if is_wanted { Ok(()) } else { Err(format!("{SETTINGS_NAME} says so")) };
         let taken = wanted.and_then(|()| check(sites)).and_then(|()| prepare()).and_then(|()| patch(sites));
         match &taken {
             Ok(_) => log::once(format_args!("{part}: taken over.")),

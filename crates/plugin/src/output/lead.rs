@@ -1,10 +1,12 @@
 //! How far ahead of the device to mix. The lead delays every sound, so it is kept as short as the device allows.
 
-use super::{Frames, LONGEST_LEAD_MS, frames_in};
+use ts_sound_bank::plugin_settings::MAX_LATENCY_MS;
+
+use super::{Frames, frames_in};
 
 const SHORTEST: Frames = frames_in(6);
 const INITIAL: Frames = frames_in(20);
-const LONGEST: Frames = frames_in(LONGEST_LEAD_MS as i64);
+const LONGEST: Frames = frames_in(MAX_LATENCY_MS as i64);
 
 /// Added to the largest demand that was seen.
 const MARGIN: Frames = frames_in(3);

@@ -16,9 +16,6 @@ pub mod thread;
 /// Twice that of the game's samples.
 pub const SAMPLE_RATE: u32 = 44_100;
 
-/// The furthest that mixing runs ahead of the device.
-pub const LONGEST_LEAD_MS: u32 = 500;
-
 type Frame = [i16; 2];
 
 /// A time, a duration or a position, counted in frames.

@@ -10,6 +10,7 @@ use tally::Tally;
 use ts_sound::{
     Config, EventKind, Falloff, Group, Manager, Place, PlayError, PlayId, PlayParams, Repeat, Severity, SoundId,
 };
+use ts_sound_bank::plugin_settings::Settings;
 
 use crate::game::state::{self, TacticalMap};
 use crate::loops::Loops;
@@ -17,7 +18,6 @@ use crate::objects::ObjectSounds;
 use crate::objects::saved::Saved;
 use crate::output::SAMPLE_RATE;
 use crate::output::thread::AudioThread;
-use crate::settings::Settings;
 use crate::sound_list::{SoundList, add_game_files};
 use crate::{log, windows};
 

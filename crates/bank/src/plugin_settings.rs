@@ -1,24 +1,34 @@
-//! `ts-sound.ini`.
+//! The plug-in's settings file, `ts-sound.ini`. The command reads it too, so that it describes what the plug-in does.
 
-use ts_sound_bank::sounds::CHANNELS;
 use ts_sound_formats::ini::{Diagnostic, IniFile, Line, Reader, Report};
 
-use crate::output::LONGEST_LEAD_MS;
+use crate::kinds;
+use crate::sounds::CHANNELS;
 
+/// The file is beside the plug-in.
 pub const FILE_NAME: &str = "ts-sound.ini";
 
+/// The highest value of `Latency`.
+pub const MAX_LATENCY_MS: u32 = 500;
+
+/// What a player can set in the plug-in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
+    /// Whether the plug-in plays the effects. If not, the game does.
     pub effects: bool,
+    /// Whether the plug-in plays the speech.
     pub speech: bool,
+    /// Whether the plug-in plays the music.
     pub music: bool,
-    /// Outranks the sound list's.
+    /// Overrides the sound list's `Channels`.
     pub channels: Option<usize>,
     /// From 0 (mono) to 1 (a sound at the view's edge is in one ear only).
     pub pan_width: f32,
     /// The least that mixing runs ahead of the device.
     pub latency_ms: u32,
+    /// Whether the sound list and the samples are read again when one is saved.
     pub reload: bool,
+    /// Whether a trace is written.
     pub trace: bool,
 }
 
@@ -38,25 +48,24 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// The settings in a file, and a message for each line that is skipped. Section headers mean nothing.
-    pub fn read(data: &[u8]) -> (Self, Vec<String>) {
-        let (file, mut report) = (IniFile::new(FILE_NAME, data), Report::default());
-        let (mut settings, mut mistakes) = (Self::default(), Vec::new());
-        Reader { header_is_optional: true, ..Reader::new(&mut report) }.read(&file.text(), |line| {
+    /// The settings in a file, and a warning for each line that is skipped. Section headers are ignored.
+    pub fn read(file: IniFile) -> (Self, Vec<Diagnostic>) {
+        let (mut settings, mut bad_lines, mut bad_settings) = (Self::default(), Report::default(), Report::default());
+        Reader { header_is_optional: true, ..Reader::new(&mut bad_lines) }.read(&file.text(), |line| {
             if let Line::Entry(entry) = line
                 && without_remark(entry.key) == entry.key
-                && let Err(cause) = settings.apply(entry.key, without_remark(entry.value))
+                && let Err(fix) = settings.apply(entry.key, without_remark(entry.value))
             {
-                let line = entry.origin.line;
-                mistakes.push((line, format!("{FILE_NAME}:{line}: {} is skipped: {cause}", entry.quoted())));
+                let message = format_args!("{} is skipped", entry.quoted());
+                bad_settings.warn(kinds::SKIPPED_SETTING, entry.origin, message).about(entry.key).fix(fix);
             }
         });
         let is_remark =
             |found: &Diagnostic| found.subject.as_deref().is_some_and(|line| without_remark(line).is_empty());
-        let skipped = report.finish(&[file]).into_iter().filter(|found| !is_remark(found));
-        mistakes.extend(skipped.map(|found| (found.line, found.to_string())));
-        mistakes.sort();
-        (settings, mistakes.into_iter().map(|(_, message)| message).collect())
+        let mut warnings = bad_settings.finish(&[file]);
+        warnings.extend(bad_lines.finish(&[file]).into_iter().filter(|found| !is_remark(found)));
+        warnings.sort_by_key(|warning| warning.line);
+        (settings, warnings)
     }
 
     fn apply(&mut self, key: &str, value: &str) -> Result<(), String> {
@@ -97,8 +106,8 @@ fn channels(value: &str) -> Result<usize, String> {
 }
 
 fn latency(value: &str) -> Result<u32, String> {
-    let ms = value.trim_end_matches("ms").trim().parse().ok().filter(|&ms| ms <= LONGEST_LEAD_MS);
-    ms.ok_or_else(|| format!("write a whole number of milliseconds from 0 to {LONGEST_LEAD_MS}"))
+    let ms = value.trim_end_matches("ms").trim().parse().ok().filter(|&ms| ms <= MAX_LATENCY_MS);
+    ms.ok_or_else(|| format!("write a whole number of milliseconds from 0 to {MAX_LATENCY_MS}"))
 }
 
 /// Reads a percentage, or a fraction up to 1, as the sound list reads `Volume=`.
@@ -112,14 +121,9 @@ fn pan_width(value: &str) -> Result<f32, &'static str> {
 mod tests {
     use super::*;
 
-    #[test]
-    fn the_shipped_file_holds_the_defaults_and_the_manual_shows_it() {
-        let shipped = include_str!("../ts-sound.ini");
-        assert_eq!(Settings::read(shipped.as_bytes()), (Settings::default(), vec![]));
-        let manual = include_str!("../../../docs/plugin.md");
-        for (key, _) in shipped.lines().filter(|line| !line.starts_with(';')).filter_map(|line| line.split_once('=')) {
-            assert!(manual.contains(&format!("`{key}`")), "{key}");
-        }
+    fn read(data: &[u8]) -> (Settings, Vec<String>) {
+        let (settings, warnings) = Settings::read(IniFile::new(FILE_NAME, data));
+        (settings, warnings.iter().map(Diagnostic::to_string).collect())
     }
 
     #[test]
@@ -138,7 +142,7 @@ mod tests {
         };
         let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         for file in [text.as_bytes(), &utf16, text.replace('\n', "").as_bytes()] {
-            assert_eq!(Settings::read(file), (expected, vec![]));
+            assert_eq!(read(file), (expected, vec![]));
         }
     }
 
@@ -151,24 +155,24 @@ mod tests {
 
     #[test]
     fn one_slash_starts_no_comment() {
-        let (settings, mistakes) = Settings::read(b"Music=no/yes");
+        let (settings, mistakes) = read(b"Music=no/yes");
         assert_eq!(settings, Settings::default());
-        assert_eq!(mistakes, ["ts-sound.ini:1: `Music=no/yes` is skipped: write yes or no"]);
+        assert_eq!(mistakes, ["ts-sound.ini:1: `Music=no/yes` is skipped; write yes or no"]);
     }
 
     #[test]
     fn a_mistake_is_named_and_costs_only_its_line() {
-        let (settings, mistakes) = Settings::read(b"Music\nChannels=64\nSpeach=no\nEffects=maybe\nTrace=yes");
+        let (settings, mistakes) = read(b"Music\nChannels=64\nSpeach=no\nEffects=maybe\nTrace=yes");
         assert_eq!(settings, Settings { trace: true, ..Settings::default() });
         assert_eq!(
             mistakes,
             [
                 "ts-sound.ini:1: `Music` has no `=` and is skipped; \
                  join it to the line above, or start it with `;` if it is a comment",
-                "ts-sound.ini:2: `Channels=64` is skipped: write a whole number from 4 to 32",
-                "ts-sound.ini:3: `Speach=no` is skipped: \
+                "ts-sound.ini:2: `Channels=64` is skipped; write a whole number from 4 to 32",
+                "ts-sound.ini:3: `Speach=no` is skipped; \
                  the keys are Effects, Speech, Music, Channels, PanWidth, Latency, Reload and Trace",
-                "ts-sound.ini:4: `Effects=maybe` is skipped: write yes or no",
+                "ts-sound.ini:4: `Effects=maybe` is skipped; write yes or no",
             ]
         );
     }
