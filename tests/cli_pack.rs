@@ -216,3 +216,15 @@ fn an_archive_is_replaced_only_if_none_of_its_files_would_be_lost() {
     desk.run("pack in -o a.bag").fails("cannot be read as an archive");
     desk.run("pack odd.mix -o odd.mix --force").fails("is one of the inputs");
 }
+
+#[test]
+fn an_archive_name_that_the_game_never_opens_gets_a_note() {
+    let desk = Desk::new().with("in/gun.wav", wav(&[100; 800]));
+    let has_note = |name: &str| desk.run(&format!("pack in -o {name}")).says("Packed").err.contains("opens no archive");
+    for name in ["ecache01.mix", "EXPAND99.MIX", "SOUNDS.MIX", "SIDEC02.MIX", "SPEECH01.MIX", "audio01.bag"] {
+        assert!(!has_note(name), "{name}");
+    }
+    for name in ["ECACHE1.MIX", "ECACHE100.MIX", "mysounds.mix"] {
+        assert!(has_note(name), "{name}");
+    }
+}

@@ -25,7 +25,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-pub use game::{Detected, Engine, Game, IniNames, MULTIPLAYER_RULES, SideChange, Title};
+pub use game::{Detected, Engine, Game, IniNames, MULTIPLAYER_RULES, SideChange, Title, is_opened_by_tiberian_sun};
 pub use mix::id as mix_id;
 pub use search::sample_file_names;
 pub use sources::{FileLayer, Member, Opened, SourceId, SourceInfo, SourceKind, Sources};

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use rayon::prelude::*;
 use ts_sound::{Severity, Sources};
 use ts_sound_formats::decode::Channels;
+use ts_sound_formats::files::is_opened_by_tiberian_sun;
 
 use crate::Outcome;
 use crate::contents::{extension_rank, has_extension};
@@ -78,6 +79,11 @@ impl Pack {
         }
         let files: Vec<_> = self.outputs(archive).iter().map(|path| printable(path.display())).collect();
         writeln!(out, "Packed {} into {}", counted(inputs.len(), "sample"), files.join(" and "))?;
+        let name = self.output.file_name().unwrap_or_default().to_string_lossy();
+        if archive == Archive::Mix && !is_opened_by_tiberian_sun(&name) {
+            let advice = "for effects use ECACHE00.MIX to ECACHE99.MIX, and for music EXPAND00.MIX to EXPAND99.MIX";
+            complain(Severity::Note, format_args!("Tiberian Sun opens no archive named {name}; {advice}"));
+        }
         Ok(ExitCode::SUCCESS)
     }
 

@@ -67,6 +67,14 @@ pub(super) fn speech(number: usize, firestorm: bool) -> Vec<String> {
     [Some("SPEECH.MIX".into()), expansion, Some(format!("SPEECH{number:02}.MIX"))].into_iter().flatten().collect()
 }
 
+/// Whether Tiberian Sun, with any engine and side, ever opens an archive with this file name.
+pub fn is_opened_by_tiberian_sun(file_name: &str) -> bool {
+    let name = [file_name.to_ascii_uppercase()];
+    // Vinifera opens every archive that the other engines do.
+    whole_game(Title::TiberianSun, Engine::Vinifera, "", &name).contains(&name[0])
+        || (1..100).any(|number| [side(number, true), speech(number, true)].concat().contains(&name[0]))
+}
+
 /// The bags, in search order. Under Ares, the last bag loaded wins when two have the same sample.
 pub(super) fn bags(title: Title) -> Vec<String> {
     let numbered = (1..100).rev().map(|number| format!("AUDIO{number:02}.BAG"));

@@ -6,6 +6,7 @@ mod title;
 
 use std::path::{Path, PathBuf};
 
+pub use archives::is_opened_by_tiberian_sun;
 use setup::Setup;
 pub use setup::{Engine, IniNames, MULTIPLAYER_RULES};
 pub use title::{Detected, Title};
