@@ -394,10 +394,10 @@ fn a_new_object_is_heard_at_an_old_address_and_behind_one_with_no_id() {
 #[test]
 fn a_scan_reads_half_of_a_crowd_and_none_of_it_is_taken_for_gone() {
     let mut game = Game::new();
-    game.read_type(Kind::Terrain, "TREE", &[(Key::Ambient, "HUM"), (Key::Stop, "BANG")]);
+    game.read_type(Kind::VoxelAnimation, "DEBRIS", &[(Key::Ambient, "HUM"), (Key::Stop, "BANG")]);
     let count = watchlist::CROWD + 64;
     for _ in 0..count {
-        game.add(Kind::Terrain, "TREE").centre = FAR_AWAY;
+        game.add(Kind::VoxelAnimation, "DEBRIS").centre = FAR_AWAY;
     }
     let reads = |game: &Game| game.things.iter().map(|thing| thing.reads.get() as usize).sum::<usize>();
     game.heard();
