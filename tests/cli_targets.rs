@@ -65,7 +65,9 @@ fn the_plug_ins_settings_file_applies() {
     let desk = desk("Limit=0\n[General]\nChannels=8").with("s", "0 play Gun every=10 times=12\n");
     desk.run("why s m --target plugin").says("up to 8 voices");
     let desk = desk.with("m/TS-Sound.ini", "Channels=10\nPanWidth=0%\nSpeach=no\n");
-    assert!(desk.run("why s m").says("up to 10 voices").err.contains("Channels=10, which overrides"));
+    let why = desk.run("why s m");
+    why.says("up to 10 voices").says("its Priority or Limit helped").says("raise Channels= in ts-sound.ini");
+    assert!(why.err.contains("Channels=10, which overrides"));
     desk.run("why s m --set Channels=11").says("up to 11 voices");
     desk.run("show Gun m").says("all 10 voices");
     desk.run("check m").says("[skipped-setting]").says("TS-Sound.ini:3");

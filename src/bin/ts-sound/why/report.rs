@@ -89,10 +89,12 @@ impl Report<'_> {
         }
         let in_contests = self.as_it_is.lost_to(id, &CONTESTS);
         if trials.is_some_and(<[_]>::is_empty) && in_contests > 0 {
-            writeln!(out, "  No change to its Priority or Limit, or to Channels, helped.")?;
+            let or_channels = if self.scene.sets_channels() { "" } else { ", or to Channels," };
+            writeln!(out, "  No change to its Priority or Limit{or_channels} helped.")?;
         }
         if self.as_it_is.lost_to(id, &[Reason::Priority, Reason::Channels]) > 0 && self.scene.sets_channels() {
-            writeln!(out, "  The game sets the number of voices itself, over Channels=.")?;
+            writeln!(out, "  The game sets the number of voices itself, so Channels= in the list has no effect.")?;
+            writeln!(out, "  With the plug-in, raise Channels= in ts-sound.ini.")?;
         }
         Ok(())
     }
