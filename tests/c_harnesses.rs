@@ -164,8 +164,8 @@ fn the_demo_fights_the_same_battle_on_both_outputs() {
     }
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn the_demo_plays_the_stock_game() {
     let data = env::var_os("TS_SOUND_TEST_DATA").expect("TS_SOUND_TEST_DATA is not set");
     let demo = skirmish();
@@ -203,8 +203,8 @@ fn the_short_host_plays_a_sound_on_its_own_buffers() {
     assert!(heard == expected, "{} values", heard.len());
 }
 
-#[test]
 #[test_support::needs(sdl2-config)]
+#[test]
 fn the_sdl2_example_plays_a_sound_to_its_end() {
     let flags = output_of(Command::new("sdl2-config").args(["--cflags", "--libs"]));
     let player = Program::with_flags(&flags).compile([project("examples/sdl2.c")]).link_shared();

@@ -184,8 +184,8 @@ fn no_name_leads_out_of_the_folder_or_onto_another() {
     assert_eq!(fs::read(desk.path("in/out/plain.wav")).unwrap(), wav(&[9]));
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn real_archives_give_all_their_samples() {
     for (archive, count) in [("bag/audio01.bag", 86), ("mix/E01Vox02.mix", 75)] {
         let desk = Desk::new();

@@ -341,16 +341,16 @@ fn the_engine_is_told_from_the_folder_or_from_the_game_that_it_is_laid_over() {
     assert!(run.status == 0 && run.err.contains("the plug-in"), "{run:?}");
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn the_stock_pair_gets_no_diagnostic() {
     let data = game_data();
     let run = Run::of(Desk::new().command().args(["check", "--no-samples"]).arg(data.join("ts")));
     assert_eq!((run.status, &*run.out), (0, "344 sounds checked: 0 warnings, 0 notes\n"));
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn a_real_mods_hundreds_of_repeats_fold_and_its_typos_stand_out() {
     let data = game_data();
     let run = Run::of(Desk::new().command().arg("check").arg(data.join("ini/yr-emergency-soundmd.ini")));

@@ -62,8 +62,8 @@ fn samples_are_beside_the_ini_file_unless_a_source_is_given() {
     assert_eq!(desk.run("check mod/a.ini --source empty --source mod").status, 0);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn a_source_may_be_a_real_archive() {
     let data = game_data();
     let desk = Desk::new().with("a.ini", "[SoundList]\n1=01-N414");

@@ -57,8 +57,8 @@ fn a_silent_sample_has_no_level() {
     assert!(!desk.run("show IT SOUND.INI").says("0.01 s silent").out.contains("LUFS"));
 }
 
-#[test]
 #[test_support::needs(game_data, ffmpeg)]
+#[test]
 fn ffmpeg_measures_a_real_sample_and_its_play_alike() {
     let sample = std::fs::read(game_data().join("wav/iggidea.wav")).unwrap();
     let desk = Desk::new().with("SOUND.INI", "[SoundList]\n0=IT\n[IT]\nVolume=0.3").with("IT.WAV", sample);

@@ -25,8 +25,8 @@ fn assert_warns(case: &str, arguments: &str, expected: &[(&str, &str)]) {
     assert_eq!(run.status, i32::from(!expected.is_empty()));
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn the_original_game_is_judged_by_its_own_rules() {
     assert_warns("theme-side", "m --target original", &[("unknown-side", "no side hears"); 2]);
     assert_warns("bom", "m --target original --no-samples", &[("file-encoding", "sees no list")]);
@@ -53,23 +53,23 @@ fn the_original_game_is_judged_by_its_own_rules() {
     assert_eq!(replay.out, "");
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn vinifera_is_judged_by_its_own_rules() {
     run("vinifera-flac", "show GUN m --target vinifera").says("is m/GUN.flac, which hides m/GUN.wav");
     assert_warns("vinifera-eva", "m --target vinifera", &[("silent-announcements", "are silent")]);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn changed_ids_are_found_in_maps() {
     let shifted = [("shifted-id", "`A`"), ("changed-id", "theme 1 is `A`, but `B`")];
     assert_warns("theme-shift", "m --against old --no-samples", &shifted);
     assert_warns("removed-none", "m --against old --no-samples", &[("changed-id", "sound 1 is `<none>`")]);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn files_are_found_as_the_game_finds_them() {
     assert_eq!(run("stock-near-miss", "check m").says("note[perhaps-stock]").says("0 warnings, 1 note").status, 0);
     run("idx-without-bag", "check m").says("warning[index-without-bag]").says("1 warning, 0 notes");
@@ -81,15 +81,15 @@ fn files_are_found_as_the_game_finds_them() {
     assert_warns("mental-omega", "m/soundmo.ini --no-samples", &[]);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn uneven_variants_are_a_note() {
     // ffmpeg measures 23.4 LU between the two, and 24.0 dB between their peaks.
     assert_eq!(run("loudness", "check m").says("are 23 dB apart").says("peaks are 24 dB apart").status, 0);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn the_most_frequent_cause_comes_first() {
     let run = run("fold-hides", "check m --no-samples");
     assert!(run.says("`BOOM` 40 times").out.starts_with("warning[unlisted-sound]: `BOOM`"), "{}", run.out);

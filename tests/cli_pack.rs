@@ -92,8 +92,8 @@ fn each_chunk_fits_the_original_drivers_refills() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn ffmpeg_hears_each_channels_tone_and_no_alias() {
     let heard = |rate, hertz: &[f64]| {
         let desk = packed(tones(rate, hertz));
@@ -141,8 +141,8 @@ fn the_audio_comes_back_close_to_what_went_in() {
     assert!(back.len() == source.len() && f64::from(worst) < LEVEL / 40.0, "{worst}");
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn only_an_aud_that_the_game_would_play_wrongly_is_encoded_again() {
     for (name, is_kept) in [("firestorm-speech", true), ("nuyell6-codec1", false), ("tone2-22222hz", false)] {
         let source = fs::read(game_data().join(format!("aud/{name}.aud"))).unwrap();

@@ -43,8 +43,8 @@ fn files_with_no_team_are_refused() {
     Desk::new().with("rules.ini", "[General]").run("teams rules.ini").fails("[TeamTypes]");
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn no_stock_team_is_emptied() {
     let data = game_data();
     Run::of(Desk::new().command().arg("teams").arg(data.join("ts")))

@@ -156,8 +156,8 @@ fn a_build_without_the_feature_says_so() {
 mod with_the_feature {
     use super::*;
 
-    #[test]
     #[test_support::needs(pulseaudio, parec)]
+    #[test]
     fn the_manuals_program_plays_a_sound_and_ends() {
         let game = Game::new("server");
         let (_server, mut recorder) = (game.start_server(48_000), game.start_recorder());
@@ -169,8 +169,8 @@ mod with_the_feature {
         });
     }
 
-    #[test]
     #[test_support::needs(pulseaudio, parec)]
+    #[test]
     fn plays_keep_time_with_no_server_and_are_heard_whenever_there_is_one() {
         let game = Game::new("server");
         let mut host = game.start_host();
@@ -186,8 +186,8 @@ mod with_the_feature {
         assert_eq!(host.quit().iter().filter(|line| line.starts_with("log:")).count(), 3);
     }
 
-    #[test]
     #[test_support::needs(pulseaudio, parec)]
+    #[test]
     fn a_device_of_integers_or_of_one_channel_or_four_gets_its_own_format() {
         // ALSA's converters need a device that can be mapped into memory.
         let mapped = "{ type mmap_emul slave.pcm server }";

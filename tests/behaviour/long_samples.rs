@@ -59,8 +59,8 @@ fn long_samples_that_start_in_one_call_share_its_work_and_none_has_a_gap() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn no_call_reads_more_than_a_tenth_of_a_long_ogg() {
     let (file, mut rig) = (noise(44_100, 45, STEREO_OGG), on(Output::Mixer, "[S]"));
     rig.disk.put("S", file.clone());
@@ -76,8 +76,8 @@ fn no_call_reads_more_than_a_tenth_of_a_long_ogg() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn refills_alone_play_all_of_a_cold_ogg_and_read_no_file() {
     let file = noise(RATE, 45, STEREO_OGG);
     let heard = [true, false].map(|is_preloaded| {
@@ -97,8 +97,8 @@ fn refills_alone_play_all_of_a_cold_ogg_and_read_no_file() {
     assert!(heard[0][44 * RATE as usize] != [0.0; 2] && heard[0] == heard[1]);
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn two_oggs_joined_with_one_serial_number_play_whole_the_first_time() {
     let joined = noise(RATE, 30, "-c:a libvorbis -f ogg").repeat(2);
     for has_worker in [false, true] {
@@ -115,9 +115,9 @@ fn two_oggs_joined_with_one_serial_number_play_whole_the_first_time() {
     }
 }
 
-#[test]
 #[cfg(feature = "scenes")]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn a_trace_of_a_sample_that_is_longer_than_it_states_replays_with_no_difference() {
     use ts_sound::trace::{Replayer, Scene};
     use ts_sound::{Bank, IniFile};
@@ -140,8 +140,8 @@ fn a_trace_of_a_sample_that_is_longer_than_it_states_replays_with_no_difference(
     assert!(divergence.is_none(), "{divergence:?}");
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn an_mp3_that_states_no_length_is_measured_and_then_decoded_in_steps() {
     let (file, mut rig) =
         (noise(RATE, 45, "-ac 2 -b:a 16k -write_xing 0 -id3v2_version 0 -f mp3"), on(Output::Mixer, "[S]"));

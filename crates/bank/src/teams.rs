@@ -167,8 +167,8 @@ mod tests {
         assert_eq!([&[][..], &[rules], &[rules, map]].map(|files| load(files).suspend_priority()), [20, 1, 9]);
     }
 
-    #[test]
     #[test_support::needs(game_data)]
+    #[test]
     fn a_map_is_laid_over_the_stock_teams() {
         let folder = crate::game_data();
         let [rules, ai, firestorm] = ["RULES.INI", "AI.INI", "AIFS.INI"]

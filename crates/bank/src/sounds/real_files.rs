@@ -18,8 +18,8 @@ fn lines(diagnostics: &[Diagnostic]) -> Vec<u32> {
     diagnostics.iter().map(|diagnostic| diagnostic.line).collect()
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn the_stock_pair_has_344_sounds_and_no_diagnostic() {
     let (bank, diagnostics) = load(&["ts/SOUND.INI", "ts/SOUND01.INI"]);
     assert_eq!((bank.sounds().len(), diagnostics), (344, vec![]));
@@ -27,8 +27,8 @@ fn the_stock_pair_has_344_sounds_and_no_diagnostic() {
     assert_eq!(["22-N104", "FLOATK1", "FIRSTRM1"].map(|name| sound(&bank, name).priority), [100, 30, 10]);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn cncnets_list_is_whole_beside_its_stub() {
     let (bank, diagnostics) = load(&["ini/cncnet-sound.ini", "ini/cncnet-sound01.ini"]);
     assert_eq!((bank.sounds().len(), sound(&bank, "BEACON").priority), (345, 200));
@@ -38,8 +38,8 @@ fn cncnets_list_is_whole_beside_its_stub() {
     );
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn red_alert_2s_list_reads_as_written() {
     let (bank, diagnostics) = load(&["ini/ra2-sound.ini"]);
     assert_eq!((bank.sounds().len(), lines(&diagnostics)), (499, vec![3161]));
@@ -54,8 +54,8 @@ fn red_alert_2s_list_reads_as_written() {
     assert_eq!(sound(&bank, "GenericBeep").samples, ["ugamclos"]);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn a_yuris_revenge_list_reads_as_written() {
     let (bank, diagnostics) = load(&["ini/yr-ulti-soundmd.ini"]);
     assert_eq!((bank.sounds().len(), lines(&diagnostics)), (874, vec![3003, 4674, 5426]));
@@ -66,8 +66,8 @@ fn a_yuris_revenge_list_reads_as_written() {
     assert_eq!((test.attack_count, test.decay_count, test.loop_count, test.priority), (3, 2, 3, 100));
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn a_large_mods_list_reads_as_written() {
     let (bank, diagnostics) = load(&["ini/yr-emergency-soundmd.ini"]);
     assert_eq!(bank.sounds().len(), 1855);
@@ -78,8 +78,8 @@ fn a_large_mods_list_reads_as_written() {
     assert_eq!(lines(&other), [7879, 9369, 11283, 12054]);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn a_yuris_revenge_list_has_its_own_meanings() {
     let data = std::fs::read(game_data().join("ini/yr-ulti-soundmd.ini")).unwrap();
     let (bank, diagnostics) = Bank::load_as(&[IniFile::new("soundmd.ini", &data)], Dialect::YurisRevenge).unwrap();
@@ -90,8 +90,8 @@ fn a_yuris_revenge_list_has_its_own_meanings() {
     assert_eq!((hawk.priority, hawk.volume, hawk.min_volume, &hawk.delay_ms), (0, 0.4, 0.5, &(20_000..=30_000)));
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn a_list_in_windows_1252_keeps_its_ids() {
     let (bank, diagnostics) = load(&["untidy/windows-1252.ini"]);
     assert_eq!(["TÜR", "TÖR", "LAST"].map(|name| bank.find(name).map(SoundId::index)), [0, 1, 2].map(Some));

@@ -91,8 +91,8 @@ fn a_mistake_is_reported_with_its_line_and_leaves_the_default() {
     }
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn a_yuris_revenge_list_loads_quietly() {
     let data = std::fs::read(game_data().join("mods/ulti/evamd.ini")).unwrap();
     let (lines, diagnostics) = Lines::load(&[IniFile::new("evamd.ini", &data)]).unwrap();

@@ -116,8 +116,8 @@ fn fades_are_seconds_up_to_a_minute_under_the_keys_of_either_engine() {
     assert_eq!(fades("FadeOut=1\nFadeOutSeconds=2\nCrossFade=0\nCrossFading=yes"), (1000, 0, 0.33));
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn real_files_load_quietly() {
     let load = |path| {
         let data = std::fs::read(game_data().join(path)).unwrap();

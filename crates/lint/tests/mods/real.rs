@@ -12,16 +12,16 @@ fn check(paths: &[&str], target: Option<Target>) -> Checked {
     ts_sound_lint::check(&Mod::open(&paths, &[], target).unwrap(), &Options::default(), &mut |_| {}).unwrap()
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn a_tiberian_sun_mod_has_its_one_fault_in_a_map() {
     let checked = check(&["mods/cncnet"], None);
     let expected = [("Warning sunstroke.map:69", "`SQUISHY6`"), ("Note :0", "stock")];
     assert_findings(&checked, |line| line.starts_with("Warning") || line.contains("missing"), &expected);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn a_yuris_revenge_mod_has_no_false_alarm_for_lines_that_are_never_read() {
     let checked = check(&["mods/ulti", "mods/yr-maps/xmp06mw.map", "mods/yr-maps/2_urban_marine.map"], None);
     let is_about_use =
@@ -38,8 +38,8 @@ fn a_yuris_revenge_mod_has_no_false_alarm_for_lines_that_are_never_read() {
     assert_eq!(uses.filter(|found| found.file.ends_with("xmp06mw.map")).count(), 5);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn of_the_stock_ids_only_vinifera_moves_any() {
     let is_about_ids = |line: &str| line.contains(" ids");
     for target in [Target::Original, Target::Plugin, Target::OpenTs] {

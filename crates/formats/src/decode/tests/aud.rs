@@ -153,8 +153,8 @@ fn chunks_may_be_larger_than_the_game_allows() {
     assert_eq!(pcm(&chunked(WIDE, 99, &[(&[0; 16_000], 64_000)])).len(), 32_000);
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn real_files_match_independent_decoders() {
     let data = game_data();
     let table = std::fs::read_to_string(data.join("pcm.tsv")).unwrap();

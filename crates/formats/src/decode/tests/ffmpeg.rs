@@ -56,16 +56,16 @@ fn assert_matches(options: &str, tolerance: u16) {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn wav_pcm_is_exact() {
     for codec in ["u8", "s16le", "s24le", "s32le", "f32le", "f64le", "alaw", "mulaw"] {
         assert_matches(&format!("-f wav -c:a pcm_{codec}"), 0);
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn wav_adpcm_is_exact() {
     for (codec, channels) in [("ima_wav", 1), ("ima_wav", 2), ("ms", 1), ("ms", 2)] {
         let file = encode(channels, &format!("-f wav -c:a adpcm_{codec}"));
@@ -76,8 +76,8 @@ fn wav_adpcm_is_exact() {
     }
 }
 
-#[test]
 #[test_support::needs(game_data, ffmpeg)]
+#[test]
 fn a_mods_wav_files_are_exact() {
     let data = game_data();
     for name in ["button.wav", "iggidea.wav"] {
@@ -87,26 +87,26 @@ fn a_mods_wav_files_are_exact() {
     }
 }
 
-#[test]
 #[cfg(feature = "flac")]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn flac_is_exact() {
     assert_matches("-f flac", 0);
     assert_matches("-f flac -sample_fmt s32", 0);
 }
 
-#[test]
 #[cfg(feature = "vorbis")]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn vorbis_matches() {
     for quality in [-1, 4, 10] {
         assert_matches(&format!("-f ogg -c:a libvorbis -q:a {quality}"), 1);
     }
 }
 
-#[test]
 #[cfg(feature = "vorbis")]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn an_ogg_file_plays_only_vorbis() {
     let opus = encode(1, "-f ogg -c:a libopus");
     assert_refused(&opus, "another codec than Vorbis");
@@ -114,17 +114,17 @@ fn an_ogg_file_plays_only_vorbis() {
     assert_eq!(warned(&[&file[..], &opus].concat(), "left out: the Ogg file holds another codec"), pcm(&file));
 }
 
-#[test]
 #[cfg(feature = "mp3")]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn mp3_matches_with_its_padding_trimmed() {
     assert_matches("-f mp3 -b:a 128k", 1);
     assert_matches("-f mp3 -q:a 4", 1);
 }
 
-#[test]
 #[cfg(feature = "mp3")]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn an_mp3_that_states_no_length_plays_to_its_end() {
     // Loud and then silent, so that the first frames' bit rate would give too short a length.
     let options = "-f mp3 -q:a 2 -write_xing 0 -id3v2_version 0 -af apad=pad_len=60000";
@@ -134,9 +134,9 @@ fn an_mp3_that_states_no_length_plays_to_its_end() {
     assert_close(&pcm(&[vec![0; 500], file].concat()), &theirs, 1, "after zeros");
 }
 
-#[test]
 #[cfg(feature = "mp3")]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn an_mp3_whose_length_was_never_filled_in_plays() {
     let mut file = encode(1, "-f mp3");
     let tag = file.windows(4).position(|bytes| bytes == b"Info").unwrap();
@@ -154,8 +154,8 @@ pub fn compressed_formats() -> impl Iterator<Item = &'static str> {
     formats.into_iter().filter_map(|(options, is_built)| is_built.then_some(options))
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn tags_around_a_compressed_file_change_nothing() {
     for options in compressed_formats() {
         let file = encode(2, options);
@@ -164,8 +164,8 @@ fn tags_around_a_compressed_file_change_nothing() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn a_compressed_file_cut_short_plays_what_it_has() {
     for options in compressed_formats() {
         let file = encode(2, options);
@@ -174,8 +174,8 @@ fn a_compressed_file_cut_short_plays_what_it_has() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn a_compressed_file_plays_on_past_a_hole() {
     for options in compressed_formats() {
         let mut file = encode(1, options);
@@ -186,8 +186,8 @@ fn a_compressed_file_plays_on_past_a_hole() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn surround_sound_is_refused_by_its_channel_count() {
     for options in compressed_formats().filter(|options| !options.contains("mp3")).chain(["-f wav"]) {
         let file = encode(6, options);

@@ -23,8 +23,8 @@ fn drain(decoder: &mut Decoder) -> Result<Vec<i16>> {
     Ok(pcm)
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn every_pass_is_the_same_wherever_it_is_rewound() {
     for file in one_of_each() {
         let (whole, mut decoder) = (pcm(&file), Decoder::open(reader(&file)).unwrap());
@@ -49,8 +49,8 @@ fn a_loop_warns_of_its_damage_once() {
     assert_eq!([pass(), pass()], [true, false]);
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn short_reads_change_nothing() {
     for file in one_of_each() {
         let (sample, warning) = Sample::decode(Faulty::reader(&file, Fault::Trickles).0).unwrap();
@@ -58,8 +58,8 @@ fn short_reads_change_nothing() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn any_failed_read_or_seek_is_an_io_error_and_never_damage() {
     for file in one_of_each() {
         let (sound, calls) = Faulty::reader(&file, Fault::FailsAt(usize::MAX));

@@ -21,8 +21,8 @@ fn picture(len: u32) -> Vec<u8> {
     (0..len).map(|index| crc32fast::hash(&index.wrapping_mul(index).to_le_bytes()) as u8).collect()
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn whatever_follows_a_compressed_file_changes_nothing() {
     let ape_tag = [&b"APETAGEX\xD0\x07\0\0"[..], &picture(100_000), b"APETAGEX\xD0\x07\0\0"].concat();
     for options in compressed_formats() {
@@ -34,8 +34,8 @@ fn whatever_follows_a_compressed_file_changes_nothing() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn padding_before_a_file_changes_nothing() {
     for options in compressed_formats().chain(["-f wav"]) {
         let file = encode(1, options);
@@ -55,8 +55,8 @@ fn padding_before_a_file_changes_nothing() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn joined_files_of_any_format_play_in_turn() {
     for options in compressed_formats().filter(|options| !options.contains("mp3")) {
         let (stereo, mono) = (encode(2, options), encode(1, &format!("{options} -af areverse")));
@@ -69,8 +69,8 @@ fn joined_files_of_any_format_play_in_turn() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn a_joined_file_of_a_higher_rate_is_left_out_by_name() {
     for options in compressed_formats().filter(|options| !options.contains("mp3")) {
         let (low, high) = (encode(1, &format!("{options} -ar 22050")), encode(1, options));
@@ -79,8 +79,8 @@ fn a_joined_file_of_a_higher_rate_is_left_out_by_name() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn compressed_audio_in_a_wav_that_says_pcm_is_decoded() {
     for options in compressed_formats().flat_map(|options| [options.into(), format!("{options} -id3v2_version 0")]) {
         let file = encode(2, &options);
@@ -96,14 +96,14 @@ fn pcm_that_only_starts_like_an_mp3_frame_is_pcm() {
     }
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn a_format_that_is_not_known_is_not_played_as_an_uncompressed_aud() {
     assert_refused(&encode(1, "-f wv"), "not a WAV");
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn every_sort_of_wav_gives_the_same() {
     let whole = pcm(&encode(2, "-f wav"));
     // ffmpeg counts the bytes that round its data up to eight.
@@ -113,8 +113,8 @@ fn every_sort_of_wav_gives_the_same() {
     assert_eq!((told(rifx), clean(rifx).format.rate), (vec![0x0102, -2], 8000));
 }
 
-#[test]
 #[test_support::needs(ffmpeg)]
+#[test]
 fn a_wav_sample_may_take_more_bytes_than_its_bits_need() {
     let file = |block_len, bits, data: &[u8]| wav::with_format(8000, block_len, bits, data);
     assert_eq!(told(&file(4, 24, b"\0\x11\x02\x01\0\x22\xFE\xFF")), [0x0102, -2]);
@@ -208,8 +208,8 @@ mod flac {
         encode(2, "-f flac -frame_size 1000")
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn no_figure_in_the_header_is_believed() {
         let (file, whole) = (file(), pcm(&encode(2, "-f wav")));
         let [least_block, both_blocks, frame_sizes, format, length] = [8..10, 8..12, 12..18, 18..22, 22..26];
@@ -222,8 +222,8 @@ mod flac {
         }
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn metadata_that_is_never_used_may_be_nonsense() {
         let file = file();
         for kind in [0, 2, 3, 4, 5, 6] {
@@ -232,8 +232,8 @@ mod flac {
         }
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_clip_from_the_middle_of_a_song_plays_what_it_has() {
         let file = file();
         let frame = |number| frame_start(&file, number);
@@ -250,8 +250,8 @@ mod flac {
     }
 
     /// As `ffmpeg -f concat -c copy` leaves them.
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn frames_may_be_joined_with_no_header_between() {
         let (file, mono) = (file(), encode(1, "-f flac -frame_size 2000"));
         let (frames, whole) = (&file[frame_start(&file, 0)..], pcm(&encode(2, "-f wav")));
@@ -262,8 +262,8 @@ mod flac {
         assert!(told(&[&file, &mono[frame_start(&mono, 0)..]].concat()) == [whole, doubled].concat());
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn damage_costs_only_its_frame_whatever_follows() {
         let (file, whole) = (file(), pcm(&encode(2, "-f wav")));
         for at in [1, 200].map(|offset| frame_start(&file, 5) + offset) {
@@ -274,8 +274,8 @@ mod flac {
         assert!(warned(&cut, "cut short") == [&whole[..10_000], &whole].concat());
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_long_files_length_is_known_at_any_rate_and_block_size() {
         for options in ["-frame_size 192", "-ar 11025", "-ar 12000", "-ar 100010 -frame_size 4000"] {
             let [file, wav] = ["flac", "wav"].map(|kind| encode(2, &format!("-f {kind} -af aloop=9:30011 {options}")));
@@ -324,8 +324,8 @@ mod vorbis {
         })
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_file_gives_the_same_whatever_its_pool_has_been_used_for() {
         let options = ["", "-af areverse", "-q:a 9", "-ac 1", "-ar 22050", "-q:a 0"];
         let files = options.map(|options| encode(2, &format!("-f ogg -c:a libvorbis {options}")));
@@ -340,8 +340,8 @@ mod vorbis {
         }
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn pages_need_no_position() {
         let file = file(50_000);
         for none in [-1, 0] {
@@ -353,8 +353,8 @@ mod vorbis {
         }
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn positions_may_start_late_or_jump() {
         let file = file(50_000);
         for first in [0, 5] {
@@ -363,8 +363,8 @@ mod vorbis {
         }
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_first_position_that_is_a_little_low_trims_the_start() {
         let file = file(100_000);
         for trim in [1, 128, 1000] {
@@ -373,15 +373,15 @@ mod vorbis {
         }
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_jump_in_the_middle_does_not_make_a_sample_too_long() {
         let file = encode(2, "-f ogg -c:a libvorbis -q:a 10 -af aloop=19:30011");
         assert!(pcm(&moved(&file, |number, old, _| old + if number > 5 { 2_000_000 } else { 0 })) == pcm(&file));
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_last_position_that_is_far_out_costs_only_the_trimming_of_the_padding() {
         let (paged, one_page) = (file(50_000), file(9_000_000));
         for (file, position) in [(&paged, 1), (&paged, i64::MAX), (&one_page, 1000), (&one_page, 100_000_000)] {
@@ -390,23 +390,23 @@ mod vorbis {
         }
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn positions_that_are_all_too_low_cut_nothing() {
         let file = file(250_000);
         let spoilt = [moved(&file, |_, old, _| old / 2), moved(&file, |_, _, _| 1)];
         assert!(spoilt.iter().all(|spoilt| pcm(spoilt).starts_with(&pcm(&file))));
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn the_pages_of_audio_may_be_numbered_from_anywhere() {
         let file = file(50_000);
         assert!(told(&changed(&file, |number, page| page[19] = u8::from(number >= 2))) == pcm(&file));
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn the_comment_may_be_nonsense_and_the_last_page_unmarked() {
         let file = file(50_000);
         let spoilt = changed(&file, |_, page| {
@@ -418,8 +418,8 @@ mod vorbis {
         assert!(told(&spoilt).starts_with(&pcm(&file)));
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_long_files_length_is_known() {
         let file = encode(2, "-f ogg -c:a libvorbis -q:a 10 -af aloop=19:30011");
         assert!(file.len() > 128 << 10);
@@ -434,8 +434,8 @@ mod mp3 {
 
     const BARE: &str = "-f mp3 -write_xing 0 -id3v2_version 0";
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn joined_files_play_as_each_would() {
         let (first, second) = (encode(2, "-f mp3"), encode(2, "-f mp3 -q:a 5 -af areverse"));
         let joined = [&first[..], b"TAG", &[b' '; 125], &id3_tag(), &second].concat();
@@ -444,15 +444,15 @@ mod mp3 {
         assert_eq!(told(&[&first[..], &bare].concat()).len(), 2 * FRAMES + pcm(&bare).len());
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn stray_bytes_may_come_first() {
         let file = encode(2, "-f mp3 -id3v2_version 0");
         assert!(told(&[picture(20_000), file.clone()].concat()) == pcm(&file));
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_file_may_start_and_end_within_a_frame() {
         // At this rate every frame has 192 bytes.
         let file = encode(1, &format!("{BARE} -ar 48000 -b:a 64k"));
@@ -461,16 +461,16 @@ mod mp3 {
         assert!(whole[..whole.len() - 1152].ends_with(&cut[5 * 1152..]));
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_clip_may_keep_the_header_of_its_song() {
         let file = encode(1, "-f mp3 -ar 48000 -b:a 64k");
         let clip = told(&file[..file.len() - 10 * 192]);
         assert!(clip.len() > FRAMES / 2 && pcm(&file).starts_with(&clip));
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn mono_and_stereo_frames_in_either_order_play_as_stereo() {
         let (mono, stereo) = (encode(1, BARE), encode(2, BARE));
         let doubled: Vec<_> = pcm(&mono).iter().flat_map(|&sample| [sample; 2]).collect();
@@ -478,8 +478,8 @@ mod mp3 {
         assert!(told(&[&stereo[..], &mono].concat()) == [pcm(&stereo), doubled].concat());
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_part_at_a_lower_rate_keeps_its_duration() {
         let (low, high) = (encode(1, &format!("{BARE} -ar 22050")), encode(1, BARE));
         let (joined, low) = (clean(&[&low[..], &high].concat()), pcm(&low));
@@ -487,8 +487,8 @@ mod mp3 {
         assert!(joined.pcm[1..2 * low.len()].iter().step_by(2).eq(&low));
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn every_version_of_mpeg_has_the_length_that_ffmpeg_gives_it() {
         for (channels, rate) in [(1, 8000), (2, 11_025), (1, 22_050), (2, 24_000), (2, 32_000)] {
             let file = encode(channels, &format!("-f mp3 -ar {rate}"));
@@ -497,22 +497,22 @@ mod mp3 {
         }
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn a_wav_file_may_wrap_mp3() {
         assert!(told(&encode(2, "-f wav -c:a libmp3lame")) == pcm(&encode(2, BARE)));
     }
 
-    #[test]
     #[test_support::needs(ffmpeg)]
+    #[test]
     fn layer_2_is_refused_by_name() {
         assert_refused(&encode(2, "-f mp2"), "layer I or II");
     }
 }
 
-#[test]
 #[cfg(all(feature = "flac", feature = "mp3", feature = "vorbis"))]
 #[test_support::needs(game_data)]
+#[test]
 fn files_made_after_other_players_bug_reports_have_their_lengths() {
     let lengths = [
         ("clip-of-a-long-song.flac", 4800..=4800),

@@ -104,8 +104,8 @@ fn a_bag_goes_by_the_name_of_either_file_and_is_read_again_by_a_rescan() {
     );
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn every_sample_of_a_mods_bag_decodes_to_the_length_of_its_blocks() {
     let mut sources = Sources::default();
     let id = sources.add_archive(&game_data().join("bag/audio01.bag")).unwrap();

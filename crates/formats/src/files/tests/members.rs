@@ -44,8 +44,8 @@ fn what_a_source_provides_is_told_without_opening_a_file() {
     assert_fails(sources.members(host, [""]), ErrorKind::Argument, "host: cannot be listed");
 }
 
-#[test]
 #[test_support::needs(game_data)]
+#[test]
 fn a_real_encrypted_archive_with_no_names_opens() {
     let mut sources = Sources::default();
     let archive = sources.add_archive(&game_data().join("mix/cameomd.mix")).unwrap();

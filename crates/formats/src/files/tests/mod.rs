@@ -314,8 +314,8 @@ mod archives {
         String::from_utf8_lossy(&list[52..]).split_terminator('\0').map(str::to_owned).collect()
     }
 
-    #[test]
     #[test_support::needs(game_data)]
+    #[test]
     fn all_of_the_firestorm_speech_decodes() {
         let data = game_data();
         let mut sources = Sources::default();
