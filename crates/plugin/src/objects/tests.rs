@@ -168,6 +168,12 @@ impl Game {
         })
     }
 
+    /// Gives the only object another type. It keeps its address and id, as in the game.
+    fn change_type(&mut self, kind: Kind, name: &str) {
+        let changed = self.add(kind, name).clone();
+        self.things = vec![Thing { address: 1, id: 1, ..changed }];
+    }
+
     fn thing(&mut self) -> &mut Thing {
         &mut self.things[0]
     }
@@ -343,8 +349,7 @@ fn an_animation_that_changes_its_type_ends_the_old_types_sounds() {
     let mut game = Game::with(Kind::Animation, &[(Key::Stop, "BANG")]);
     game.thing().object_type.report = Some(game.id("CRACKLE").index() as i32);
     assert_eq!(game.heard(), ["CRACKLE"]);
-    let next = game.add(Kind::Animation, "NEXT").clone();
-    game.things = vec![Thing { address: 1, id: 1, ..next }];
+    game.change_type(Kind::Animation, "NEXT");
     assert_eq!(game.heard(), SILENCE);
     game.things.clear();
     assert_eq!(game.heard(), SILENCE);
@@ -355,9 +360,8 @@ fn a_silent_animation_that_turns_into_one_with_a_loop_is_heard() {
     let mut game = Game::with(Kind::Animation, &[]);
     game.thing().object_type.has_next = true;
     assert_eq!(game.heard(), SILENCE);
-    let mut next = game.add(Kind::Animation, "NEXT").clone();
-    next.object_type.report = Some(game.id("CRACKLE").index() as i32);
-    game.things = vec![Thing { address: 1, id: 1, ..next }];
+    game.change_type(Kind::Animation, "NEXT");
+    game.thing().object_type.report = Some(game.id("CRACKLE").index() as i32);
     assert_eq!(game.heard(), ["CRACKLE"]);
 }
 
@@ -366,8 +370,7 @@ fn a_silent_unit_that_turns_into_one_with_a_sound_is_heard() {
     let mut game = Game::with(Kind::Mover, &[]);
     game.read_type(Kind::Mover, "LARGE", &[(Key::Ambient, "HUM")]);
     assert_eq!(game.heard(), SILENCE);
-    let large = game.add(Kind::Mover, "LARGE").clone();
-    game.things = vec![Thing { address: 1, id: 1, ..large }];
+    game.change_type(Kind::Mover, "LARGE");
     assert_eq!(game.heard(), ["HUM"]);
 }
 
